@@ -1,0 +1,35 @@
+//! Exit statuses. Users' scripts depend on these numbers.
+
+use std::process::ExitCode;
+
+use crate::model::Error;
+
+/// How a command ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// Everything passed.
+    Passed = 0,
+    /// A submission failed.
+    Failed = 1,
+    /// The call, a setting or the test data is unusable; nothing was judged.
+    Unusable = 2,
+    /// The judge failed.
+    JudgeFailed = 3,
+    /// A signal ended the run early.
+    Interrupted = 130,
+}
+
+impl From<&Error> for Status {
+    fn from(error: &Error) -> Self {
+        match error {
+            Error::Unusable(_) => Self::Unusable,
+            Error::Judge(_) => Self::JudgeFailed,
+        }
+    }
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(status as u8)
+    }
+}

@@ -1,0 +1,1 @@
+//! Compares an output with its answer, and explains a difference.

@@ -1,0 +1,1 @@
+//! One reader per layout of problem, each giving a `Problem`.

@@ -1,0 +1,17 @@
+//! An online-judge style batch grader.
+//!
+//! The interface is the `juror` command: its flags, JSON and exit statuses.
+
+mod cli;
+mod compare;
+mod format;
+mod model;
+mod score;
+mod solver;
+
+/// Runs the `juror` command with this process's arguments and returns its exit status.
+///
+/// Call it first in `main`: juror starts its own executable again to supervise programs.
+pub fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,25 @@
+//! Plain data: problems, tests, limits, verdicts and results.
+
+mod comparison;
+mod error;
+mod limits;
+mod mismatch;
+mod points;
+mod problem;
+mod program;
+mod results;
+mod scoring;
+pub mod text;
+pub mod units;
+mod verdict;
+
+pub use comparison::*;
+pub use error::*;
+pub use limits::*;
+pub use mismatch::*;
+pub use points::*;
+pub use problem::*;
+pub use program::*;
+pub use results::*;
+pub use scoring::*;
+pub use verdict::*;

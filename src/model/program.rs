@@ -1,0 +1,50 @@
+//! Programs, before they are built.
+
+use std::path::PathBuf;
+
+/// Something that can be judged.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Submission {
+    /// The built-in word-chain solver.
+    WordChain,
+    /// Source files, or an executable.
+    Source(Source),
+    /// The user's own command, which runs unconfined in the current folder.
+    Command(Vec<std::ffi::OsString>),
+}
+
+/// Where a program's files are.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Source {
+    /// One source file, an executable, or a folder of sources.
+    pub path: PathBuf,
+    /// A language's id, where the files' extensions should not decide.
+    pub language: Option<String>,
+    /// The file or class to start, where the language's convention should not decide.
+    pub entry: Option<String>,
+    /// Files that the problem adds to the build. They replace files of the same name.
+    pub additions: Vec<Addition>,
+}
+
+impl Source {
+    /// The file or folder at `path`, with nothing added.
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+}
+
+/// A file that a problem adds to a build: a header, or a grader with `main`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Addition {
+    pub file: Attachment,
+    /// The language that it is meant for; `None` is any.
+    pub language: Option<String>,
+}
+
+/// A file to be put beside a program.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Attachment {
+    /// The relative path under which the program sees it.
+    pub name: PathBuf,
+    pub path: PathBuf,
+}

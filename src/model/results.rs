@@ -1,0 +1,95 @@
+//! What judging found.
+
+use std::time::Duration;
+
+use super::{Mismatch, Points, Verdict};
+
+/// One program on one test. All text here is bounded and safe to print.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TestResult {
+    pub verdict: Verdict,
+    /// What a checker gave, where that is more than the verdict says.
+    pub credit: Option<Credit>,
+    pub usage: Usage,
+    /// One line that explains the verdict.
+    pub message: String,
+    /// Present on a failure.
+    pub detail: Option<Box<Detail>>,
+    /// Why the test was run a second time, alone.
+    pub retried: Option<String>,
+}
+
+/// A checker's mark for one test.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Credit {
+    /// A share of the test's points, from 0 to 1.
+    Fraction(Points),
+    /// The test's score itself.
+    Absolute(Points),
+}
+
+/// What a run used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident size in bytes.
+    pub memory: u64,
+}
+
+/// What helps to understand a failure. Any of it may repeat what the program printed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Detail {
+    pub mismatch: Option<Mismatch>,
+    /// The end of the program's standard error.
+    pub stderr: String,
+    /// The end of the dialogue with an interactor.
+    pub transcript: String,
+    /// Likely causes, such as an action that the sandbox denied.
+    pub hints: Vec<String>,
+}
+
+impl TestResult {
+    /// A result with no run behind it.
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            verdict,
+            credit: None,
+            usage: Usage::default(),
+            message: message.into(),
+            detail: None,
+            retried: None,
+        }
+    }
+}
+
+/// A submission's verdict and score on one problem.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub verdict: Verdict,
+    /// `None` under a judge error.
+    pub score: Option<Points>,
+    /// `None` where the problem sets no upper bound.
+    pub max_score: Option<Points>,
+    /// The groups that the problem names, in order.
+    pub groups: Vec<GroupMark>,
+}
+
+/// A submission's verdict and score on one group of tests.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GroupMark {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: Option<Points>,
+    pub max_score: Option<Points>,
+}
+
+/// One submission on one problem.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SubmissionResult {
+    pub mark: Mark,
+    /// Why no test was run: the compiler's output, or the judge's error.
+    pub message: String,
+    /// One for each of the problem's tests, or none if nothing could be run.
+    pub tests: Vec<TestResult>,
+}

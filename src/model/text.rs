@@ -1,0 +1,68 @@
+//! Users' bytes as text that is safe to print.
+
+use std::fmt::Write;
+
+use unicode_width::UnicodeWidthChar;
+
+/// One line in which nothing is hidden and nothing can steer a terminal.
+pub fn visible(bytes: impl AsRef<[u8]>) -> String {
+    let mut shown = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                '\0' | '\t' | '\n' | '\r' => shown.extend(c.escape_debug()),
+                _ if c.is_ascii_control() => push_byte(&mut shown, c as u8),
+                _ if is_invisible(c) => shown.extend(c.escape_unicode()),
+                _ => shown.push(c),
+            }
+        }
+        chunk.invalid().iter().for_each(|&byte| push_byte(&mut shown, byte));
+    }
+    shown
+}
+
+/// Like [`visible`] for prose such as a compiler's output: lines stay lines, and tabs become spaces.
+pub fn visible_lines(bytes: impl AsRef<[u8]>) -> String {
+    let lines = bytes.as_ref().trim_ascii_end().split(|&byte| byte == b'\n');
+    let lines = lines.map(|line| {
+        let cells: Vec<_> =
+            line.trim_ascii_end().split(|&byte| byte == b'\t').map(visible).collect();
+        cells.join("    ")
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn push_byte(shown: &mut String, byte: u8) {
+    let _ = write!(shown, "\\x{byte:02X}");
+}
+
+fn is_invisible(c: char) -> bool {
+    // Accents and vowel signs have no width either, but they show on the letter before them.
+    let is_mark = c.is_alphabetic() || ('\u{300}'..='\u{1FFF}').contains(&c) && c != '\u{61C}';
+    c.is_control() || (c.is_whitespace() && c != ' ') || (c.width() == Some(0) && !is_mark)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hidden_bytes_and_characters_are_spelled_out() {
+        assert_eq!(visible(b"o\xFEk\0\x1b[2J\r\n"), r"o\xFEk\0\x1B[2J\r\n");
+        assert_eq!(
+            visible("a\u{a0}\u{200b}\u{202e}\u{9b}\u{feff}"),
+            r"a\u{a0}\u{200b}\u{202e}\u{9b}\u{feff}"
+        );
+    }
+
+    #[test]
+    fn ordinary_text_of_any_script_is_left_alone() {
+        let text = "cafe\u{301} Ω 张伟 हिन्दी C:\\dir \"x\"";
+        assert_eq!(visible(text), text);
+    }
+
+    #[test]
+    fn prose_keeps_its_lines() {
+        assert_eq!(visible_lines("a\r\n\tb\x07\n\n"), "a\n    b\\x07");
+    }
+}

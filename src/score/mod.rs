@@ -1,0 +1,1 @@
+//! From the results of tests to a verdict and a score.
