@@ -1,1 +1,41 @@
 //! The built-in problem, word chain.
+
+mod backtrack;
+mod graph;
+mod memo;
+mod puzzle;
+
+use graph::Graph;
+pub use puzzle::Puzzle;
+
+/// How often a chain may use each word.
+const USES: u8 = 2;
+
+/// A way to find a longest chain.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Method {
+    /// Branch and cut: fast on every input
+    #[default]
+    Exact,
+    /// Backtracking that finds overlaps as it goes
+    Dfs,
+    /// Backtracking over a table of overlaps
+    DfsTable,
+    /// Search memoised on the last word and the uses left
+    Memo,
+}
+
+/// A longest chain, spelled out; or why `method` gave up.
+pub fn solve(puzzle: &Puzzle, method: Method) -> Result<String, String> {
+    let order = match method {
+        Method::Dfs => backtrack::comparing_words(puzzle),
+        Method::Exact | Method::DfsTable => backtrack::over_table(&Graph::of(puzzle)),
+        Method::Memo => memo::longest(&Graph::of(puzzle), memo::MAX_STATES)?,
+    };
+    Ok(puzzle.spell(&order))
+}
+
+/// Whether the solver accepts `bytes` as its input, and if not, why.
+pub fn check_input(bytes: &[u8]) -> Result<(), String> {
+    Puzzle::read(bytes).map(drop)
+}
