@@ -1,5 +1,6 @@
 //! Plain data: problems, tests, limits, verdicts and results.
 
+mod checker;
 mod comparison;
 mod error;
 mod limits;
@@ -9,10 +10,12 @@ mod problem;
 mod program;
 mod results;
 mod scoring;
+mod solution;
 pub mod text;
 pub mod units;
 mod verdict;
 
+pub use checker::*;
 pub use comparison::*;
 pub use error::*;
 pub use limits::*;
@@ -22,4 +25,5 @@ pub use problem::*;
 pub use program::*;
 pub use results::*;
 pub use scoring::*;
+pub use solution::*;
 pub use verdict::*;

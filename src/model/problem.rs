@@ -1,8 +1,12 @@
 //! A problem, whichever format it came from.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Addition, Comparison, Limits, Scoring, Submission};
+use super::{
+    Addition, Attachment, Checker, Comparison, DerivedTimeLimit, Group, Limits, Points, Scoring,
+    Solution, Source, Submission, ToolLimits, Validator,
+};
 
 /// Tests, and all that is needed to judge a program on them.
 #[derive(Clone, Debug, Default)]
@@ -23,7 +27,37 @@ pub struct Problem {
     pub output_file: Option<String>,
     /// Files added to the build of every submission.
     pub additions: Vec<Addition>,
+    /// Without the problem's `additions`, which it needs like any submission.
     pub reference: Option<Submission>,
+    /// They replace the tests' comparisons, and all must accept. Only a lone one gives credit.
+    pub checkers: Vec<Checker>,
+    /// It replaces the tests' comparisons: without checkers, its word is final.
+    pub interactor: Option<Checker>,
+    /// Set for a multi-pass problem, whose one checker or interactor has the ICPC style.
+    ///
+    /// If that exits 42 and leaves `nextpass.in` in the feedback folder, the file is taken out
+    /// and is the input of another pass, for it and the submission, with fresh limits. Other
+    /// feedback files stay. Leaving it with exit 43, or after this many passes, is a judge error.
+    pub max_passes: Option<u32>,
+    /// For each run of a checker or an interactor.
+    pub checker_limits: ToolLimits,
+    /// For the build of a submission.
+    pub compile_limits: ToolLimits,
+    /// The most bytes of source that a submission may have; more is CE.
+    pub code_limit: Option<u64>,
+    /// The ids of the languages that a submission may use; `None` is any.
+    pub languages: Option<Vec<String>>,
+    /// By language id: what each test's time limit is multiplied by.
+    pub time_factors: BTreeMap<String, f64>,
+    /// By language id: what each test's memory limit is multiplied by.
+    pub memory_factors: BTreeMap<String, f64>,
+    /// Set where no time limit is stored or given. Some solution then has `sets_time_limit`, and
+    /// the tests carry a generous limit to measure it under, which must then be replaced.
+    pub derived_time_limit: Option<DerivedTimeLimit>,
+    pub solutions: Vec<Solution>,
+    pub validators: Vec<Validator>,
+    /// Called with SEED SIZE; prints an input.
+    pub generator: Option<Source>,
     /// Things that the user should know, which stop nothing.
     pub warnings: Vec<String>,
 }
@@ -38,6 +72,33 @@ pub struct Test {
     pub answer: Option<PathBuf>,
     pub limits: Limits,
     pub comparison: Comparison,
+    /// The full points, as a checker knows them; `None` where its score has no upper bound.
+    /// What the test adds to the problem's score is a matter of [`Scoring`].
+    pub points: Option<Points>,
+    /// Whether a checker must not score it; see [`super::ScoreFiles::Optional`].
+    pub pass_fail: bool,
+    /// Passed to each checker and the interactor, after the arguments of their style.
+    pub checker_args: Vec<String>,
+    /// Passed to the submission.
+    pub args: Vec<String>,
+    /// Put into the submission's working folder.
+    pub files: Vec<Attachment>,
+    /// Whether feedback may show this test's data.
+    pub visible: bool,
+}
+
+impl Problem {
+    /// Leaves out the other tests. The score is then out of what the remaining ones are worth.
+    pub fn retain_tests(&mut self, keep: impl Fn(&Test) -> bool) {
+        if self.scoring.groups.is_empty() {
+            self.scoring.groups.push(Group::sum(0..self.tests.len(), &Points::from(100)));
+        }
+        let mut kept = 0..;
+        let new_index: Vec<_> =
+            self.tests.iter().map(|test| if keep(test) { kept.next() } else { None }).collect();
+        self.scoring.renumber(&new_index);
+        self.tests.retain(keep);
+    }
 }
 
 /// How test files reach the program and the comparison.
