@@ -109,4 +109,6 @@ pub enum LineEnds {
     Normalised,
     /// Byte for byte.
     Untouched,
+    /// As DMOJ has them: CRLF and a lone CR become LF, and the last line gets its LF.
+    Universal,
 }

@@ -1,0 +1,90 @@
+//! A test file as programs, checkers and the comparison see it.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use memchr::memchr;
+
+use crate::model::LineEnds;
+
+/// Small, so that a tiny file is cheap. Large reads pass it by.
+const BUFFER: usize = 1024;
+
+/// Opens an input or an answer.
+pub fn open_test_file(path: &Path, line_ends: LineEnds) -> io::Result<impl Read + Send + use<>> {
+    as_seen(File::open(path)?, line_ends)
+}
+
+fn as_seen<'a>(
+    raw: impl Read + Send + 'a,
+    line_ends: LineEnds,
+) -> io::Result<Box<dyn Read + Send + 'a>> {
+    Ok(match line_ends {
+        LineEnds::Untouched => Box::new(raw),
+        LineEnds::Universal => Box::new(UnixLines::new(raw, true)),
+        LineEnds::Normalised => {
+            let text = DecodeReaderBytesBuilder::new()
+                .utf8_passthru(true)
+                .strip_bom(true)
+                .build_with_buffer(BufReader::with_capacity(BUFFER, raw), [0; BUFFER])?;
+            Box::new(UnixLines::new(text, false))
+        }
+    })
+}
+
+/// Turns CRLF into LF.
+struct UnixLines<R> {
+    /// Its buffer is for looking one byte past a CR.
+    inner: BufReader<R>,
+    /// Whether a lone CR and the end of the file end a line too.
+    universal: bool,
+    in_line: bool,
+}
+
+impl<R: Read> UnixLines<R> {
+    fn new(inner: R, universal: bool) -> Self {
+        Self { inner: BufReader::with_capacity(8, inner), universal, in_line: false }
+    }
+}
+
+impl<R: Read> Read for UnixLines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if buffer.is_empty() {
+            return Ok(0);
+        }
+        let mut len = self.inner.read(buffer)?;
+        if len == 0 {
+            if !(self.universal && self.in_line) {
+                return Ok(0);
+            }
+            (buffer[0], len) = (b'\n', 1);
+        }
+        if buffer[len - 1] == b'\r' && self.inner.fill_buf()?.first() == Some(&b'\n') {
+            self.inner.consume(1);
+            // As a CR, it cannot pair up with a CR before it.
+            len = drop_crs_before_lfs(&mut buffer[..len]);
+            buffer[len - 1] = b'\n';
+        } else {
+            len = drop_crs_before_lfs(&mut buffer[..len]);
+        }
+        if self.universal && memchr(b'\r', &buffer[..len]).is_some() {
+            buffer[..len].iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        }
+        self.in_line = buffer[len - 1] != b'\n';
+        Ok(len)
+    }
+}
+
+/// Returns the new length. The last byte always stays.
+fn drop_crs_before_lfs(bytes: &mut [u8]) -> usize {
+    let Some(mut kept) = memchr(b'\r', bytes) else { return bytes.len() };
+    for at in kept..bytes.len() {
+        let byte = bytes[at];
+        let dropped = (byte == b'\r') & (bytes.get(at + 1) == Some(&b'\n'));
+        bytes[kept] = byte;
+        kept += usize::from(!dropped);
+    }
+    kept
+}
