@@ -3,10 +3,16 @@
 //! Deciding streams through both files once and keeps only byte offsets. Lines, columns and hints
 //! are worked out afterwards, so a correct output never pays for them.
 
+mod diff;
+mod excerpt;
+mod hint;
 mod lines;
 mod numbers;
 mod rule;
+mod summary;
 mod test_file;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod window;
 
@@ -15,6 +21,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
+use excerpt::Excerpt;
 pub use test_file::open_test_file;
 use window::{Open, Pair, Window};
 
@@ -39,8 +46,13 @@ fn compare_readers<'a>(
 ) -> io::Result<Option<Mismatch>> {
     let mut pair = Pair { answer: Window::new(answer)?, output: Window::new(output)? };
     let Some(place) = rule::first_difference(rule, &mut pair)? else { return Ok(None) };
-    let summary = format!("the output differs from the answer at byte {}", place.output + 1);
-    Ok(Some(Mismatch { summary, diff: Vec::new(), hint: None }))
+    let (answer, output) = Excerpt::pair(&mut pair, place)?;
+    let tokens = rule::as_tokens(rule);
+    Ok(Some(Mismatch {
+        summary: summary::summary(&tokens, &answer, &output),
+        diff: diff::diff(rule, &tokens, &answer, &output),
+        hint: hint::slip(rule, &mut pair)?.map(|slip| slip.advice().into()),
+    }))
 }
 
 struct ReadAt<'a> {

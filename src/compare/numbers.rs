@@ -74,6 +74,10 @@ impl Tolerance {
     }
 }
 
+pub fn is_integer(token: &[u8]) -> bool {
+    integer(token).is_some()
+}
+
 /// Whether it is below zero, and its digits without leading zeros.
 fn integer(token: &[u8]) -> Option<(bool, &[u8])> {
     let digits = token.strip_prefix(b"-").or(token.strip_prefix(b"+")).unwrap_or(token);

@@ -17,7 +17,7 @@ pub fn open_test_file(path: &Path, line_ends: LineEnds) -> io::Result<impl Read 
     as_seen(File::open(path)?, line_ends)
 }
 
-fn as_seen<'a>(
+pub(super) fn as_seen<'a>(
     raw: impl Read + Send + 'a,
     line_ends: LineEnds,
 ) -> io::Result<Box<dyn Read + Send + 'a>> {

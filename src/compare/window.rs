@@ -31,11 +31,16 @@ impl<'a> Window<'a> {
     /// Goes back to the first byte, which costs nothing in a small file.
     pub fn rewind(&mut self) -> io::Result<()> {
         if self.dropped > 0 {
-            self.reader = (self.open)()?;
+            self.reader = self.reopen()?;
             (self.end, self.dropped, self.exhausted) = (0, 0, false);
         }
         self.start = 0;
         Ok(())
+    }
+
+    /// Starts another reader on the same file.
+    pub fn reopen(&self) -> io::Result<Box<dyn Read + 'a>> {
+        (self.open)()
     }
 
     pub fn offset(&self) -> u64 {
