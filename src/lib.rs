@@ -2,6 +2,7 @@
 //!
 //! The interface is the `juror` command: its flags, JSON and exit statuses.
 
+mod archive;
 mod cli;
 mod compare;
 mod format;

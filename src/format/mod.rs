@@ -1,11 +1,25 @@
 //! From a path to problems: one reader per layout.
 
+mod bare;
+mod finish;
+mod folder;
+mod labels;
+mod languages;
+mod native;
+mod pairing;
+mod programs;
+mod roles;
+mod scratch;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod wording;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use walkdir::WalkDir;
-
-use crate::model::{Comparison, Error, LineEnds, Points, Problem, Result, Test};
+use crate::model::{Comparison, Error, Problem, Result};
+use scratch::Scratch;
 
 /// What the command line says about the problems.
 #[derive(Clone, Debug, Default)]
@@ -30,42 +44,38 @@ pub struct Overrides {
 /// The problems at a path. Their files may be temporary, and last only as long as this does.
 #[derive(Debug)]
 pub struct Found {
+    /// At least one, each with a name of its own.
     pub problems: Vec<Problem>,
-    _scratch: Vec<tempfile::TempDir>,
+    scratch: Scratch,
 }
 
-/// Reads the problems at `path`.
+/// Reads the problems at `path`, and refuses any that cannot be judged as it is.
+///
+/// Errors and warnings are safe to print, and may have several lines.
 pub fn load(path: &Path, options: &Options) -> Result<Found> {
-    let folder = path.canonicalize().map_err(|cause| Error::unreadable(path, cause))?;
-    let overrides = &options.overrides;
-    let mut tests = Vec::new();
-    for entry in WalkDir::new(&folder) {
-        let input = entry.map_err(|cause| Error::unreadable(path, cause))?.into_path();
-        if input.extension().is_some_and(|extension| extension == "in") {
-            let name = input.strip_prefix(&folder).unwrap_or(&input).with_extension("");
-            let mut test = Test {
-                name: name.display().to_string(),
-                answer: Some(input.with_extension("ans")),
-                input,
-                comparison: overrides.comparison.unwrap_or_default(),
-                points: Some(Points::from(100)),
-                ..Test::default()
-            };
-            test.limits.time = overrides.time_limit.unwrap_or(test.limits.time);
-            test.limits.memory = overrides.memory_limit.unwrap_or(test.limits.memory);
-            test.limits.output = overrides.output_limit;
-            tests.push(test);
-        }
+    let found = load_unfinished(path, options)?;
+    let faults = found.problems.iter().filter_map(|problem| finish::check_ready(problem).err());
+    match wording::joined(faults) {
+        Some(error) => Err(found.scratch.reword(error)),
+        None => Ok(found),
     }
-    tests.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
-    let is_exact = overrides.comparison == Some(Comparison::Exact);
-    let problem = Problem {
-        name: folder.file_name().unwrap_or_default().display().to_string(),
-        format: "bare folder",
-        folders: vec![folder],
-        tests,
-        line_ends: if is_exact { LineEnds::Untouched } else { LineEnds::Normalised },
-        ..Problem::default()
-    };
-    Ok(Found { problems: vec![problem], _scratch: Vec::new() })
+}
+
+/// Like [`load`], but a problem may still lack tests or answers.
+pub fn load_unfinished(path: &Path, options: &Options) -> Result<Found> {
+    let mut scratch = Scratch::default();
+    let problems = survey::problems_at(path, options, &mut scratch).and_then(|mut problems| {
+        for problem in &mut problems {
+            finish::apply(&options.overrides, problem)?;
+            problem.warnings.iter_mut().for_each(|text| *text = scratch.shown(text));
+        }
+        Ok(problems)
+    });
+    let problems = problems.map_err(|error| scratch.reword(error))?;
+    Ok(Found { problems, scratch })
+}
+
+/// What is wrong with the file or folder at `path`.
+fn fault(path: &Path, message: impl std::fmt::Display) -> Error {
+    Error::Unusable(format!("{}: {message}", wording::path(path)))
 }

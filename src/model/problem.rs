@@ -19,6 +19,8 @@ pub struct Problem {
     pub folders: Vec<PathBuf>,
     /// In the order in which they are judged and reported.
     pub tests: Vec<Test>,
+    /// Answers for which there is no input. `warnings` names them too.
+    pub stray_answers: Vec<PathBuf>,
     pub scoring: Scoring,
     pub line_ends: LineEnds,
     /// The file from which a submission reads, instead of standard input.
@@ -68,7 +70,7 @@ pub struct Test {
     /// The path below the test folder, without the extension.
     pub name: String,
     pub input: PathBuf,
-    /// Absent only where a checker or an interactor judges.
+    /// In a problem that is ready to be judged, absent only where a checker or an interactor judges.
     pub answer: Option<PathBuf>,
     pub limits: Limits,
     pub comparison: Comparison,

@@ -1,0 +1,38 @@
+//! A folder of tests without settings.
+
+use std::path::Path;
+
+use super::folder::Folder;
+use super::pairing::{self, Paired};
+use super::{Overrides, languages, wording};
+use crate::model::{Points, Problem, Result};
+
+const JUDGING_PROGRAMS: [&str; 6] = ["check", "checker", "chk", "spj", "interact", "interactor"];
+
+pub fn read(folder: &Folder, overrides: &Overrides) -> Result<Problem> {
+    let mut problem = problem(pairing::pair(folder, |_| true)?);
+    if overrides.checker.is_none() && overrides.comparison.is_none() {
+        problem.warnings.extend(unused_programs(folder));
+    }
+    Ok(problem)
+}
+
+/// The problem in which these tests share 100 points under the default settings.
+pub fn problem(Paired { mut tests, stray_answers }: Paired) -> Problem {
+    let share = Points::from(100).shared_by(tests.len());
+    tests.iter_mut().for_each(|test| test.points = Some(share.clone()));
+    Problem { format: "bare folder", tests, stray_answers, ..Problem::default() }
+}
+
+/// A warning for each file that looks like a checker or an interactor.
+pub fn unused_programs(folder: &Folder) -> impl Iterator<Item = String> {
+    let is_judging = |name: &&Path| {
+        let stem = name.file_stem().unwrap_or_default();
+        JUDGING_PROGRAMS.iter().any(|known| stem.eq_ignore_ascii_case(known))
+            && name.extension().and_then(|it| languages::named(it.to_str()?)).is_some()
+    };
+    folder.files.iter().map(Path::new).filter(is_judging).map(|name| {
+        let path = wording::path(&folder.path.join(name));
+        format!("{path} is not used; to judge with it, name it in problem.toml or with --checker")
+    })
+}

@@ -1,0 +1,93 @@
+//! What happens to a problem of any format: the command line's settings, and the last checks.
+
+use super::{Overrides, fault, programs, wording};
+use crate::model::text::visible;
+use crate::model::units::count;
+use crate::model::{
+    Checker, CheckerStyle, Comparison, Error, LineEnds, Points, Problem, Result, TestlibScales,
+};
+
+pub fn apply(overrides: &Overrides, problem: &mut Problem) -> Result<()> {
+    for test in &mut problem.tests {
+        test.limits.time = overrides.time_limit.unwrap_or(test.limits.time);
+        test.limits.memory = overrides.memory_limit.unwrap_or(test.limits.memory);
+        test.limits.output = overrides.output_limit.or(test.limits.output);
+        test.comparison = overrides.comparison.unwrap_or(test.comparison);
+    }
+    if overrides.time_limit.is_some() {
+        problem.derived_time_limit = None;
+    }
+    if let Some(comparison) = overrides.comparison {
+        let is_exact = comparison == Comparison::Exact;
+        problem.line_ends = if is_exact { LineEnds::Untouched } else { LineEnds::Normalised };
+    }
+    replace_checkers(overrides, problem)?;
+    if problem.checkers.iter().any(|checker| checker.style == CheckerStyle::Lemon) {
+        // Such a checker can only be told of whole points.
+        let is_whole = |points: &Points| points.floor() == *points && !points.is_zero();
+        for test in &mut problem.tests {
+            test.points = test.points.take().filter(is_whole).or(Some(100.into()));
+        }
+    }
+    if !problem.stray_answers.is_empty() {
+        let strays = &problem.stray_answers;
+        let files = wording::list(strays, |path| wording::path(path));
+        problem.warnings.push(format!("no input for {}:{files}", count(strays.len(), "answer")));
+    }
+    for folder in &mut problem.folders {
+        *folder = folder.canonicalize().map_err(|cause| fault(folder, cause))?;
+    }
+    Ok(())
+}
+
+fn replace_checkers(overrides: &Overrides, problem: &mut Problem) -> Result<()> {
+    let refuse = |flag, reason| {
+        Err(Error::Unusable(format!("{flag} cannot judge {}, {reason}", visible(&problem.name))))
+    };
+    if let Some(path) = &overrides.checker {
+        let path = path.canonicalize().map_err(|cause| Error::unreadable(path, cause))?;
+        let own = problem.interactor.as_ref().or(problem.checkers.first());
+        let style = own.map_or(CheckerStyle::Testlib(TestlibScales::default()), |own| own.style);
+        if problem.interactor.is_some() && !matches!(style, CheckerStyle::Testlib(_)) {
+            return refuse("--checker", "whose interactor leaves nothing to check");
+        }
+        let folders: Vec<_> = problem.folders.iter().map(|folder| &**folder).collect();
+        problem.checkers = vec![Checker { source: programs::with_headers(path, &folders), style }];
+    } else if overrides.comparison.is_some() {
+        if problem.interactor.is_some() || problem.max_passes.is_some() {
+            return refuse("--compare", "which is interactive or has several passes");
+        }
+        if problem.tests.iter().any(|test| test.points.is_none()) {
+            return refuse("--compare", "whose checker gives the scores");
+        }
+        problem.checkers.clear();
+    }
+    Ok(())
+}
+
+/// Refuses a problem on which marks would not be what its author meant.
+pub fn check_ready(problem: &Problem) -> Result<()> {
+    let folder = problem.folders.first().map_or(problem.name.as_ref(), |folder| &**folder);
+    if problem.tests.is_empty() {
+        let strays = wording::list(&problem.stray_answers, |path| {
+            format!("{} has no input", wording::path(path))
+        });
+        let advice = "a test is a pair of files such as 1.in and 1.ans";
+        return Err(fault(folder, format!("no tests found; {advice}{strays}")));
+    }
+    let unanswered: Vec<_> = problem.tests.iter().filter(|test| test.answer.is_none()).collect();
+    if !unanswered.is_empty() && problem.checkers.is_empty() && problem.interactor.is_none() {
+        let files = wording::list(&unanswered, |test| wording::path(&test.input));
+        return Err(Error::Unusable(format!(
+            "no answer for {}; add what is missing, or remove the input:{files}",
+            count(unanswered.len(), "input")
+        )));
+    }
+    if problem.derived_time_limit.is_some()
+        && !problem.solutions.iter().any(|solution| solution.sets_time_limit)
+    {
+        let cause = "no time limit is stored, and juror has no accepted solution to time";
+        return Err(fault(folder, format!("{cause}; give one with --time-limit")));
+    }
+    Ok(())
+}

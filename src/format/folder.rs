@@ -1,0 +1,182 @@
+//! A folder's listing, read once, so that readers need not ask the disk about each file.
+
+use std::cmp::Ordering;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use walkdir::WalkDir;
+
+use super::fault;
+use crate::archive::is_litter;
+use crate::model::units::{MIB, show_size};
+use crate::model::{Attachment, Error, Result};
+
+const MOST_ENTRIES: usize = 1_000_000;
+const DEEPEST: usize = 64;
+const LARGEST_SETTINGS: u64 = 16 * MIB;
+
+/// A folder and all below it, without hidden names. Links are followed.
+#[derive(Debug, Default)]
+pub struct Folder {
+    pub path: PathBuf,
+    pub files: Vec<OsString>,
+    pub folders: Vec<Folder>,
+    /// What could not be listed. It matters only to a reader that needs all of this folder.
+    fault: Option<Error>,
+}
+
+impl Folder {
+    pub fn read(path: &Path) -> Result<Self> {
+        let root = path.canonicalize().map_err(|cause| Error::unreadable(path, cause))?;
+        let walk = WalkDir::new(&root).follow_links(true).into_iter();
+        let walk = walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
+        let mut open = vec![Self { path: root.clone(), ..Self::default() }];
+        for (seen, entry) in walk.enumerate() {
+            let depth = entry.as_ref().map_or_else(|error| error.depth(), |entry| entry.depth());
+            if seen > MOST_ENTRIES || depth > DEEPEST {
+                let limits = format!("{MOST_ENTRIES} files, or folders nested {DEEPEST} deep");
+                return Err(fault(&root, format!("it holds more than {limits}")));
+            }
+            let is_about_open = entry.as_ref().is_err_and(|error| {
+                open.last().is_some_and(|last| error.path().is_none_or(|path| path == last.path))
+            });
+            if !is_about_open {
+                close_to(&mut open, depth);
+            }
+            let Some(current) = open.last_mut() else { break };
+            match entry {
+                Ok(_) if depth == 0 => {}
+                Ok(entry) if entry.file_type().is_dir() => {
+                    open.push(Self { path: entry.into_path(), ..Self::default() });
+                }
+                Ok(entry) if entry.file_type().is_file() => {
+                    current.files.push(entry.file_name().to_owned());
+                }
+                Ok(entry) => current.fault = Some(fault(entry.path(), "not an ordinary file")),
+                Err(error) => current.fault = unlisted(&error, &root).or(current.fault.take()),
+            }
+        }
+        close_to(&mut open, 1);
+        Ok(open.pop().map(Self::sorted).unwrap_or_default())
+    }
+
+    pub fn name(&self) -> &OsStr {
+        self.path.file_name().unwrap_or_default()
+    }
+
+    /// Whether it holds a file of exactly this name.
+    pub fn has(&self, name: &str) -> bool {
+        self.files.binary_search_by(|file| order(file, name.as_ref())).is_ok()
+    }
+
+    /// The subfolder at a relative path.
+    pub fn folder(&self, path: &str) -> Option<&Self> {
+        let mut parts = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
+        parts.try_fold(self, |folder, part| find(&folder.folders, part, Self::name))
+    }
+
+    /// The file at a relative path, which may have been written on Windows: with backslashes, or
+    /// in another letter case. No path leads out of the folder.
+    pub fn file(&self, path: &str) -> Option<PathBuf> {
+        let (parent, name) = path.rsplit_once(['/', '\\']).unwrap_or(("", path));
+        let folder = self.folder(parent)?;
+        find(&folder.files, name, OsString::as_os_str).map(|name| folder.path.join(name))
+    }
+
+    /// Fails if anything directly in it could not be listed.
+    pub fn check(&self) -> Result<()> {
+        self.fault.clone().map_or(Ok(()), Err)
+    }
+
+    /// This folder and all below it, each before its subfolders.
+    pub fn tree(&self) -> impl Iterator<Item = &Self> {
+        let mut waiting = vec![self];
+        std::iter::from_fn(move || {
+            let next = waiting.pop()?;
+            waiting.extend(next.folders.iter().rev());
+            Some(next)
+        })
+    }
+
+    /// Every file below it, under its relative path.
+    pub fn attachments(&self) -> Result<Vec<Attachment>> {
+        let mut all = Vec::new();
+        for folder in self.tree() {
+            folder.check()?;
+            let below = folder.path.strip_prefix(&self.path).unwrap_or(&folder.path);
+            let attach = |name| Attachment { name: below.join(name), path: folder.path.join(name) };
+            all.extend(folder.files.iter().map(attach));
+        }
+        Ok(all)
+    }
+
+    fn sorted(mut self) -> Self {
+        self.files.sort_unstable_by(|a, b| order(a, b));
+        self.folders.sort_unstable_by(|a, b| order(a.name(), b.name()));
+        self
+    }
+}
+
+/// The text of a settings file.
+pub fn read_settings(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    let file = File::open(path).map_err(|cause| fault(path, cause))?;
+    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
+    text.take(LARGEST_SETTINGS + 1).read_to_end(&mut bytes).map_err(|cause| fault(path, cause))?;
+    if bytes.len() as u64 > LARGEST_SETTINGS {
+        return Err(fault(path, format!("it is larger than {}", show_size(LARGEST_SETTINGS))));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Whether a name ends in one of these extensions, in any letter case.
+pub fn has_extension(name: impl AsRef<Path>, extensions: &[&str]) -> bool {
+    let extension = name.as_ref().extension().unwrap_or_default();
+    extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted))
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || is_litter(name)
+}
+
+fn close_to(open: &mut Vec<Folder>, depth: usize) {
+    while open.len() > depth.max(1) {
+        let finished = open.pop().map(Folder::sorted);
+        open.last_mut().into_iter().zip(finished).for_each(|(up, it)| up.folders.push(it));
+    }
+}
+
+fn unlisted(error: &walkdir::Error, root: &Path) -> Option<Error> {
+    let path = error.path().unwrap_or(root);
+    if path != root && path.file_name().is_some_and(is_hidden) {
+        return None;
+    }
+    Some(match error.io_error() {
+        None => fault(path, "this link leads to a folder that holds it"),
+        Some(cause) if path.is_symlink() => fault(path, format!("this link is broken: {cause}")),
+        Some(cause) => fault(path, cause),
+    })
+}
+
+fn caseless(a: &OsStr, b: &OsStr) -> Ordering {
+    let (a, b) = (a.as_encoded_bytes().iter(), b.as_encoded_bytes().iter());
+    a.map(u8::to_ascii_lowercase).cmp(b.map(u8::to_ascii_lowercase))
+}
+
+/// Names that differ only in letter case are neighbours.
+fn order(a: &OsStr, b: &OsStr) -> Ordering {
+    caseless(a, b).then_with(|| a.cmp(b))
+}
+
+/// The item of this name, or else the only one that has it in another letter case.
+fn find<'a, T>(sorted: &'a [T], name: &str, name_of: fn(&T) -> &OsStr) -> Option<&'a T> {
+    let compare = |item: &T| caseless(name_of(item), name.as_ref());
+    let from = &sorted[sorted.partition_point(|item| compare(item).is_lt())..];
+    match &from[..from.iter().take_while(|item| compare(item).is_eq()).count()] {
+        [only] => Some(only),
+        alike => alike.iter().find(|item| name_of(item) == name),
+    }
+}

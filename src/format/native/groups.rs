@@ -1,0 +1,161 @@
+//! The `[[groups]]` of `problem.toml`.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use globset::{Glob, GlobSetBuilder};
+
+use super::settings::{Document, GroupSettings, Rule, Settings, suggest};
+use crate::model::text::visible;
+use crate::model::{Group, Member, Points, Problem, Result, Scoring, Test};
+
+/// A group, before its tests are known.
+struct Draft<'a> {
+    name: String,
+    at: Range<usize>,
+    settings: &'a GroupSettings,
+}
+
+/// Sets the problem's scoring, and what each test gets from its groups.
+pub fn apply(document: &Document, settings: &Settings, problem: &mut Problem) -> Result<()> {
+    let total = settings.points.as_ref().map_or(Points::from(100), |points| points.0.clone());
+    if settings.groups.is_empty() {
+        let share = total.shared_by(problem.tests.len());
+        problem.tests.iter_mut().for_each(|test| test.points = Some(share.clone()));
+        problem.scoring = Scoring::of(vec![Group::sum(0..problem.tests.len(), &total)]);
+        return Ok(());
+    }
+    let drafts = settings.groups.iter().zip(1..).map(|(group, number): (_, usize)| {
+        let name = group.get_ref().name.as_ref();
+        Draft {
+            name: name.map_or(number.to_string(), |name| name.get_ref().clone()),
+            at: name.map_or(group.span(), |name| name.span()),
+            settings: group.get_ref(),
+        }
+    });
+    let drafts: Vec<_> = drafts.collect();
+    let stated: Vec<_> = drafts.iter().flat_map(|it| &it.settings.points).map(|it| &it.0).collect();
+    let stated_total: Points = stated.iter().copied().sum();
+    let rest = (&total - &stated_total).max(Points::default());
+    let share = rest.shared_by(drafts.len() - stated.len());
+    let is_all_stated = stated.len() == drafts.len();
+    if settings.points.is_some() && (stated_total > total || is_all_stated && !rest.is_zero()) {
+        let warning = format!("the groups have {stated_total} points in all, and not {total}");
+        problem.warnings.push(warning);
+    }
+
+    let members = members(document, &drafts, &problem.tests)?;
+    set_limits(document, &drafts, &members, &mut problem.tests)?;
+    problem.tests.iter_mut().for_each(|test| test.points = Some(Points::default()));
+    let mut earlier = HashMap::new();
+    let mut groups = Vec::new();
+    for (draft, tests) in drafts.iter().zip(members) {
+        let points = draft.settings.points.as_ref().map_or(&share, |points| &points.0);
+        let mut group = match draft.settings.scoring {
+            Rule::All => Group::all(tests.into_iter(), points),
+            Rule::Sum => Group::sum(tests.into_iter(), points),
+            Rule::Min => Group::min(tests.into_iter(), points),
+        };
+        for name in &draft.settings.depends_on {
+            group.needs.push(*earlier.get(name.get_ref().as_str()).ok_or_else(|| {
+                let help =
+                    suggest(name.get_ref(), drafts[..groups.len()].iter().map(|it| &*it.name));
+                let message = format!("no group above this one is named `{}`", name.get_ref());
+                document.mistake(name.span(), message, help.unwrap_or_default())
+            })?);
+        }
+        if earlier.insert(draft.name.as_str(), groups.len()).is_some() {
+            let message = format!("two groups are named `{}`", draft.name);
+            return Err(document.mistake(draft.at.clone(), message, "rename one"));
+        }
+        for member in &group.members {
+            if let Member::Test { index, worth } = member {
+                let test = &mut problem.tests[*index];
+                test.points = test.points.take().max(worth.clone());
+                test.visible |= draft.settings.visible;
+            }
+        }
+        groups.push(group.named(&draft.name));
+    }
+    problem.scoring = Scoring::sum_of(groups);
+    Ok(())
+}
+
+/// The tests of each group. A pattern matches a test's name, or one of its folders.
+fn members(document: &Document, drafts: &[Draft], tests: &[Test]) -> Result<Vec<Vec<usize>>> {
+    let mut patterns = Vec::new();
+    for (group, draft) in drafts.iter().enumerate() {
+        match &draft.settings.tests {
+            Some(listed) if listed.is_empty() => {
+                let help = "list some, such as [\"small-*\"]";
+                return Err(document.mistake(draft.at.clone(), "this group has no tests", help));
+            }
+            Some(listed) => {
+                patterns.extend(listed.iter().map(|it| (group, it.get_ref().clone(), it.span())));
+            }
+            None => {
+                let name = globset::escape(&draft.name);
+                patterns.push((group, format!("{name}{{[-_]*,}}"), draft.at.clone()));
+            }
+        }
+    }
+    let mut set = GlobSetBuilder::new();
+    for (_, pattern, at) in &patterns {
+        let glob =
+            globset::GlobBuilder::new(pattern.trim_end_matches('/')).empty_alternates(true).build();
+        let glob: Glob =
+            glob.map_err(|error| document.mistake(at.clone(), "not a pattern", error.kind()))?;
+        set.add(glob);
+    }
+    let set = set.build().map_err(|error| crate::format::fault(&document.path, error))?;
+    let mut members = vec![Vec::new(); drafts.len()];
+    let mut is_used = vec![false; patterns.len()];
+    for (index, Test { name, .. }) in tests.iter().enumerate() {
+        let folders = name.match_indices('/').map(|(end, _)| &name[..end]);
+        for matched in folders.chain([name.as_str()]).flat_map(|part| set.matches(part)) {
+            is_used[matched] = true;
+            let group = &mut members[patterns[matched].0];
+            if group.last() != Some(&index) {
+                group.push(index);
+            }
+        }
+    }
+    match (is_used.iter().position(|used| !used), tests.first()) {
+        (Some(unused), Some(first)) => {
+            let (_, pattern, at) = &patterns[unused];
+            let names = tests.iter().map(|test| test.name.as_str());
+            let like =
+                crate::format::wording::nearest(pattern, names).map_or(&*first.name, |it| it.0);
+            let help = format!("tests have names like `{}`", visible(like));
+            Err(document.mistake(at.clone(), format!("no test matches `{pattern}`"), help))
+        }
+        _ => Ok(members),
+    }
+}
+
+fn set_limits(
+    document: &Document,
+    drafts: &[Draft],
+    members: &[Vec<usize>],
+    tests: &mut [Test],
+) -> Result<()> {
+    let mut given = vec![(None, None); tests.len()];
+    for (draft, members) in drafts.iter().zip(members) {
+        let time = draft.settings.time_limit.map(|time| time.0);
+        let memory = draft.settings.memory_limit.map(|size| size.0.0);
+        for &index in members {
+            let (test, given) = (&mut tests[index], &mut given[index]);
+            if time.zip(given.0).is_some_and(|(a, b)| a != b)
+                || memory.zip(given.1).is_some_and(|(a, b)| a != b)
+            {
+                let message = format!("two groups give `{}` different limits", visible(&test.name));
+                let help = "a test is run once; keep it in one group, and use depends_on";
+                return Err(document.mistake(draft.at.clone(), message, help));
+            }
+            *given = (time.or(given.0), memory.or(given.1));
+            test.limits.time = time.unwrap_or(test.limits.time);
+            test.limits.memory = memory.unwrap_or(test.limits.memory);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! Temporary files that problems need: unpacked zips, and files that a format only implies.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::folder::Folder;
+use super::wording;
+use crate::archive::{self, Allowance};
+use crate::model::text::visible_lines;
+use crate::model::{Error, Result};
+
+/// Its files are removed with it.
+#[derive(Debug, Default)]
+pub struct Scratch {
+    root: Option<TempDir>,
+    folders_made: usize,
+    /// Each folder that holds a zip's files, and that zip.
+    origins: Vec<(PathBuf, PathBuf)>,
+    allowance: Allowance,
+}
+
+impl Scratch {
+    /// A new, empty folder that no other user can enter.
+    pub fn folder(&mut self) -> Result<PathBuf> {
+        let mut make = || {
+            let root = match self.root.take() {
+                Some(root) => root,
+                None => tempfile::Builder::new()
+                    .prefix("juror-problems-")
+                    .permissions(Permissions::from_mode(0o700))
+                    .tempdir()?,
+            };
+            self.folders_made += 1;
+            let folder = self.root.insert(root).path().join(self.folders_made.to_string());
+            fs::create_dir(&folder)?;
+            folder.canonicalize()
+        };
+        make().map_err(|cause| Error::cannot("make a temporary folder (set TMPDIR)", cause))
+    }
+
+    /// The files of a zip, in a folder of its name.
+    pub fn unpack(&mut self, zip: &Path) -> Result<Folder> {
+        let name = zip.file_stem().filter(|stem| *stem != "." && *stem != "..");
+        let folder = self.folder()?.join(name.unwrap_or("zip".as_ref()));
+        let links = archive::unpack(zip, &folder, &mut self.allowance)?;
+        self.origins.push((folder.clone(), zip.to_owned()));
+        archive::make_links(&folder, &links)
+            .map_err(|cause| super::fault(zip, format!("cannot make its links: {cause}")))?;
+        Folder::read(&folder)
+    }
+
+    /// A message as it is to be printed: it names zips, and not where they were unpacked.
+    pub fn shown(&self, message: &str) -> String {
+        let renamed = self.origins.iter().rev().fold(message.to_owned(), |text, (folder, zip)| {
+            text.replace(&wording::path(folder), &wording::path(zip))
+        });
+        visible_lines(renamed)
+    }
+
+    pub fn reword(&self, error: Error) -> Error {
+        match error {
+            Error::Unusable(message) => Error::Unusable(self.shown(&message)),
+            Error::Judge(message) => Error::Judge(self.shown(&message)),
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! Which folders are problems, and of which format.
+
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+
+use super::folder::{Folder, has_extension};
+use super::pairing::{self, text};
+use super::{Options, Scratch, bare, fault, native, roles, wording};
+use crate::model::{Error, Problem, Result};
+
+/// How many zips may lie one inside the other.
+const DEEPEST_ZIP: usize = 3;
+/// Names of subfolders that are parts of one problem, without a plural `s` or a number.
+const PARTS: [&str; 18] = [
+    "sample", "example", "secret", "hidden", "public", "private", "visible", "test", "testcase",
+    "testdata", "testset", "pretest", "systest", "case", "data", "subtask", "group", "batch",
+];
+const SETTINGS_FILES: [&str; 6] =
+    ["problem.toml", "problem.yaml", "problem.xml", "config.yaml", "config.yml", "init.yml"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Native,
+}
+
+struct Survey<'a> {
+    options: &'a Options,
+    scratch: &'a mut Scratch,
+    /// Each with the path by which it was reached.
+    problems: Vec<(PathBuf, Problem)>,
+    errors: Vec<Error>,
+    warnings: Vec<String>,
+    zips_open: usize,
+}
+
+pub fn problems_at(path: &Path, options: &Options, scratch: &mut Scratch) -> Result<Vec<Problem>> {
+    let unreadable = |cause| Error::unreadable(path, cause);
+    let is_folder = path.metadata().map_err(unreadable)?.is_dir();
+    // Links stay unresolved: `testdata/NAME` may be one, and still belongs to `problems/NAME`.
+    let goes_up = path.components().any(|part| part == Component::ParentDir);
+    let named = if goes_up { path.canonicalize() } else { std::path::absolute(path) };
+    let named = named.map_err(unreadable)?;
+    let (problems, errors, warnings) = Default::default();
+    let mut survey = Survey { options, scratch, problems, errors, warnings, zips_open: 0 };
+    let is_settings = SETTINGS_FILES.iter().any(|name| named.ends_with(name));
+    match named.parent() {
+        _ if is_folder => survey.top(&Folder::read(path)?, &named)?,
+        _ if is_zip(&named) => survey.zip(&named, &named, Survey::top)?,
+        Some(parent) if is_settings || has_extension(path, &["cdf"]) => {
+            survey.top(&Folder::read(parent)?, parent)?;
+        }
+        _ => {
+            return Err(fault(path, "not a folder or a zip; name the folder that holds the tests"));
+        }
+    }
+    survey.finish(&named)
+}
+
+impl Survey<'_> {
+    /// The folder that the user named.
+    fn top(&mut self, folder: &Folder, named: &Path) -> Result<()> {
+        if has_settings(folder, named) {
+            return self.problem(folder, named);
+        }
+        let holds_problems = holds_problems(folder, named);
+        if self.options.one_problem && holds_problems {
+            self.warnings
+                .push("with --one-problem, the settings in subfolders are not used".into());
+        }
+
+        let is_several = !self.options.one_problem
+            && (holds_problems
+                || holds_only_zips(folder)
+                || !(self.options.has_submission || is_one_problem(folder)));
+        if is_several {
+            self.each_inside(folder, named);
+        }
+        if self.problems.is_empty() && self.errors.is_empty() {
+            self.warnings.extend(settings_above(named));
+            self.problem(folder, named)?;
+        }
+        Ok(())
+    }
+
+    fn each_inside(&mut self, folder: &Folder, named: &Path) {
+        self.errors.extend(folder.check().err());
+        if pairing::holds_tests(folder) {
+            let path = wording::path(&folder.path);
+            self.warnings.push(format!("the tests directly in {path} belong to no problem"));
+        }
+        // In a project, only these two hold problems.
+        let is_project = ["problems", "testdata"].iter().all(|name| folder.folder(name).is_some());
+        for inner in &folder.folders {
+            let named = named.join(inner.name());
+            let outcome = match inner.name().to_str() {
+                Some("problems" | "testdata") if is_project => {
+                    self.each_inside(inner, &named);
+                    Ok(())
+                }
+                _ if is_project => Ok(()),
+                _ => self.inside(inner, &named),
+            };
+            self.errors.extend(outcome.err());
+        }
+        for name in folder.files.iter().filter(|name| is_zip(name) && !is_project) {
+            let zip = folder.path.join(name);
+            if folder.folders.iter().any(|inner| Some(inner.name()) == zip.file_stem()) {
+                let zip = wording::path(&zip);
+                self.warnings.push(format!("{zip} is not used, since a folder has its name"));
+            } else {
+                let outcome = self.zip(&zip, &named.join(name), Self::inside);
+                self.errors.extend(outcome.err());
+            }
+        }
+    }
+
+    /// A folder among several: a problem, more problems, or something else.
+    fn inside(&mut self, folder: &Folder, named: &Path) -> Result<()> {
+        if has_settings(folder, named) {
+            self.problem(folder, named)
+        } else if holds_problems(folder, named) || self.zips_open > 0 && holds_only_zips(folder) {
+            self.each_inside(folder, named);
+            Ok(())
+        } else {
+            let problem = bare::read(folder, &self.options.overrides)?;
+            if !(problem.tests.is_empty() && problem.stray_answers.is_empty()) {
+                self.add(problem, folder, named);
+            }
+            Ok(())
+        }
+    }
+
+    fn zip(
+        &mut self,
+        zip: &Path,
+        named: &Path,
+        then: fn(&mut Self, &Folder, &Path) -> Result<()>,
+    ) -> Result<()> {
+        if self.zips_open == DEEPEST_ZIP {
+            return Err(fault(zip, format!("zips are nested more than {DEEPEST_ZIP} deep")));
+        }
+        let unpacked = self.scratch.unpack(zip)?;
+        // A zip of a folder is that folder.
+        let folder = match (&unpacked.files[..], &unpacked.folders[..]) {
+            ([], [only]) if unpacked.check().is_ok() => only,
+            _ => &unpacked,
+        };
+        let first = self.problems.len();
+        self.zips_open += 1;
+        let outcome = then(self, folder, &folder.path);
+        self.zips_open -= 1;
+        let is_part = is_part(&text(folder.name()));
+        for (path, _) in &mut self.problems[first..] {
+            let inner = path.strip_prefix(if is_part { &folder.path } else { &unpacked.path });
+            *path = named.with_extension("").join(inner.unwrap_or(path));
+        }
+        outcome
+    }
+
+    fn problem(&mut self, folder: &Folder, named: &Path) -> Result<()> {
+        let overrides = &self.options.overrides;
+        let problem = match (format_of(folder), twin(named)) {
+            (None, Some(Twin::Settings(home))) => {
+                let home = Folder::read(&home)?;
+                if self.problems.iter().any(|(_, known)| known.folders.contains(&home.path)) {
+                    return Ok(());
+                }
+                native::read(&home, Some(folder), overrides)?
+            }
+            (Some(Format::Native) | None, Some(Twin::Tests(tests))) => {
+                native::read(folder, Some(&Folder::read(&tests)?), overrides)?
+            }
+            (Some(Format::Native), _) => native::read(folder, None, overrides)?,
+            (None, _) => bare::read(folder, overrides)?,
+        };
+        self.add(problem, folder, named);
+        Ok(())
+    }
+
+    fn add(&mut self, mut problem: Problem, folder: &Folder, named: &Path) {
+        if !problem.folders.contains(&folder.path) {
+            problem.folders.insert(0, folder.path.clone());
+        }
+        let path = if problem.name.is_empty() { named.into() } else { named.join(&problem.name) };
+        self.problems.push((path, problem));
+    }
+
+    fn finish(mut self, top: &Path) -> Result<Vec<Problem>> {
+        if let Some(error) = wording::joined(self.errors) {
+            return Err(error);
+        }
+        let mut uses = HashMap::new();
+        for (path, problem) in &mut self.problems {
+            if problem.name.is_empty() {
+                problem.name = text(path.file_name().unwrap_or("problem".as_ref())).into_owned();
+            }
+            *uses.entry(problem.name.clone()).or_insert(0) += 1;
+        }
+        for (path, problem) in self.problems.iter_mut().filter(|(_, it)| uses[&it.name] > 1) {
+            let below = path.strip_prefix(top).or(path.strip_prefix(top.with_extension("")));
+            problem.name = text(below.unwrap_or(path).as_os_str()).trim_end_matches('/').into();
+        }
+        let mut problems: Vec<_> = self.problems.into_iter().map(|(_, problem)| problem).collect();
+        problems.iter_mut().take(1).for_each(|first| first.warnings.append(&mut self.warnings));
+        // The problems of one contest file keep its order.
+        if problems.windows(2).any(|pair| pair[0].folders != pair[1].folders) {
+            problems.sort_by(|a, b| pairing::by_name(&a.name, &b.name));
+        }
+        Ok(problems)
+    }
+}
+
+fn format_of(folder: &Folder) -> Option<Format> {
+    folder.file("problem.toml").map(|_| Format::Native)
+}
+
+/// The other half of a problem that is split between `problems/NAME` and `testdata/NAME`.
+enum Twin {
+    Settings(PathBuf),
+    Tests(PathBuf),
+}
+
+fn twin(named: &Path) -> Option<Twin> {
+    let (name, parent) = (named.file_name()?, named.parent()?);
+    let beside = |other| Some(parent.with_file_name(other).join(name)).filter(|it| it.is_dir());
+    let is_foreign = |home: &PathBuf| {
+        !home.join(SETTINGS_FILES[0]).exists()
+            && SETTINGS_FILES.iter().any(|name| home.join(name).exists())
+    };
+    match parent.file_name()?.to_str()? {
+        "problems" => beside("testdata").map(Twin::Tests),
+        "testdata" => beside("problems").filter(|home| !is_foreign(home)).map(Twin::Settings),
+        _ => None,
+    }
+}
+
+fn has_settings(folder: &Folder, named: &Path) -> bool {
+    format_of(folder).is_some() || twin(named).is_some()
+}
+
+/// Whether any folder below this one has settings.
+fn holds_problems(folder: &Folder, named: &Path) -> bool {
+    folder.folders.iter().any(|inner| {
+        let named = named.join(inner.name());
+        has_settings(inner, &named) || holds_problems(inner, &named)
+    })
+}
+
+fn holds_only_zips(folder: &Folder) -> bool {
+    folder.files.iter().any(is_zip) && !folder.tree().any(pairing::holds_tests)
+}
+
+fn is_one_problem(folder: &Folder) -> bool {
+    let is_part_with_tests = |inner: &Folder| {
+        let name = text(inner.name());
+        roles::of_word(&name) == Some(roles::Role::Input)
+            || (is_part(&name) && inner.tree().any(|it| !it.files.is_empty()))
+    };
+    folder.folders.iter().any(is_part_with_tests) || pairing::holds_tests(folder)
+}
+
+fn is_part(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let mut words = words.map(|word| word.strip_suffix('s').unwrap_or(word)).peekable();
+    words.peek().is_some_and(|first| matches!(*first, "subtask" | "group"))
+        || (words.peek().is_some() && words.all(|word| PARTS.contains(&word)))
+}
+
+fn is_zip(name: impl AsRef<Path>) -> bool {
+    has_extension(name, &["zip", "kpp"])
+}
+
+/// A warning if a bare folder seems to be only a part of a problem that has settings.
+fn settings_above(named: &Path) -> Option<String> {
+    let mut files = (named.ancestors().skip(1).take(3))
+        .flat_map(|folder| SETTINGS_FILES[..3].iter().map(|name| folder.join(name)));
+    let file = wording::path(&files.find(|file| file.is_file())?);
+    Some(format!("the settings in {file} are not used; to use them, name their folder"))
+}

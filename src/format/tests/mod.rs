@@ -1,0 +1,97 @@
+//! What the readers make of small trees. `tests/` judges such trees from end to end.
+
+mod layouts;
+mod native;
+
+use std::fs;
+use std::io::{Cursor, Write};
+
+use tempfile::TempDir;
+use zip::write::SimpleFileOptions;
+
+use super::*;
+use crate::model::{Credit, Points, TestResult, Verdict};
+
+/// A temporary folder of files.
+struct Tree(TempDir);
+
+impl Tree {
+    /// Each of the blank-separated files holds its own name.
+    fn of(names: &str) -> Self {
+        let empty = Self(TempDir::new().unwrap());
+        names.split_whitespace().fold(empty, |tree, name| tree.with(name, name))
+    }
+
+    fn with(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+        self
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().canonicalize().unwrap().join(name)
+    }
+
+    fn zipped(&self) -> Vec<u8> {
+        let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        let entries = walkdir::WalkDir::new(&self.0).into_iter().map(Result::unwrap);
+        for file in entries.filter(|entry| entry.file_type().is_file()) {
+            let name = file.path().strip_prefix(&self.0).unwrap().to_str().unwrap();
+            writer.start_file(name, SimpleFileOptions::default()).unwrap();
+            writer.write_all(&fs::read(file.path()).unwrap()).unwrap();
+        }
+        writer.finish().unwrap().into_inner()
+    }
+
+    fn load(&self, below: &str, options: &Options) -> Result<Found> {
+        load(&self.path(below), options)
+    }
+
+    fn problem(&self) -> Problem {
+        let mut found = self.load("", &Options::default()).unwrap();
+        assert_eq!(found.problems.len(), 1);
+        found.problems.remove(0)
+    }
+
+    /// Each problem as `name: test test`, where the top folder is called `.`.
+    fn outline(&self, below: &str, options: &Options) -> Vec<String> {
+        let top = self.0.path().file_name().unwrap().to_str().unwrap();
+        let line = |it: &Problem| format!("{}: {}", it.name.replace(top, "."), names(it));
+        self.load(below, options).unwrap().problems.iter().map(line).collect()
+    }
+
+    #[track_caller]
+    fn assert_refused(&self, parts: &[&str]) {
+        match self.load("", &Options::default()) {
+            Err(Error::Unusable(message)) => {
+                parts.iter().for_each(|part| assert!(message.contains(part), "{part}\n{message}"));
+            }
+            other => panic!("{other:?}"),
+        }
+    }
+}
+
+fn names(problem: &Problem) -> String {
+    problem.tests.iter().map(|test| &*test.name).collect::<Vec<_>>().join(" ")
+}
+
+/// The score for one letter a test: `A` is accepted, `W` wrong and `h` half right.
+fn score(problem: &Problem, letters: &str) -> String {
+    assert_eq!(letters.len(), problem.tests.len());
+    let result = |letter| match letter {
+        'A' => TestResult::new(Verdict::Accepted, ""),
+        'W' => TestResult::new(Verdict::WrongAnswer, ""),
+        _ => TestResult {
+            credit: Some(Credit::Fraction(Points::from(1).shared_by(2))),
+            ..TestResult::new(Verdict::PartlyCorrect, "")
+        },
+    };
+    let mark = crate::score::mark(problem, &letters.chars().map(result).collect::<Vec<_>>());
+    let most = mark.max_score.map_or("any".into(), |most| most.to_string());
+    format!("{}/{most}", mark.score.unwrap())
+}
+
+/// Each test's limits, in milliseconds and mebibytes.
+fn limits(problem: &Problem) -> Vec<(u128, u64)> {
+    problem.tests.iter().map(|it| (it.limits.time.as_millis(), it.limits.memory >> 20)).collect()
+}

@@ -1,0 +1,41 @@
+//! Pieces of messages.
+
+use std::path::Path;
+
+use crate::model::Error;
+use crate::model::text::visible;
+
+const MOST_LISTED: usize = 10;
+
+/// A path on one line, from the current folder if it lies below that.
+pub fn path(path: &Path) -> String {
+    let here = std::env::current_dir().ok().filter(|here| here.parent().is_some());
+    let below = here.and_then(|here| path.strip_prefix(here).ok());
+    let shown = below.filter(|below| !below.as_os_str().is_empty()).unwrap_or(path);
+    visible(shown.as_os_str().as_encoded_bytes())
+}
+
+/// The first few items, each on a line of its own.
+pub fn list<T>(items: &[T], show: impl Fn(&T) -> String) -> String {
+    let lines = items.iter().take(MOST_LISTED).map(|item| format!("\n  {}", show(item)));
+    let more = items.len().saturating_sub(MOST_LISTED);
+    lines.chain((more > 0).then(|| format!("\n  and {more} more"))).collect()
+}
+
+/// The choice that `word` is most like, and how alike they are, from 0 to 1.
+pub fn nearest<'a>(
+    word: &str,
+    choices: impl IntoIterator<Item = &'a str>,
+) -> Option<(&'a str, f64)> {
+    let word: String = word.to_lowercase().chars().take(100).collect();
+    let rated = choices.into_iter().map(|it| (it, strsim::jaro_winkler(&word, &it.to_lowercase())));
+    rated.max_by(|a, b| a.1.total_cmp(&b.1))
+}
+
+/// One error that holds them all, so that one attempt shows all there is to mend.
+pub fn joined(errors: impl IntoIterator<Item = Error>) -> Option<Error> {
+    errors.into_iter().reduce(|all, next| match (all, next) {
+        (Error::Unusable(all), Error::Unusable(next)) => Error::Unusable(all + "\n" + &next),
+        (Error::Judge(text), _) | (_, Error::Judge(text)) => Error::Judge(text),
+    })
+}
