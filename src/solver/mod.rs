@@ -1,6 +1,7 @@
 //! The built-in problem, word chain.
 
 mod backtrack;
+mod exact;
 mod graph;
 mod memo;
 mod puzzle;
@@ -29,7 +30,8 @@ pub enum Method {
 pub fn solve(puzzle: &Puzzle, method: Method) -> Result<String, String> {
     let order = match method {
         Method::Dfs => backtrack::comparing_words(puzzle),
-        Method::Exact | Method::DfsTable => backtrack::over_table(&Graph::of(puzzle)),
+        Method::Exact => exact::longest(puzzle, &Graph::of(puzzle)),
+        Method::DfsTable => backtrack::over_table(&Graph::of(puzzle)),
         Method::Memo => memo::longest(&Graph::of(puzzle), memo::MAX_STATES)?,
     };
     Ok(puzzle.spell(&order))
