@@ -32,7 +32,8 @@ fn describe(file: &Excerpt, other: &Excerpt) -> String {
     match file.next() {
         None => "the end of the output".into(),
         Some(byte) if byte == b'\n' || is_at_line_end && is_in_word(other) => {
-            if file.column == 1 { "an empty line" } else { "the end of the line" }.into()
+            if file.at == file.line_start() { "an empty line" } else { "the end of the line" }
+                .into()
         }
         Some(b' ') => "a space".into(),
         Some(b'\t') => "a tab".into(),

@@ -80,11 +80,20 @@ impl<R: Read> Read for UnixLines<R> {
 /// Returns the new length. The last byte always stays.
 fn drop_crs_before_lfs(bytes: &mut [u8]) -> usize {
     let Some(mut kept) = memchr(b'\r', bytes) else { return bytes.len() };
-    for at in kept..bytes.len() {
-        let byte = bytes[at];
-        let dropped = (byte == b'\r') & (bytes.get(at + 1) == Some(&b'\n'));
-        bytes[kept] = byte;
-        kept += usize::from(!dropped);
+    let mut at = kept;
+    // In blocks of a fixed size, which compile to straight code without bounds checks.
+    while let Some(&block) = bytes[at..].first_chunk::<17>() {
+        let target = &mut bytes[kept..kept + 16];
+        let mut len = 0;
+        for pair in block.windows(2) {
+            target[len % 16] = pair[0];
+            len += usize::from(pair != b"\r\n");
+        }
+        (at, kept) = (at + 16, kept + len);
+    }
+    for at in at..bytes.len() {
+        bytes[kept] = bytes[at];
+        kept += usize::from(!bytes[at..].starts_with(b"\r\n"));
     }
     kept
 }

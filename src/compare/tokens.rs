@@ -19,7 +19,8 @@ pub enum Spacing {
     #[default]
     Any,
     Identical,
-    /// Each token is on the line with the same number.
+    /// Each token is on the line with the same number. Lemon does not check this for a last
+    /// token that has nothing after it in either file.
     SameLines,
     /// Lines hold the same tokens, once lines without any are dropped.
     SameFilledLines,
@@ -37,6 +38,10 @@ fn is_break(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
 
+fn is_blank(byte: u8) -> bool {
+    is_space(byte) && !is_break(byte)
+}
+
 impl Tokens {
     pub fn first_difference(&self, pair: &mut Pair) -> io::Result<Option<Place>> {
         if let Some(place) = self.spacing.skip_empty_lines(pair)? {
@@ -44,7 +49,8 @@ impl Tokens {
         }
         loop {
             if let Some(place) = self.spacing.pass(pair)? {
-                return Ok(Some(place));
+                let is_forgiven = self.spacing == Spacing::SameLines && self.ends_files(pair)?;
+                return Ok((!is_forgiven).then_some(place));
             }
             match pair.each(Window::peek)? {
                 (None, None) => return Ok(None),
@@ -54,8 +60,49 @@ impl Tokens {
             if let Some(place) = self.pass_token(pair)? {
                 return Ok(Some(place));
             }
+            self.skip_forgiven_differences(pair);
             skip_identical_tokens(pair);
         }
+    }
+
+    /// Whether the next tokens match, and not even a newline follows either.
+    fn ends_files(&self, pair: &mut Pair) -> io::Result<bool> {
+        Spacing::Any.pass(pair)?;
+        Ok(self.pass_token(pair)?.is_none() && pair.each(Window::peek)? == (None, None))
+    }
+
+    /// A fast path: goes from one differing byte to the next while what is buffered shows that
+    /// each is forgiven. It stops between tokens, and leaves all else to the general path.
+    fn skip_forgiven_differences(&self, pair: &mut Pair) {
+        let (answer, output) = (pair.answer.buffered(), pair.output.buffered());
+        let (mut expected, mut got) = (answer, output);
+        while let Some(rest) = self.past_next_difference(expected, got) {
+            (expected, got) = rest;
+        }
+        let passed = (answer.len() - expected.len(), output.len() - got.len());
+        pair.answer.advance(passed.0);
+        pair.output.advance(passed.1);
+    }
+
+    #[inline]
+    fn past_next_difference<'a>(
+        &self,
+        answer: &'a [u8],
+        output: &'a [u8],
+    ) -> Option<(&'a [u8], &'a [u8])> {
+        let same = common_prefix(answer, output);
+        let is_space_next = (is_space(*answer.get(same)?), is_space(*output.get(same)?));
+        let follows_space = answer[..same].last().is_some_and(|&byte| is_space(byte));
+        if is_space_next == (true, true) || follows_space && is_space_next != (false, false) {
+            return self.spacing.past_spaces(&answer[same..], &output[same..], !follows_space);
+        }
+        let start = answer[..same].iter().rposition(|&byte| is_space(byte)).map_or(0, |at| at + 1);
+        let split = |bytes: &'a [u8]| {
+            let len = same - start + find_space(&bytes[same..])?;
+            (len <= LONGEST_NUMBER).then(|| bytes[start..].split_at(len))
+        };
+        let ((expected, answer), (got, output)) = (split(answer)?, split(output)?);
+        self.accepts(expected, got).then_some((answer, output))
     }
 
     /// Whether two whole tokens match.
@@ -101,8 +148,8 @@ impl Tokens {
     }
 }
 
-/// The fast path: from the end of one token to the end of the last that is buffered in both
-/// files with nothing but the same bytes before it. Every rule accepts such a stretch.
+/// A fast path: from between two tokens to the end of the last that is buffered
+/// in both files with nothing but the same bytes before it.
 #[inline]
 fn skip_identical_tokens(pair: &mut Pair) {
     let answer = pair.answer.buffered();
@@ -141,6 +188,28 @@ fn find_space(bytes: &[u8]) -> Option<usize> {
 }
 
 impl Spacing {
+    /// What follows whitespace that starts to differ here, if that plainly does not matter.
+    #[inline]
+    fn past_spaces<'a>(
+        self,
+        answer: &'a [u8],
+        output: &'a [u8],
+        follows_token: bool,
+    ) -> Option<(&'a [u8], &'a [u8])> {
+        let past = |bytes: &'a [u8], skip: fn(u8) -> bool| {
+            Some(&bytes[bytes.iter().position(|&byte| !skip(byte))?..])
+        };
+        match self {
+            Self::Any => past(answer, is_space).zip(past(output, is_space)),
+            Self::Identical => None,
+            _ if !is_blank(answer[0]) && !is_blank(output[0]) => None,
+            _ => past(answer, is_blank).zip(past(output, is_blank)).filter(|(answer, output)| {
+                let line_ends = is_break(answer[0]);
+                line_ends == is_break(output[0]) && (follows_token || !line_ends)
+            }),
+        }
+    }
+
     /// Passes over the whitespace before the next tokens.
     #[inline]
     fn pass(self, pair: &mut Pair) -> io::Result<Option<Place>> {
@@ -161,8 +230,7 @@ impl Spacing {
 
     fn pass_line_by_line(self, pair: &mut Pair) -> io::Result<Option<Place>> {
         loop {
-            let (expected, got) =
-                pair.each(|file| file.skip_while(|byte| is_space(byte) && !is_break(byte)))?;
+            let (expected, got) = pair.each(|file| file.skip_while(is_blank))?;
             let line_ends = expected.is_none_or(is_break);
             if line_ends != got.is_none_or(is_break) {
                 return Ok(Some(pair.place()));

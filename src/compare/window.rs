@@ -17,7 +17,7 @@ pub struct Window<'a> {
     buffer: Vec<u8>,
     start: usize,
     end: usize,
-    /// How many bytes came before the buffer's first.
+    /// The file offset that the buffer's first byte stands for.
     dropped: u64,
     exhausted: bool,
 }
@@ -116,9 +116,11 @@ impl<'a> Window<'a> {
         if self.buffer.len() < CAPACITY {
             self.buffer.resize((self.buffer.len() * 4).min(CAPACITY), 0);
         } else {
-            self.buffer.copy_within(self.start..self.end, 0);
-            self.dropped += self.start as u64;
-            (self.start, self.end) = (0, self.end - self.start);
+            // The kernel copies about twice as fast when both sides share their cache-line offset.
+            let start = (self.offset() as usize).wrapping_sub(self.buffer.as_ptr().addr()) % 64;
+            self.buffer.copy_within(self.start..self.end, start);
+            self.dropped += (self.start - start) as u64;
+            (self.start, self.end) = (start, start + self.end - self.start);
         }
     }
 }

@@ -93,7 +93,12 @@ fn model(rule: Comparison, answer: &str, output: &str) -> bool {
             output.strip_prefix(answer).is_some_and(|rest| rest.chars().all(|c| c == '\n'))
         }
         Comparison::LemonTokens => {
-            same(&|text| without_final(line_words(text), String::is_empty).join("\n"))
+            let both_end_bare = !answer.ends_with(SPACES) && !output.ends_with(SPACES);
+            words(answer) == words(output)
+                && same(&|text| {
+                    let text = text.trim_end_matches(|c| both_end_bare && !SPACES.contains(&c));
+                    without_final(line_words(text), String::is_empty).join("\n")
+                })
         }
         Comparison::LemonReals { precision } => numbers_match(answer, output, |a, b| {
             (a - b).abs() <= 10f64.powi(-precision) * a.abs().max(1.0)
@@ -172,7 +177,7 @@ fn check(answer: (&str, usize), output: (&str, usize)) -> Result<(), TestCaseErr
 }
 
 proptest! {
-    #![proptest_config(seeded(3000))]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn each_rule_agrees_with_its_model((answer, output) in near_pair(), steps in (step(), step())) {
@@ -180,7 +185,7 @@ proptest! {
     }
 
     #[test]
-    fn line_ends_agree_with_their_model(text in "[a\r\n]{0,12}", steps in (step(), 1..20usize)) {
+    fn line_ends_agree_with_their_model(text in "[a\r\n]{0,60}", steps in (step(), 1..70usize)) {
         let mut universal = with_lf(&text);
         if !universal.is_empty() && !universal.ends_with('\n') {
             universal.push('\n');

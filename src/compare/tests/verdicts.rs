@@ -158,7 +158,7 @@ fn lemon_follows_its_mode() {
     assert_rule(LemonLines, &[("1\r\n2", "1\r2\n\n")], &[("1\n", "1"), ("1\n", "1 \n")]);
     assert_rule(
         LemonTokens,
-        &[("1 2\n", " 1\t2 \n\n")],
+        &[("1 2\n", " 1\t2 \n\n"), ("1 2", "1\n2")],
         &[("1 2\n", "1\n2\n"), ("1\n2\n", "1\n\n2\n")],
     );
     assert_rule(
