@@ -21,7 +21,8 @@ const RUNS: u32 = 5;
 
 fn main() -> io::Result<()> {
     let folder = tempfile::tempdir()?;
-    let file = |name: &str, number: &dyn Fn(u64) -> String| write(&folder.path().join(name), number);
+    let file =
+        |name: &str, number: &dyn Fn(u64) -> String| write(&folder.path().join(name), number);
     let twins = |number: &dyn Fn(u64) -> String| -> io::Result<_> {
         Ok((file("answer", number)?, file("output", number)?))
     };
@@ -91,7 +92,8 @@ fn seconds(
         let time = clock_gettime(ClockId::ProcessCPUTime);
         time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
     };
-    let line_ends = if rule == Comparison::Exact { LineEnds::Untouched } else { LineEnds::Normalised };
+    let line_ends =
+        if rule == Comparison::Exact { LineEnds::Untouched } else { LineEnds::Normalised };
     let (output, start) = (File::open(output)?, now());
     for _ in 0..runs {
         let mismatch = compare::compare(rule, answer, line_ends, &output)?;

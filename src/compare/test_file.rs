@@ -81,19 +81,37 @@ impl<R: Read> Read for UnixLines<R> {
 fn drop_crs_before_lfs(bytes: &mut [u8]) -> usize {
     let Some(mut kept) = memchr(b'\r', bytes) else { return bytes.len() };
     let mut at = kept;
-    // In blocks of a fixed size, which compile to straight code without bounds checks.
-    while let Some(&block) = bytes[at..].first_chunk::<17>() {
-        let target = &mut bytes[kept..kept + 16];
-        let mut len = 0;
-        for pair in block.windows(2) {
-            target[len % 16] = pair[0];
-            len += usize::from(pair != b"\r\n");
+    // Eight bytes at a time in a register: lines of test data are too short to move one by one.
+    while let Some((&block, &[next, ..])) = bytes[at..].split_first_chunk() {
+        let (mut word, mut len) = (u64::from_le_bytes(block), 8);
+        let following = word >> 8 | u64::from(next) << 56;
+        let mut dropped = zero_bytes((word ^ repeated(b'\r')) | (following ^ repeated(b'\n')));
+        loop {
+            // With nothing to drop, this is every byte.
+            let below = ((dropped & dropped.wrapping_neg()) >> 7).wrapping_sub(1);
+            word = word & below | word >> 8 & !below;
+            len -= usize::from(dropped != 0);
+            dropped = (dropped & dropped.wrapping_sub(1)) >> 8;
+            if dropped == 0 {
+                break;
+            }
         }
-        (at, kept) = (at + 16, kept + len);
+        bytes[kept..kept + 8].copy_from_slice(&word.to_le_bytes());
+        (at, kept) = (at + 8, kept + len);
     }
     for at in at..bytes.len() {
         bytes[kept] = bytes[at];
         kept += usize::from(!bytes[at..].starts_with(b"\r\n"));
     }
     kept
+}
+
+fn repeated(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
+}
+
+/// The top bit of each byte that is zero.
+fn zero_bytes(word: u64) -> u64 {
+    let low = repeated(0x7F);
+    !(((word & low) + low) | word | low)
 }

@@ -185,7 +185,7 @@ proptest! {
     }
 
     #[test]
-    fn line_ends_agree_with_their_model(text in "[a\r\n]{0,60}", steps in (step(), 1..70usize)) {
+    fn line_ends_agree_with_their_model(text in "([a\r\nÍ]|\r\n){0,40}", steps in (step(), 1..70usize)) {
         let mut universal = with_lf(&text);
         if !universal.is_empty() && !universal.ends_with('\n') {
             universal.push('\n');
