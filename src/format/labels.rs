@@ -60,7 +60,9 @@ pub fn language(solution: &Solution) -> Option<&'static str> {
 /// The accepted solution that is most likely to build and to be fast.
 pub fn reference(solutions: &[Solution]) -> Option<Submission> {
     let accepted = solutions.iter().filter(|solution| {
-        solution.expectations.iter().any(|it| it.tests.is_none() && it.permitted == AC)
+        solution.expectations.iter().any(|it| {
+            it.tests.is_none() && matches!(it.permitted[..], [Accepted] | [Accepted, PartlyCorrect])
+        })
     });
     let rank = |solution: &&Solution| {
         let language = language(solution);

@@ -25,6 +25,11 @@ pub fn named(name: &str) -> Option<&'static str> {
     LANGUAGES.iter().find(|(id, others)| *id == name || others.contains(&name)).map(|(id, _)| *id)
 }
 
+/// The id of the built-in language of this name, or else the name: the user may have added it.
+pub fn id(name: &str) -> String {
+    named(name).unwrap_or(name).to_owned()
+}
+
 /// The built-in language of a source file, or of the sources in a folder.
 pub fn of_program(path: &Path) -> Option<&'static str> {
     let files = walkdir::WalkDir::new(path).into_iter().flatten();

@@ -1,12 +1,20 @@
 //! From a path to problems: one reader per layout.
 
 mod bare;
+mod detect;
+mod dmoj;
 mod finish;
 mod folder;
+mod hydro;
+mod icpc;
 mod labels;
 mod languages;
+mod lemon;
+mod listed;
+mod luogu;
 mod native;
 mod pairing;
+mod polygon;
 mod programs;
 mod roles;
 mod scratch;
@@ -14,11 +22,12 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod wording;
+mod yaml;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::model::{Comparison, Error, Problem, Result};
+use crate::model::{Comparison, Error, Points, Problem, Result};
 use scratch::Scratch;
 
 /// What the command line says about the problems.
@@ -78,4 +87,14 @@ pub fn load_unfinished(path: &Path, options: &Options) -> Result<Found> {
 /// What is wrong with the file or folder at `path`.
 fn fault(path: &Path, message: impl std::fmt::Display) -> Error {
     Error::Unusable(format!("{}: {message}", wording::path(path)))
+}
+
+fn parse_points(text: &str) -> Result<Points, String> {
+    let points = Points::parse(text).filter(|points| !points.is_negative());
+    points.ok_or_else(|| format!("`{text}` is not a number of points, such as 0, 40 or 12.5"))
+}
+
+fn parse_factor(text: &str) -> Result<f64, String> {
+    let factor = text.parse().ok().filter(|factor| (0.01..=100.0).contains(factor));
+    factor.ok_or_else(|| format!("`{text}` is not a multiplier between 0.01 and 100"))
 }

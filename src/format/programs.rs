@@ -35,7 +35,10 @@ fn is_header(path: &Path) -> bool {
     has_extension(path, &["h", "hh", "hpp"]) && path.is_file()
 }
 
-/// Whether a submission's input or output file can have this name.
-pub fn is_file_name(name: &str) -> bool {
-    !matches!(name, "" | "." | "..") && !name.contains(['/', '\0']) && name.len() < 256
+/// Checks the name of a file in a submission's working folder.
+pub fn file_name(name: &str) -> Result<String, String> {
+    if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) || name.len() > 250 {
+        return Err(format!("`{name}` is not a plain file name"));
+    }
+    Ok(name.to_owned())
 }

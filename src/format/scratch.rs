@@ -20,6 +20,7 @@ pub struct Scratch {
     /// Each folder that holds a zip's files, and that zip.
     origins: Vec<(PathBuf, PathBuf)>,
     allowance: Allowance,
+    empty_file: Option<PathBuf>,
 }
 
 impl Scratch {
@@ -39,6 +40,16 @@ impl Scratch {
             folder.canonicalize()
         };
         make().map_err(|cause| Error::cannot("make a temporary folder (set TMPDIR)", cause))
+    }
+
+    /// An empty file, for a test whose input or answer is left out.
+    pub fn empty_file(&mut self) -> Result<PathBuf> {
+        if let Some(file) = &self.empty_file {
+            return Ok(file.clone());
+        }
+        let file = self.folder()?.join("empty");
+        fs::write(&file, "").map_err(|cause| Error::cannot("make a temporary file", cause))?;
+        Ok(self.empty_file.insert(file).clone())
     }
 
     /// The files of a zip, in a folder of its name.

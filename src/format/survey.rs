@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
+use super::detect::Format;
 use super::folder::{Folder, has_extension};
 use super::pairing::{self, text};
 use super::{Options, Scratch, bare, fault, native, roles, wording};
@@ -17,11 +18,6 @@ const PARTS: [&str; 18] = [
 ];
 const SETTINGS_FILES: [&str; 6] =
     ["problem.toml", "problem.yaml", "problem.xml", "config.yaml", "config.yml", "init.yml"];
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Format {
-    Native,
-}
 
 struct Survey<'a> {
     options: &'a Options,
@@ -159,21 +155,21 @@ impl Survey<'_> {
 
     fn problem(&mut self, folder: &Folder, named: &Path) -> Result<()> {
         let overrides = &self.options.overrides;
-        let problem = match (format_of(folder), twin(named)) {
-            (None, Some(Twin::Settings(home))) => {
+        let problems = match (Format::of(folder), twin(named)) {
+            (None | Some(Format::Luogu), Some(Twin::Settings(home))) => {
                 let home = Folder::read(&home)?;
                 if self.problems.iter().any(|(_, known)| known.folders.contains(&home.path)) {
                     return Ok(());
                 }
-                native::read(&home, Some(folder), overrides)?
+                vec![native::read(&home, Some(folder), overrides)?]
             }
-            (Some(Format::Native) | None, Some(Twin::Tests(tests))) => {
-                native::read(folder, Some(&Folder::read(&tests)?), overrides)?
+            (None | Some(Format::Native), Some(Twin::Tests(tests))) => {
+                vec![native::read(folder, Some(&Folder::read(&tests)?), overrides)?]
             }
-            (Some(Format::Native), _) => native::read(folder, None, overrides)?,
-            (None, _) => bare::read(folder, overrides)?,
+            (Some(format), _) => format.read(folder, overrides, self.scratch)?,
+            (None, _) => vec![bare::read(folder, overrides)?],
         };
-        self.add(problem, folder, named);
+        problems.into_iter().for_each(|problem| self.add(problem, folder, named));
         Ok(())
     }
 
@@ -210,10 +206,6 @@ impl Survey<'_> {
     }
 }
 
-fn format_of(folder: &Folder) -> Option<Format> {
-    folder.file("problem.toml").map(|_| Format::Native)
-}
-
 /// The other half of a problem that is split between `problems/NAME` and `testdata/NAME`.
 enum Twin {
     Settings(PathBuf),
@@ -235,7 +227,7 @@ fn twin(named: &Path) -> Option<Twin> {
 }
 
 fn has_settings(folder: &Folder, named: &Path) -> bool {
-    format_of(folder).is_some() || twin(named).is_some()
+    Format::of(folder).is_some() || twin(named).is_some()
 }
 
 /// Whether any folder below this one has settings.

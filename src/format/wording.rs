@@ -7,6 +7,10 @@ use crate::model::text::visible;
 
 const MOST_LISTED: usize = 10;
 
+/// For formats that leave limits to their judge's web site.
+pub const DEFAULT_LIMITS: &str =
+    "the package leaves limits to its judge's site, so juror's defaults apply; see -t and -m";
+
 /// A path on one line, from the current folder if it lies below that.
 pub fn path(path: &Path) -> String {
     let here = std::env::current_dir().ok().filter(|here| here.parent().is_some());

@@ -67,6 +67,8 @@ pub enum Scale {
     Absolute,
     /// The problem gives no partial credit: any number earns nothing.
     Nothing,
+    /// What the problem's home judge makes of the number is not known: a judge error.
+    Unknown,
 }
 
 impl Scale {
@@ -76,6 +78,9 @@ impl Scale {
     pub fn credit(self, number: &Points, full: Option<&Points>) -> Result<Credit, String> {
         let most = match self {
             Self::Nothing => return Ok(Credit::Fraction(Points::default())),
+            Self::Unknown => {
+                return Err(format!("juror cannot tell what the score {number} is out of"));
+            }
             Self::OutOf(most) => Points::from(i64::from(most)),
             Self::FractionOrPercent if *number <= Points::from(1) => Points::from(1),
             Self::FractionOrPercent => Points::from(100),

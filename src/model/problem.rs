@@ -79,6 +79,10 @@ pub struct Test {
     pub points: Option<Points>,
     /// Whether a checker must not score it; see [`super::ScoreFiles::Optional`].
     pub pass_fail: bool,
+    /// Whether an ICPC validator's score files go unread for it, as for a sample.
+    pub unscored: bool,
+    /// For each of the problem's `validators`, its arguments; empty if none has any.
+    pub validator_args: Vec<Vec<String>>,
     /// Passed to each checker and the interactor, after the arguments of their style.
     pub checker_args: Vec<String>,
     /// Passed to the submission.

@@ -112,6 +112,14 @@ impl Group {
         Self { all_or_nothing: true, ..Self::min(tests, points) }
     }
 
+    /// The tests that are directly in it.
+    pub fn tests(&self) -> impl Iterator<Item = usize> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Test { index, .. } => Some(*index),
+            Member::Group(_) => None,
+        })
+    }
+
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }

@@ -42,6 +42,11 @@ pub fn unjudged(problem: &Problem, verdict: Verdict) -> Mark {
     }
 }
 
+/// The most that can be earned; `None` where there is no bound.
+pub fn highest(scoring: &Scoring) -> Option<Points> {
+    tally::maxima(scoring).pop().flatten()
+}
+
 fn scoring(problem: &Problem) -> Cow<'_, Scoring> {
     if problem.scoring.groups.is_empty() {
         Cow::Owned(Scoring::of(vec![Group::sum(0..problem.tests.len(), &Points::from(100))]))

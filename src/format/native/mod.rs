@@ -204,8 +204,6 @@ fn existing(document: &Document, name: &Text) -> Result<PathBuf> {
 }
 
 fn file_name(document: &Document, name: &Text) -> Result<String> {
-    if programs::is_file_name(name.get_ref()) {
-        return Ok(name.get_ref().clone());
-    }
-    Err(document.mistake(name.span(), "not a plain file name", "write one like sum.in"))
+    programs::file_name(name.get_ref())
+        .map_err(|cause| document.mistake(name.span(), cause, "write one like sum.in"))
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer};
 use toml::{Spanned, Value};
 
 use crate::format::folder::read_settings;
-use crate::format::wording;
+use crate::format::{parse_factor, parse_points, wording};
 use crate::model::units::{parse_size, parse_time};
 use crate::model::{Comparison, Error, Points, Result};
 
@@ -107,16 +107,14 @@ impl Parse for Comparison {
 
 impl Parse for Points {
     fn parse(text: &str) -> Result<Self, String> {
-        let points = Self::parse(text).filter(|points| !points.is_negative());
-        points.ok_or_else(|| format!("`{text}` is not a number of points, such as 0, 40 or 12.5"))
+        parse_points(text)
     }
 }
 
 /// A multiplier.
 impl Parse for f64 {
     fn parse(text: &str) -> Result<Self, String> {
-        let factor = text.parse().ok().filter(|factor| (0.01..=100.0).contains(factor));
-        factor.ok_or_else(|| format!("`{text}` is not a multiplier between 0.01 and 100"))
+        parse_factor(text)
     }
 }
 

@@ -1,7 +1,9 @@
 //! What the readers make of small trees. `tests/` judges such trees from end to end.
 
+mod icpc;
 mod layouts;
 mod native;
+mod packages;
 
 use std::fs;
 use std::io::{Cursor, Write};
@@ -20,6 +22,14 @@ impl Tree {
     fn of(names: &str) -> Self {
         let empty = Self(TempDir::new().unwrap());
         names.split_whitespace().fold(empty, |tree, name| tree.with(name, name))
+    }
+
+    /// Adds `STEM.in` and `STEM.ans` for each of the blank-separated stems.
+    fn with_tests(self, stems: &str) -> Self {
+        let add = |tree: Self, stem| {
+            tree.with(&format!("{stem}.in"), "").with(&format!("{stem}.ans"), "")
+        };
+        stems.split_whitespace().fold(self, add)
     }
 
     fn with(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {

@@ -4,9 +4,9 @@ use super::*;
 use crate::model::{CheckerStyle, LineEnds, Source, Submission};
 
 fn tree(settings: impl AsRef<[u8]>) -> Tree {
-    let stems = ["big/1", "big/2", "sample", "small-1", "small-2"];
-    let tests = stems.map(|stem| format!("{stem}.in {stem}.ans ")).concat();
-    Tree::of(&(tests + "judge.c testlib.h")).with("problem.toml", settings)
+    Tree::of("judge.c testlib.h")
+        .with_tests("big/1 big/2 sample small-1 small-2")
+        .with("problem.toml", settings)
 }
 
 const GROUPS: &str = r#"

@@ -1,0 +1,74 @@
+//! DMOJ's built-in checkers, and its bridges to a problem's own programs.
+
+use serde_json::Value;
+
+use crate::format::folder::Folder;
+use crate::format::listed::named_file;
+use crate::format::programs;
+use crate::format::yaml::Table;
+use crate::model::{Checker, CheckerStyle, Comparison, ErrorMode, Result, Scale, TestlibScales};
+
+/// What judges a case: a comparison, or else a program.
+pub fn checker(folder: &Folder, case: &mut Table) -> Result<(Comparison, Option<Checker>)> {
+    let (name, mut args) = if case.peek("checker").is_some_and(Value::is_object) {
+        let mut checker = case.table("checker")?;
+        (checker.text("name")?, checker.table("args")?)
+    } else {
+        (case.text("checker")?, Table::default())
+    };
+    let mut floats = |error_mode| -> Result<_> {
+        let chosen = args.parsed("error_mode", |word| match word {
+            "default" => Ok(ErrorMode::Either),
+            "absolute" => Ok(ErrorMode::Absolute),
+            "relative" => Ok(ErrorMode::Relative),
+            _ => Err(format!("`{word}` is none of default, absolute and relative")),
+        })?;
+        let precision = args.integer("precision")?.unwrap_or(6);
+        Ok(Comparison::DmojFloats { precision, error_mode: chosen.unwrap_or(error_mode) })
+    };
+    let comparison = match name.as_deref() {
+        None | Some("standard") => Comparison::DmojStandard,
+        Some("identical") => Comparison::Exact,
+        Some("floats") => floats(ErrorMode::Either)?,
+        Some("floatsabs") => floats(ErrorMode::Absolute)?,
+        Some("floatsrel") => floats(ErrorMode::Relative)?,
+        // Its default convention is testlib's, with the statuses 0 and 1 alone.
+        Some("bridged") => {
+            let program = bridged(folder, args, &["default", "testlib"])?;
+            return Ok((Comparison::DmojStandard, Some(program)));
+        }
+        Some(other) => return Err(case.unsupported("checker", format!("the checker `{other}`"))),
+    };
+    Ok((comparison, None))
+}
+
+pub fn interactor(folder: &Folder, yaml: &mut Table) -> Result<Option<Checker>> {
+    let is_unbuffered = yaml.flag("unbuffered")? == Some(true);
+    if yaml.peek("interactive").is_none() {
+        return Ok(None);
+    }
+    if is_unbuffered {
+        let feature = "flushing on a submission's behalf; remove the key if submissions must flush";
+        return Err(yaml.unsupported("unbuffered", feature));
+    }
+    bridged(folder, yaml.table("interactive")?, &["testlib"]).map(Some)
+}
+
+fn bridged(folder: &Folder, mut args: Table, types: &[&str]) -> Result<Checker> {
+    args.refuse(&[("flags", "compiler flags"), ("args_format_string", "other arguments")])?;
+    let kind = args.text("type")?.unwrap_or("default".into());
+    if !types.contains(&&*kind) {
+        return Err(args.unsupported("type", format!("programs of the type `{kind}` here")));
+    }
+    let names = args.texts("files")?.unwrap_or_default();
+    let mut files = names.iter().map(|name| named_file(folder, args.file(), name));
+    let first = files.next().ok_or_else(|| args.fault("files", "the program is not named"))??;
+    let mut source = programs::with_headers(first, &[]);
+    for file in files {
+        let addition = programs::addition(file?);
+        source.additions.retain(|known| known.file.name != addition.file.name);
+        source.additions.push(addition);
+    }
+    let scales = TestlibScales { points: Scale::Absolute, partially_correct: Scale::Unknown };
+    Ok(Checker { source, style: CheckerStyle::Testlib(scales) })
+}

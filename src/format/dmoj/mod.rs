@@ -1,0 +1,227 @@
+//! DMOJ's `init.yml`, as far as it is declarative.
+
+mod judges;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::folder::Folder;
+use super::listed::{self, Listed, named_file};
+use super::yaml::Table;
+use super::{Overrides, Scratch, pairing, wording};
+use crate::model::units::MIB;
+use crate::model::{
+    Checker, Combine, Group, Limits, LineEnds, Member, Passes, Points, Problem, Result, Scoring,
+    Test,
+};
+
+const UNSUPPORTED: [(&str, &str); 5] = [
+    ("generator", "generated tests"),
+    ("custom_judge", "judges written in Python"),
+    ("signature_grader", "signature graders"),
+    ("symlinks", "links in the working folder"),
+    ("file_io", "named files in DMOJ problems"),
+];
+const HARMLESS: [&str; 7] = [
+    "output_prefix_length",
+    "wall_time_factor",
+    "hints",
+    "short_circuit",
+    "dependencies",
+    "meta",
+    "unbuffered",
+];
+
+struct Reader<'a> {
+    folder: &'a Folder,
+    archive: Option<Folder>,
+    scratch: &'a mut Scratch,
+    problem: Problem,
+    tests: Listed,
+    /// The checker of the cases so far, and whether their data is binary. All must agree.
+    shared: Option<(Option<Checker>, bool)>,
+}
+
+pub fn read(folder: &Folder, overrides: &Overrides, scratch: &mut Scratch) -> Result<Problem> {
+    let mut yaml = Table::read(folder.file("init.yml"))?;
+    refuse_unsupported(&mut yaml)?;
+    let mut problem = Problem { format: "DMOJ", ..Problem::default() };
+    if overrides.time_limit.is_none() {
+        problem.warnings.push(wording::DEFAULT_LIMITS.into());
+    }
+    problem.interactor = judges::interactor(folder, &mut yaml)?;
+    let archive =
+        yaml.text("archive")?.map(|name| scratch.unpack(&named_file(folder, yaml.file(), &name)?));
+    let archive = archive.transpose()?;
+    problem.folders.extend(archive.iter().map(|archive| archive.path.clone()));
+    if !yaml.peek("test_cases").is_some_and(Value::is_array) {
+        let cases = discover(archive.as_ref(), &mut yaml, &mut problem)?;
+        yaml.set("test_cases", cases);
+    }
+    let mut entries = yaml.tables("pretest_test_cases")?;
+    let single_pretests = entries.iter_mut().filter(|entry| entry.peek("batched").is_none());
+    single_pretests.for_each(|entry| entry.set("points", 0.into()));
+    entries.extend(yaml.tables("test_cases")?);
+
+    let mut reader =
+        Reader { folder, archive, scratch, problem, tests: Listed::default(), shared: None };
+    let scoring = reader.scoring(&yaml, entries)?;
+    let (checker, is_binary) = reader.shared.unwrap_or_default();
+    Ok(Problem {
+        tests: reader.tests.tests,
+        scoring,
+        checkers: checker.filter(|_| reader.problem.interactor.is_none()).into_iter().collect(),
+        line_ends: if is_binary { LineEnds::Untouched } else { LineEnds::Universal },
+        ..reader.problem
+    })
+}
+
+impl Reader<'_> {
+    fn scoring(&mut self, yaml: &Table, entries: Vec<Table>) -> Result<Scoring> {
+        let (mut groups, mut batches) = (Vec::new(), Vec::new());
+        // Failing a case without points ends the judging. Each such gate needs the one before.
+        let mut gate = None;
+        for mut entry in entries {
+            entry.inherit(yaml);
+            let is_batch = entry.peek("batched").is_some();
+            let mut cases = entry.tables("batched")?;
+            cases.iter_mut().for_each(|case| case.inherit(&entry));
+            let mut group =
+                Group { passes: Passes::IfNoneRejected, ..Group::new(Combine::Min, Vec::new()) };
+            if is_batch {
+                group.name = Some(format!("batch {}", batches.len() + 1));
+                for number in entry.texts("dependencies")?.unwrap_or_default() {
+                    let at =
+                        number.parse::<usize>().ok().and_then(|it| batches.get(it.checked_sub(1)?));
+                    let unknown =
+                        || entry.fault("dependencies", format!("{number} is no earlier batch"));
+                    group.needs.push(*at.ok_or_else(unknown)?);
+                }
+                batches.push(groups.len());
+            } else {
+                cases.push(entry.clone());
+            }
+            let mut worths = Vec::new();
+            for case in cases {
+                let (index, worth) = self.case(case)?;
+                group.members.push(Member::test(index, &worth));
+                worths.push(worth);
+            }
+            let is_gate = worths.iter().any(Points::is_zero);
+            group.stated_max = worths.into_iter().max();
+            let is_worthless = group.stated_max.as_ref().is_some_and(Points::is_zero);
+            if is_gate && !(is_worthless && group.needs.is_empty()) {
+                let feature = "cases of 0 points in a batch that has points or dependencies";
+                return Err(entry.unsupported("batched", feature));
+            }
+            group.needs.extend(gate);
+            gate = if is_gate { Some(groups.len()) } else { gate };
+            groups.push(group);
+        }
+        Ok(Scoring::sum_of(groups))
+    }
+
+    /// Adds a case, and returns its index and points.
+    fn case(&mut self, mut case: Table) -> Result<(usize, Points)> {
+        refuse_unsupported(&mut case)?;
+        case.refuse(&[("batched", "batches inside batches")])?;
+        let (comparison, checker) = judges::checker(self.folder, &mut case)?;
+        let own = (checker, case.flag("binary_data")?.unwrap_or(false));
+        if *self.shared.get_or_insert_with(|| own.clone()) != own {
+            let feature = "cases that differ in their bridged checker or in binary_data";
+            return Err(case.unsupported("checker", feature));
+        }
+        let (input, answer) = (case.text("in")?, case.text("out")?);
+        let name =
+            input.as_deref().map_or((self.tests.tests.len() + 1).to_string(), listed::name_of);
+        let points = case.points("points")?.unwrap_or(1.into());
+        let output = case.size("output_limit_length", "B")?.or(Some(24 * MIB));
+        let test = Test {
+            visible: pairing::is_sample(&name),
+            name,
+            input: self.file(&case, input)?,
+            answer: Some(self.file(&case, answer)?),
+            limits: Limits { output, ..Limits::default() },
+            comparison,
+            points: Some(points.clone()),
+            ..Test::default()
+        };
+        case.finish(&HARMLESS, &mut self.problem.warnings)?;
+        Ok((self.tests.push(test), points))
+    }
+
+    fn file(&mut self, case: &Table, name: Option<String>) -> Result<PathBuf> {
+        let Some(name) = name.filter(|name| !name.is_empty()) else {
+            return self.scratch.empty_file();
+        };
+        let archive = self.archive.as_ref().unwrap_or(self.folder);
+        self.folder.file(&name).map_or_else(|| named_file(archive, case.file(), &name), Ok)
+    }
+}
+
+fn refuse_unsupported(table: &mut Table) -> Result<()> {
+    match table.keys().iter().find(|key| key.ends_with('+')) {
+        Some(key) => Err(table.unsupported(key, "keys that are computed in Python")),
+        None => table.refuse(&UNSUPPORTED),
+    }
+}
+
+/// The list of cases that the archive's names imply: `a.2-3.in` is case 3 of batch 2.
+fn discover(archive: Option<&Folder>, yaml: &mut Table, problem: &mut Problem) -> Result<Value> {
+    let mut format = yaml.table("test_cases")?;
+    format
+        .refuse(&["input_format", "output_format"].map(|key| (key, "patterns for file names")))?;
+    let archive =
+        archive.ok_or_else(|| yaml.fault("test_cases", "list them, or name an `archive`"))?;
+    let paired = pairing::pair(archive, |_| true)?;
+    problem.stray_answers = paired.stray_answers;
+    let name = |path: &PathBuf| {
+        pairing::text(path.strip_prefix(&archive.path).unwrap_or(path).as_os_str()).into_owned()
+    };
+    let mut places: BTreeMap<u64, (bool, BTreeMap<u64, Value>)> = BTreeMap::new();
+    for test in &paired.tests {
+        let input = name(&test.input);
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let (batch, case) = match listed::numbers(&input).0[..] {
+            [.., (before, batch), (between, case)]
+                if !before.ends_with(is_word) && !between.contains(' ') =>
+            {
+                (Some(batch), case)
+            }
+            [.., (_, case)] => (None, case),
+            [] => {
+                problem
+                    .warnings
+                    .push(format!("{input} is not judged: DMOJ finds only numbered tests"));
+                continue;
+            }
+        };
+        let answer = test.answer.as_ref().map(name);
+        if answer.is_none() && problem.interactor.is_none() {
+            return Err(super::fault(&test.input, "this input has no answer"));
+        }
+        let (is_batch, cases) = places.entry(batch.unwrap_or(case)).or_default();
+        *is_batch |= batch.is_some();
+        if cases.insert(case, json!({ "in": input, "out": answer })).is_some() {
+            return Err(super::fault(
+                &test.input,
+                "another test has this number; list the test_cases",
+            ));
+        }
+    }
+    let points = format.texts("case_points")?;
+    if points.as_ref().is_some_and(|points| points.len() < places.len()) {
+        return Err(format.fault("case_points", format!("{} numbers are needed", places.len())));
+    }
+    let entries = places.into_values().enumerate().map(|(at, (is_batch, cases))| {
+        let mut cases: Vec<_> = cases.into_values().collect();
+        let mut entry = if is_batch { json!({ "batched": cases }) } else { cases.swap_remove(0) };
+        if let Some(points) = &points {
+            entry["points"] = points[at].as_str().into();
+        }
+        entry
+    });
+    Ok(entries.collect())
+}

@@ -1,0 +1,217 @@
+//! The tests under `data/`, and the settings that their folders pass down to them.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::metadata::Metadata;
+use super::programs::substitute;
+use crate::format::folder::{Folder, has_extension, read_settings};
+use crate::format::pairing::text;
+use crate::format::yaml::Table;
+use crate::format::{fault, wording};
+use crate::model::{Problem, Result, Test};
+
+const LEGACY_SCORING: [&str; 6] =
+    ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
+const SCORING: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
+const DESCRIPTIVE: [&str; 6] = [
+    "hint",
+    "description",
+    "desc",
+    "input_visualizer_args",
+    "output_visualizer_args",
+    "static_validator_args",
+];
+/// Folders that test the package's own programs.
+const NOT_FOR_JUDGING: [&str; 5] = ["invalid_", "valid_", "bad", "fuzz", "testing_tool_test"];
+
+/// A folder that holds tests.
+pub struct Node {
+    /// The path below `data/`.
+    pub name: String,
+    pub path: PathBuf,
+    /// Whether it has a file of settings.
+    pub is_declared: bool,
+    /// What that file says about scoring.
+    pub settings: Table,
+    pub children: Vec<Child>,
+}
+
+pub enum Child {
+    Test(usize),
+    Folder(Node),
+}
+
+impl Node {
+    pub fn folders(&self) -> impl Iterator<Item = &Self> {
+        self.children.iter().filter_map(|child| match child {
+            Child::Folder(node) => Some(node),
+            Child::Test(_) => None,
+        })
+    }
+
+    /// The tests in it and below it.
+    pub fn tests(&self) -> Vec<usize> {
+        let tests = self.children.iter().flat_map(|child| match child {
+            Child::Test(index) => vec![*index],
+            Child::Folder(node) => node.tests(),
+        });
+        tests.collect()
+    }
+
+    /// Whether scores follow the legacy rules, as some packages of the drafts do.
+    pub fn uses_legacy_scoring(&self) -> bool {
+        self.sets_any(&LEGACY_SCORING).is_some()
+    }
+
+    /// The first settings in or below it that have a key of the current scoring, and that key.
+    pub fn current_scoring(&self) -> Option<(&Table, &'static str)> {
+        self.sets_any(&SCORING)
+    }
+
+    fn sets_any(&self, keys: &[&'static str]) -> Option<(&Table, &'static str)> {
+        let own = keys.iter().find(|key| self.settings.peek(key).is_some());
+        own.map(|key| (&self.settings, *key))
+            .or_else(|| self.folders().find_map(|node| node.sets_any(keys)))
+    }
+}
+
+/// What a folder passes down, unless a nearer file says otherwise.
+#[derive(Clone, Default)]
+struct Inherited {
+    args: Vec<String>,
+    checker_args: Vec<String>,
+    validator_args: Vec<Vec<String>>,
+    full_feedback: Option<bool>,
+}
+
+struct Reader<'a> {
+    metadata: &'a Metadata,
+    problem: &'a mut Problem,
+}
+
+/// Adds the tests to the problem, whose input validators must be known.
+pub fn read(package: &Folder, metadata: &Metadata, problem: &mut Problem) -> Result<Node> {
+    let data = package.folder("data").ok_or_else(|| {
+        package.check().err().unwrap_or(fault(&package.path, "the package has no folder `data`"))
+    })?;
+    Reader { metadata, problem }.folder(data, String::new(), Inherited::default())
+}
+
+impl Reader<'_> {
+    fn folder(&mut self, folder: &Folder, name: String, mut inherited: Inherited) -> Result<Node> {
+        folder.check()?;
+        let file = folder.file("test_group.yaml").or_else(|| folder.file("testdata.yaml"));
+        let is_declared = file.is_some();
+        let mut settings = match file {
+            Some(file) => {
+                let text = substitute(read_settings(&file)?.as_bytes(), &self.metadata.constants);
+                Table::parse(file, &String::from_utf8_lossy(&text))?
+            }
+            None => Table::default(),
+        };
+        settings.expect(&[&LEGACY_SCORING[..], &SCORING].concat());
+        self.take_inherited(&mut settings, &mut inherited)?;
+
+        let inputs = folder.files.iter().map(Path::new).filter(|file| has_extension(file, &["in"]));
+        let mut entries: Vec<_> =
+            inputs.map(|file| (file.file_stem().unwrap_or_default(), Err(file))).collect();
+        let stems: HashSet<_> = entries.iter().map(|(stem, _)| *stem).collect();
+        let answers =
+            folder.files.iter().map(Path::new).filter(|file| has_extension(file, &["ans"]));
+        let strays = answers.filter(|file| file.file_stem().is_some_and(|it| !stems.contains(it)));
+        self.problem.stray_answers.extend(strays.map(|file| folder.path.join(file)));
+        let folders =
+            folder.folders.iter().filter(|inner| !has_extension(inner.name(), &["files"]));
+        entries.extend(folders.map(|inner| (inner.name(), Ok(inner))));
+        entries.retain(|(stem, _)| !stem.as_encoded_bytes().starts_with(b"-"));
+        entries.sort_by_key(|(stem, _)| *stem);
+
+        let mut children = Vec::new();
+        for (stem, entry) in entries {
+            let stem = text(stem);
+            let inner_name =
+                if name.is_empty() { stem.to_string() } else { format!("{name}/{stem}") };
+            if name.is_empty() && !(entry.is_ok() && matches!(&*stem, "sample" | "secret")) {
+                if !NOT_FOR_JUDGING.iter().any(|start| stem.starts_with(start)) {
+                    let path = wording::path(&folder.path.join(&*stem));
+                    self.problem
+                        .warnings
+                        .push(format!("{path} is not judged: only sample and secret are"));
+                }
+                continue;
+            }
+            match entry {
+                Ok(inner) => {
+                    let node = self.folder(inner, inner_name, inherited.clone())?;
+                    children.extend((!node.children.is_empty()).then_some(Child::Folder(node)));
+                }
+                Err(input) => {
+                    let test = self.test(folder, input, inner_name, inherited.clone())?;
+                    children.push(Child::Test(self.problem.tests.len()));
+                    self.problem.tests.push(test);
+                }
+            }
+        }
+        Ok(Node { name, path: folder.path.clone(), is_declared, settings, children })
+    }
+
+    fn test(
+        &mut self,
+        folder: &Folder,
+        input: &Path,
+        name: String,
+        mut own: Inherited,
+    ) -> Result<Test> {
+        let sibling = |extension| text(input.with_extension(extension).as_os_str()).into_owned();
+        let mut files = Vec::new();
+        if !self.metadata.is_legacy {
+            self.take_inherited(&mut Table::read(folder.file(&sibling("yaml")))?, &mut own)?;
+            files = folder.folder(&sibling("files")).map_or(Ok(files), Folder::attachments)?;
+        }
+        Ok(Test {
+            visible: own.full_feedback.unwrap_or(name.starts_with("sample/")),
+            name,
+            input: folder.path.join(input),
+            answer: folder.file(&sibling("ans")),
+            limits: self.metadata.limits,
+            points: Some(100.into()),
+            checker_args: [&self.metadata.validator_flags[..], &own.checker_args].concat(),
+            validator_args: own.validator_args,
+            args: own.args,
+            files,
+            ..Test::default()
+        })
+    }
+
+    fn take_inherited(&mut self, yaml: &mut Table, into: &mut Inherited) -> Result<()> {
+        yaml.refuse(&[("static_validation_score", "static validators")])?;
+        if let Some(args) = yaml.words("args")? {
+            into.args = args;
+        }
+        for key in ["output_validator_flags", "output_validator_args"] {
+            if let Some(args) = yaml.words(key)? {
+                into.checker_args = args;
+            }
+        }
+        for key in ["input_validator_flags", "input_validator_args"] {
+            let validators = self.problem.validators.iter().map(|it| &it.source.path);
+            if yaml.peek(key).is_some_and(Value::is_object) {
+                let by_name = yaml.table(key)?;
+                let args = validators.map(|path| {
+                    let names = [path.file_name(), path.file_stem()].map(Option::unwrap_or_default);
+                    let own = names.iter().find_map(|name| by_name.peek(&text(name)));
+                    own.map_or(Ok(Vec::new()), |own| crate::format::yaml::words(own.clone()))
+                });
+                into.validator_args =
+                    args.collect::<Result<_, _>>().map_err(|it| yaml.fault(key, it))?;
+            } else if let Some(args) = yaml.words(key)? {
+                into.validator_args = vec![args; validators.len()];
+            }
+        }
+        into.full_feedback = yaml.flag("full_feedback")?.or(into.full_feedback);
+        yaml.finish(&DESCRIPTIVE, &mut self.problem.warnings)
+    }
+}

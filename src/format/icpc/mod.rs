@@ -1,0 +1,61 @@
+//! The ICPC (Kattis) problem package, in its legacy and 2025-09 versions, as DOMjudge extends it.
+
+mod data;
+mod legacy_scoring;
+mod metadata;
+mod programs;
+mod scoring;
+mod submissions;
+
+use super::folder::Folder;
+use super::{Scratch, fault, labels, listed};
+use crate::model::{Checker, CheckerStyle, Comparison, LineEnds, Problem, Result, ScoreFiles};
+use metadata::Metadata;
+
+pub fn read(folder: &Folder, scratch: &mut Scratch) -> Result<Problem> {
+    let mut problem = Problem { line_ends: LineEnds::Untouched, ..Problem::default() };
+    let metadata = Metadata::read(folder, &mut problem)?;
+    if folder.folder("static_validator").is_some_and(programs::has_files) {
+        return Err(fault(&folder.path, "juror does not support static validators"));
+    }
+    let mut validators = programs::output_validators(folder, &metadata)?;
+    problem.validators = programs::input_validators(folder);
+    problem.additions = programs::included(folder)?;
+    let data = data::read(folder, &metadata, &mut problem)?;
+
+    let has_legacy_scoring = metadata.is_legacy || data.uses_legacy_scoring();
+    let score_files = match (metadata.is_scoring, metadata.is_legacy) {
+        (true, true) if metadata.validator_scores => ScoreFiles::Required,
+        (true, false) => ScoreFiles::Optional,
+        _ => ScoreFiles::Ignored,
+    };
+    problem.scoring = if !metadata.is_scoring {
+        legacy_scoring::check_pass_fail(&data)?;
+        listed::pass_fail(problem.tests.len())
+    } else if has_legacy_scoring {
+        legacy_scoring::read(&data, score_files == ScoreFiles::Required, &mut problem.tests)?
+    } else {
+        scoring::read(&data, &mut problem.tests)?
+    };
+
+    if validators.is_empty() {
+        let parse = if metadata.is_legacy { Comparison::icpc_legacy } else { Comparison::icpc };
+        for test in &mut problem.tests {
+            let arguments = std::mem::take(&mut test.checker_args);
+            test.comparison = parse(&arguments).map_err(|cause| fault(&test.input, cause))?;
+            if test.points.is_none() {
+                let cause = "its score is unbounded, but no output validator gives one";
+                return Err(fault(&test.input, format!("{cause}; set max_score")));
+            }
+        }
+    }
+    submissions::read(folder, &metadata, &mut problem)?;
+    programs::fill_in_constants(&metadata.constants, &mut validators, &mut problem, scratch)?;
+    problem.reference = labels::reference(&problem.solutions);
+    let style = CheckerStyle::Icpc(score_files);
+    problem.checkers = validators.into_iter().map(|source| Checker { source, style }).collect();
+    if metadata.is_interactive {
+        problem.interactor = problem.checkers.pop();
+    }
+    Ok(problem)
+}

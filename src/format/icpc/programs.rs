@@ -1,0 +1,165 @@
+//! Validators and included files, and the constants that are filled into programs.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use memchr::memmem;
+
+use super::metadata::Metadata;
+use crate::format::folder::{Folder, has_extension};
+use crate::format::pairing::text;
+use crate::format::programs::with_headers;
+use crate::format::{Scratch, fault, languages};
+use crate::model::{Addition, Error, Problem, Result, Source, Validator};
+
+const LONGEST_CONSTANT_NAME: usize = 256;
+
+pub fn has_files(folder: &Folder) -> bool {
+    folder.tree().any(|inner| !inner.files.is_empty())
+}
+
+/// None where the default validator judges.
+pub fn output_validators(package: &Folder, metadata: &Metadata) -> Result<Vec<Source>> {
+    if metadata.is_legacy && !metadata.is_custom {
+        return Ok(Vec::new());
+    }
+    let (single, several) =
+        (package.folder("output_validator"), package.folder("output_validators"));
+    package
+        .folders
+        .iter()
+        .filter(|it| text(it.name()).starts_with("output_validator"))
+        .flat_map(Folder::tree)
+        .try_for_each(Folder::check)?;
+    let validators = match single.filter(|folder| has_files(folder)) {
+        Some(folder) if !folder.files.is_empty() => vec![Source::at(&folder.path)],
+        // Packages that were converted from the legacy layout keep one more level.
+        folder => folder.or(several).map(programs_in).unwrap_or_default(),
+    };
+    if validators.is_empty() && metadata.is_custom {
+        return Err(fault(&package.path, "the problem needs an output validator, but has none"));
+    }
+    if validators.len() > 1
+        && (metadata.is_interactive || metadata.is_multi_pass || metadata.validator_scores)
+    {
+        let feature = "several output validators that interact, score or start passes";
+        return Err(fault(&package.path, format!("juror does not support {feature}")));
+    }
+    Ok(validators)
+}
+
+pub fn input_validators(package: &Folder) -> Vec<Validator> {
+    let folders = ["input_validators", "input_format_validators"].map(|name| package.folder(name));
+    let sources = folders.into_iter().flatten().flat_map(programs_in);
+    sources.map(|source| Validator { source, success: 42 }).collect()
+}
+
+/// The files of `include/LANGUAGE`, and those of `include/default` for the other languages.
+pub fn included(package: &Folder) -> Result<Vec<Addition>> {
+    let Some(include) = package.folder("include") else { return Ok(Vec::new()) };
+    let own = |folder: &Folder| languages::id(&text(folder.name()));
+    let specific: Vec<_> = include.folders.iter().map(own).filter(|id| id != "default").collect();
+    let mut additions = Vec::new();
+    for folder in &include.folders {
+        let languages = match own(folder) {
+            id if id != "default" => vec![Some(id)],
+            _ if specific.is_empty() => vec![None],
+            _ => (languages::ids().map(String::from))
+                .filter(|id| !specific.contains(id))
+                .map(Some)
+                .collect(),
+        };
+        for file in folder.attachments()? {
+            let for_each = languages.iter().cloned();
+            additions.extend(for_each.map(|language| Addition { file: file.clone(), language }));
+        }
+    }
+    Ok(additions)
+}
+
+/// Replaces each program that uses a constant by a copy that has its value.
+pub fn fill_in_constants(
+    constants: &BTreeMap<String, String>,
+    output_validators: &mut [Source],
+    problem: &mut Problem,
+    scratch: &mut Scratch,
+) -> Result<()> {
+    if constants.is_empty() {
+        return Ok(());
+    }
+    let sources = (output_validators.iter_mut())
+        .chain(problem.validators.iter_mut().map(|validator| &mut validator.source))
+        .chain(problem.solutions.iter_mut().map(|solution| &mut solution.source));
+    let mut paths: Vec<_> = problem.additions.iter_mut().map(|it| &mut it.file.path).collect();
+    for source in sources {
+        paths.extend(source.additions.iter_mut().map(|it| &mut it.file.path));
+        paths.push(&mut source.path);
+    }
+    for path in paths {
+        if let Some(copy) = filled_in(path, constants, scratch)? {
+            problem.folders.extend(copy.parent().map(Path::to_owned));
+            *path = copy;
+        }
+    }
+    Ok(())
+}
+
+/// The text with each known `{{name}}` replaced.
+pub fn substitute(mut rest: &[u8], constants: &BTreeMap<String, String>) -> Vec<u8> {
+    let mut filled = Vec::with_capacity(rest.len());
+    while let Some(start) = memmem::find(rest, b"{{") {
+        let inside = &rest[start + 2..];
+        let end = memmem::find(&inside[..inside.len().min(LONGEST_CONSTANT_NAME)], b"}}");
+        let known =
+            end.and_then(|end| constants.get_key_value(str::from_utf8(&inside[..end]).ok()?));
+        filled.extend(&rest[..start]);
+        filled.extend(known.map_or("{", |(_, value)| value).as_bytes());
+        rest = known.map_or(&rest[start + 1..], |(name, _)| &inside[name.len() + 2..]);
+    }
+    filled.extend(rest);
+    filled
+}
+
+fn filled_in(
+    program: &Path,
+    constants: &BTreeMap<String, String>,
+    scratch: &mut Scratch,
+) -> Result<Option<PathBuf>> {
+    let name = Path::new(program.file_name().unwrap_or_default());
+    let files = if program.is_dir() {
+        let files = Folder::read(program)?.attachments()?;
+        files.into_iter().map(|file| (name.join(file.name), file.path)).collect()
+    } else {
+        vec![(name.to_owned(), program.to_owned())]
+    };
+    let (mut texts, mut is_changed) = (Vec::new(), false);
+    for (_, path) in &files {
+        let text = fs::read(path).map_err(|cause| fault(path, cause))?;
+        let filled = substitute(&text, constants);
+        is_changed |= filled != text;
+        texts.push(filled);
+    }
+    if !is_changed {
+        return Ok(None);
+    }
+    let folder = scratch.folder()?;
+    for ((name, original), text) in files.iter().zip(texts) {
+        let copy = folder.join(name);
+        fs::create_dir_all(copy.parent().unwrap_or(&folder))
+            .and_then(|()| fs::write(&copy, text))
+            .and_then(|()| fs::set_permissions(&copy, original.metadata()?.permissions()))
+            .map_err(|cause| Error::cannot("fill in the problem's constants", cause))?;
+    }
+    Ok(Some(folder.join(name)))
+}
+
+fn programs_in(folder: &Folder) -> Vec<Source> {
+    let files =
+        folder.files.iter().filter(|name| !has_extension(name, &["h", "hh", "hpp", "md", "txt"]));
+    let files = files
+        .filter(|name| *name != "README")
+        .map(|name| with_headers(folder.path.join(name), &[]));
+    let folders = folder.folders.iter().filter(|inner| has_files(inner));
+    files.chain(folders.map(|inner| Source::at(&inner.path))).collect()
+}

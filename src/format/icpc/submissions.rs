@@ -1,0 +1,167 @@
+//! The example submissions, and what their folders and `submissions.yaml` expect of them.
+
+use std::io::{BufRead, BufReader, Read};
+
+use globset::{GlobBuilder, GlobMatcher};
+
+use super::metadata::Metadata;
+use crate::format::folder::{Folder, has_extension};
+use crate::format::labels::{self, AC, RTE, TLE, WA, expect};
+use crate::format::languages;
+use crate::format::yaml::Table;
+use crate::model::{Expectation, Points, Problem, Result, Solution, Test, Verdict};
+
+/// An expectation, and whether it lets a solution bound the time limit from below.
+#[derive(Clone)]
+struct Rule {
+    expectation: Expectation,
+    is_timed: Option<bool>,
+}
+
+pub fn read(package: &Folder, metadata: &Metadata, problem: &mut Problem) -> Result<()> {
+    let Some(folder) = package.folder("submissions") else { return Ok(()) };
+    let mut solutions = labels::solutions(folder);
+    if metadata.is_legacy {
+        solutions.iter_mut().for_each(apply_legacy_rules);
+    } else {
+        apply_rules(Table::read(folder.file("submissions.yaml"))?, &problem.tests, &mut solutions)?;
+    }
+    for solution in &mut solutions {
+        if solution.source.language.is_none() && is_python_2(solution) {
+            solution.source.language = Some("python2".into());
+        }
+        solution.sets_time_limit &= labels::language(solution).is_some();
+        // Here a test that is accepted with a part of its points counts as accepted.
+        let lists =
+            solution.expectations.iter_mut().flat_map(|it| [&mut it.permitted, &mut it.required]);
+        for verdicts in lists {
+            verdicts.retain(|verdict| *verdict != Verdict::PartlyCorrect);
+            verdicts
+                .extend(verdicts.contains(&Verdict::Accepted).then_some(Verdict::PartlyCorrect));
+        }
+    }
+    problem.solutions = solutions;
+    Ok(())
+}
+
+fn apply_legacy_rules(solution: &mut Solution) {
+    solution.sets_time_limit = solution.label == "accepted";
+    match &*solution.label {
+        "time_limit_exceeded" => solution.expectations = vec![expect(&[AC, WA, TLE], &[TLE])],
+        "run_time_error" => solution.expectations = vec![expect(&[], &[RTE])],
+        // It may lose its points through the validator's scores alone.
+        "partially_accepted" => solution.expectations = vec![expect(&[], &[AC])],
+        _ => {}
+    }
+}
+
+fn apply_rules(mut yaml: Table, tests: &[Test], solutions: &mut [Solution]) -> Result<()> {
+    let by_folder = |solution: &Solution| {
+        let label = if solution.label == "partially_accepted" { "" } else { &solution.label };
+        vec![Rule { expectation: labels::expectation(label).unwrap_or_default(), is_timed: None }]
+    };
+    let mut rules: Vec<_> = solutions.iter().map(by_folder).collect();
+    for pattern in yaml.keys() {
+        let matcher = glob(&yaml, &pattern)?;
+        let mut entry = yaml.table(&pattern)?;
+        let language = entry.text("language")?.map(|name| languages::id(&name));
+        let entry_point = entry.text("entrypoint")?;
+        for key in ["authors", "model_solution"] {
+            entry.take(key);
+        }
+        let whole = take_rule(&mut entry)?;
+        let mut parts = Vec::new();
+        for part in entry.keys() {
+            let matcher = glob(&entry, &part)?;
+            let mut rule = take_rule(&mut entry.table(&part)?)?;
+            let names = tests.iter().map(|test| &test.name).filter(|it| covers(&matcher, it));
+            rule.expectation.tests = Some(names.cloned().collect());
+            rule.expectation.group = Some(part).filter(|name| name != "secret");
+            parts.push(rule);
+        }
+        for (solution, rules) in solutions.iter_mut().zip(&mut rules) {
+            if !covers(&matcher, &solution.name) {
+                continue;
+            }
+            solution.source.language = language.clone().or(solution.source.language.take());
+            solution.source.entry = entry_point.clone().or(solution.source.entry.take());
+            if pattern == solution.label {
+                rules[0] = whole.clone().or(&rules[0]);
+            } else {
+                rules.push(whole.clone());
+            }
+            rules.extend(parts.iter().cloned());
+        }
+    }
+    for (solution, rules) in solutions.iter_mut().zip(rules) {
+        solution.sets_time_limit = rules.iter().any(Rule::bounds_time_limit);
+        let expectations = rules.into_iter().map(|rule| rule.expectation);
+        solution.expectations = expectations.filter(|it| *it != Expectation::default()).collect();
+    }
+    Ok(())
+}
+
+impl Rule {
+    /// This rule, with the verdicts of `default` where it lists none.
+    fn or(mut self, default: &Self) -> Self {
+        let (own, default) = (&mut self.expectation, &default.expectation);
+        for (own, default) in
+            [(&mut own.permitted, &default.permitted), (&mut own.required, &default.required)]
+        {
+            if own.is_empty() {
+                own.clone_from(default);
+            }
+        }
+        self
+    }
+
+    fn bounds_time_limit(&self) -> bool {
+        let permitted = &self.expectation.permitted;
+        let is_never_slow = !permitted.is_empty() && !permitted.contains(&Verdict::TimeLimit);
+        self.expectation.tests.is_none() && self.is_timed.unwrap_or(is_never_slow)
+    }
+}
+
+fn take_rule(entry: &mut Table) -> Result<Rule> {
+    let mut verdicts = |key| {
+        let words = entry.words(key)?.unwrap_or_default();
+        let verdicts = words.iter().map(|word| match &**word {
+            "AC" => Ok(AC),
+            "WA" => Ok(WA),
+            "TLE" => Ok(TLE),
+            "RTE" => Ok(RTE),
+            _ => Err(entry.fault(key, format!("`{word}` is none of AC, WA, TLE and RTE"))),
+        });
+        verdicts.collect::<Result<Vec<_>>>()
+    };
+    let mut expectation = expect(&verdicts("permitted")?, &verdicts("required")?);
+    expectation.message = entry.text("message")?;
+    if let Some(bounds) = entry.words("score")? {
+        let bound = |text: Option<&String>| Points::parse(text?);
+        let range = bound(bounds.first()).zip(bound(bounds.last()));
+        expectation.score = Some(range.ok_or_else(|| entry.fault("score", "expected numbers"))?);
+    }
+    let is_timed = entry.text("use_for_time_limit")?.and_then(|word| match &*word.to_lowercase() {
+        "true" => None,
+        word => Some(word == "lower"),
+    });
+    Ok(Rule { expectation, is_timed })
+}
+
+fn glob(table: &Table, pattern: &str) -> Result<GlobMatcher> {
+    let glob = GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build();
+    glob.map(|glob| glob.compile_matcher()).map_err(|error| table.fault(pattern, error.kind()))
+}
+
+/// Whether the pattern matches a name or one of its folders.
+fn covers(matcher: &GlobMatcher, name: &str) -> bool {
+    std::path::Path::new(name).ancestors().any(|path| matcher.is_match(path))
+}
+
+fn is_python_2(solution: &Solution) -> bool {
+    let path = &solution.source.path;
+    let first_line =
+        || BufReader::new(std::fs::File::open(path).ok()?.take(200)).lines().next()?.ok();
+    has_extension(path, &["py"])
+        && first_line().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+}
