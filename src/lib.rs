@@ -7,6 +7,7 @@ mod cli;
 mod compare;
 mod format;
 mod model;
+mod roster;
 mod score;
 mod solver;
 

@@ -1,0 +1,58 @@
+//! Students, and what they handed in.
+
+use super::Source;
+
+/// One row of the grade table. All text here is safe to print.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Student {
+    /// Two students may share one.
+    pub name: String,
+    /// Unique in the class, and the same from run to run. It may hold any printable character.
+    pub id: String,
+    pub account: Option<Account>,
+    /// One for each problem, in their order.
+    pub work: Vec<Work>,
+}
+
+/// Who a student is to the learning platform.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Account {
+    /// The participant number, which holds for one assignment only. In a team assignment it is
+    /// the group's number, which the download does not tell apart.
+    Moodle(u64),
+    /// The user id.
+    Canvas(u64),
+}
+
+/// What a student handed in for one problem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Work {
+    /// Nothing. It is `MISSING`, and scores 0.
+    Missing,
+    /// Something that the teacher has to look at, and why. The mark and the total stay empty.
+    Unsettled(String),
+    HandedIn(HandIn),
+}
+
+/// A program that is ready to be built.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HandIn {
+    /// One file, or a folder with exactly the files that belong together. It may be temporary.
+    pub source: Source,
+    /// The path below the submissions, through any zips.
+    pub shown: String,
+    pub late: bool,
+}
+
+/// One entry under "needs attention". All text here is safe to print.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attention {
+    /// The id of the student whom it concerns.
+    pub student: Option<String>,
+    /// One sentence, which names the files.
+    pub reason: String,
+    /// Whether a mark stays empty until this is settled. Otherwise it is only worth a look.
+    pub holds_mark: bool,
+    /// Lines for the overrides file, of which one settles it. The likeliest comes first.
+    pub choices: Vec<String>,
+}
