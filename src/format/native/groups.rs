@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::path::Path;
 
 use globset::{Glob, GlobSetBuilder};
 
@@ -81,7 +82,8 @@ pub fn apply(document: &Document, settings: &Settings, problem: &mut Problem) ->
     Ok(())
 }
 
-/// The tests of each group. A pattern matches a test's name, or one of its folders.
+/// The tests of each group. A pattern matches a test's name or one of its folders, with or
+/// without a folder that holds all the tests.
 fn members(document: &Document, drafts: &[Draft], tests: &[Test]) -> Result<Vec<Vec<usize>>> {
     let mut patterns = Vec::new();
     for (group, draft) in drafts.iter().enumerate() {
@@ -110,9 +112,14 @@ fn members(document: &Document, drafts: &[Draft], tests: &[Test]) -> Result<Vec<
     let set = set.build().map_err(|error| crate::format::fault(&document.path, error))?;
     let mut members = vec![Vec::new(); drafts.len()];
     let mut is_used = vec![false; patterns.len()];
+    let top = tests.first().and_then(|first| first.name.split_inclusive('/').next());
+    let top =
+        top.filter(|top| top.ends_with('/') && tests.iter().all(|test| test.name.starts_with(top)));
     for (index, Test { name, .. }) in tests.iter().enumerate() {
-        let folders = name.match_indices('/').map(|(end, _)| &name[..end]);
-        for matched in folders.chain([name.as_str()]).flat_map(|part| set.matches(part)) {
+        let spellings = top.map(|top| &name[top.len()..]).into_iter().chain([name.as_str()]);
+        let parts = spellings.flat_map(|name| Path::new(name).ancestors());
+        let parts = parts.filter(|part| !part.as_os_str().is_empty());
+        for matched in parts.flat_map(|part| set.matches(part)) {
             is_used[matched] = true;
             let group = &mut members[patterns[matched].0];
             if group.last() != Some(&index) {

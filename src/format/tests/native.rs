@@ -38,6 +38,15 @@ fn groups_have_points_limits_and_dependencies() {
 }
 
 #[test]
+fn patterns_may_leave_out_the_folder_of_all_tests() {
+    let settings =
+        "groups = [{ tests = ['a-*'], points = 1 }, { tests = ['tests/b'], points = 2 }]";
+    let problem =
+        Tree::of("").with_tests("tests/a-1 tests/b/1").with("problem.toml", settings).problem();
+    assert_eq!(["AW", "WA"].map(|letters| score(&problem, letters)), ["1/3", "2/3"]);
+}
+
+#[test]
 fn windows_editors_change_nothing() {
     let text = format!("\u{feff}{}", GROUPS.replace('\n', "\r\n"));
     let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
