@@ -3,17 +3,24 @@
 //! The interface is the `juror` command: its flags, JSON and exit statuses.
 
 mod archive;
+mod batch;
+mod build;
 mod cli;
 mod compare;
 mod format;
+mod judge;
 mod model;
+mod report;
 mod roster;
+mod sandbox;
 mod score;
 mod solver;
+mod store;
 
 /// Runs the `juror` command with this process's arguments and returns its exit status.
 ///
 /// Call it first in `main`: juror starts its own executable again to supervise programs.
 pub fn main() -> std::process::ExitCode {
+    sandbox::serve_if_asked();
     cli::main()
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use crate::model::Error;
 
 /// How a command ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     /// Everything passed.
     Passed = 0,
@@ -24,6 +24,7 @@ impl From<&Error> for Status {
         match error {
             Error::Unusable(_) => Self::Unusable,
             Error::Judge(_) => Self::JudgeFailed,
+            Error::Interrupted => Self::Interrupted,
         }
     }
 }

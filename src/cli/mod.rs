@@ -1,25 +1,37 @@
 //! One file per subcommand: arguments in, exit status out.
 
+mod doctor;
 mod exit;
+mod flags;
+mod run;
 mod solve;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::model::text::visible_lines;
+use crate::report::progress::Screen;
+use crate::report::style::{BAD, paint};
+
 /// An online-judge style batch grader
 #[derive(Parser)]
-#[command(version)]
+#[command(name = "juror", version)]
 enum Command {
+    Run(Box<run::Args>),
     Solve(solve::Args),
+    Doctor(doctor::Args),
 }
 
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Run(args) => run::run(&args),
         Command::Solve(args) => solve::run(&args),
+        Command::Doctor(args) => doctor::run(&args),
     };
     let status = outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error}");
+        let text = visible_lines(error.to_string());
+        Screen::new(true).print(&format!("{} {text}\n", paint(BAD.bold(), "error:")));
         (&error).into()
     });
     status.into()

@@ -75,6 +75,7 @@ impl Scratch {
         match error {
             Error::Unusable(message) => Error::Unusable(self.shown(&message)),
             Error::Judge(message) => Error::Judge(self.shown(&message)),
+            Error::Interrupted => error,
         }
     }
 }

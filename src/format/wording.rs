@@ -40,6 +40,7 @@ pub fn nearest<'a>(
 pub fn joined(errors: impl IntoIterator<Item = Error>) -> Option<Error> {
     errors.into_iter().reduce(|all, next| match (all, next) {
         (Error::Unusable(all), Error::Unusable(next)) => Error::Unusable(all + "\n" + &next),
+        (Error::Interrupted, _) | (_, Error::Interrupted) => Error::Interrupted,
         (Error::Judge(text), _) | (_, Error::Judge(text)) => Error::Judge(text),
     })
 }

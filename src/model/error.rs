@@ -1,4 +1,4 @@
-//! The two ways in which a command can fail to give verdicts.
+//! The ways in which a command can fail to give verdicts.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -12,6 +12,9 @@ pub enum Error {
     /// The judge or its machine failed. This never becomes a mark.
     #[error("{0}")]
     Judge(String),
+    /// The user asked juror to stop.
+    #[error("interrupted")]
+    Interrupted,
 }
 
 /// The result of anything that can fail with an [`Error`].

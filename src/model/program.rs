@@ -13,6 +13,19 @@ pub enum Submission {
     Command(Vec<std::ffi::OsString>),
 }
 
+impl Submission {
+    /// What reports call it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::WordChain => "builtin:word-chain".into(),
+            Self::Source(Source { path, .. }) => {
+                path.file_name().unwrap_or(path.as_os_str()).display().to_string()
+            }
+            Self::Command(words) => words.join(" ".as_ref()).display().to_string(),
+        }
+    }
+}
+
 /// Where a program's files are.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Source {

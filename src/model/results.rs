@@ -17,6 +17,8 @@ pub struct TestResult {
     pub detail: Option<Box<Detail>>,
     /// Why the test was run a second time, alone.
     pub retried: Option<String>,
+    /// Whether this result was stored by an earlier run.
+    pub is_cached: bool,
 }
 
 /// A checker's mark for one test.
@@ -49,6 +51,14 @@ pub struct Detail {
     pub hints: Vec<String>,
 }
 
+impl Detail {
+    /// What the sandbox saw, or else what the comparison makes of the output.
+    pub fn all_hints(&self) -> impl Iterator<Item = &str> {
+        let of_output = self.mismatch.iter().filter_map(|mismatch| mismatch.hint.as_deref());
+        self.hints.iter().map(String::as_str).chain(of_output.filter(|_| self.hints.is_empty()))
+    }
+}
+
 impl TestResult {
     /// A result with no run behind it.
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
@@ -59,6 +69,7 @@ impl TestResult {
             message: message.into(),
             detail: None,
             retried: None,
+            is_cached: false,
         }
     }
 }

@@ -1,0 +1,61 @@
+//! The time limit of a package that stores none, from its accepted solutions.
+
+use super::{Entry, Options, judge_all};
+use crate::build::{Builder, Purpose};
+use crate::model::text::visible;
+use crate::model::units::show_time;
+use crate::model::{Error, Problem, Result, Submission, SubmissionResult, Verdict};
+
+/// Times the solutions that set the limit, and gives it to every test. Returns how it came about.
+pub fn derive_time_limit(
+    builder: &Builder,
+    problem: &mut Problem,
+    jobs: usize,
+) -> Result<Option<String>> {
+    let Some(rule) = problem.derived_time_limit else { return Ok(None) };
+    let solutions: Vec<_> =
+        problem.solutions.iter().filter(|solution| solution.sets_time_limit).collect();
+    let entries = solutions.iter().map(|solution| Entry {
+        problem,
+        submission: Submission::Source(solution.source.clone()),
+        purpose: Purpose::Solution,
+    });
+    let options = Options { jobs, runs_all: true, ..Options::default() };
+    let results = judge_all(builder, &entries.collect::<Vec<_>>(), &options, &mut |_, _| {})?;
+
+    let (timed, untimed): (Vec<_>, Vec<_>) =
+        solutions.iter().zip(&results).partition(|(_, result)| obstacle(result).is_none());
+    let untimed = untimed.iter().map(|(solution, result)| {
+        format!(
+            "{} does not count towards the time limit: {}",
+            visible(&solution.name),
+            obstacle(result).unwrap_or_default()
+        )
+    });
+    let warnings: Vec<_> = untimed.collect();
+    let times = timed.iter().flat_map(|(solution, result)| {
+        result.tests.iter().map(|test| (test.usage.cpu, &solution.name))
+    });
+    let Some((slowest, name)) = times.max() else {
+        let (name, reasons) = (visible(&problem.name), warnings.join("\n"));
+        return Err(Error::Judge(format!(
+            "{name} stores no time limit and no solution could be timed; pass --time-limit\n{reasons}"
+        )));
+    };
+    let origin =
+        format!("time limit derived from {}, which takes {}", visible(name), show_time(slowest));
+    problem.tests.iter_mut().for_each(|test| test.limits.time = rule.limit(slowest));
+    problem.warnings.extend(warnings);
+    problem.derived_time_limit = None;
+    Ok(Some(origin))
+}
+
+/// Why its times say nothing.
+fn obstacle(result: &SubmissionResult) -> Option<String> {
+    let unfinished = result
+        .tests
+        .iter()
+        .find(|test| matches!(test.verdict, Verdict::TimeLimit | Verdict::JudgeError));
+    let message = if result.tests.is_empty() { &result.message } else { &unfinished?.message };
+    Some(message.lines().next().unwrap_or_default().into())
+}

@@ -1,0 +1,175 @@
+//! One run of a compiler, in the sandbox: `#include` and its kin can read any file.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use walkdir::WalkDir;
+
+use super::program::home_in;
+use super::sources::Files;
+use super::toolchain::{self, Toolchain};
+use crate::model::text::visible_lines;
+use crate::model::units::{GIB, KIB, MIB, show_size, show_time};
+use crate::model::{Error, Result, ToolLimits};
+use crate::sandbox::{self, Cell, Ending, Facts, Role, Run, RunLimits, Runner, Sandbox, Stop};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+const DEFAULT_MEMORY: u64 = 2 * GIB;
+const DISK: u64 = 512 * MIB;
+const MAX_MESSAGE_LINES: usize = 100;
+/// Where tools keep their caches, since the scratch folder is their home.
+pub const TOOL_CACHE: &str = ".cache";
+/// What compilers say when the machine fails them.
+const MACHINE_FAULTS: [&str; 4] = [
+    "No space left on device",
+    "Disk quota exceeded",
+    "Killed signal terminated program",
+    "Resource temporarily unavailable",
+];
+
+pub struct Compilation<'a> {
+    pub toolchains: &'a [Arc<Toolchain>],
+    pub files: &'a Files,
+    pub command: Vec<OsString>,
+    pub limits: ToolLimits,
+    /// A folder that the compiler may read besides.
+    pub readable: Option<PathBuf>,
+    /// A folder whose [`TOOL_CACHE`] the compiler starts with.
+    pub warm_cache: Option<PathBuf>,
+}
+
+pub enum Compiled {
+    /// The runner's scratch folder holds the result.
+    Done(Box<Runner>),
+    /// The compiler's own words, which the same files would get again.
+    Rejected(String),
+    /// Which limit the compiler passed.
+    Stopped(String),
+}
+
+impl Compilation<'_> {
+    pub fn run(self, sandbox: &Sandbox) -> Result<Compiled> {
+        let own = self.toolchains.iter().flat_map(|toolchain| &toolchain.readable);
+        let readable = own.chain(&self.readable).cloned().collect();
+        let mut runner =
+            sandbox.runner(&Cell { role: Role::Build, readable, ..Cell::default() })?;
+        let failed = |cause| Error::cannot("prepare a build", cause);
+        self.stage(&mut runner).map_err(failed)?;
+        let (stdin, mut stdout) = (
+            sandbox::sealed_copy(io::empty()).map_err(failed)?,
+            sandbox::memory_file().map_err(failed)?,
+        );
+
+        let cpu = self.limits.time.unwrap_or(DEFAULT_TIME);
+        let memory = self.limits.memory.unwrap_or(DEFAULT_MEMORY);
+        let limits = RunLimits {
+            cpu,
+            wall: cpu * 2,
+            is_patient: true,
+            memory,
+            output: 16 * MIB,
+            disk: DISK,
+        };
+        let mut environment = toolchain::environment(self.toolchains);
+        environment.extend(home_in(runner.scratch.path_inside()));
+        let facts = runner.run(
+            Run { command: self.command, environment, limits },
+            &[stdin.as_fd(), stdout.as_fd()],
+        )?;
+        if facts.succeeded() {
+            return Ok(Compiled::Done(Box::new(runner)));
+        }
+        let mut said = Vec::new();
+        stdout
+            .rewind()
+            .and_then(|()| stdout.take(16 * KIB).read_to_end(&mut said))
+            .map_err(failed)?;
+        said.extend(&facts.stderr.head);
+        failure(&facts, &limits, &shortened(&visible_lines(said)))
+    }
+
+    fn stage(&self, runner: &mut Runner) -> io::Result<()> {
+        runner.scratch.make_folder("")?;
+        for (name, content) in self.files {
+            runner.scratch.put(name, &content[..])?;
+        }
+        if let Some(folder) = &self.warm_cache {
+            for name in files_in(&folder.join(TOOL_CACHE), |_| true).unwrap_or_default() {
+                let name = Path::new(TOOL_CACHE).join(name);
+                runner.scratch.put(&name, File::open(folder.join(&name))?)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn failure(facts: &Facts, limits: &RunLimits, said: &str) -> Result<Compiled> {
+    let passed = match facts.stopped {
+        Some(Stop::Overloaded) => {
+            return Err(Error::Judge("the machine is too busy to compile".into()));
+        }
+        Some(Stop::Cpu | Stop::Wall) => format!("took more than {}", show_time(limits.cpu)),
+        Some(Stop::Memory) => format!("used more than {} of memory", show_size(limits.memory)),
+        Some(Stop::Tasks) => "started too many processes".into(),
+        Some(_) => {
+            format!("wrote more than {} or {} files", show_size(limits.disk), sandbox::MAX_FILES)
+        }
+        None if facts.ending == Ending::KilledFromOutside
+            || MACHINE_FAULTS.iter().any(|f| facts.stderr.contains(f)) =>
+        {
+            return Err(Error::Judge(format!("the compiler {}:\n{said}", facts.ending)));
+        }
+        None if said.is_empty() => {
+            return Ok(Compiled::Rejected(format!("the compiler {}", facts.ending)));
+        }
+        None => return Ok(Compiled::Rejected(said.into())),
+    };
+    Ok(Compiled::Stopped(format!("the compiler {passed}\n{said}").trim_end().into()))
+}
+
+fn shortened(text: &str) -> String {
+    let mut lines: Vec<_> = text.lines().take(MAX_MESSAGE_LINES + 1).collect();
+    if let Some(surplus) = lines.get_mut(MAX_MESSAGE_LINES) {
+        *surplus = "…";
+    }
+    lines.join("\n")
+}
+
+/// Copies what the compiler left into `folder`, without hidden files unless `keeps_tool_cache`.
+pub fn collect(runner: &Runner, folder: &Path, keeps_tool_cache: bool) -> io::Result<()> {
+    let is_wanted = |name: &Path| {
+        !name.as_os_str().as_encoded_bytes().starts_with(b".")
+            || keeps_tool_cache && name.starts_with(TOOL_CACHE)
+    };
+    let mut room = 2 * DISK;
+    for name in files_in(&runner.scratch.path_outside(), is_wanted)? {
+        let Some(mut file) = runner.scratch.open(&name)? else { continue };
+        // Holes take no room in the scratch folder, but would here.
+        room = room.checked_sub(file.metadata()?.len()).ok_or(io::ErrorKind::FileTooLarge)?;
+        io::copy(&mut file, &mut create(folder, &name)?)?;
+    }
+    Ok(())
+}
+
+pub fn create(folder: &Path, name: &Path) -> io::Result<File> {
+    let path = folder.join(name);
+    fs::create_dir_all(path.parent().unwrap_or(folder))?;
+    File::create(path)
+}
+
+fn files_in(top: &Path, is_wanted: impl Fn(&Path) -> bool) -> io::Result<Vec<PathBuf>> {
+    let mut names = Vec::new();
+    for entry in WalkDir::new(top).min_depth(1) {
+        let entry = entry?;
+        let name = entry.path().strip_prefix(top).unwrap_or(entry.path());
+        if entry.file_type().is_file() && is_wanted(name) {
+            names.push(name.into());
+        }
+    }
+    Ok(names)
+}

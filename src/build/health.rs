@@ -1,0 +1,98 @@
+//! Whether a toolchain works at all. If it does not, a failure is the judge's and not the program's.
+
+use std::io::{self, Read, Seek};
+use std::os::fd::AsFd;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::compile::Compiled;
+use super::language::Language;
+use super::sources::Sources;
+use super::{Builder, Job, Program, compile};
+use crate::model::text::visible_lines;
+use crate::model::units::{GIB, MIB};
+use crate::model::{Error, Result};
+use crate::sandbox::{self, RunLimits};
+
+const LIMITS: RunLimits = RunLimits {
+    cpu: Duration::from_secs(20),
+    wall: Duration::from_secs(40),
+    is_patient: true,
+    memory: GIB,
+    output: MIB,
+    disk: 16 * MIB,
+};
+
+impl Builder {
+    /// Compiles the language's smallest program, afresh, once.
+    pub fn check_compiler(&self, language: &Arc<Language>) -> Result<()> {
+        self.compilers_checked
+            .get_or(language.id.clone(), || self.build_hello(language, false).map(drop))
+    }
+
+    /// Runs the language's smallest program, once.
+    pub fn check_runtime(&self, language: &Arc<Language>) -> Result<()> {
+        self.runtimes_checked.get_or(language.id.clone(), || {
+            let Some((job, folder)) = self.build_hello(language, true)? else { return Ok(()) };
+            let program = Program::built(&job.sources, &job.toolchains, folder, job.key);
+            let failed = |cause| Error::cannot("try a toolchain", cause);
+            let stdin = sandbox::sealed_copy(io::empty()).map_err(failed)?;
+            let mut stdout = sandbox::memory_file().map_err(failed)?;
+            let mut runner = self.sandbox.runner(&program.cell)?;
+            let run = program.run(runner.scratch.path_inside(), [""; 0], LIMITS);
+            let facts = runner.run(run, &[stdin.as_fd(), stdout.as_fd()])?;
+            let mut said = Vec::new();
+            stdout.rewind().and_then(|()| stdout.read_to_end(&mut said)).map_err(failed)?;
+            if facts.succeeded() && said.trim_ascii() == b"hello" {
+                return Ok(());
+            }
+            let said = visible_lines([said, facts.stderr.head].concat());
+            Err(self.broken(language, &format!("it {}\n{said}", facts.ending)))
+        })
+    }
+
+    /// The build of the smallest program, for a language whose other builds start from its cache.
+    pub(super) fn warm_cache(&self, language: &Arc<Language>) -> Result<Option<PathBuf>> {
+        if !language.reuses_hello_cache {
+            return Ok(None);
+        }
+        let build = || Ok(self.build_hello(language, true)?.map(|(_, folder)| folder));
+        self.warm_caches.get_or(language.id.clone(), build)
+    }
+
+    fn build_hello(
+        &self,
+        language: &Arc<Language>,
+        may_reuse: bool,
+    ) -> Result<Option<(Job, PathBuf)>> {
+        let Some(sources) = Sources::hello(language) else { return Ok(None) };
+        let job = self.job(sources, Default::default(), true)?;
+        let kept = self.cache.get(job.key);
+        let folder = match kept {
+            Some(folder) if may_reuse => folder,
+            _ => match self.compile(&job, kept)? {
+                None => self.keep_as_they_are(&job)?,
+                Some(Compiled::Done(runner)) => {
+                    let fill =
+                        |folder: &_| compile::collect(&runner, folder, language.reuses_hello_cache);
+                    self.cache.put(job.key, fill)?
+                }
+                Some(Compiled::Rejected(said) | Compiled::Stopped(said)) => {
+                    return Err(self.broken(language, &said));
+                }
+            },
+        };
+        Ok(Some((job, folder)))
+    }
+
+    fn broken(&self, language: &Language, detail: &str) -> Error {
+        Error::Judge(format!(
+            "{} does not work here (sandbox: {}), not even for the smallest program. Mend its \
+             installation, or list what else it must read under `reads` in a languages file.\n{}",
+            language.name,
+            self.sandbox.tier,
+            detail.trim_end()
+        ))
+    }
+}

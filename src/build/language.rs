@@ -1,0 +1,211 @@
+//! Languages as data: the embedded table, and a user's file on top of it.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::template::Template;
+use crate::compare::open_test_file;
+use crate::model::{Error, LineEnds, Result};
+use crate::sandbox::Role;
+
+/// How to recognise, build and run programs of one language. See `docs/languages.md`.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip_deserializing)]
+    pub id: String,
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub also_compiles: Vec<String>,
+    pub headers: Vec<String>,
+    pub interpreters: Vec<String>,
+    pub tools: Vec<String>,
+    pub helpers: Vec<String>,
+    pub install: Option<String>,
+    pub version: Option<Template>,
+    pub locate: Option<Locate>,
+    pub reads: Vec<String>,
+    pub choices: Vec<String>,
+    pub try_choice: Option<Template>,
+    pub online_judge: Option<String>,
+    pub compile: Option<Template>,
+    pub precompiled_header: Option<String>,
+    pub reuses_hello_cache: bool,
+    pub names_follow_classes: bool,
+    pub entry_sign: Option<String>,
+    pub run: Template,
+    pub role: Role,
+    pub environment: BTreeMap<String, String>,
+    pub time_multiplier: Option<f64>,
+    pub memory_multiplier: Option<f64>,
+    pub out_of_memory: Vec<String>,
+    pub crash_signs: Vec<String>,
+    pub hello: Option<String>,
+}
+
+/// How to ask a tool where it really is, since what is on the PATH may be a shim.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Locate {
+    pub command: Template,
+    /// The text after which the path is printed.
+    #[serde(default)]
+    pub after: String,
+    #[serde(default)]
+    pub append: String,
+}
+
+/// Those that the user's file names come first, so that they win an extension.
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    /// Extended by `file`, or else by the user's own `languages.toml` if there is one.
+    pub fn load(file: Option<&Path>) -> Result<Self> {
+        let Some(path) = file.map(Path::to_owned).or_else(users_file) else {
+            return Self::extended_by("").map_err(Error::Judge);
+        };
+        let mut text = String::new();
+        open_test_file(&path, LineEnds::Normalised)
+            .and_then(|mut file| file.read_to_string(&mut text))
+            .map_err(|cause| Error::unreadable(&path, cause))?;
+        Self::extended_by(&text)
+            .map_err(|why| Error::Unusable(format!("{}: {why}", path.display())))
+    }
+
+    fn extended_by(text: &str) -> Result<Self, String> {
+        let parse =
+            |text| toml::from_str::<BTreeMap<String, toml::Table>>(text).map_err(|e| e.to_string());
+        // Reading it as languages first shows a mistake at its line.
+        let own: BTreeMap<String, Language> = toml::from_str(text).map_err(|e| e.to_string())?;
+        let mut tables = parse(include_str!("languages.toml"))?;
+        for (id, keys) in parse(text)? {
+            tables.entry(id).or_default().extend(keys);
+        }
+        let mut all = Vec::new();
+        for (id, table) in tables {
+            let language: Language = table.try_into().map_err(|e| format!("[{id}]: {e}"))?;
+            all.push(Arc::new(language.completed(id)?));
+        }
+        all.sort_by_key(|language| !own.contains_key(&language.id));
+        Ok(Self(all))
+    }
+
+    pub fn all(&self) -> &[Arc<Language>] {
+        &self.0
+    }
+
+    pub fn by_id(&self, id: &str) -> Result<&Arc<Language>> {
+        self.0.iter().find(|language| language.id == id).ok_or_else(|| {
+            let known: Vec<_> = self.0.iter().map(|language| language.id.as_str()).collect();
+            Error::Unusable(format!("there is no language `{id}`; there are {}", known.join(", ")))
+        })
+    }
+
+    /// Letter case matters only where it tells two apart, as with `.c` and `.C`.
+    pub fn by_extension(&self, file: &Path) -> Option<&Arc<Language>> {
+        let extension = file.extension()?.to_str()?;
+        let with = |extension: String| self.0.iter().find(|l| l.extensions.contains(&extension));
+        with(extension.into()).or_else(|| with(extension.to_lowercase()))
+    }
+
+    /// By a first line such as `#!/usr/bin/env python3`.
+    pub fn by_first_line(&self, text: &[u8]) -> Option<&Arc<Language>> {
+        let line = text.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;
+        let words = str::from_utf8(line).ok()?.split_whitespace();
+        let mut names = words.filter_map(|word| word.rsplit('/').next());
+        let name = names.find(|name| *name != "env" && !name.starts_with('-'))?;
+        let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        self.0.iter().find(|language| language.interpreters.iter().any(|known| known == name))
+    }
+}
+
+impl Language {
+    fn completed(mut self, id: String) -> Result<Self, String> {
+        let needed = [
+            ("extensions", self.extensions.is_empty()),
+            ("tools", self.tools.is_empty()),
+            ("run", self.run.is_empty()),
+        ];
+        if let Some((key, _)) = needed.iter().find(|(_, is_missing)| *is_missing) {
+            return Err(format!("[{id}] needs `{key}`"));
+        }
+        let multipliers = [self.time_multiplier, self.memory_multiplier];
+        if multipliers.iter().flatten().any(|factor| !(0.01..=100.0).contains(factor)) {
+            return Err(format!("[{id}]: a multiplier must lie between 0.01 and 100"));
+        }
+        if self.name.is_empty() {
+            self.name.clone_from(&id);
+        }
+        Ok(Self { id, ..self })
+    }
+
+    /// Whether the compiler is to be given this file.
+    pub fn compiles(&self, file: &Path) -> bool {
+        has_extension(file, &self.extensions) || has_extension(file, &self.also_compiles)
+    }
+
+    pub fn is_header(&self, file: &Path) -> bool {
+        has_extension(file, &self.headers)
+    }
+}
+
+fn has_extension(file: &Path, among: &[String]) -> bool {
+    file.extension()
+        .is_some_and(|extension| among.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+fn users_file() -> Option<PathBuf> {
+    let config = std::env::var_os("XDG_CONFIG_HOME").filter(|value| !value.is_empty());
+    let config =
+        config.map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".config")))?;
+    Some(config.join("juror/languages.toml")).filter(|file| file.exists())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn id_for(languages: &Languages, file: &str) -> Option<String> {
+        languages.by_extension(file.as_ref()).map(|language| language.id.clone())
+    }
+
+    #[test]
+    fn case_matters_only_for_capital_c() {
+        let languages = Languages::extended_by("").unwrap();
+        let ids =
+            ["a.c", "a.C", "Sum.CPP", "a.v2.Py"].map(|file| id_for(&languages, file).unwrap());
+        assert_eq!(ids, ["c", "cpp", "cpp", "python"]);
+        assert_eq!(id_for(&languages, "notes.txt"), None);
+    }
+
+    #[test]
+    fn a_first_line_names_the_interpreter() {
+        let languages = Languages::extended_by("").unwrap();
+        let id = |line: &str| languages.by_first_line(line.as_bytes()).map(|l| l.id.clone());
+        assert_eq!(id("#!/usr/bin/env -S python3.12 -u\n").unwrap(), "python");
+        assert_eq!(id("#! /bin/sh\r\n").unwrap(), "shell");
+        assert_eq!(id("#!/usr/bin/perl\n"), None);
+    }
+
+    #[test]
+    fn a_users_file_changes_single_keys_and_wins_extensions() {
+        let text =
+            "[java]\ntime_multiplier = 2\n[zpy]\nextensions = ['py']\ntools = ['z']\nrun = 'z'";
+        let languages = Languages::extended_by(text).unwrap();
+        let java = languages.by_id("java").unwrap();
+        assert_eq!((java.time_multiplier, &java.tools[0][..]), (Some(2.0), "javac"));
+        assert_eq!(id_for(&languages, "a.py").unwrap(), "zpy");
+    }
+
+    #[test]
+    fn mistakes_in_a_users_file_are_named() {
+        let mistake = |text| Languages::extended_by(text).err().unwrap();
+        assert!(mistake("[c]\n\ncompiel = 'x'").contains("line 3"));
+        assert!(mistake("[c]\ncompile = 'cc {source}'").contains("{source}"));
+        assert!(mistake("[ruby]\nextensions = ['rb']").contains("`tools`"));
+    }
+}

@@ -1,0 +1,210 @@
+//! A program that is ready to run.
+
+use std::env;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use elf::ElfStream;
+use elf::endian::AnyEndian;
+
+use super::language::Language;
+use super::sources::{EXECUTABLE, Kind, Sources};
+use super::template::{Template, Values};
+use super::toolchain::{self, Toolchain, variable};
+use crate::model::text::{visible, visible_lines};
+use crate::model::units::{GIB, KIB, MIB};
+use crate::model::{Error, Result};
+use crate::sandbox::{Cell, Role, Run, RunLimits};
+use crate::store::Key;
+
+/// What the Java runtime takes beside its heap.
+const RUNTIME_SHARE: u64 = 48 * MIB;
+
+pub struct Program {
+    pub cell: Cell,
+    pub language: Option<Arc<Language>>,
+    /// The size of its code and static arrays.
+    pub static_size: u64,
+    /// Equal for programs that behave alike; `None` if that cannot be known.
+    pub key: Option<Key>,
+    start: Start,
+    environment: Vec<OsString>,
+    folder: Option<PathBuf>,
+    renamed: Option<(String, String)>,
+}
+
+enum Start {
+    Words(Vec<OsString>),
+    Template(Template, Values),
+}
+
+impl Program {
+    /// The program whose build lies in `folder`.
+    pub(super) fn built(
+        sources: &Sources,
+        toolchains: &[Arc<Toolchain>],
+        folder: PathBuf,
+        key: Key,
+    ) -> Self {
+        let executable = folder.join(EXECUTABLE);
+        let static_size = static_size(&executable);
+        let (start, role) = match &sources.kind {
+            Kind::Written(language) => {
+                let mut values: Values =
+                    toolchains.iter().flat_map(|toolchain| toolchain.values()).collect();
+                values.push(("folder", folder.clone().into()));
+                values.extend(sources.entry.iter().map(|entry| ("entry", entry.into())));
+                (Start::Template(language.run.clone(), values), language.role)
+            }
+            Kind::Executable => {
+                let role = if static_size.is_some() { Role::Native } else { Role::Script };
+                (Start::Words(vec![executable.into()]), role)
+            }
+            Kind::Scripted => (Start::Words(script(&folder.join("run"))), Role::Script),
+        };
+        let mut readable: Vec<_> =
+            toolchains.iter().flat_map(|t| t.readable.iter().cloned()).collect();
+        readable.push(folder.clone());
+        Self {
+            cell: Cell { role, readable, ..Cell::default() },
+            language: sources.language().cloned(),
+            static_size: static_size.unwrap_or(0),
+            key: Some(key),
+            start,
+            environment: toolchain::environment(toolchains),
+            folder: Some(folder),
+            renamed: sources.renamed.clone(),
+        }
+    }
+
+    pub(super) fn word_chain() -> Result<Self> {
+        let juror =
+            env::current_exe().map_err(|cause| Error::cannot("find juror's own file", cause))?;
+        let cell = Cell { role: Role::Native, readable: vec![juror.clone()], ..Cell::default() };
+        let words = vec![juror.into(), "solve".into(), "word-chain".into()];
+        Ok(Self::plain(cell, words, Vec::new()))
+    }
+
+    /// The user's own command. Named files need a folder for each run, so with `uses_files` it
+    /// starts in a scratch folder, and those of its words that name files are made absolute.
+    pub(super) fn command(words: &[OsString], uses_files: bool) -> Result<Self> {
+        let absolute =
+            |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into()).into();
+        let (name, arguments) =
+            words.split_first().ok_or(Error::Unusable("the command is empty".into()))?;
+        let found = which::which(name).map_err(|_| {
+            let shown = visible(name.as_encoded_bytes());
+            let advice = if Path::new(name).is_file() {
+                "make it executable and write ./ before it"
+            } else {
+                "check its name"
+            };
+            Error::Unusable(format!("cannot find the command `{shown}`; {advice}"))
+        })?;
+        let arguments = arguments.iter().map(|word| {
+            if uses_files && Path::new(word).exists() {
+                absolute(word.as_ref())
+            } else {
+                word.clone()
+            }
+        });
+        let cell = Cell {
+            role: Role::Script,
+            is_trusted: true,
+            stays_in_place: !uses_files,
+            ..Cell::default()
+        };
+        let environment = env::vars_os().map(|(name, value)| variable(name, value)).collect();
+        Ok(Self::plain(
+            cell,
+            [absolute(&found)].into_iter().chain(arguments).collect(),
+            environment,
+        ))
+    }
+
+    fn plain(cell: Cell, words: Vec<OsString>, environment: Vec<OsString>) -> Self {
+        let start = Start::Words(words);
+        Self {
+            cell,
+            language: None,
+            static_size: 0,
+            key: None,
+            start,
+            environment,
+            folder: None,
+            renamed: None,
+        }
+    }
+
+    /// How to start it in `scratch`, which is that folder's path as the program sees it.
+    pub fn run<W: Into<OsString>>(
+        &self,
+        scratch: &Path,
+        arguments: impl IntoIterator<Item = W>,
+        limits: RunLimits,
+    ) -> Run {
+        let mut command = match &self.start {
+            Start::Words(words) => words.clone(),
+            Start::Template(template, values) => {
+                let memory = limits.memory.max(16 * MIB);
+                let sizes = [
+                    ("memory_mib", memory / MIB),
+                    ("heap_mib", memory.saturating_sub(RUNTIME_SHARE).max(memory / 2) / MIB),
+                    // Java takes no more.
+                    ("stack_kib", memory.min(GIB) / KIB),
+                ];
+                let sizes = sizes.map(|(name, size)| (name, size.to_string().into()));
+                template.fill(&[&values[..], &sizes].concat())
+            }
+        };
+        command.extend(arguments.into_iter().map(Into::into));
+        let mut environment = self.environment.clone();
+        if !self.cell.is_trusted {
+            environment.extend(home_in(scratch));
+        }
+        Run { command, environment, limits }
+    }
+
+    /// What the program wrote, safe to print and with its files called as its author calls them.
+    pub fn shown(&self, text: &[u8]) -> String {
+        let mut text = visible_lines(text);
+        if let Some(folder) = &self.folder {
+            text = text.replace(&format!("{}/", folder.display()), "");
+        }
+        with_own_name(text, self.renamed.as_ref())
+    }
+}
+
+pub(super) fn with_own_name(text: String, renamed: Option<&(String, String)>) -> String {
+    match renamed {
+        Some((standard, own)) => text.replace(standard, own),
+        None => text,
+    }
+}
+
+pub(super) fn home_in(scratch: &Path) -> [OsString; 2] {
+    ["HOME", "TMPDIR"].map(|name| variable(name, scratch))
+}
+
+/// Through the shell, which also takes a script that has no `#!` line.
+pub(super) fn script(path: &Path) -> Vec<OsString> {
+    vec!["/bin/sh".into(), "-c".into(), r#""$0" "$@""#.into(), path.into()]
+}
+
+/// Whether the kernel could start it.
+pub(super) fn is_executable(path: &Path) -> bool {
+    let mut start = [0; 2];
+    static_size(path).is_some_and(|size| size > 0)
+        || File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && start == *b"#!"
+}
+
+/// `None` for anything but an ELF file.
+fn static_size(executable: &Path) -> Option<u64> {
+    let file = ElfStream::<AnyEndian, _>::open_stream(File::open(executable).ok()?).ok()?;
+    let loaded = file.segments().iter().filter(|segment| segment.p_type == elf::abi::PT_LOAD);
+    Some(loaded.fold(0, |sum, segment| segment.p_memsz.saturating_add(sum)))
+}

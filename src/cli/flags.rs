@@ -1,0 +1,95 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::batch;
+use crate::build::{Builder, Languages};
+use crate::format;
+use crate::model::units::{parse_size, parse_time};
+use crate::model::{Comparison, Error, Problem, Result};
+use crate::sandbox::{self, Interrupt, Sandbox, Tier};
+use crate::store::Cache;
+
+const MAX_JOBS: i64 = 1024;
+
+/// What overrides the problems' own settings.
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Problem settings")]
+pub struct ProblemFlags {
+    /// CPU time for each test, such as 2, 2s or 500ms
+    #[arg(short, long, value_name = "TIME", value_parser = parse_time)]
+    time_limit: Option<Duration>,
+    /// Memory for each test, such as 256, 256M or 1G
+    #[arg(short, long, value_name = "SIZE", value_parser = parse_size)]
+    memory_limit: Option<u64>,
+    /// Output for each test [default: 64M, or twice the answer]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    output_limit: Option<u64>,
+    /// How outputs are compared: lines, tokens, float, float:EPS or exact
+    #[arg(long, value_name = "RULE")]
+    compare: Option<Comparison>,
+    /// A program that judges outputs, called with INPUT OUTPUT ANSWER as testlib's are
+    #[arg(long, value_name = "FILE", conflicts_with = "compare")]
+    checker: Option<PathBuf>,
+    /// Take a bare folder as one problem, whatever its subfolders are called
+    #[arg(long)]
+    one_problem: bool,
+}
+
+/// How programs are built and run.
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Machine")]
+pub struct MachineFlags {
+    /// How many programs run at once [default: as many as cores and memory allow]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_JOBS))]
+    jobs: Option<u16>,
+    /// Reuse nothing from earlier runs
+    #[arg(long)]
+    no_cache: bool,
+    /// Do not confine programs; only for code that you trust
+    #[arg(long)]
+    no_sandbox: bool,
+    /// Use this sandbox tier or fail [default: the strongest that works]
+    #[arg(long, value_name = "TIER", env = "JUROR_SANDBOX_TIER", ignore_case = true)]
+    sandbox_tier: Option<Tier>,
+    /// A TOML file that adds or changes languages [default: ~/.config/juror/languages.toml]
+    #[arg(long, value_name = "FILE", env = "JUROR_LANGUAGES")]
+    languages: Option<PathBuf>,
+}
+
+impl ProblemFlags {
+    pub fn options(&self, has_submission: bool) -> format::Options {
+        let overrides = format::Overrides {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            comparison: self.compare,
+            checker: self.checker.clone(),
+        };
+        format::Options { one_problem: self.one_problem, has_submission, overrides }
+    }
+}
+
+impl MachineFlags {
+    /// Sets up the sandbox, with the problems' folders hidden. From here on, Ctrl-C is caught.
+    pub fn builder(&self, problems: &[Problem]) -> Result<Builder> {
+        let languages = Languages::load(self.languages.as_deref())?;
+        sandbox::raise_open_file_limit();
+        let interrupt =
+            Interrupt::catch().map_err(|cause| Error::cannot("catch signals", cause))?;
+        let tiers = match self.sandbox_tier {
+            _ if self.no_sandbox => &[Tier::Unconfined][..],
+            Some(ref tier) => std::slice::from_ref(tier),
+            None => &[Tier::A, Tier::B, Tier::C],
+        };
+        let mut sandbox = Sandbox::new(tiers, interrupt)?;
+        sandbox.hide(problems.iter().flat_map(|problem| problem.folders.clone()));
+        let cache = if self.no_cache { Cache::temporary() } else { Cache::open() }?;
+        Ok(Builder::new(sandbox, cache, languages))
+    }
+
+    pub fn jobs(&self, problems: &[Problem]) -> usize {
+        self.jobs.map_or_else(|| batch::default_jobs(problems), usize::from)
+    }
+}

@@ -1,0 +1,194 @@
+//! `juror run`: one submission, or each problem's reference, on its tests.
+
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::PathBuf;
+
+use globset::{Glob, GlobSetBuilder};
+
+use super::exit::Status;
+use super::flags::{MachineFlags, ProblemFlags};
+use crate::batch::{self, Entry};
+use crate::build::{Builder, Purpose};
+use crate::compare::open_test_file;
+use crate::model::text::visible;
+use crate::model::units::MIB;
+use crate::model::{Error, Problem, Result, Source, Submission, Verdict};
+use crate::report::progress::Screen;
+use crate::report::terminal::{Heading, Terminal, warning};
+use crate::report::{self, Judgement};
+use crate::sandbox::Tier;
+use crate::{format, solver};
+
+/// Judge a program on a folder of tests
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  juror run testdata                     each problem's reference solution
+  juror run tests sum.cpp -t 500ms       a submission, built and run in the sandbox
+  juror run tests -- python3 sum.py      your own command, not confined")]
+pub struct Args {
+    /// A folder of tests, a problem, a package of another judge, a zip, or a folder of these
+    tests: PathBuf,
+    /// A source file, a folder of sources or an executable [default: the problem's reference]
+    submission: Option<PathBuf>,
+    /// Your own command, run in the current folder under the same limits
+    #[arg(last = true, conflicts_with = "submission")]
+    command: Vec<OsString>,
+    /// The submission's language, where its extension does not tell
+    #[arg(long, value_name = "ID", requires = "submission")]
+    language: Option<String>,
+    /// Run only the tests whose names match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    filter: Vec<Glob>,
+    /// Skip a problem's tests after the first that fails
+    #[arg(long)]
+    fail_fast: bool,
+    /// Also run the tests that can no longer change the score
+    #[arg(long, conflicts_with = "fail_fast")]
+    all: bool,
+    /// Save the whole output of each failed test there, as NAME.got
+    #[arg(long, value_name = "DIR")]
+    keep_output: Option<PathBuf>,
+    /// Write the results as JSON; - is standard output
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Explain every failure, not only the first three
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    problem: ProblemFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let given = args.given_submission();
+    let mut found = format::load(&args.tests, &args.problem.options(given.is_some()))?;
+    let builder = args.machine.builder(&found.problems)?;
+    let jobs = args.machine.jobs(&found.problems);
+    let mut screen =
+        Screen::new(args.json.as_ref().is_some_and(|path| path == report::file::STDOUT));
+    if builder.sandbox.tier == Tier::C && args.command.is_empty() {
+        screen.print(&warning(
+            "programs can read the answers and change your files here; see `juror doctor`",
+        ));
+    }
+
+    let filter = args.filter.iter().fold(GlobSetBuilder::new(), |mut all, glob| {
+        all.add(glob.clone());
+        all
+    });
+    let filter = filter.build().map_err(|cause| Error::Unusable(cause.to_string()))?;
+    let is_wanted = |name: &str| {
+        filter.is_empty()
+            || filter.is_match(name)
+            || name.rsplit('/').next().is_some_and(|end| filter.is_match(end))
+    };
+    let example =
+        found.problems[0].tests.first().map(|test| visible(&test.name)).unwrap_or_default();
+    found.problems.retain(|problem| problem.tests.iter().any(|test| is_wanted(&test.name)));
+    if found.problems.is_empty() {
+        return Err(Error::Unusable(format!(
+            "no test matches --filter; names look like `{example}`"
+        )));
+    }
+    let submissions =
+        found.problems.iter().map(|problem| submission_for(problem, given.as_ref(), &builder));
+    let submissions = submissions.collect::<Result<Vec<_>>>()?;
+    let mut notes = Vec::new();
+    for problem in &mut found.problems {
+        if problem.derived_time_limit.is_some() {
+            screen.start_spinner("timing the accepted solutions");
+        }
+        notes.push(batch::derive_time_limit(&builder, problem, jobs)?);
+        if !filter.is_empty() {
+            problem.retain_tests(|test| is_wanted(&test.name));
+        }
+    }
+
+    let (mut entries, mut headings) = (Vec::new(), Vec::new());
+    for ((problem, submission), note) in found.problems.iter().zip(submissions).zip(notes) {
+        let confinement = match submission {
+            Submission::Command(_) => "not confined".into(),
+            _ => format!("sandbox {}", builder.sandbox.tier),
+        };
+        let role = match (&given, &problem.reference) {
+            (Some(_), _) => None,
+            (None, Some(_)) => Some("the reference".into()),
+            (None, None) => Some("the built-in solver, since no submission was named".into()),
+        };
+        let notes = role.into_iter().chain([confinement]).chain(note).collect();
+        headings.push(Heading { problem, submission: submission.name(), notes });
+        entries.push(Entry { problem, submission, purpose: Purpose::Solution });
+    }
+    let options = batch::Options {
+        jobs,
+        runs_all: args.all,
+        fails_fast: args.fail_fast,
+        keep_output: args.keep_output.clone(),
+    };
+    let mut terminal = Terminal::new(&mut screen, &headings, args.verbose);
+    let results = batch::judge_all(&builder, &entries, &options, &mut |entry, event| {
+        terminal.observe(entry, event)
+    })?;
+    terminal.finish(&results);
+
+    let judgements: Vec<_> = (headings.iter().zip(&results))
+        .map(|(heading, result)| Judgement {
+            problem: heading.problem,
+            submission: &heading.submission,
+            result,
+        })
+        .collect();
+    if let Some(path) = &args.json {
+        report::file::write(path, |out| report::json::write(&judgements, out))?;
+    }
+    let statuses = results.iter().map(|result| match result.mark.verdict {
+        Verdict::Accepted => Status::Passed,
+        Verdict::JudgeError => Status::JudgeFailed,
+        _ => Status::Failed,
+    });
+    Ok(statuses.max().unwrap_or(Status::Passed))
+}
+
+impl Args {
+    fn given_submission(&self) -> Option<Submission> {
+        match &self.submission {
+            Some(path) => Some(Submission::Source(Source {
+                language: self.language.clone(),
+                ..Source::at(path)
+            })),
+            None => (!self.command.is_empty()).then(|| Submission::Command(self.command.clone())),
+        }
+    }
+}
+
+fn submission_for(
+    problem: &Problem,
+    given: Option<&Submission>,
+    builder: &Builder,
+) -> Result<Submission> {
+    match given.or(problem.reference.as_ref()) {
+        Some(submission) => builder.check_usable(submission, problem).map(|()| submission.clone()),
+        None => check_word_chain(problem).map(|()| Submission::WordChain),
+    }
+}
+
+fn check_word_chain(problem: &Problem) -> Result<()> {
+    for test in &problem.tests {
+        let mut input = Vec::new();
+        open_test_file(&test.input, problem.line_ends)
+            .and_then(|file| file.take(MIB).read_to_end(&mut input))
+            .map_err(|cause| Error::unreadable(&test.input, cause))?;
+        solver::check_input(&input).map_err(|why| {
+            Error::Unusable(format!(
+                "name a submission to judge: juror run TESTS SUBMISSION\n\
+                 {} has no reference solution, and test {} is not for the built-in word-chain solver: {why}",
+                visible(&problem.name),
+                visible(&test.name)
+            ))
+        })?;
+    }
+    Ok(())
+}

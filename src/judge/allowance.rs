@@ -1,0 +1,83 @@
+//! What one program may use on one test, and when the sandbox is to step in.
+
+use std::time::Duration;
+
+use super::Case;
+use crate::build::Program;
+use crate::model::units::{GIB, MIB};
+use crate::model::{Error, Problem, Result, ToolLimits};
+use crate::sandbox::RunLimits;
+
+/// A run that misses the time limit by less than this share is tried again, alone.
+pub const NEAR_MISS: f64 = 0.1;
+const WALL_GRACE: Duration = Duration::from_secs(1);
+const LEAST_DISK: u64 = 64 * MIB;
+const TOOL_TIME: Duration = Duration::from_secs(10);
+const TOOL_MEMORY: u64 = 2 * GIB;
+const TOOL_OUTPUT: u64 = 256 * MIB;
+
+/// A test's limits, with the language's multipliers applied. Sizes are in bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    pub time: Duration,
+    pub memory: u64,
+    pub output: u64,
+}
+
+impl Allowance {
+    pub fn of(case: &Case) -> Result<Self> {
+        let Case { problem, test, program, .. } = case;
+        let (time_factor, memory_factor) = multipliers(problem, program);
+        let answer_size = match (&test.answer, test.limits.output) {
+            (Some(answer), None) => {
+                answer.metadata().map_err(|cause| Error::unreadable(answer, cause))?.len()
+            }
+            _ => 0,
+        };
+        Ok(Self {
+            time: test.limits.time.mul_f64(time_factor),
+            memory: (test.limits.memory as f64 * memory_factor) as u64,
+            output: test.limits.output_for(answer_size),
+        })
+    }
+
+    pub fn wall(&self) -> Duration {
+        self.time * 2 + WALL_GRACE
+    }
+
+    pub fn disk(&self) -> u64 {
+        self.output.max(LEAST_DISK)
+    }
+
+    /// A program may run on through a near miss, so that it is known to be one.
+    pub fn run_limits(&self, is_patient: bool) -> RunLimits {
+        let Self { memory, output, .. } = *self;
+        let cpu = self.time.mul_f64(1.0 + NEAR_MISS);
+        RunLimits { cpu, wall: self.wall(), is_patient, memory, output, disk: self.disk() }
+    }
+}
+
+/// For time and for memory. The problem's own go before the language's.
+pub fn multipliers(problem: &Problem, program: &Program) -> (f64, f64) {
+    program.language.as_ref().map_or((1.0, 1.0), |language| {
+        let time = problem.time_factors.get(&language.id).copied().or(language.time_multiplier);
+        let memory =
+            problem.memory_factors.get(&language.id).copied().or(language.memory_multiplier);
+        (time.unwrap_or(1.0), memory.unwrap_or(1.0))
+    })
+}
+
+/// For a checker, or another of the problem's own programs.
+pub fn tool_limits(limits: ToolLimits) -> RunLimits {
+    let cpu = limits.time.unwrap_or(TOOL_TIME);
+    let output = limits.output.unwrap_or(TOOL_OUTPUT);
+    let memory = limits.memory.unwrap_or(TOOL_MEMORY);
+    RunLimits {
+        cpu,
+        wall: cpu + WALL_GRACE,
+        is_patient: true,
+        memory,
+        output,
+        disk: output.max(TOOL_OUTPUT),
+    }
+}

@@ -1,0 +1,58 @@
+//! One worker's runners, kept from test to test since starting one costs several runs.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::os::fd::AsFd;
+
+use crate::build::Program;
+use crate::model::{Error, Result};
+use crate::sandbox::{self, Cell, Facts, RunLimits, Runner, Sandbox};
+
+/// Enough for a submission, an interactor and checkers.
+const RUNNERS_KEPT: usize = 4;
+
+pub struct Bench<'a> {
+    pub sandbox: &'a Sandbox,
+    /// The one used longest ago comes first.
+    idle: Vec<(Cell, Runner)>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(sandbox: &'a Sandbox) -> Self {
+        Self { sandbox, idle: Vec::new() }
+    }
+
+    /// Lends a runner for `program` with an empty scratch folder.
+    pub fn with_runner<T>(
+        &mut self,
+        program: &Program,
+        work: impl FnOnce(&mut Self, &mut Runner) -> Result<T>,
+    ) -> Result<T> {
+        let (cell, mut runner) = match self.idle.iter().position(|(cell, _)| *cell == program.cell)
+        {
+            Some(at) => self.idle.remove(at),
+            None => (program.cell.clone(), self.sandbox.runner(&program.cell)?),
+        };
+        let outcome = work(self, &mut runner);
+        if runner.is_idle() && runner.scratch.clear().is_ok() {
+            if self.idle.len() == RUNNERS_KEPT {
+                self.idle.remove(0);
+            }
+            self.idle.push((cell, runner));
+        }
+        outcome
+    }
+}
+
+/// Runs `program` to its end, and returns its standard output too.
+pub fn capture(
+    runner: &mut Runner,
+    program: &Program,
+    arguments: impl IntoIterator<Item = impl Into<OsString>>,
+    stdin: &File,
+    limits: RunLimits,
+) -> Result<(Facts, File)> {
+    let stdout = sandbox::memory_file().map_err(|cause| Error::cannot("hold an output", cause))?;
+    let run = program.run(runner.scratch.path_inside(), arguments, limits);
+    Ok((runner.run(run, &[stdin.as_fd(), stdout.as_fd()])?, stdout))
+}

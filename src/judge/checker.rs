@@ -1,0 +1,224 @@
+//! Runs a problem's checkers, and reads what they or an interactor left.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::allowance::tool_limits;
+use super::bench::{Bench, capture};
+use super::conventions::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Statement};
+use super::verdict::{Opinion, tool_ending};
+use crate::build::{Builder, Program};
+use crate::compare::open_test_file;
+use crate::model::text::visible;
+use crate::model::units::KIB;
+use crate::model::{Checker, CheckerStyle, Error, Problem, Result, Test, Verdict};
+use crate::sandbox::{self, Ending, Facts, Runner, Scratch};
+
+const NEXT_PASS: &str = "nextpass.in";
+/// The most that is read of a message or a score.
+const NOTE_SIZE: u64 = 16 * KIB;
+
+/// A problem's checkers and interactor, built.
+pub struct Tools {
+    pub checkers: Vec<Tool>,
+    pub interactor: Option<Tool>,
+}
+
+pub struct Tool {
+    pub program: Arc<Program>,
+    pub style: CheckerStyle,
+    /// Such as "the checker check.cpp".
+    title: String,
+    is_interactor: bool,
+}
+
+/// One pass over a test, as the problem's own programs see it.
+pub struct Pass<'a> {
+    pub problem: &'a Problem,
+    pub test: &'a Test,
+    pub input: File,
+    /// What the last pass left in the feedback folder.
+    feedback: Vec<(PathBuf, Vec<u8>)>,
+    next_input: Option<File>,
+}
+
+impl Tools {
+    pub fn build(builder: &Builder, problem: &Problem) -> Result<Self> {
+        let build = |checker: &Checker, what: &str| {
+            let name = checker.source.path.file_name().unwrap_or_default();
+            Ok(Tool {
+                program: builder.tool(&checker.source, what)?,
+                style: checker.style,
+                title: format!("the {what} {}", visible(name.as_encoded_bytes())),
+                is_interactor: what == "interactor",
+            })
+        };
+        Ok(Self {
+            checkers: problem
+                .checkers
+                .iter()
+                .map(|checker| build(checker, "checker"))
+                .collect::<Result<_>>()?,
+            interactor: problem
+                .interactor
+                .as_ref()
+                .map(|tool| build(tool, "interactor"))
+                .transpose()?,
+        })
+    }
+
+    /// The first rejection of `output`, or else the last checker's word. `None` without checkers.
+    pub fn check(
+        &self,
+        bench: &mut Bench,
+        pass: &mut Pass,
+        output: &File,
+    ) -> Result<Option<Opinion>> {
+        let mut last = None;
+        for tool in &self.checkers {
+            let opinion =
+                bench.with_runner(&tool.program, |_, runner| tool.check(runner, pass, output))?;
+            if opinion.verdict != Verdict::Accepted {
+                return Ok(Some(opinion));
+            }
+            last = Some(opinion);
+        }
+        Ok(last)
+    }
+}
+
+impl Tool {
+    fn check(&self, runner: &mut Runner, pass: &mut Pass, output: &File) -> Result<Opinion> {
+        let arguments = self.stage(&mut runner.scratch, pass)?;
+        let stdin = if matches!(self.style, CheckerStyle::Icpc(_)) {
+            from_start(output).and_then(sandbox::sealed_copy)
+        } else {
+            let put = from_start(output).and_then(|output| runner.scratch.put(OUTPUT, output));
+            put.and_then(|()| sandbox::sealed_copy(io::empty()))
+        };
+        let stdin = stdin
+            .map_err(|cause| Error::cannot(format!("hand the output to {}", self.title), cause))?;
+        let (facts, stdout) = capture(
+            runner,
+            &self.program,
+            arguments,
+            &stdin,
+            tool_limits(pass.problem.checker_limits),
+        )?;
+        self.opinion(&runner.scratch, pass, &facts, Some(&stdout))
+    }
+
+    /// Puts the test's files into the scratch folder, and returns the tool's arguments.
+    pub fn stage(&self, scratch: &mut Scratch, pass: &Pass) -> Result<Vec<String>> {
+        let mut put_all = || {
+            scratch.put(INPUT, from_start(&pass.input)?)?;
+            match &pass.test.answer {
+                Some(answer) => {
+                    scratch.put(ANSWER, open_test_file(answer, pass.problem.line_ends)?)?
+                }
+                None => scratch.put(ANSWER, io::empty())?,
+            }
+            scratch.make_folder(FEEDBACK)?;
+            pass.feedback.iter().try_for_each(|(name, content)| scratch.put(name, &content[..]))
+        };
+        put_all()
+            .map_err(|cause| Error::cannot(format!("hand the test to {}", self.title), cause))?;
+        let locate = |name: &str| format!("{}/{name}", scratch.path_inside().display());
+        Ok(conventions::arguments(self.style, self.is_interactor, pass.test, locate))
+    }
+
+    /// What the tool's run means. Any ending outside its convention is a judge error.
+    pub fn opinion(
+        &self,
+        scratch: &Scratch,
+        pass: &mut Pass,
+        facts: &Facts,
+        stdout: Option<&File>,
+    ) -> Result<Opinion> {
+        let file = |name: &str| note(&scratch.open(name).ok()??).ok();
+        let failed = |how: &str| {
+            let judge_message = file(&format!("{FEEDBACK}judgemessage.txt")).unwrap_or_default();
+            let said = self.program.shown(&[&facts.stderr.tail[..], &judge_message].concat());
+            let said = conventions::one_line(said.as_bytes());
+            Error::Judge(format!(
+                "{} {how}{}{said}",
+                self.title,
+                if said.is_empty() { "" } else { ": " }
+            ))
+        };
+        let (None, Ending::Exited(status)) = (facts.stopped, facts.ending) else {
+            return Err(failed(&tool_ending(facts, &tool_limits(pass.problem.checker_limits))));
+        };
+        if self.has_crashed(status, facts) {
+            return Err(failed("crashed"));
+        }
+        let stdout = stdout
+            .map(note)
+            .transpose()
+            .map_err(|cause| failed(&cause.to_string()))?
+            .unwrap_or_default();
+        let said = Statement { status, stdout: &stdout, stderr: &facts.stderr.head, file: &file };
+        let mut opinion =
+            conventions::read(self.style, &said, pass.test).map_err(|how| failed(&how))?;
+        if opinion.message.is_empty() && opinion.verdict != Verdict::Accepted {
+            opinion.message = format!("{} gives no reason", self.title);
+        }
+        if pass.problem.max_passes.is_some() {
+            pass.take_feedback(scratch)
+                .map_err(|cause| failed(&format!("left unreadable feedback ({cause})")))?;
+            if pass.next_input.is_some() && opinion.verdict != Verdict::Accepted {
+                return Err(failed("asks for another pass although it rejects this one"));
+            }
+        }
+        Ok(opinion)
+    }
+
+    /// Interpreters exit with 1 or 2 on an uncaught error, which testlib reads as a rejection.
+    fn has_crashed(&self, status: i32, facts: &Facts) -> bool {
+        let mut signs = self.program.language.iter().flat_map(|language| &language.crash_signs);
+        matches!(status, 1 | 2)
+            && !facts.stderr.head.starts_with(b"wrong ")
+            && signs.any(|sign| facts.stderr.contains(sign))
+    }
+}
+
+impl<'a> Pass<'a> {
+    pub fn first(problem: &'a Problem, test: &'a Test) -> Result<Self> {
+        let input = open_test_file(&test.input, problem.line_ends).and_then(sandbox::sealed_copy);
+        let input = input.map_err(|cause| Error::unreadable(&test.input, cause))?;
+        Ok(Self { problem, test, input, feedback: Vec::new(), next_input: None })
+    }
+
+    /// Moves on to the pass that the checker asked for, if it did.
+    pub fn advance(&mut self) -> bool {
+        self.next_input.take().map(|next| self.input = next).is_some()
+    }
+
+    fn take_feedback(&mut self, scratch: &Scratch) -> io::Result<()> {
+        self.feedback.clear();
+        for entry in fs::read_dir(scratch.path_outside().join(FEEDBACK))? {
+            let name = Path::new(FEEDBACK).join(entry?.file_name());
+            let Some(mut file) = scratch.open(&name)? else { continue };
+            if name.ends_with(NEXT_PASS) {
+                self.next_input = Some(sandbox::sealed_copy(file)?);
+            } else {
+                let mut content = Vec::new();
+                file.read_to_end(&mut content)?;
+                self.feedback.push((name, content));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn from_start(mut file: &File) -> io::Result<&File> {
+    file.rewind().map(|()| file)
+}
+
+fn note(file: &File) -> io::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    from_start(file)?.take(NOTE_SIZE).read_to_end(&mut text)?;
+    Ok(text)
+}

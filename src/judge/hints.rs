@@ -1,0 +1,69 @@
+//! What a student should know about a run that failed.
+
+use std::path::Path;
+
+use super::Case;
+use crate::model::text::visible;
+use crate::sandbox::{Denial, Excerpt, Facts};
+
+const STDERR_LINES: usize = 12;
+const STDERR_LINE_WIDTH: usize = 200;
+/// What shells and other programs whose opens go unwatched say when a file is kept from them.
+const SIGNS_OF_A_WALL: [&str; 3] =
+    ["No such file or directory", "Permission denied", "Read-only file system"];
+
+/// The actions that the sandbox denied, in plain words.
+pub fn denials(case: &Case, facts: &Facts, are_files_protected: bool) -> Vec<String> {
+    let mut hints: Vec<_> = facts.denied.iter().map(|denial| explain(case, denial)).collect();
+    let is_walled_in = are_files_protected && !case.program.cell.is_trusted;
+    if hints.is_empty()
+        && is_walled_in
+        && SIGNS_OF_A_WALL.iter().any(|sign| facts.stderr.contains(sign))
+    {
+        hints.push("the sandbox lets a program use only the files in its own, empty folder".into());
+    }
+    hints
+}
+
+fn explain(case: &Case, denial: &Denial) -> String {
+    let shown = |path: &Path| visible(path.as_os_str().as_encoded_bytes());
+    let tried = match denial {
+        Denial::Absent(path) => {
+            let source = case.problem.input_file.as_ref().map_or("standard input".into(), visible);
+            return format!(
+                "it tried to read the file {}, which is not there; the input is in {source}",
+                shown(path)
+            );
+        }
+        Denial::Outside(path) => format!("open {}, outside its own folder", shown(path)),
+        Denial::Process => "start another program, as `system(\"pause\")` does".into(),
+        Denial::Network => "open a network socket".into(),
+        Denial::Signal => "send a signal to another process".into(),
+        Denial::Trace => "trace a process".into(),
+        Denial::SharedMemory => "set up shared memory".into(),
+        Denial::FileChange => "change a file's mode, owner, times or size, or make a link".into(),
+    };
+    format!("it tried to {tried}, which the sandbox does not allow")
+}
+
+/// The last lines of standard error. Stack traces say what matters first, so of those that are too
+/// long the first lines are kept too.
+pub fn stderr_end(case: &Case, stderr: &Excerpt) -> String {
+    let tail = case.program.shown(&stderr.tail);
+    let mut lines: Vec<_> = tail.lines().collect();
+    let head;
+    if lines.len() > STDERR_LINES || stderr.size > stderr.tail.len() as u64 {
+        head = case.program.shown(&stderr.head[..stderr.head.len().min(1024)]);
+        let last = lines.split_off(lines.len().saturating_sub(STDERR_LINES - 3));
+        lines = head.lines().take(2).chain(["…"]).chain(last).collect();
+    }
+    let lines: Vec<_> = lines.into_iter().map(|line| clipped(line, STDERR_LINE_WIDTH)).collect();
+    lines.join("\n")
+}
+
+pub fn clipped(text: &str, width: usize) -> String {
+    match text.char_indices().nth(width) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}

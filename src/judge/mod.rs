@@ -1,0 +1,148 @@
+//! One program on one test.
+
+mod allowance;
+mod bench;
+mod checker;
+mod conventions;
+mod dialogue;
+mod hints;
+mod plain;
+mod relay;
+mod verdict;
+
+use std::fs::File;
+
+pub use allowance::{Allowance, multipliers};
+pub use bench::Bench;
+use checker::Pass;
+pub use checker::Tools;
+use verdict::{MemorySigns, Opinion};
+
+use crate::build::Program;
+use crate::model::units::show_size;
+use crate::model::{Detail, Error, Mismatch, Problem, Result, Test, TestResult, Usage, Verdict};
+use crate::sandbox::{Facts, Scratch};
+
+/// What is to be judged.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub problem: &'a Problem,
+    /// With neither an answer nor a checker, any output is accepted.
+    pub test: &'a Test,
+    pub program: &'a Program,
+    pub tools: &'a Tools,
+    /// Whether this is the second try, in which waiting for a CPU does not count.
+    pub is_retry: bool,
+}
+
+pub struct Judged {
+    pub result: TestResult,
+    /// Why the machine's load may have caused this result.
+    pub retry_reason: Option<String>,
+    /// All that the program wrote, unless it talked to an interactor.
+    pub output: Option<File>,
+}
+
+/// What came of one pass.
+struct Round {
+    facts: Facts,
+    opinion: Opinion,
+    output: Option<File>,
+    mismatch: Option<Mismatch>,
+    transcript: String,
+    hints: Vec<String>,
+}
+
+/// An error is the judge's own failure on this test, or an interruption.
+pub fn judge(bench: &mut Bench, case: &Case) -> Result<Judged> {
+    let allowed = Allowance::of(case)?;
+    let mut pass = Pass::first(case.problem, case.test)?;
+    let mut usage = Usage::default();
+    let most_passes = case.problem.max_passes.unwrap_or(1);
+    for number in 1..=most_passes {
+        let mut round = match &case.tools.interactor {
+            Some(interactor) => dialogue::play(bench, case, interactor, &mut pass, &allowed)?,
+            None => plain::play(bench, case, &mut pass, &allowed)?,
+        };
+        // Each pass has fresh limits, so the figures to show are the highest.
+        let Facts { cpu, wall, memory, .. } = round.facts;
+        usage = Usage {
+            cpu: usage.cpu.max(cpu),
+            wall: usage.wall.max(wall),
+            memory: usage.memory.max(memory),
+        };
+        if round.opinion.verdict.is_failure() && most_passes > 1 {
+            round.opinion.message.insert_str(0, &format!("pass {number}: "));
+        }
+        if round.opinion.verdict.is_failure() || !pass.advance() {
+            return Ok(round.into_judged(bench, case, &allowed, usage));
+        }
+    }
+    Err(Error::Judge(format!(
+        "the checker asks for more than the {most_passes} passes that are allowed"
+    )))
+}
+
+impl Case<'_> {
+    fn fault(&self, facts: &Facts, allowed: &Allowance) -> Option<Opinion> {
+        let messages =
+            self.program.language.as_ref().map_or(&[][..], |language| &language.out_of_memory);
+        verdict::fault(
+            facts,
+            allowed,
+            MemorySigns { static_size: self.program.static_size, messages },
+        )
+    }
+
+    fn stage_files(&self, scratch: &mut Scratch) -> Result<()> {
+        self.test.files.iter().try_for_each(|file| {
+            let put = File::open(&file.path).and_then(|content| scratch.put(&file.name, content));
+            put.map_err(|cause| Error::cannot(format!("copy {}", file.path.display()), cause))
+        })
+    }
+}
+
+impl Round {
+    fn accepted(facts: Facts) -> Self {
+        let opinion = Opinion::new(Verdict::Accepted, "");
+        Self {
+            facts,
+            opinion,
+            output: None,
+            mismatch: None,
+            transcript: String::new(),
+            hints: Vec::new(),
+        }
+    }
+
+    fn into_judged(
+        mut self,
+        bench: &Bench,
+        case: &Case,
+        allowed: &Allowance,
+        usage: Usage,
+    ) -> Judged {
+        if let (Verdict::WrongAnswer, Some(size)) =
+            (self.opinion.verdict, self.facts.refused_allocation)
+        {
+            let (size, limit) = (show_size(size), show_size(allowed.memory));
+            self.opinion = Opinion::new(
+                Verdict::MemoryLimit,
+                format!("asked for {size} at once; the memory limit is {limit}"),
+            );
+        }
+        let Opinion { verdict, credit, message } = self.opinion;
+        let detail = verdict.is_failure().then(|| {
+            let mut hints = hints::denials(case, &self.facts, bench.sandbox.tier.protects_files());
+            hints.extend(self.hints);
+            let stderr = hints::stderr_end(case, &self.facts.stderr);
+            Box::new(Detail { mismatch: self.mismatch, stderr, transcript: self.transcript, hints })
+        });
+        let may_retry = verdict == Verdict::TimeLimit && !case.is_retry;
+        Judged {
+            result: TestResult { credit, usage, detail, ..TestResult::new(verdict, message) },
+            retry_reason: may_retry.then(|| verdict::retry_reason(&self.facts, allowed)).flatten(),
+            output: self.output,
+        }
+    }
+}

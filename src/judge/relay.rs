@@ -1,0 +1,149 @@
+//! Carries one direction of a dialogue, and keeps the end of what was said.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+
+use super::hints::clipped;
+use crate::model::text::visible;
+use crate::sandbox::Pipe;
+
+const CHUNK: usize = 64 << 10;
+const TRANSCRIPT_LINES: usize = 20;
+const TRANSCRIPT_WIDTH: usize = 100;
+/// The most that is kept of one side's turn.
+const TURN_SIZE: usize = 2048;
+
+/// juror holds both ends of both pipes, so that neither side sees the other go until it is told.
+pub struct Relay {
+    speaker: &'static str,
+    from: Pipe,
+    to: Option<File>,
+    listeners_end: File,
+    buffer: Vec<u8>,
+    unsent: std::ops::Range<usize>,
+    is_discarding: bool,
+    /// The bytes that the speaker has written.
+    pub size: u64,
+}
+
+#[derive(Default)]
+pub struct Transcript {
+    turns: VecDeque<(&'static str, Vec<u8>)>,
+    is_cut: bool,
+}
+
+impl Relay {
+    pub fn new(speaker: &'static str) -> io::Result<Self> {
+        let Pipe { ours, theirs } = Pipe::to_program()?;
+        let (from, buffer) = (Pipe::from_program()?, vec![0; CHUNK]);
+        Ok(Self {
+            speaker,
+            from,
+            to: Some(ours),
+            listeners_end: theirs,
+            buffer,
+            unsent: 0..0,
+            is_discarding: false,
+            size: 0,
+        })
+    }
+
+    pub fn speakers_end(&self) -> BorrowedFd<'_> {
+        self.from.theirs.as_fd()
+    }
+
+    pub fn listeners_end(&self) -> BorrowedFd<'_> {
+        self.listeners_end.as_fd()
+    }
+
+    pub fn to_read(&self) -> Option<BorrowedFd<'_>> {
+        self.unsent.is_empty().then(|| self.from.ours.as_fd())
+    }
+
+    pub fn to_write(&self) -> Option<BorrowedFd<'_>> {
+        self.to.as_ref().filter(|_| !self.unsent.is_empty()).map(AsFd::as_fd)
+    }
+
+    /// Moves what can be moved without waiting, and tells whether there was anything.
+    pub fn pump(&mut self, is_readable: bool, transcript: &mut Transcript) -> io::Result<bool> {
+        let mut moved = 0;
+        if is_readable && self.unsent.is_empty() {
+            moved = unless_blocked(self.from.ours.read(&mut self.buffer))?;
+            self.size += moved as u64;
+            transcript.note(self.speaker, &self.buffer[..moved]);
+            self.unsent = 0..if self.is_discarding { 0 } else { moved };
+        }
+        if let Some(to) = self.to.as_mut().filter(|_| !self.unsent.is_empty()) {
+            let sent = unless_blocked(to.write(&self.buffer[self.unsent.clone()]))?;
+            self.unsent.start += sent;
+            moved += sent;
+        }
+        Ok(moved > 0)
+    }
+
+    /// For when the listener has ended.
+    pub fn discard(&mut self) {
+        (self.is_discarding, self.unsent) = (true, 0..0);
+    }
+
+    /// Whether all that was said has been passed on.
+    pub fn is_flushed(&self) -> io::Result<bool> {
+        Ok(self.unsent.is_empty() && Pipe::is_drained(&self.from.ours)?)
+    }
+
+    /// Whether the listener has read all that was said.
+    pub fn is_heard(&self) -> io::Result<bool> {
+        Ok(self.is_flushed()? && Pipe::is_drained(&self.listeners_end)?)
+    }
+
+    /// Lets the listener see the end of its input.
+    pub fn close(&mut self) {
+        self.to = None;
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.to.is_none()
+    }
+}
+
+fn unless_blocked(moved: io::Result<usize>) -> io::Result<usize> {
+    match moved {
+        Err(cause) if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
+            Ok(0)
+        }
+        other => other,
+    }
+}
+
+impl Transcript {
+    fn note(&mut self, speaker: &'static str, said: &[u8]) {
+        if said.is_empty() {
+            return;
+        }
+        if self.turns.back().is_none_or(|(last, _)| *last != speaker) {
+            if self.turns.len() == TRANSCRIPT_LINES {
+                self.is_cut = self.turns.pop_front().is_some();
+            }
+            self.turns.push_back((speaker, Vec::new()));
+        }
+        if let Some((_, turn)) = self.turns.back_mut() {
+            turn.extend(said);
+            self.is_cut |= turn.drain(..turn.len().saturating_sub(TURN_SIZE)).len() > 0;
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let mut lines = Vec::new();
+        for (speaker, turn) in &self.turns {
+            let said = turn.strip_suffix(b"\n").unwrap_or(turn).split(|&byte| byte == b'\n');
+            lines.extend(said.map(|line| {
+                format!("{speaker:>7}: {}", clipped(&visible(line), TRANSCRIPT_WIDTH))
+            }));
+        }
+        let surplus = lines.len().saturating_sub(TRANSCRIPT_LINES);
+        lines.splice(..surplus, (self.is_cut || surplus > 0).then(|| "…".to_owned()));
+        lines.join("\n")
+    }
+}

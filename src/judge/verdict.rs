@@ -1,0 +1,183 @@
+//! From facts to a verdict. Nothing here touches the machine.
+
+use super::allowance::{Allowance, NEAR_MISS};
+use crate::model::units::{show_size, show_time};
+use crate::model::{Credit, Verdict};
+use crate::sandbox::{Ending, Facts, MAX_FILES, MAX_TASKS, RunLimits, Stop};
+
+/// A verdict and its reason.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Opinion {
+    pub verdict: Verdict,
+    pub credit: Option<Credit>,
+    pub message: String,
+}
+
+/// What tells a lack of memory from another crash.
+#[derive(Clone, Copy, Default)]
+pub struct MemorySigns<'a> {
+    pub static_size: u64,
+    /// What the language's runtime says then.
+    pub messages: &'a [String],
+}
+
+impl Opinion {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self { verdict, credit: None, message: message.into() }
+    }
+}
+
+/// What is wrong with a run, whatever it printed.
+pub fn fault(facts: &Facts, allowed: &Allowance, signs: MemorySigns) -> Option<Opinion> {
+    let over_memory = |what: String| {
+        (Verdict::MemoryLimit, format!("{what}; the memory limit is {}", show_size(allowed.memory)))
+    };
+    let used = if facts.stopped.is_some() { "was stopped at" } else { "used" };
+    let (verdict, message) = match facts.stopped {
+        Some(Stop::Overloaded) => (
+            Verdict::JudgeError,
+            format!(
+                "the machine is too busy: {} of CPU time in {}",
+                show_time(facts.cpu),
+                show_time(facts.wall)
+            ),
+        ),
+        _ if facts.memory > allowed.memory => {
+            over_memory(format!("{used} {}", show_size(facts.memory)))
+        }
+        _ if facts.output > allowed.output => {
+            let (size, limit) = (show_size(facts.output), show_size(allowed.output));
+            let size = if size == limit { format!("more than {size}") } else { size };
+            (Verdict::OutputLimit, format!("wrote {size}; the output limit is {limit}"))
+        }
+        Some(Stop::Disk) => (
+            Verdict::OutputLimit,
+            format!("wrote more than {} into files", show_size(allowed.disk())),
+        ),
+        Some(Stop::Files) => (Verdict::OutputLimit, format!("made more than {MAX_FILES} files")),
+        Some(Stop::Tasks) => {
+            (Verdict::RuntimeError, format!("started more than {MAX_TASKS} threads or processes"))
+        }
+        _ if facts.cpu > allowed.time => (
+            Verdict::TimeLimit,
+            format!(
+                "{used} {} of CPU time; the time limit is {}",
+                show_time(facts.cpu),
+                show_time(allowed.time)
+            ),
+        ),
+        Some(_) => (
+            Verdict::TimeLimit,
+            format!(
+                "hit the wall-clock limit of {} with {} of CPU time used: it sleeps, or waits for input",
+                show_time(allowed.wall()),
+                show_time(facts.cpu)
+            ),
+        ),
+        None if facts.ending == Ending::Exited(0) => return None,
+        None if facts.ending == Ending::KilledFromOutside => {
+            (Verdict::JudgeError, format!("the program {}", facts.ending))
+        }
+        None if facts.ending == Ending::Exited(127)
+            && facts.stderr.contains("error while loading shared") =>
+        {
+            (Verdict::JudgeError, "the program needs a library that it cannot find here".into())
+        }
+        None => match lack_of_memory(facts, allowed, signs) {
+            Some(cause) => over_memory(cause),
+            None => (Verdict::RuntimeError, facts.ending.to_string()),
+        },
+    };
+    Some(Opinion::new(verdict, message))
+}
+
+fn lack_of_memory(facts: &Facts, allowed: &Allowance, signs: MemorySigns) -> Option<String> {
+    if let Some(size) = facts.refused_allocation {
+        return Some(format!("asked for {} at once", show_size(size)));
+    }
+    if signs.static_size > allowed.memory && facts.ending == Ending::Signalled(libc::SIGSEGV) {
+        return Some(format!("its global arrays take {}", show_size(signs.static_size)));
+    }
+    let sign = signs.messages.iter().find(|sign| facts.stderr.contains(sign))?;
+    Some(format!("ran out of memory ({sign})"))
+}
+
+/// Why a run that got TLE deserves another, alone.
+pub fn retry_reason(facts: &Facts, allowed: &Allowance) -> Option<String> {
+    if facts.stopped == Some(Stop::Wall) && facts.waited > facts.wall.mul_f64(NEAR_MISS) {
+        return Some(format!(
+            "it hit the wall-clock limit after waiting {} for a CPU",
+            show_time(facts.waited)
+        ));
+    }
+    let excess = facts.cpu.checked_sub(allowed.time)?;
+    let is_near = facts.stopped.is_none() && excess < allowed.time.mul_f64(NEAR_MISS);
+    is_near.then(|| format!("it missed the time limit by {}", show_time(excess)))
+}
+
+/// How one of the problem's own programs ended, to follow its name.
+pub fn tool_ending(facts: &Facts, limits: &RunLimits) -> String {
+    match facts.stopped {
+        None => facts.ending.to_string(),
+        Some(Stop::Cpu) => format!("ran for more than {}", show_time(limits.cpu)),
+        Some(Stop::Wall | Stop::Asked) => format!("hung for {}", show_time(facts.wall)),
+        Some(Stop::Memory) => format!("used more than {} of memory", show_size(limits.memory)),
+        Some(Stop::Output | Stop::Disk | Stop::Files) => "wrote too much".into(),
+        Some(Stop::Tasks) => format!("started more than {MAX_TASKS} threads or processes"),
+        Some(Stop::Overloaded) => "got no CPU, since the machine is too busy".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    const ALLOWED: Allowance =
+        Allowance { time: Duration::from_secs(1), memory: 1000, output: 100 };
+
+    fn millis(count: u64) -> Duration {
+        Duration::from_millis(count)
+    }
+
+    fn verdict(facts: Facts) -> Option<Verdict> {
+        fault(&facts, &ALLOWED, MemorySigns::default()).map(|opinion| opinion.verdict)
+    }
+
+    #[test]
+    fn a_limit_may_be_reached_but_not_passed() {
+        let full = Facts { cpu: millis(1000), memory: 1000, output: 100, ..Facts::default() };
+        assert_eq!(verdict(full.clone()), None);
+        assert_eq!(verdict(Facts { cpu: millis(1001), ..full.clone() }), Some(Verdict::TimeLimit));
+        assert_eq!(verdict(Facts { memory: 1001, ..full.clone() }), Some(Verdict::MemoryLimit));
+        assert_eq!(verdict(Facts { output: 101, ..full }), Some(Verdict::OutputLimit));
+    }
+
+    #[test]
+    fn the_machines_failures_are_not_the_programs() {
+        let killed = Facts { ending: Ending::KilledFromOutside, ..Facts::default() };
+        assert_eq!(verdict(killed), Some(Verdict::JudgeError));
+        let starved = Facts { stopped: Some(Stop::Overloaded), ..Facts::default() };
+        assert_eq!(verdict(starved), Some(Verdict::JudgeError));
+    }
+
+    #[test]
+    fn only_near_misses_and_starved_runs_are_retried() {
+        let is_retried = |cpu, waited, stopped| {
+            let facts = Facts {
+                cpu: millis(cpu),
+                waited: millis(waited),
+                wall: millis(3000),
+                stopped,
+                ..Facts::default()
+            };
+            retry_reason(&facts, &ALLOWED).is_some()
+        };
+        assert!(is_retried(1099, 0, None));
+        assert!(is_retried(500, 2500, Some(Stop::Wall)));
+        assert!(!is_retried(1101, 0, None));
+        assert!(!is_retried(1102, 1800, Some(Stop::Cpu)));
+        assert!(!is_retried(1, 5, Some(Stop::Wall)));
+    }
+}

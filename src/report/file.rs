@@ -1,0 +1,42 @@
+//! Writes a report so that it is never seen, or left, half written.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use crate::model::{Error, Result};
+
+/// The name that stands for standard output.
+pub const STDOUT: &str = "-";
+
+pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let fill = |out: &mut dyn Write| {
+        let mut out = BufWriter::new(out);
+        fill(&mut out).and_then(|()| out.flush())
+    };
+    let written = if path == STDOUT {
+        fill(&mut io::stdout().lock())
+    } else if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+        // A link, a pipe or a device such as /dev/stdout must stay what it is.
+        File::create(path).and_then(|mut file| fill(&mut file))
+    } else {
+        replace(path, fill)
+    };
+    match written {
+        // A reader such as `head` may leave as soon as it has enough.
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::cannot(format!("write {}", path.display()), cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref());
+    fs::create_dir_all(folder)?;
+    let mut draft =
+        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    fill(draft.as_file_mut())?;
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
+}

@@ -1,0 +1,115 @@
+//! Results as JSON. Users' scripts depend on these names.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::Judgement;
+use crate::model::units::KIB;
+use crate::model::{Credit, Points, Test, TestResult, Verdict};
+
+const SCHEMA: u32 = 1;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    schema: u32,
+    results: Vec<SubmissionJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct SubmissionJson<'a> {
+    problem: &'a str,
+    submission: &'a str,
+    verdict: Verdict,
+    score: &'a Option<Points>,
+    max_score: &'a Option<Points>,
+    message: &'a str,
+    groups: Vec<GroupJson<'a>>,
+    tests: Vec<TestJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct GroupJson<'a> {
+    name: &'a str,
+    verdict: Verdict,
+    score: &'a Option<Points>,
+    max_score: &'a Option<Points>,
+}
+
+#[derive(Serialize)]
+struct TestJson<'a> {
+    name: &'a str,
+    verdict: Verdict,
+    cpu_ms: f64,
+    wall_ms: f64,
+    memory_kib: u64,
+    cached: bool,
+    message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    percent: Option<Points>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<&'a Points>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retried: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    hints: Vec<&'a str>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    stderr: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    transcript: &'a str,
+}
+
+pub fn write(judgements: &[Judgement], out: &mut dyn Write) -> io::Result<()> {
+    let document =
+        Document { schema: SCHEMA, results: judgements.iter().map(submission).collect() };
+    serde_json::to_writer(&mut *out, &document)?;
+    writeln!(out)
+}
+
+fn submission<'a>(
+    &Judgement { problem, submission, result }: &Judgement<'a>,
+) -> SubmissionJson<'a> {
+    let mark = &result.mark;
+    let groups = mark.groups.iter().map(|group| GroupJson {
+        name: &group.name,
+        verdict: group.verdict,
+        score: &group.score,
+        max_score: &group.max_score,
+    });
+    SubmissionJson {
+        problem: &problem.name,
+        submission,
+        verdict: mark.verdict,
+        score: &mark.score,
+        max_score: &mark.max_score,
+        message: &result.message,
+        groups: groups.collect(),
+        tests: problem.tests.iter().zip(&result.tests).map(test).collect(),
+    }
+}
+
+fn test<'a>((test, result): (&'a Test, &'a TestResult)) -> TestJson<'a> {
+    let millis = |time: Duration| time.as_micros() as f64 / 1000.0;
+    let detail = result.detail.as_deref();
+    let (percent, score) = match &result.credit {
+        Some(Credit::Fraction(share)) => (Some(share * &Points::from(100)), None),
+        Some(Credit::Absolute(score)) => (None, Some(score)),
+        None => (None, None),
+    };
+    TestJson {
+        name: &test.name,
+        verdict: result.verdict,
+        cpu_ms: millis(result.usage.cpu),
+        wall_ms: millis(result.usage.wall),
+        memory_kib: result.usage.memory / KIB,
+        cached: result.is_cached,
+        message: &result.message,
+        percent,
+        score,
+        retried: result.retried.as_deref(),
+        hints: detail.into_iter().flat_map(|detail| detail.all_hints()).collect(),
+        stderr: detail.map_or("", |detail| &detail.stderr),
+        transcript: detail.map_or("", |detail| &detail.transcript),
+    }
+}

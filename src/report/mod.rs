@@ -1,0 +1,19 @@
+//! One file per output. All read the same events and results.
+
+pub mod detail;
+pub mod file;
+pub mod json;
+pub mod progress;
+pub mod style;
+pub mod terminal;
+
+use crate::model::{Problem, SubmissionResult};
+
+/// A result, and what it is the result of.
+#[derive(Clone, Copy)]
+pub struct Judgement<'a> {
+    pub problem: &'a Problem,
+    /// The submission's name.
+    pub submission: &'a str,
+    pub result: &'a SubmissionResult,
+}

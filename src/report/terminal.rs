@@ -1,0 +1,322 @@
+//! The report of `juror run`: a header, a line for each test, and a summary.
+
+use std::fmt::Write;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::detail;
+use super::progress::Screen;
+use super::style::{BOLD, CAUTION, DIM, of_verdict, paint};
+use crate::batch::Event;
+use crate::build::Program;
+use crate::judge::multipliers;
+use crate::model::text::visible;
+use crate::model::units::{count, show_size, show_time};
+use crate::model::{Checker, Credit, Points, Problem, SubmissionResult, Test, TestResult, Verdict};
+
+/// Later failures get their line only, unless all details are asked for.
+const FAILURES_IN_DETAIL: usize = 3;
+/// Longer names push their own line out, and not all the others.
+const WIDEST_NAME: usize = 40;
+const INDENT: &str = "       ";
+
+/// What the header says of one submission to one problem.
+pub struct Heading<'a> {
+    pub problem: &'a Problem,
+    pub submission: String,
+    pub notes: Vec<String>,
+}
+
+/// Shows entries one after another, whatever the order in which they are judged.
+pub struct Terminal<'a> {
+    screen: &'a mut Screen,
+    sections: Vec<Section<'a>>,
+    current: usize,
+    is_verbose: bool,
+}
+
+struct Section<'a> {
+    problem: &'a Problem,
+    name_width: usize,
+    unprinted: String,
+    failures: usize,
+    /// The first of a row of skipped tests, which make one line.
+    skipped_from: Option<(usize, String)>,
+    is_finished: bool,
+}
+
+impl<'a> Terminal<'a> {
+    pub fn new(screen: &'a mut Screen, headings: &[Heading<'a>], is_verbose: bool) -> Self {
+        screen.start_bar(
+            headings.iter().map(|heading| heading.problem.tests.len()).sum(),
+            "building",
+        );
+        let mut terminal = Self {
+            screen,
+            sections: headings.iter().map(Section::new).collect(),
+            current: 0,
+            is_verbose,
+        };
+        terminal.print_ready();
+        terminal
+    }
+
+    pub fn observe(&mut self, entry: usize, event: Event) {
+        let section = &mut self.sections[entry];
+        match event {
+            Event::Built(program) => {
+                self.screen.set_activity("judging");
+                section.note_multipliers(program);
+            }
+            Event::Tested(index, result) => {
+                self.screen.advance(1);
+                section.add_test(index, result, self.is_verbose);
+            }
+            Event::Finished(result) => {
+                self.screen.advance(section.problem.tests.len() - result.tests.len());
+                section.add_summary(result, self.is_verbose);
+            }
+        }
+        self.print_ready();
+    }
+
+    /// Ends the bar, and sums up if there were several problems.
+    pub fn finish(self, results: &[SubmissionResult]) {
+        self.screen.end_bar();
+        if results.len() > 1 {
+            let passed =
+                results.iter().filter(|result| result.mark.verdict == Verdict::Accepted).count();
+            let line = format!("{passed} of {} passed", count(results.len(), "problem"));
+            self.screen.print(&format!("\n{}\n", paint(BOLD, line)));
+        }
+    }
+
+    fn print_ready(&mut self) {
+        while let Some(section) = self.sections.get_mut(self.current) {
+            if !section.unprinted.is_empty() {
+                self.screen.print(&section.unprinted);
+                section.unprinted.clear();
+            }
+            if !section.is_finished {
+                return;
+            }
+            self.current += 1;
+            if self.current < self.sections.len() {
+                self.screen.print("\n");
+            }
+        }
+    }
+}
+
+impl<'a> Section<'a> {
+    fn new(heading: &Heading<'a>) -> Self {
+        let problem = heading.problem;
+        let widest = problem.tests.iter().map(|test| test.name.width()).max().unwrap_or(0);
+        let mut unprinted = describe(problem);
+        let facts = [format!("judging {}", visible(&heading.submission))]
+            .into_iter()
+            .chain(heading.notes.clone());
+        let _ = writeln!(unprinted, "  {}", facts.collect::<Vec<_>>().join(" · "));
+        unprinted.extend(problem.warnings.iter().map(|text| format!("  {}", warning(text))));
+        unprinted.push('\n');
+        Self {
+            problem,
+            name_width: widest.min(WIDEST_NAME),
+            unprinted,
+            failures: 0,
+            skipped_from: None,
+            is_finished: false,
+        }
+    }
+
+    fn add(&mut self, indent: &str, line: impl AsRef<str>) {
+        let _ = writeln!(self.unprinted, "{indent}{}", line.as_ref().trim_end());
+    }
+
+    fn note_multipliers(&mut self, program: &Program) {
+        if let (Some(language), (time, memory)) =
+            (&program.language, multipliers(self.problem, program))
+            && (time, memory) != (1.0, 1.0)
+        {
+            self.add(
+                "  ",
+                format!("{} gets {time} × the time and {memory} × the memory\n ", language.name),
+            );
+        }
+    }
+
+    fn add_test(&mut self, index: usize, result: &TestResult, is_verbose: bool) {
+        let is_skipped = result.verdict == Verdict::Skipped;
+        if !is_skipped
+            || self.skipped_from.as_ref().is_some_and(|(_, reason)| *reason != result.message)
+        {
+            self.add_skipped(index);
+        }
+        if is_skipped {
+            self.skipped_from.get_or_insert_with(|| (index, result.message.clone()));
+            return;
+        }
+        let name = visible(&self.problem.tests[index].name);
+        let padding = " ".repeat(self.name_width.saturating_sub(name.width()));
+        let usage =
+            format!("{:>8} {:>10}", show_time(result.usage.cpu), show_size(result.usage.memory));
+        let credit = match &result.credit {
+            Some(Credit::Fraction(share)) => format!("{}%  ", share * &Points::from(100)),
+            Some(Credit::Absolute(score)) => format!("score {score}  "),
+            None => String::new(),
+        };
+        let mut message =
+            result.message.lines().filter(|_| is_verbose || result.verdict.is_failure());
+        let first = message.next().unwrap_or("");
+        self.add(
+            "  ",
+            format!(
+                "{} {name}{padding} {}  {credit}{first}",
+                badge(result.verdict),
+                paint(DIM, usage)
+            ),
+        );
+        message.flat_map(detail::quoted).for_each(|line| self.add(INDENT, line));
+        if let Some(reason) = &result.retried {
+            self.add(INDENT, paint(DIM, format!("retried alone, since {reason}")));
+        }
+        self.failures += usize::from(result.verdict.is_failure());
+        if let Some(details) =
+            result.detail.as_ref().filter(|_| is_verbose || self.failures <= FAILURES_IN_DETAIL)
+        {
+            detail::lines(details).iter().for_each(|line| self.add(INDENT, line));
+        }
+    }
+
+    /// Writes the line for the skipped tests before `end`.
+    fn add_skipped(&mut self, end: usize) {
+        let Some((first, reason)) = self.skipped_from.take() else { return };
+        let name = visible(&self.problem.tests[first].name);
+        let more =
+            if end - first > 1 { format!(" and {} more", end - first - 1) } else { String::new() };
+        self.add(
+            "  ",
+            format!(
+                "{} {}",
+                badge(Verdict::Skipped),
+                paint(DIM, format!("{name}{more}: {reason}"))
+            ),
+        );
+    }
+
+    fn add_summary(&mut self, result: &SubmissionResult, is_verbose: bool) {
+        self.add_skipped(result.tests.len());
+        detail::quoted(&result.message).for_each(|line| self.add("  ", line));
+        if self.failures > FAILURES_IN_DETAIL && !is_verbose {
+            self.add("  ", paint(DIM, "--verbose explains every failure"));
+        }
+        let mark = &result.mark;
+        if !result.tests.is_empty() && !mark.groups.is_empty() {
+            self.add("", "");
+            let width = mark.groups.iter().map(|group| group.name.width()).max().unwrap_or(0);
+            for group in &mark.groups {
+                let name = visible(&group.name) + &" ".repeat(width - group.name.width());
+                self.add(
+                    "  ",
+                    format!(
+                        "{} group {name}  {}",
+                        badge(group.verdict),
+                        score(&group.score, &group.max_score)
+                    ),
+                );
+            }
+        }
+        let mut parts = vec![paint(BOLD, score(&mark.score, &mark.max_score))];
+        parts.extend(statistics(self.problem, result));
+        self.add(
+            "\n",
+            format!("{} {}", paint(of_verdict(mark.verdict), mark.verdict), parts.join(" · ")),
+        );
+        self.is_finished = true;
+    }
+}
+
+/// The verdict in colour, padded to a column.
+pub fn badge(verdict: Verdict) -> String {
+    paint(of_verdict(verdict), format!("{verdict:<4}"))
+}
+
+/// A whole line.
+pub fn warning(text: &str) -> String {
+    format!("{} {text}\n", paint(CAUTION.bold(), "warning:"))
+}
+
+fn score(score: &Option<Points>, most: &Option<Points>) -> String {
+    match (score, most) {
+        (None, _) => "no score, since the judge failed".into(),
+        (Some(score), Some(most)) => format!("{score}/{most}"),
+        (Some(score), None) => format!("score {score}"),
+    }
+}
+
+fn statistics(problem: &Problem, result: &SubmissionResult) -> Vec<String> {
+    let all = || problem.tests.iter().zip(&result.tests);
+    let passed = all().filter(|(_, result)| result.verdict == Verdict::Accepted).count();
+    let Some((slowest, longest)) = all().max_by_key(|(_, result)| result.usage.cpu) else {
+        return vec!["no test was run".into()];
+    };
+    let mut parts = vec![format!("{passed} of {} passed", count(result.tests.len(), "test"))];
+    if let Some((test, _)) = all().find(|(_, result)| result.verdict.is_failure()) {
+        parts.push(format!("first failure: {}", visible(&test.name)));
+    }
+    if let Some(memory) =
+        all().map(|(_, result)| result.usage.memory).max().filter(|&peak| peak > 0)
+    {
+        parts.push(format!(
+            "slowest: {} ({})",
+            visible(&slowest.name),
+            show_time(longest.usage.cpu)
+        ));
+        parts.push(format!("peak memory: {}", show_size(memory)));
+    }
+    parts
+}
+
+/// Two lines: the problem's name and format, and how it is judged.
+pub fn describe(problem: &Problem) -> String {
+    let title = problem
+        .title
+        .iter()
+        .filter(|title| **title != problem.name)
+        .map(|title| format!(": {}", visible(title)));
+    let mut facts = vec![
+        count(problem.tests.len(), "test"),
+        range(problem, |test| test.limits.time, show_time),
+        range(problem, |test| test.limits.memory, show_size),
+    ];
+    let name = |tool: &Checker| {
+        visible(tool.source.path.file_name().unwrap_or_default().as_encoded_bytes())
+    };
+    facts.extend(problem.interactor.iter().map(|tool| format!("interactor {}", name(tool))));
+    facts.extend(problem.checkers.iter().map(|tool| format!("checker {}", name(tool))));
+    if problem.interactor.is_none() && problem.checkers.is_empty() {
+        let mut rules: Vec<_> = problem.tests.iter().map(|test| test.comparison).collect();
+        rules.dedup();
+        facts.push(if let [rule] = rules[..] {
+            format!("compare {rule}")
+        } else {
+            "several comparisons".into()
+        });
+    }
+    facts.extend(problem.input_file.iter().map(|file| format!("reads {}", visible(file))));
+    facts.extend(problem.output_file.iter().map(|file| format!("writes {}", visible(file))));
+    let (name, format) =
+        (paint(BOLD, visible(&problem.name)), paint(DIM, format!("({})", problem.format)));
+    format!("{name}{} {format}\n  {}\n", title.collect::<String>(), facts.join(" · "))
+}
+
+fn range<T: Ord + Copy>(
+    problem: &Problem,
+    of: impl Fn(&Test) -> T,
+    show: impl Fn(T) -> String,
+) -> String {
+    let values = || problem.tests.iter().map(&of);
+    let mut ends: Vec<_> = values().min().into_iter().chain(values().max()).map(show).collect();
+    ends.dedup();
+    ends.join(" to ")
+}

@@ -1,0 +1,200 @@
+//! Starting runners and talking to them.
+
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use super::channel::Channel;
+use super::protocol::{RUNNER_FLAG, Reply, Request, Setup};
+use super::view::View;
+use super::{Facts, Interrupt, Progress, Role, Run, Scratch, Tier, wait_for_any};
+use crate::model::{Error, Result};
+
+/// The confinement that this machine offers.
+pub struct Sandbox {
+    pub tier: Tier,
+    /// Why each stronger tier does not work here.
+    pub passed_over: Vec<(Tier, String)>,
+    pub interrupt: Interrupt,
+    secrets: Vec<PathBuf>,
+}
+
+/// What one program may see and do.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cell {
+    pub role: Role,
+    /// Absolute paths that it needs, besides the system's programs and libraries.
+    pub readable: Vec<PathBuf>,
+    /// Whether it is the user's own command, which is not confined.
+    pub is_trusted: bool,
+    /// Whether it starts in juror's own folder.
+    pub stays_in_place: bool,
+}
+
+impl Sandbox {
+    /// The first of `tiers` that works.
+    pub fn new(tiers: &[Tier], interrupt: Interrupt) -> Result<Self> {
+        let mut sandbox = Self {
+            tier: Tier::Unconfined,
+            passed_over: Vec::new(),
+            interrupt,
+            secrets: Vec::new(),
+        };
+        for &tier in tiers {
+            sandbox.tier = tier;
+            if tier == Tier::Unconfined {
+                return Ok(sandbox);
+            }
+            match sandbox.runner(&Cell::default()) {
+                Ok(_) => return Ok(sandbox),
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                Err(reason) => sandbox.passed_over.push((tier, reason.to_string())),
+            }
+        }
+        let reasons = sandbox.passed_over.iter().map(|(tier, why)| format!("\n  {tier}: {why}"));
+        Err(Error::Judge(format!(
+            "the sandbox does not work here:{}\nFor code that you trust, pass --no-sandbox.",
+            reasons.collect::<String>()
+        )))
+    }
+
+    /// Keeps these from programs, even where they lie inside a folder that programs need.
+    pub fn hide(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        self.secrets.extend(paths.into_iter().filter_map(|path| path.canonicalize().ok()));
+    }
+
+    pub fn runner(&self, cell: &Cell) -> Result<Runner> {
+        let tier = if cell.is_trusted { Tier::Unconfined } else { self.tier };
+        let view = if tier.protects_files() {
+            View::new(&cell.readable, &self.secrets)
+        } else {
+            View::default()
+        };
+        let mut link = Link::start(self.interrupt.clone())?;
+        let setup = Setup { tier, role: cell.role, view, stays_in_place: cell.stays_in_place };
+        link.channel.send(&setup, &[]).map_err(lost)?;
+        let (Reply::Scratch(inside), mut files) = link.receive()? else {
+            return Err(lost("it spoke out of turn"));
+        };
+        let folder = files.pop().ok_or_else(|| lost("too many files are open"))?;
+        link.receive()?;
+        Ok(Runner { link, scratch: Scratch::new(folder, inside.into()), is_busy: false })
+    }
+}
+
+/// A process that runs one program after another, all in one [`Cell`].
+pub struct Runner {
+    pub scratch: Scratch,
+    link: Link,
+    is_busy: bool,
+}
+
+impl Runner {
+    /// Runs a program to its end. The streams are standard input and output.
+    pub fn run(&mut self, run: Run, streams: &[BorrowedFd]) -> Result<Facts> {
+        self.start(run, streams)?;
+        self.finish()
+    }
+
+    /// Two more streams become descriptors 3 and 4. What juror put into the scratch folder does
+    /// not count against the run's limit.
+    pub fn start(&mut self, mut run: Run, streams: &[BorrowedFd]) -> Result<()> {
+        run.limits.disk = run.limits.disk.saturating_add(self.scratch.size_put);
+        self.is_busy = true;
+        self.link.channel.send(&Request::Start(run), streams).map_err(lost)
+    }
+
+    /// Waits for the run to end.
+    pub fn finish(&mut self) -> Result<Facts> {
+        match self.link.receive()?.0 {
+            Reply::Ended(facts) => self.accept(facts),
+            _ => Err(lost("it spoke out of turn")),
+        }
+    }
+
+    /// How the run is getting on, or else how it ended.
+    pub fn probe(&mut self) -> Result<Result<Progress, Facts>> {
+        self.link.channel.send(&Request::Probe, &[]).map_err(lost)?;
+        match self.link.receive()?.0 {
+            Reply::Progress(progress) => Ok(Ok(progress)),
+            Reply::Ended(facts) => self.accept(facts).map(Err),
+            _ => Err(lost("it spoke out of turn")),
+        }
+    }
+
+    /// Ends the run.
+    pub fn stop(&mut self) -> Result<Facts> {
+        self.link.channel.send(&Request::Stop, &[]).map_err(lost)?;
+        self.finish()
+    }
+
+    /// Whether the last run was seen to its end, so that another can start.
+    pub fn is_idle(&self) -> bool {
+        !self.is_busy
+    }
+
+    fn accept(&mut self, facts: Facts) -> Result<Facts> {
+        self.is_busy = false;
+        self.scratch.is_dirty |= facts.left_files;
+        if facts.left_files && facts.stopped.is_none() && self.scratch.is_disk_full() {
+            let folder = self.scratch.path_inside().display();
+            return Err(Error::Judge(format!(
+                "no room is left for {folder}; free some, or set TMPDIR"
+            )));
+        }
+        Ok(facts)
+    }
+}
+
+/// Readable once the run has ended.
+impl AsFd for Runner {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.link.channel.as_fd()
+    }
+}
+
+struct Link {
+    channel: Channel,
+    process: Child,
+    interrupt: Interrupt,
+}
+
+impl Link {
+    fn start(interrupt: Interrupt) -> Result<Self> {
+        let failed = |cause| Error::cannot("start a runner", cause);
+        let (channel, theirs) = Channel::pair().map_err(failed)?;
+        let mut command = Command::new("/proc/self/exe");
+        command
+            .arg0("juror")
+            .arg(RUNNER_FLAG)
+            .stdin(theirs)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        Ok(Self { channel, process: command.spawn().map_err(failed)?, interrupt })
+    }
+
+    fn receive(&mut self) -> Result<(Reply, Vec<OwnedFd>)> {
+        let watched = [Some(self.channel.as_fd()), Some(self.interrupt.as_fd())];
+        while !wait_for_any(watched, &[], None).map_err(lost)?[0] {
+            self.interrupt.check()?;
+        }
+        self.interrupt.check()?;
+        match self.channel.receive().map_err(lost)? {
+            Some((Reply::Failed(reason), _)) => Err(Error::Judge(reason)),
+            Some(reply) => Ok(reply),
+            None => Err(lost("it was killed; the machine may be out of memory")),
+        }
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.channel.close();
+        let _ = self.process.wait();
+    }
+}
+
+fn lost(cause: impl std::fmt::Display) -> Error {
+    Error::cannot("reach the process that supervises the run", cause)
+}

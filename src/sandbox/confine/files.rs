@@ -1,0 +1,46 @@
+//! Landlock: which files can be opened, and where.
+
+use std::io;
+use std::path::Path;
+
+use landlock::{
+    ABI, Access, AccessFs, LandlockStatus, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
+    RulesetStatus, Scope, path_beneath_rules,
+};
+
+use super::Step;
+use crate::sandbox::Tier;
+use crate::sandbox::protocol::Setup;
+use crate::sandbox::view::DEVICES;
+
+/// The newest version with anything that juror needs. Older kernels enforce what they know.
+const WANTED: ABI = ABI::V6;
+
+/// Restricts this process, and tells whether it can now signal only its descendants.
+pub fn restrict(setup: &Setup, scratch: &Path) -> io::Result<bool> {
+    let status = apply(setup, scratch).step("apply Landlock")?;
+    if status.ruleset == RulesetStatus::NotEnforced && setup.tier == Tier::B {
+        return Err(io::Error::other("this kernel has no Landlock, or it is turned off"));
+    }
+    Ok(
+        matches!(status.landlock, LandlockStatus::Available { effective_abi, .. } if effective_abi >= WANTED),
+    )
+}
+
+fn apply(setup: &Setup, scratch: &Path) -> Result<landlock::RestrictionStatus, RulesetError> {
+    let read = AccessFs::ReadFile | AccessFs::ReadDir;
+    let mut in_scratch = AccessFs::from_all(WANTED);
+    if !setup.role.may_fork() {
+        in_scratch.remove(AccessFs::Execute);
+    }
+    let on_devices = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
+    Ruleset::default()
+        .handle_access(AccessFs::from_all(WANTED))?
+        .scope(Scope::from_all(WANTED))?
+        .create()?
+        .add_rules(path_beneath_rules(&setup.view.roots, read | AccessFs::Execute))?
+        .add_rules(path_beneath_rules(["/proc"], read))?
+        .add_rules(path_beneath_rules(DEVICES, on_devices))?
+        .add_rules(path_beneath_rules([scratch], in_scratch))?
+        .restrict_self()
+}

@@ -1,0 +1,211 @@
+//! Which system calls a program may make. Any other fails with ENOSYS, which runtimes expect.
+
+use libc::*;
+use rustix::fs::OFlags;
+
+use super::Pass;
+use super::bpf::{Action, Rule, Test};
+use crate::sandbox::{Denial, Role};
+
+/// Opens with this flag are never asked about. Those questions only serve to explain a failure.
+pub const UNWATCHED: OFlags = OFlags::NOCTTY;
+
+/// The calls of all architectures, then the older ones that only x86-64 has.
+macro_rules! calls {
+    ($($call:ident)* $(; $($old:ident)*)?) => {
+        &[$($call,)* $($(#[cfg(target_arch = "x86_64")] $old,)*)?]
+    };
+}
+
+/// What a program does to itself, to its descriptors, or to files that it can open.
+const ALLOWED: &[c_long] = calls![
+    SYS_read SYS_write SYS_close SYS_fstat SYS_newfstatat SYS_statx SYS_lseek SYS_pread64
+    SYS_pwrite64 SYS_readv SYS_writev SYS_preadv SYS_pwritev SYS_preadv2 SYS_pwritev2
+    SYS_copy_file_range SYS_splice SYS_close_range SYS_dup SYS_dup3 SYS_pipe2 SYS_ftruncate
+    SYS_fsync SYS_fdatasync SYS_getdents64 SYS_getcwd SYS_chdir SYS_fchdir SYS_faccessat
+    SYS_faccessat2 SYS_readlinkat SYS_mkdirat SYS_unlinkat SYS_renameat2 SYS_umask SYS_statfs
+    SYS_fstatfs
+    SYS_brk SYS_munmap SYS_mprotect SYS_madvise SYS_msync SYS_membarrier
+    SYS_futex SYS_set_tid_address SYS_set_robust_list SYS_rseq SYS_sched_yield SYS_execve
+    SYS_exit SYS_exit_group SYS_wait4 SYS_waitid SYS_restart_syscall
+    SYS_rt_sigaction SYS_rt_sigprocmask SYS_rt_sigreturn SYS_rt_sigsuspend SYS_rt_sigpending
+    SYS_rt_sigtimedwait SYS_sigaltstack SYS_signalfd4
+    SYS_clock_gettime SYS_clock_getres SYS_gettimeofday SYS_nanosleep SYS_clock_nanosleep SYS_times
+    SYS_getitimer SYS_setitimer SYS_timer_create SYS_timer_settime SYS_timer_gettime
+    SYS_timer_getoverrun SYS_timer_delete SYS_timerfd_create SYS_timerfd_settime
+    SYS_timerfd_gettime
+    SYS_ppoll SYS_pselect6 SYS_epoll_create1 SYS_epoll_ctl SYS_epoll_pwait SYS_epoll_pwait2
+    SYS_eventfd2 SYS_recvfrom SYS_recvmsg SYS_shutdown SYS_getsockname SYS_getsockopt
+    SYS_getpid SYS_getppid SYS_gettid SYS_getuid SYS_geteuid SYS_getgid SYS_getegid SYS_getresuid
+    SYS_getresgid SYS_getgroups SYS_getpgid SYS_getsid SYS_getpriority SYS_getrusage SYS_getcpu
+    SYS_getrandom SYS_uname SYS_sysinfo SYS_capget SYS_sched_getaffinity SYS_sched_getparam
+    SYS_sched_getscheduler SYS_sched_get_priority_min SYS_sched_get_priority_max;
+    SYS_stat SYS_lstat SYS_access SYS_readlink SYS_getdents SYS_mkdir SYS_rmdir SYS_unlink
+    SYS_rename SYS_renameat SYS_creat SYS_dup2 SYS_pipe SYS_sendfile SYS_fadvise64 SYS_poll
+    SYS_select SYS_epoll_create SYS_epoll_wait SYS_eventfd SYS_arch_prctl SYS_time SYS_alarm
+    SYS_pause SYS_getpgrp SYS_getrlimit SYS_setrlimit
+];
+
+/// The first argument of each is the target.
+const SIGNALS: &[c_long] =
+    calls![SYS_kill SYS_tkill SYS_tgkill SYS_rt_sigqueueinfo SYS_rt_tgsigqueueinfo];
+/// Landlock does not govern these.
+const METADATA: &[c_long] = calls![
+    SYS_fchmod SYS_fchmodat SYS_fchown SYS_fchownat SYS_utimensat;
+    SYS_chmod SYS_chown SYS_lchown SYS_utime SYS_utimes
+];
+/// juror reads the scratch folder, so nothing there may lead elsewhere or block.
+const LINKS: &[c_long] =
+    calls![SYS_linkat SYS_symlinkat SYS_mknodat SYS_truncate; SYS_link SYS_symlink SYS_mknod];
+const TRACING: &[c_long] = calls![SYS_ptrace SYS_process_vm_readv SYS_process_vm_writev];
+/// Such pages escape the resident size, or outlast the run.
+const SHARED_MEMORY: &[c_long] = calls![SYS_shmget SYS_msgget SYS_semget];
+const FORKS: &[c_long] = calls![; SYS_fork SYS_vfork];
+/// Each with the place of its path, which its flags follow.
+const OPENS: &[(c_long, usize)] = &[
+    (SYS_openat, 1),
+    #[cfg(target_arch = "x86_64")]
+    (SYS_open, 0),
+];
+
+const REFUSE: Action = Action::Ask { else_allow: false };
+const OBSERVE: Action = Action::Ask { else_allow: true };
+const WRITES: i32 = O_WRONLY | O_RDWR | O_CREAT;
+/// Any of these bits makes a size at least 256 MiB. No machine refuses less.
+const LARGE: i32 = !0 << 28;
+/// `_IOR('T', 0x2A, struct termios2)`, which newer C libraries use for `isatty`.
+const TCGETS2: i32 = 0x802C_542Au32 as i32;
+
+/// `are_signals_contained` says whether another wall keeps signals from leaving.
+pub fn rules(role: Role, pass: Pass, are_signals_contained: bool) -> Vec<Rule> {
+    let lower = Test::is(Pass::ARGUMENT, pass.0 as i32);
+    let upper = Test::is(Pass::ARGUMENT, (pass.0 >> 32) as i32).upper();
+    let by_runner = || (vec![lower, upper], Action::Allow);
+    let always = |action| vec![(vec![], action)];
+    let for_builds = |otherwise| if role == Role::Build { Action::Fail(0) } else { otherwise };
+    let fork = if role.may_fork() { Action::Allow } else { REFUSE };
+    let lock = for_builds(Action::Fail(ENOLCK));
+
+    // These come first, since the kernel remembers the answer for the calls that are just allowed.
+    let mut rules: Vec<_> = OPENS.iter().map(|&(call, path)| open(call, path + 1, role)).collect();
+    let mut add = |calls: &[c_long], cases: Vec<(Vec<Test>, Action)>| {
+        rules.extend(calls.iter().map(|&call| Rule { call, cases: cases.clone() }));
+    };
+    add(&[SYS_mmap], mmap());
+    add(&[SYS_mremap], [if_large(2, &[]), always(Action::Allow)].concat());
+    add(&[SYS_clone], [vec![by_runner()], clone(fork)].concat());
+    add(FORKS, always(fork));
+    add(SIGNALS, vec![by_runner(), (vec![], Action::Ask { else_allow: are_signals_contained })]);
+    add(&[SYS_setpgid, SYS_setsid], vec![by_runner(), (vec![], Action::Fail(EPERM))]);
+    add(&[SYS_prlimit64, SYS_sched_setaffinity], only(0, &[0], Action::Fail(EPERM)));
+    add(&[SYS_setpriority], always(Action::Fail(EPERM)));
+    let options = [PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG, PR_GET_DUMPABLE, PR_SET_TIMERSLACK];
+    add(&[SYS_prctl], only(0, &options, Action::Fail(EINVAL)));
+    let terminal = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|n| n as i32);
+    let answering = [SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND].map(|n| n as i32);
+    add(
+        &[SYS_ioctl],
+        only(1, &[&terminal[..], &answering, &[TCGETS2]].concat(), Action::Fail(ENOTTY)),
+    );
+    let commands = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ];
+    let locks = [F_SETLK, F_SETLKW].map(|command| (vec![Test::is(1, command)], lock));
+    add(&[SYS_fcntl], [locks.to_vec(), only(1, &commands, Action::Fail(EINVAL))].concat());
+    add(&[SYS_flock], always(lock));
+    add(&[SYS_fallocate], always(Action::Fail(EOPNOTSUPP)));
+    // The C library tries a local socket whenever it looks up a user.
+    add(&[SYS_socket], vec![(vec![Test::is(0, AF_UNIX)], Action::Fail(EACCES)), (vec![], REFUSE)]);
+    // A datagram socket of a pair could still send to any address.
+    let paired = |kind| (vec![Test::is(0, AF_UNIX), Test::bits(1, 0xF, kind)], Action::Allow);
+    add(&[SYS_socketpair], vec![paired(SOCK_STREAM), paired(SOCK_SEQPACKET)]);
+    add(&[SYS_sendto], always(Action::Allow));
+    add(METADATA, always(for_builds(REFUSE)));
+    add(&[LINKS, TRACING, SHARED_MEMORY].concat(), always(REFUSE));
+    add(ALLOWED, always(Action::Allow));
+    rules
+}
+
+fn only(argument: usize, values: &[i32], otherwise: Action) -> Vec<(Vec<Test>, Action)> {
+    let allowed = values.iter().map(|&value| (vec![Test::is(argument, value)], Action::Allow));
+    allowed.chain([(vec![], otherwise)]).collect()
+}
+
+fn open(call: c_long, flags: usize, role: Role) -> Rule {
+    let unwatched = UNWATCHED.bits() as i32 | O_DIRECTORY;
+    // Before its third version, Landlock lets this truncate a file that may only be read.
+    let truncates = Test::bits(flags, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC);
+    let mut cases = vec![
+        (vec![truncates], Action::Fail(EACCES)),
+        (vec![Test::bits(flags, O_ACCMODE, O_ACCMODE)], Action::Fail(EACCES)),
+        (vec![Test::any_of(flags, unwatched)], Action::Allow),
+    ];
+    if role == Role::Native {
+        cases.push((vec![Test::bits(flags, O_CLOEXEC | WRITES, O_CLOEXEC)], Action::Allow));
+    }
+    // A child's SIGCHLD could interrupt the question, and shells do not expect that of `open`.
+    cases.push((vec![], if role.may_fork() { Action::Allow } else { OBSERVE }));
+    Rule { call, cases }
+}
+
+fn mmap() -> Vec<(Vec<Test>, Action)> {
+    let shared = MAP_SHARED | MAP_ANONYMOUS;
+    let is_committed = [Test::any_of(2, PROT_WRITE), Test::bits(3, MAP_NORESERVE, 0)];
+    let refused = vec![(vec![Test::bits(3, shared, shared)], REFUSE)];
+    [refused, if_large(1, &is_committed), vec![(vec![], Action::Allow)]].concat()
+}
+
+fn if_large(size: usize, and: &[Test]) -> Vec<(Vec<Test>, Action)> {
+    let halves = [Test::any_of(size, LARGE), Test::any_of(size, !0).upper()];
+    halves.map(|half| ([&[half], and].concat(), OBSERVE)).into()
+}
+
+/// `clone3` is left out, since a filter cannot read its flags; C libraries then use `clone`.
+fn clone(fork: Action) -> Vec<(Vec<Test>, Action)> {
+    let escapes = super::namespaces::FLAGS | CLONE_NEWCGROUP | CLONE_PIDFD;
+    let thread = CLONE_THREAD | CLONE_FILES;
+    vec![
+        (vec![Test::any_of(0, escapes)], Action::Fail(EINVAL)),
+        (vec![Test::bits(0, thread, thread)], Action::Allow),
+        (vec![Test::bits(0, CLONE_THREAD, 0)], fork),
+    ]
+}
+
+/// What a call that the filter asks about is trying to do.
+pub enum Question {
+    Forbidden(Denial),
+    Signal {
+        target: i32,
+        signal: i32,
+    },
+    Allocate(u64),
+    /// With the address of the path.
+    Open {
+        path: u64,
+        writes: bool,
+    },
+}
+
+pub fn question(call: c_long, arguments: [u64; 6]) -> Question {
+    let number = |at: usize| arguments[at] as i32;
+    if let Some(&(_, path)) = OPENS.iter().find(|(open, _)| *open == call) {
+        return Question::Open { path: arguments[path], writes: number(path + 1) & WRITES != 0 };
+    }
+    if SIGNALS.contains(&call) {
+        let names_thread = [SYS_tgkill, SYS_rt_tgsigqueueinfo].contains(&call);
+        return Question::Signal {
+            target: number(0),
+            signal: number(if names_thread { 2 } else { 1 }),
+        };
+    }
+    let shared = MAP_SHARED | MAP_ANONYMOUS;
+    Question::Forbidden(match call {
+        _ if call == SYS_mremap => return Question::Allocate(arguments[2]),
+        _ if call == SYS_mmap && number(3) & shared != shared => {
+            return Question::Allocate(arguments[1]);
+        }
+        _ if call == SYS_mmap || SHARED_MEMORY.contains(&call) => Denial::SharedMemory,
+        _ if call == SYS_socket => Denial::Network,
+        _ if call == SYS_clone || FORKS.contains(&call) => Denial::Process,
+        _ if TRACING.contains(&call) => Denial::Trace,
+        _ => Denial::FileChange,
+    })
+}

@@ -1,0 +1,94 @@
+//! What juror and a runner say to each other.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::view::View;
+use super::{Facts, Progress, Tier};
+
+/// The only argument of a juror that is to be a runner. Its standard input is the socket.
+pub const RUNNER_FLAG: &str = "--serve-as-runner";
+/// The most threads and processes that a run may have at once.
+pub const MAX_TASKS: u64 = 512;
+/// The most files and folders that a run may have in its scratch folder.
+pub const MAX_FILES: u64 = 10_000;
+/// Standard input and output, and two more that become descriptors 3 and 4.
+pub const MAX_STREAMS: usize = 4;
+
+/// The first message: what holds for all of a runner's runs.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub tier: Tier,
+    pub role: Role,
+    pub view: View,
+    /// Whether programs start in juror's own folder instead of the scratch folder.
+    pub stays_in_place: bool,
+}
+
+/// What kind of program a runner is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// One process, which starts so quickly that its loader's opens must go unwatched.
+    Native,
+    /// One process, with any number of threads.
+    #[default]
+    Single,
+    /// May start processes.
+    Script,
+    /// May start processes, and is told that it changed modes and times and took locks.
+    Build,
+}
+
+impl Role {
+    pub fn may_fork(self) -> bool {
+        matches!(self, Self::Script | Self::Build)
+    }
+}
+
+/// One start of a program.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    /// The first word is the path of the executable.
+    pub command: Vec<OsString>,
+    /// Each `NAME=value`.
+    pub environment: Vec<OsString>,
+    pub limits: RunLimits,
+}
+
+/// When the sandbox ends a run. Sizes are in bytes.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct RunLimits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Whether time spent waiting for a CPU is left out of `wall`.
+    pub is_patient: bool,
+    pub memory: u64,
+    /// For standard output, if that is a file.
+    pub output: u64,
+    /// For the scratch folder, with what was put there; at least `output`.
+    pub disk: u64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Comes with the run's streams; answered by [`Reply::Ended`] or [`Reply::Failed`].
+    Start(Run),
+    /// Answered by [`Reply::Progress`], unless the run has ended.
+    Probe,
+    /// Ends the run, unless it has ended.
+    Stop,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    /// The scratch folder's path as programs see it. Comes with its descriptor.
+    Scratch(OsString),
+    /// The confinement stands.
+    Ready,
+    Progress(Progress),
+    Ended(Facts),
+    Failed(String),
+}

@@ -1,0 +1,86 @@
+//! How much a run keeps in its scratch folder.
+
+use std::collections::HashSet;
+use std::os::unix::fs::MetadataExt;
+use std::{fs, io};
+
+use rustix::fs::{RawDir, SeekFrom};
+use walkdir::WalkDir;
+
+use super::Post;
+use super::procfs::{self, Status};
+use crate::sandbox::{MAX_FILES, Tier};
+
+#[derive(Default)]
+pub struct DiskUse {
+    pub bytes: u64,
+    pub files: u64,
+}
+
+/// `largest` is the most that one file can hold.
+pub fn measure(post: &Post, processes: &[Status], largest: u64) -> DiskUse {
+    if post.setup.tier == Tier::A {
+        return rustix::fs::fstatvfs(&post.scratch).map_or_else(
+            |_| DiskUse::default(),
+            |disk| DiskUse {
+                bytes: (disk.f_blocks - disk.f_bfree) * disk.f_frsize,
+                files: disk.f_files - disk.f_ffree,
+            },
+        );
+    }
+    let mut used = DiskUse::default();
+    for entry in
+        WalkDir::new(&post.scratch_path).min_depth(1).into_iter().take(MAX_FILES as usize + 1)
+    {
+        used.files += 1;
+        match entry.map_err(io::Error::from).and_then(|entry| entry.path().symlink_metadata()) {
+            Ok(file) if file.is_file() => used.bytes += file.blocks() * 512,
+            // A folder that is unreadable or too deep could hold anything.
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                used.files += MAX_FILES;
+            }
+            _ => {}
+        }
+    }
+    used.bytes = used.bytes.saturating_add(deleted_but_held(post, processes, largest));
+    used
+}
+
+fn deleted_but_held(post: &Post, processes: &[Status], largest: u64) -> u64 {
+    let mut seen = HashSet::new();
+    let mut bytes = 0u64;
+    let scratch = post.scratch_path.to_string_lossy();
+    for Status { folder, .. } in processes {
+        for fd in procfs::numbered(&format!("{folder}/fd")) {
+            let link = format!("{folder}/fd/{fd}");
+            if let Ok(file) = fs::metadata(&link)
+                && file.nlink() == 0
+                && fs::read_link(&link).is_ok_and(|path| path.starts_with(&post.scratch_path))
+                && seen.insert(file.ino())
+            {
+                bytes += file.blocks() * 512;
+            }
+        }
+        // The size of a file that is only mapped cannot be read, so the worst is assumed.
+        for line in procfs::read(&format!("{folder}/maps")).unwrap_or_default().lines() {
+            if line.ends_with("(deleted)")
+                && line.contains(&*scratch)
+                && let Some(Ok(inode)) = line.split_whitespace().nth(4).map(str::parse)
+                && seen.insert(inode)
+            {
+                bytes = bytes.saturating_add(largest);
+            }
+        }
+    }
+    bytes
+}
+
+pub fn holds_files(post: &Post) -> bool {
+    let mut buffer = [std::mem::MaybeUninit::uninit(); 512];
+    if rustix::fs::seek(&post.scratch, SeekFrom::Start(0)).is_err() {
+        return true;
+    }
+    let mut entries = RawDir::new(&post.scratch, &mut buffer);
+    // The first two are `.` and `..`.
+    (0..3).all(|_| entries.next().is_some())
+}

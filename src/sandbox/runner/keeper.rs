@@ -1,0 +1,115 @@
+//! The runner's parent, which stays unconfined to clean up after it, even if juror is killed.
+
+use std::io::{self, Read, Write};
+use std::os::fd::{AsFd, AsRawFd, RawFd};
+use std::path::Path;
+
+use rustix::process::{self, Pid, WaitOptions};
+
+use super::tree;
+use crate::sandbox::channel::Channel;
+use crate::sandbox::confine::{Pass, Step, namespaces};
+use crate::sandbox::protocol::{MAX_STREAMS, Reply, Setup};
+use crate::sandbox::{Tier, scratch};
+
+/// Starts the runner, waits for it, cleans up and exits.
+pub fn keep() -> ! {
+    // Unwinding or aborting would make calls that the filter asks about.
+    std::panic::set_hook(Box::new(|_| exit(101)));
+    let Ok(mut channel) = take_channel() else { exit(2) };
+    let outcome = start_and_outlive(&mut channel);
+    report_and_exit(&channel, outcome)
+}
+
+fn start_and_outlive(channel: &mut Channel) -> io::Result<()> {
+    reset_signals();
+    let Some((setup, _)) = channel.receive::<Setup>()? else { return Ok(()) };
+    process::setsid().step("start a session")?;
+    process::set_child_subreaper(Some(process::getpid())).step("adopt orphans")?;
+    // If memory runs out all the same, the kernel should pick a program, not the user's work.
+    let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+    let folder = match setup.tier {
+        Tier::A => None,
+        _ => Some(tempfile::tempdir().step("make a scratch folder; set TMPDIR to a writable one")?),
+    };
+    let scratch_path = match &folder {
+        Some(folder) => folder.path().canonicalize()?,
+        None => Path::new(namespaces::SCRATCH).into(),
+    };
+
+    let (mut go_ahead, mut giver) = io::pipe()?;
+    let Some(runner) = fork(setup.tier)? else {
+        drop(giver);
+        if go_ahead.read_exact(&mut [0]).is_err() {
+            exit(0);
+        }
+        drop(go_ahead);
+        let outcome = super::serve(channel, setup, &scratch_path);
+        report_and_exit(channel, outcome)
+    };
+    let prepared = if setup.tier == Tier::A { namespaces::map_ids(runner) } else { Ok(()) };
+    let prepared = prepared.and_then(|()| giver.write_all(&[0]));
+    drop(giver);
+    process::waitpid(Some(runner), WaitOptions::empty())?;
+    tree::end_all_children(Pass::default(), |_| {});
+    if folder.is_some() {
+        scratch::empty_folder(&scratch_path)?;
+    }
+    prepared
+}
+
+/// The child's id, or `None` in the child.
+fn fork(tier: Tier) -> io::Result<Option<Pid>> {
+    let flags = libc::SIGCHLD | if tier == Tier::A { namespaces::FLAGS } else { 0 };
+    // SAFETY: with no new stack this is `fork`, in a process of one thread.
+    match unsafe {
+        libc::syscall(libc::SYS_clone, flags as libc::c_ulong, 0usize, 0usize, 0usize, 0usize)
+    } {
+        -1 if tier == Tier::A => Err(io::Error::last_os_error()).step("create namespaces"),
+        -1 => Err(io::Error::last_os_error()).step("start a process"),
+        child => Ok(Pid::from_raw(child as i32)),
+    }
+}
+
+/// Moves the socket off standard input, closes what juror inherited, and fills the descriptors
+/// that a program's streams will replace, so that no stream can arrive on one of them.
+fn take_channel() -> io::Result<Channel> {
+    let open: Vec<RawFd> = super::procfs::numbered("/proc/self/fd");
+    for inherited in open.into_iter().filter(|&fd| fd > 2) {
+        // SAFETY: nothing in this process owns a descriptor yet.
+        unsafe { libc::close(inherited) };
+    }
+    let first_free = MAX_STREAMS as RawFd + 1;
+    let socket = rustix::io::fcntl_dupfd_cloexec(io::stdin().as_fd(), first_free)?;
+    for filler in [0].into_iter().chain(3..first_free) {
+        // SAFETY: these descriptors are free, or standard input, which is never read.
+        unsafe { libc::dup3(io::stdout().as_raw_fd(), filler, libc::O_CLOEXEC) };
+    }
+    Ok(Channel::over(socket))
+}
+
+/// Programs get default actions whatever juror inherited. This process and the runner block all,
+/// so that they outlast a signal sent to everything at once.
+fn reset_signals() {
+    // SAFETY: the set is filled before it is used, and no handler is needed in this process.
+    unsafe {
+        let mut all = std::mem::zeroed();
+        libc::sigfillset(&mut all);
+        libc::sigprocmask(libc::SIG_SETMASK, &all, std::ptr::null_mut());
+        for signal in 1..=libc::SIGRTMAX() {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+    }
+}
+
+fn report_and_exit(channel: &Channel, outcome: io::Result<()>) -> ! {
+    if let Err(cause) = &outcome {
+        let _ = channel.send(&Reply::Failed(cause.to_string()), &[]);
+    }
+    exit(i32::from(outcome.is_err()))
+}
+
+fn exit(status: i32) -> ! {
+    // SAFETY: nothing is buffered, and the call has no other requirement.
+    unsafe { libc::_exit(status) }
+}

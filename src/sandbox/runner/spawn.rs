@@ -1,0 +1,104 @@
+//! Starting a program as cheaply as the kernel allows.
+
+use std::ffi::{CString, OsString, c_char, c_int, c_void};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{FromRawFd, OwnedFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::ptr;
+
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+
+use super::lower_limit;
+use crate::model::units::MIB;
+use crate::sandbox::confine::Pass;
+use crate::sandbox::{Run, RunLimits};
+
+/// So that endless recursion passes the memory limit before it hits the end of the stack.
+const STACK_MARGIN: u64 = 8 * MIB;
+
+/// What the child reads and writes in its parent's memory.
+struct Launch<'a> {
+    command: &'a [*const c_char],
+    environment: &'a [*const c_char],
+    /// What becomes descriptor 0, 1, 2 and so on.
+    streams: &'a [RawFd],
+    limits: &'a RunLimits,
+    pass: Pass,
+    failure: Option<io::Error>,
+}
+
+/// Starts the program in a process group of its own. On an error, a child may be left to reap.
+pub fn spawn(run: &Run, streams: &[RawFd], pass: Pass) -> io::Result<Pid> {
+    let (command, environment) = (c_strings(&run.command)?, c_strings(&run.environment)?);
+    let mut launch = Launch {
+        command: &pointers(&command),
+        environment: &pointers(&environment),
+        streams,
+        limits: &run.limits,
+        pass,
+        failure: None,
+    };
+    let mut stack = [MaybeUninit::<u128>::uninit(); 1024];
+    // SAFETY: CLONE_VFORK holds this thread until the child has called `execve` or exited, so
+    // `stack` and `launch` outlive its use of them. The pass fills two arguments that these flags
+    // leave unused, since architectures order them differently.
+    let child = unsafe {
+        libc::clone(
+            become_program,
+            stack.as_mut_ptr_range().end.cast(),
+            libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD,
+            (&raw mut launch).cast(),
+            0usize,
+            pass.0,
+            pass.0,
+        )
+    };
+    let child = Pid::from_raw(child.max(0)).ok_or_else(io::Error::last_os_error)?;
+    launch.failure.map_or(Ok(child), Err)
+}
+
+/// Runs in the parent's memory, so it must not allocate.
+extern "C" fn become_program(launch: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its `Launch`, and does not run meanwhile.
+    let launch = unsafe { &mut *launch.cast::<Launch>() };
+    let limits = launch.limits;
+    let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
+    let maximum = process::getrlimit(Resource::Stack).maximum;
+    let stack = limits.memory.saturating_add(STACK_MARGIN).min(maximum.unwrap_or(u64::MAX));
+    let _ = process::setrlimit(Resource::Stack, Rlimit { current: Some(stack), maximum });
+    lower_limit(Resource::Fsize, limits.disk.saturating_add(1).min(i64::MAX as u64));
+    lower_limit(Resource::Cpu, limits.cpu.as_secs() + 2);
+    // SAFETY: the descriptors are open, an all-zero set is empty, and both arrays end in null.
+    unsafe {
+        let is_set_up = launch.pass.call(libc::SYS_setpgid, 0, 0) == 0
+            && launch.streams.iter().zip(0..).all(|(&from, to)| libc::dup2(from, to) == to)
+            && libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), ptr::null_mut()) == 0;
+        if is_set_up {
+            libc::execve(launch.command[0], launch.command.as_ptr(), launch.environment.as_ptr());
+        }
+    }
+    launch.failure = Some(io::Error::last_os_error());
+    127
+}
+
+/// A descriptor that turns readable when a child ends. SIGCHLD must be blocked.
+pub fn child_signals() -> io::Result<OwnedFd> {
+    // SAFETY: an all-zero set is empty, and a descriptor that `signalfd` returns is new.
+    unsafe {
+        let mut signals = std::mem::zeroed();
+        libc::sigaddset(&mut signals, libc::SIGCHLD);
+        match libc::signalfd(-1, &signals, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK) {
+            -1 => Err(io::Error::last_os_error()),
+            fd => Ok(OwnedFd::from_raw_fd(fd)),
+        }
+    }
+}
+
+fn c_strings(words: &[OsString]) -> io::Result<Vec<CString>> {
+    words.iter().map(|word| Ok(CString::new(word.as_bytes())?)).collect()
+}
+
+fn pointers(words: &[CString]) -> Vec<*const c_char> {
+    words.iter().map(|word| word.as_ptr()).chain([ptr::null()]).collect()
+}

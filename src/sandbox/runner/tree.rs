@@ -1,0 +1,190 @@
+//! The processes of one run: what they use together, and ending them all.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use rustix::process::{self, Pid};
+
+use super::procfs::{self, Status};
+use crate::model::units::KIB;
+use crate::sandbox::confine::Pass;
+use crate::sandbox::{Ending, Progress};
+
+/// The program and all that it has started.
+pub struct Tree {
+    first: i32,
+    may_fork: bool,
+    pass: Pass,
+    /// How the first process ended.
+    pub ending: Option<Ending>,
+    pub cpu: Duration,
+    /// The peak, in bytes.
+    pub memory: u64,
+    pub tasks: u64,
+    pub alive: Vec<Status>,
+    reaped_cpu: Duration,
+    /// Kept since a parent that ignores SIGCHLD makes its children's times vanish.
+    own_cpu: HashMap<i32, Duration>,
+    runnable: Duration,
+    sampled_at: Instant,
+}
+
+/// A child that has ended.
+pub struct Reaped {
+    pid: i32,
+    ending: Ending,
+    cpu: Duration,
+    memory: u64,
+}
+
+impl Tree {
+    pub fn new(first: Pid, may_fork: bool, pass: Pass) -> Self {
+        Self {
+            first: first.as_raw_pid(),
+            may_fork,
+            pass,
+            ending: None,
+            cpu: Duration::ZERO,
+            memory: 0,
+            tasks: 0,
+            alive: Vec::new(),
+            reaped_cpu: Duration::ZERO,
+            own_cpu: HashMap::new(),
+            runnable: Duration::ZERO,
+            sampled_at: Instant::now(),
+        }
+    }
+
+    /// Whether a signal for `target`, as `kill` reads that, stays within the run.
+    pub fn contains(&self, target: i32) -> bool {
+        target == 0 || target == -self.first || is_in_run(target)
+    }
+
+    /// Updates the figures.
+    pub fn sample(&mut self) {
+        let members = self.members();
+        let cpu_before = self.cpu;
+        let mut cpu = self.reaped_cpu;
+        for &pid in &members {
+            let Some(own) = procfs::cpu(pid) else { continue };
+            let children = self.may_fork.then(|| procfs::children_cpu(pid)).flatten();
+            cpu += own + children.unwrap_or_default();
+            self.own_cpu.insert(pid, own);
+        }
+        self.cpu = self.cpu.max(cpu).max(self.own_cpu.values().sum());
+
+        self.alive = members.iter().filter_map(|&pid| procfs::status(pid)).collect();
+        let ended = members.len() - self.alive.len();
+        self.tasks = self.alive.iter().map(|status| status.threads).sum::<u64>() + ended as u64;
+        self.memory = self.memory.max(self.memory_in_use());
+
+        let interval = std::mem::replace(&mut self.sampled_at, Instant::now()).elapsed();
+        if self.cpu - cpu_before > interval / 2 || members.into_iter().any(procfs::is_runnable) {
+            self.runnable += interval;
+        }
+    }
+
+    pub fn waited(&self) -> Duration {
+        self.runnable.saturating_sub(self.cpu)
+    }
+
+    pub fn progress(&mut self) -> Progress {
+        self.sample();
+        let is_asleep = !self.members().into_iter().any(procfs::is_runnable);
+        Progress { cpu: self.cpu, waited: self.waited(), is_asleep }
+    }
+
+    /// Collects those that have ended, and tells whether any child is left.
+    pub fn collect_ended(&mut self) -> bool {
+        loop {
+            match reap(libc::WNOHANG) {
+                Ok(Some(child)) => self.account(&child),
+                Ok(None) => return true,
+                Err(NoChildren) => return false,
+            }
+        }
+    }
+
+    /// Ends whatever still runs.
+    pub fn end(&mut self) {
+        if self.collect_ended() {
+            self.pass.kill(-self.first);
+            end_all_children(self.pass, |child| self.account(&child));
+        }
+    }
+
+    fn members(&self) -> Vec<i32> {
+        if !self.may_fork {
+            return vec![self.first];
+        }
+        procfs::numbered("/proc").into_iter().filter(|&pid| is_in_run(pid)).collect()
+    }
+
+    fn memory_in_use(&self) -> u64 {
+        // Reading untouched memory fills page tables and nothing else.
+        let held = |status: &Status| status.resident.max(status.page_tables);
+        let sum = self.alive.iter().map(held).sum();
+        if self.alive.len() < 2 || sum <= self.memory {
+            return sum;
+        }
+        // Forked processes share pages, which the plain sum counts again and again.
+        let share = |status| procfs::proportional_size(status).unwrap_or(0).max(status.page_tables);
+        self.alive.iter().map(share).sum()
+    }
+
+    fn account(&mut self, child: &Reaped) {
+        self.reaped_cpu += child.cpu;
+        self.cpu = self.cpu.max(self.reaped_cpu);
+        self.memory = self.memory.max(child.memory);
+        if child.pid == self.first {
+            self.ending = Some(child.ending);
+        }
+    }
+}
+
+/// The runner leads a session, which confined programs cannot leave.
+fn is_in_run(pid: i32) -> bool {
+    let runner = process::getpid().as_raw_pid();
+    // SAFETY: the call takes and returns plain numbers.
+    pid > 0 && pid != runner && unsafe { libc::getsid(pid) } == runner
+}
+
+/// Kills and collects this process's children, and the orphans that then fall to it.
+pub fn end_all_children(pass: Pass, mut collected: impl FnMut(Reaped)) {
+    let me = Some(process::getpid().as_raw_pid());
+    while let Ok(ended) = reap(libc::WNOHANG) {
+        if let Some(child) = ended {
+            collected(child);
+            continue;
+        }
+        let mut children = procfs::numbered("/proc");
+        children.retain(|&pid| procfs::parent(pid) == me);
+        children.iter().for_each(|&child| pass.kill(child));
+        children.iter().filter_map(|_| reap(0).ok().flatten()).for_each(&mut collected);
+    }
+}
+
+struct NoChildren;
+
+fn reap(flags: i32) -> Result<Option<Reaped>, NoChildren> {
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`, and the call only fills in what it is given.
+    let (pid, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(-1, &mut status, flags | libc::__WALL, &mut usage), usage)
+    };
+    if pid < 0 {
+        return Err(NoChildren);
+    }
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    Ok((pid > 0).then(|| Reaped {
+        pid,
+        ending: if libc::WIFEXITED(status) {
+            Ending::Exited(libc::WEXITSTATUS(status))
+        } else {
+            Ending::Signalled(libc::WTERMSIG(status))
+        },
+        cpu: time(usage.ru_utime) + time(usage.ru_stime),
+        memory: usage.ru_maxrss as u64 * KIB,
+    }))
+}

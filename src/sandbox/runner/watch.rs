@@ -1,0 +1,183 @@
+//! One run, from its start to its facts.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::pipe::{PipeFlags, pipe_with};
+
+use super::referee::Referee;
+use super::tree::Tree;
+use super::{Post, disk, spawn};
+use crate::sandbox::channel::Channel;
+use crate::sandbox::confine::Step;
+use crate::sandbox::protocol::{Reply, Request};
+use crate::sandbox::{
+    Ending, Excerpt, Facts, MAX_FILES, MAX_TASKS, Run, RunLimits, Stop, Tier, wait_for_any,
+};
+
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(5);
+/// Outside tier A the scratch folder must be walked, so it is measured less often.
+const SAMPLES_PER_WALK: u32 = 4;
+/// A patient run is given up after this many wall limits.
+const PATIENCE: u32 = 20;
+
+struct Watch<'a> {
+    post: &'a Post,
+    limits: &'a RunLimits,
+    started: Instant,
+    tree: Tree,
+    referee: Referee<'a>,
+    stdout: &'a OwnedFd,
+    stderr_pipe: File,
+    stderr: Excerpt,
+    samples: u32,
+}
+
+pub fn run(
+    post: &Post,
+    channel: &mut Channel,
+    run: &Run,
+    streams: Vec<OwnedFd>,
+) -> io::Result<Facts> {
+    let [stdin, stdout, more @ ..] = &streams[..] else {
+        return Err(io::Error::other("a run came without its streams"));
+    };
+    // Holding the write end to the last spares a wake-up when the program closes it.
+    let (stderr_pipe, stderr_end) = pipe_with(PipeFlags::CLOEXEC).step("make a pipe")?;
+    rustix::io::ioctl_fionbio(&stderr_pipe, true)?;
+    let descriptors: Vec<_> =
+        [stdin, stdout, &stderr_end].into_iter().chain(more).map(AsRawFd::as_raw_fd).collect();
+    let started = Instant::now();
+    let first = spawn::spawn(run, &descriptors, post.pass).map_err(|cause| {
+        io::Error::other(format!("cannot start {}: {cause}", run.command[0].display()))
+    })?;
+    let may_fork = post.setup.role.may_fork() || post.setup.tier == Tier::Unconfined;
+    let mut watch = Watch {
+        post,
+        limits: &run.limits,
+        started,
+        tree: Tree::new(first, may_fork, post.pass),
+        referee: Referee::new(post),
+        stdout,
+        stderr_pipe: stderr_pipe.into(),
+        stderr: Excerpt::default(),
+        samples: 0,
+    };
+    let stopped = watch.until_end(channel);
+    let wall = started.elapsed();
+    watch.tree.end();
+    Ok(watch.into_facts(stopped?, wall))
+}
+
+impl Watch<'_> {
+    /// Returns when the first process has ended, or with the reason to end it.
+    fn until_end(&mut self, channel: &mut Channel) -> io::Result<Option<Stop>> {
+        let post = self.post;
+        let mut next_sample = self.started + SAMPLE_INTERVAL;
+        loop {
+            let watched = [
+                Some(post.child_signals.as_fd()),
+                Some(self.stderr_pipe.as_fd()),
+                post.listener.as_ref().map(AsFd::as_fd),
+                Some(channel.as_fd()),
+            ];
+            let timeout = next_sample.saturating_duration_since(Instant::now());
+            let [child_ended, has_stderr, is_asked, has_request] =
+                wait_for_any(watched, &[], Some(timeout))?;
+            if child_ended {
+                let _ = rustix::io::read(&post.child_signals, &mut [0; 128]);
+                self.tree.collect_ended();
+                if self.tree.ending.is_some() {
+                    return Ok(None);
+                }
+            }
+            if has_stderr {
+                self.read_stderr();
+            }
+            if is_asked {
+                self.referee.answer(&self.tree);
+            }
+            if has_request {
+                match channel.receive()? {
+                    Some((Request::Probe, _)) => {
+                        channel.send(&Reply::Progress(self.tree.progress()), &[])?
+                    }
+                    _ => return Ok(Some(Stop::Asked)),
+                }
+            }
+            if Instant::now() >= next_sample {
+                if let Some(stop) = self.limit_passed() {
+                    return Ok(Some(stop));
+                }
+                next_sample = Instant::now() + SAMPLE_INTERVAL;
+            }
+        }
+    }
+
+    fn limit_passed(&mut self) -> Option<Stop> {
+        self.tree.sample();
+        self.samples += 1;
+        let (limits, tree) = (self.limits, &self.tree);
+        let walks =
+            self.samples.is_multiple_of(SAMPLES_PER_WALK) && !self.post.setup.stays_in_place;
+        let disk = if self.post.setup.tier == Tier::A || walks {
+            disk::measure(self.post, &tree.alive, limits.disk)
+        } else {
+            disk::DiskUse::default()
+        };
+        let elapsed = self.started.elapsed();
+        let excused = if limits.is_patient { tree.waited() } else { Duration::ZERO };
+        let checks = [
+            (tree.memory > limits.memory, Stop::Memory),
+            (self.output_size() > limits.output, Stop::Output),
+            (disk.bytes > limits.disk, Stop::Disk),
+            (disk.files > MAX_FILES, Stop::Files),
+            (tree.tasks > MAX_TASKS, Stop::Tasks),
+            (tree.cpu > limits.cpu, Stop::Cpu),
+            (elapsed.saturating_sub(excused) > limits.wall, Stop::Wall),
+            (elapsed > limits.wall.saturating_mul(PATIENCE), Stop::Overloaded),
+        ];
+        checks.into_iter().find_map(|(is_passed, stop)| is_passed.then_some(stop))
+    }
+
+    /// Whether there was anything to read.
+    fn read_stderr(&mut self) -> bool {
+        let mut buffer = [0; 16 << 10];
+        let size = self.stderr_pipe.read(&mut buffer).unwrap_or(0);
+        self.stderr.push(&buffer[..size]);
+        size > 0
+    }
+
+    fn output_size(&self) -> u64 {
+        rustix::fs::fstat(self.stdout).map_or(0, |file| file.st_size as u64)
+    }
+
+    fn into_facts(mut self, stopped: Option<Stop>, wall: Duration) -> Facts {
+        while self.read_stderr() {}
+        let ending = self.tree.ending.unwrap_or(Ending::KilledFromOutside);
+        let stopped =
+            stopped.or((ending == Ending::Signalled(libc::SIGXFSZ)).then_some(Stop::Disk));
+        let is_unexplained = stopped.is_none()
+            && self.post.listener.is_some()
+            && !self.referee.has_sent_kill
+            && self.tree.cpu <= self.limits.cpu;
+        Facts {
+            ending: match ending {
+                Ending::Signalled(libc::SIGKILL) if is_unexplained => Ending::KilledFromOutside,
+                ending => ending,
+            },
+            stopped,
+            cpu: self.tree.cpu,
+            wall,
+            waited: self.tree.waited(),
+            memory: self.tree.memory,
+            output: self.output_size(),
+            stderr: self.stderr,
+            refused_allocation: self.referee.refused_allocation,
+            denied: self.referee.denied,
+            left_files: disk::holds_files(self.post),
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Names made from content.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// A hash of everything that decides something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Key([u8; 16]);
+
+impl Key {
+    /// Values whose parts differ get different keys, since each part is hashed with its length.
+    pub fn of(value: &impl Serialize) -> Self {
+        let hasher = postcard::to_io(value, blake3::Hasher::new());
+        Self::from(hasher.expect("keys are made of plain data").finalize())
+    }
+
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        blake3::hash(bytes).into()
+    }
+}
+
+impl From<blake3::Hash> for Key {
+    fn from(hash: blake3::Hash) -> Self {
+        Self(std::array::from_fn(|at| hash.as_bytes()[at]))
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", u128::from_be_bytes(self.0))
+    }
+}
