@@ -10,6 +10,9 @@ use crate::model::units::KIB;
 use crate::sandbox::confine::UNWATCHED;
 use crate::sandbox::machine::field;
 
+/// The unit of times in `/proc`, on each architecture that juror supports.
+const TICK: Duration = Duration::from_millis(10);
+
 /// What one process holds.
 #[derive(Default)]
 pub struct Status {
@@ -79,7 +82,7 @@ pub fn cpu(pid: i32) -> Option<Duration> {
 pub fn children_cpu(pid: i32) -> Option<Duration> {
     let fields = stat(&format!("/proc/{pid}"))?;
     let ticks: u64 = fields.split(' ').skip(13).take(2).filter_map(|n| n.parse::<u64>().ok()).sum();
-    Some(Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()))
+    Some(TICK * ticks as u32)
 }
 
 fn threads(pid: i32) -> impl Iterator<Item = String> {
