@@ -3,6 +3,7 @@
 mod checker;
 mod comparison;
 mod error;
+mod graded;
 mod limits;
 mod mismatch;
 mod points;
@@ -19,6 +20,7 @@ mod verdict;
 pub use checker::*;
 pub use comparison::*;
 pub use error::*;
+pub use graded::*;
 pub use limits::*;
 pub use mismatch::*;
 pub use points::*;

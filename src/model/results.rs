@@ -2,36 +2,43 @@
 
 use std::time::Duration;
 
-use super::{Mismatch, Points, Verdict};
+use serde::{Deserialize, Serialize};
+
+use super::{Mismatch, Points, Verdict, exact};
 
 /// One program on one test. All text here is bounded and safe to print.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TestResult {
     pub verdict: Verdict,
     /// What a checker gave, where that is more than the verdict says.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub credit: Option<Credit>,
     pub usage: Usage,
     /// One line that explains the verdict.
     pub message: String,
     /// Present on a failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
     /// Why the test was run a second time, alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub retried: Option<String>,
     /// Whether this result was stored by an earlier run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_cached: bool,
 }
 
 /// A checker's mark for one test.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Credit {
     /// A share of the test's points, from 0 to 1.
-    Fraction(Points),
+    Fraction(#[serde(with = "exact")] Points),
     /// The test's score itself.
-    Absolute(Points),
+    Absolute(#[serde(with = "exact")] Points),
 }
 
 /// What a run used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
@@ -40,7 +47,7 @@ pub struct Usage {
 }
 
 /// What helps to understand a failure. Any of it may repeat what the program printed.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Detail {
     pub mismatch: Option<Mismatch>,
     /// The end of the program's standard error.
@@ -75,28 +82,32 @@ impl TestResult {
 }
 
 /// A submission's verdict and score on one problem.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
     pub verdict: Verdict,
     /// `None` under a judge error.
+    #[serde(with = "exact::option")]
     pub score: Option<Points>,
     /// `None` where the problem sets no upper bound.
+    #[serde(with = "exact::option")]
     pub max_score: Option<Points>,
     /// The groups that the problem names, in order.
     pub groups: Vec<GroupMark>,
 }
 
 /// A submission's verdict and score on one group of tests.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GroupMark {
     pub name: String,
     pub verdict: Verdict,
+    #[serde(with = "exact::option")]
     pub score: Option<Points>,
+    #[serde(with = "exact::option")]
     pub max_score: Option<Points>,
 }
 
 /// One submission on one problem.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SubmissionResult {
     pub mark: Mark,
     /// Why no test was run: the compiler's output, or the judge's error.

@@ -1,5 +1,7 @@
 //! Students, and what they handed in.
 
+use serde::{Deserialize, Serialize};
+
 use super::Source;
 
 /// One row of the grade table. All text here is safe to print.
@@ -15,7 +17,8 @@ pub struct Student {
 }
 
 /// Who a student is to the learning platform.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Account {
     /// The participant number, which holds for one assignment only. In a team assignment it is
     /// the group's number, which the download does not tell apart.
@@ -45,7 +48,7 @@ pub struct HandIn {
 }
 
 /// One entry under "needs attention". All text here is safe to print.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Attention {
     /// The id of the student whom it concerns.
     pub student: Option<String>,

@@ -1,0 +1,152 @@
+//! A graded class: all that its reports need, without the problems or submissions at hand.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Account, Attention, Points, SubmissionResult, Verdict, exact};
+
+/// How many failed tests of a hand-in keep their [`super::Detail`]: this many visible ones, and
+/// as many hidden ones. It bounds memory and the size of reports.
+pub const EXPLAINED_FAILURES: usize = 5;
+
+/// All text here is safe to print in a terminal, but not yet escaped for a page or a spreadsheet.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GradedClass {
+    pub problems: Vec<GradedProblem>,
+    /// By name, then by id.
+    pub students: Vec<GradedStudent>,
+    pub attention: Vec<Attention>,
+    /// Where the programs ran.
+    pub hosts: Vec<Host>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GradedProblem {
+    pub name: String,
+    pub title: Option<String>,
+    /// `None` where there is no upper bound.
+    #[serde(with = "exact::option")]
+    pub max_score: Option<Points>,
+    pub tests: Vec<GradedTest>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GradedTest {
+    pub name: String,
+    /// Before a hand-in's `time_factor`.
+    pub time_limit: Duration,
+    /// In bytes, before a hand-in's `memory_factor`.
+    pub memory_limit: u64,
+    /// Whether feedback may show more than the verdict, time and memory.
+    pub visible: bool,
+}
+
+/// One row of the grade table.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GradedStudent {
+    /// Two students may share one.
+    pub name: String,
+    /// Unique in the class. It may hold any printable character.
+    pub id: String,
+    pub account: Option<Account>,
+    /// One for each problem, in their order.
+    pub cells: Vec<Cell>,
+}
+
+/// A student's standing on one problem.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cell {
+    /// Nothing was handed in. It scores 0.
+    Missing,
+    /// The teacher has to look at it, and why. It has no score.
+    Unsettled(String),
+    Judged(Box<Attempt>),
+}
+
+/// A hand-in, and what judging found.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attempt {
+    /// The path below the submissions, through any zips.
+    pub shown: String,
+    pub late: bool,
+    /// Its language's name, where that is known.
+    pub language: Option<String>,
+    /// What each test's limits were multiplied by for that language.
+    pub time_factor: f64,
+    pub memory_factor: f64,
+    pub sources: Vec<SourceText>,
+    /// Under CE, its `message` is the compiler's output. See also [`EXPLAINED_FAILURES`].
+    pub result: SubmissionResult,
+}
+
+/// A file that was handed in.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SourceText {
+    pub name: String,
+    pub text: String,
+    /// Whether the file goes on after `text`.
+    pub is_cut: bool,
+}
+
+/// A machine that judged.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Host {
+    pub name: String,
+    /// The processor's model.
+    pub processor: String,
+    /// The version of each language's toolchain that was used, by the language's id.
+    pub toolchains: BTreeMap<String, String>,
+}
+
+impl GradedClass {
+    /// The highest total; `None` if a problem has no upper bound.
+    pub fn max_total(&self) -> Option<Points> {
+        self.problems.iter().map(|problem| problem.max_score.as_ref()).sum()
+    }
+}
+
+impl GradedStudent {
+    /// The exact sum; `None` while any cell has no score.
+    pub fn total(&self) -> Option<Points> {
+        let scores: Option<Vec<_>> = self.cells.iter().map(Cell::score).collect();
+        Some(scores?.iter().sum())
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.cells.iter().filter_map(Cell::attempt).any(|attempt| attempt.late)
+    }
+}
+
+impl Cell {
+    pub fn attempt(&self) -> Option<&Attempt> {
+        match self {
+            Self::Judged(attempt) => Some(attempt),
+            Self::Missing | Self::Unsettled(_) => None,
+        }
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.attempt().map(|attempt| attempt.result.mark.verdict)
+    }
+
+    /// `None` if it is unsettled or the judge failed.
+    pub fn score(&self) -> Option<Points> {
+        match self {
+            Self::Missing => Some(Points::default()),
+            Self::Unsettled(_) => None,
+            Self::Judged(attempt) => attempt.result.mark.score.clone(),
+        }
+    }
+
+    /// The verdict, `MISSING` or `UNSETTLED`.
+    pub fn status(&self) -> String {
+        match self {
+            Self::Missing => "MISSING".into(),
+            Self::Unsettled(_) => "UNSETTLED".into(),
+            Self::Judged(attempt) => attempt.result.mark.verdict.to_string(),
+        }
+    }
+}
