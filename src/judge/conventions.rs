@@ -98,7 +98,7 @@ fn icpc(score_files: ScoreFiles, said: &Statement, test: &Test) -> Result<Opinio
         message.clone(),
     );
     // Only the last pass is scored.
-    if file("nextpass.in").is_some() {
+    if file("nextpass.in").is_some() || test.unscored {
         return Ok(plain);
     }
     match (score_files, file("score.txt"), file("score_multiplier.txt")) {

@@ -20,7 +20,10 @@ use verdict::{MemorySigns, Opinion};
 
 use crate::build::Program;
 use crate::model::units::show_size;
-use crate::model::{Detail, Error, Mismatch, Problem, Result, Test, TestResult, Usage, Verdict};
+use crate::model::{
+    Addition, Attachment, Detail, Error, Mismatch, Problem, Result, Test, TestResult, Usage,
+    Verdict,
+};
 use crate::sandbox::{Facts, Scratch};
 
 /// What is to be judged.
@@ -94,8 +97,20 @@ impl Case<'_> {
         )
     }
 
+    /// What the program finds in its working folder: the test's files, and the problem's data.
+    fn files(&self) -> impl Iterator<Item = &Attachment> {
+        let language = self.program.language.as_deref();
+        let is_data = move |Addition { file, language: meant }: &&Addition| {
+            meant.as_ref().is_none_or(|meant| language.is_some_and(|own| own.id == *meant))
+                && !language
+                    .is_some_and(|own| own.compiles(&file.name) || own.is_header(&file.name))
+                && self.test.files.iter().all(|own| own.name != file.name)
+        };
+        self.problem.additions.iter().filter(is_data).map(|it| &it.file).chain(&self.test.files)
+    }
+
     fn stage_files(&self, scratch: &mut Scratch) -> Result<()> {
-        self.test.files.iter().try_for_each(|file| {
+        self.files().try_for_each(|file| {
             let put = File::open(&file.path).and_then(|content| scratch.put(&file.name, content));
             put.map_err(|cause| Error::cannot(format!("copy {}", file.path.display()), cause))
         })

@@ -89,8 +89,7 @@ fn from_named_file(runner: &Runner, name: &str, mut facts: Facts) -> io::Result<
 fn stray_files(runner: &Runner, input_file: Option<&str>, case: &Case) -> Option<String> {
     let mut names = runner.scratch.names();
     names.retain(|name| {
-        input_file != name.to_str()
-            && !case.test.files.iter().any(|file| file.name.starts_with(name))
+        input_file != name.to_str() && !case.files().any(|file| file.name.starts_with(name))
     });
     names.iter().min().map(|name| visible(name.as_os_str().as_encoded_bytes()))
 }

@@ -79,7 +79,7 @@ impl Scale {
         let most = match self {
             Self::Nothing => return Ok(Credit::Fraction(Points::default())),
             Self::Unknown => {
-                return Err(format!("juror cannot tell what the score {number} is out of"));
+                return Err(format!("gave the score {number}, on a scale that is not known"));
             }
             Self::OutOf(most) => Points::from(i64::from(most)),
             Self::FractionOrPercent if *number <= Points::from(1) => Points::from(1),
@@ -90,7 +90,9 @@ impl Scale {
             },
         };
         if number.is_negative() || *number > most {
-            return Err(format!("the score {number} does not lie between 0 and {most}"));
+            return Err(format!(
+                "gave the score {number}, which does not lie between 0 and {most}"
+            ));
         }
         Ok(Credit::Fraction(number.over(&most).unwrap_or(Points::from(1))))
     }

@@ -27,7 +27,8 @@ pub struct Problem {
     pub input_file: Option<String>,
     /// The file to which a submission writes, instead of standard output.
     pub output_file: Option<String>,
-    /// Files added to the build of every submission.
+    /// Files added to the build of every submission. Those that are not code lie in its working
+    /// folder too.
     pub additions: Vec<Addition>,
     /// Without the problem's `additions`, which it needs like any submission.
     pub reference: Option<Submission>,

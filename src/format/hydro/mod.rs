@@ -91,10 +91,7 @@ pub fn read(folder: &Folder, mut yaml: Table, scratch: &mut Scratch) -> Result<P
     problem.additions = user_files.into_iter().map(programs::addition).collect();
 
     subtasks::read(folder, &mut yaml, &mut problem, scratch)?;
-    for test in &mut problem.tests {
-        test.comparison = comparison;
-        test.files = problem.additions.iter().map(|addition| addition.file.clone()).collect();
-    }
+    problem.tests.iter_mut().for_each(|test| test.comparison = comparison);
     yaml.finish(&HARMLESS, &mut problem.warnings)?;
     Ok(problem)
 }

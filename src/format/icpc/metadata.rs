@@ -53,9 +53,9 @@ impl Metadata {
         let mut yaml = Table::read(folder.file("problem.yaml"))?;
         let mut metadata = Self::default();
         problem.format = match yaml.text("problem_format_version")?.as_deref() {
-            None | Some("legacy" | "legacy-icpc") => "ICPC package (legacy)",
-            Some("2025-09" | "2025-09-draft") => "ICPC package (2025-09)",
-            Some("2023-07" | "2023-07-draft" | "draft") => "ICPC package (2023-07 draft)",
+            None | Some("legacy" | "legacy-icpc") => "ICPC legacy",
+            Some("2025-09" | "2025-09-draft") => "ICPC 2025-09",
+            Some("2023-07" | "2023-07-draft" | "draft") => "ICPC 2023-07 draft",
             Some(other) => {
                 return Err(yaml.unsupported("problem_format_version", format!("version {other}")));
             }
