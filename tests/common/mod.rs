@@ -70,7 +70,9 @@ impl Desk {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(JUROR);
         command.args(arguments).current_dir(self.0.path());
-        command.env("JUROR_CACHE_DIR", self.path(".cache")).env("XDG_CONFIG_HOME", self.path(".config"));
+        command
+            .env("JUROR_CACHE_DIR", self.path(".cache"))
+            .env("XDG_CONFIG_HOME", self.path(".config"));
         for name in ["JUROR_LANGUAGES", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }
@@ -90,7 +92,11 @@ impl Desk {
 impl From<Output> for Outcome {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            status: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -98,7 +104,9 @@ impl Outcome {
     /// The only result in the JSON on standard output.
     #[track_caller]
     pub fn result(&self) -> Value {
-        let Ok(mut json) = serde_json::from_str::<Value>(&self.stdout) else { panic!("no JSON:\n{}", self.stderr) };
+        let Ok(mut json) = serde_json::from_str::<Value>(&self.stdout) else {
+            panic!("no JSON:\n{}", self.stderr)
+        };
         assert_eq!(json["results"].as_array().unwrap().len(), 1);
         json["results"][0].take()
     }
