@@ -3,7 +3,7 @@
 /// Makes the word with this index in an input of n words.
 pub type Family = fn(&mut Random, usize, usize) -> String;
 
-pub const FAMILIES: [(&str, Family); 14] = [
+pub const FAMILIES: [(&str, Family); 17] = [
     ("unary", |random, _, _| random.word(1, 1, 20)),
     ("two letters", |random, _, _| random.word(2, 2, 20)),
     ("three letters", |random, _, _| random.word(3, 2, 20)),
@@ -24,6 +24,12 @@ pub const FAMILIES: [(&str, Family); 14] = [
     ("islands", islands),
     ("two joints", two_joints),
     ("nested joints", nested_joints),
+    ("sliding window", |random, index, n| window(index, n, random.between(18, 20))),
+    ("periodic", periodic),
+    ("staircase", |random, index, _| {
+        let (left, right) = (random.between(1, 9), index % 9 + 1);
+        "a".repeat(left) + &random.word(3, 1, 2) + &"a".repeat(right)
+    }),
 ];
 
 /// The text of an input. Its head is the first letter of its first word.
@@ -31,6 +37,14 @@ pub fn input(family: Family, n: usize, seed: u64) -> String {
     let mut random = Random(seed);
     let words: Vec<_> = (0..n).map(|index| family(&mut random, index, n)).collect();
     format!("{n}\n{}\n{}\n", words.join("\n"), &words[0][..1])
+}
+
+/// Inputs of 20 words that a search for slow ones found, each with the answer that CP-SAT proved.
+pub fn slowest() -> impl Iterator<Item = (&'static str, usize)> {
+    include_str!("slowest.txt").lines().map(|line| {
+        let (input, answer) = line.split_once(" = ").expect("each line is INPUT = ANSWER");
+        (input, answer.parse().expect("an answer is a number"))
+    })
 }
 
 /// SplitMix64.
@@ -72,9 +86,19 @@ fn runs(random: &mut Random, _: usize, _: usize) -> String {
 
 /// Pieces of one cyclic text, like the reads of a genome.
 fn substrings(random: &mut Random, _: usize, n: usize) -> String {
-    let start = random.below(2 * n);
-    let places = start..start + random.between(2, 20);
-    places.map(|place| letter(Random((place % (2 * n)) as u64).below(8))).collect()
+    window(random.below(2 * n), 2 * n, random.between(2, 20))
+}
+
+fn window(start: usize, period: usize, length: usize) -> String {
+    let places = start..start + length;
+    places.map(|place| letter(Random((place % period) as u64).below(26))).collect()
+}
+
+/// Pieces of the Fibonacci word, which overlap each other and themselves by many lengths.
+fn periodic(random: &mut Random, _: usize, _: usize) -> String {
+    let start = random.below(100);
+    let step = |place: usize| (place as f64 * 0.618_033_988_75) as usize;
+    (start..start + random.between(8, 20)).map(|at| letter(step(at + 1) - step(at))).collect()
 }
 
 /// A long loop at each of some letters, and short words between them: a prize-collecting tour.

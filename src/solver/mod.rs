@@ -5,6 +5,8 @@ mod exact;
 mod graph;
 mod memo;
 mod puzzle;
+#[cfg(test)]
+mod tests;
 
 use graph::Graph;
 pub use puzzle::Puzzle;
@@ -28,13 +30,17 @@ pub enum Method {
 
 /// A longest chain, spelled out; or why `method` gave up.
 pub fn solve(puzzle: &Puzzle, method: Method) -> Result<String, String> {
-    let order = match method {
+    Ok(puzzle.spell(&order(puzzle, method)?))
+}
+
+/// The words of a longest chain, by their places in the input.
+fn order(puzzle: &Puzzle, method: Method) -> Result<Vec<usize>, String> {
+    Ok(match method {
         Method::Dfs => backtrack::comparing_words(puzzle),
-        Method::Exact => exact::longest(puzzle, &Graph::of(puzzle)),
+        Method::Exact => exact::longest(puzzle, &Graph::of(puzzle), exact::MAX_PIVOTS),
         Method::DfsTable => backtrack::over_table(&Graph::of(puzzle)),
         Method::Memo => memo::longest(&Graph::of(puzzle), memo::MAX_STATES)?,
-    };
-    Ok(puzzle.spell(&order))
+    })
 }
 
 /// Whether the solver accepts `bytes` as its input, and if not, why.

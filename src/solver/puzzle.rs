@@ -18,7 +18,7 @@ const QUOTED_CHARS: usize = 32;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Puzzle {
     pub(super) words: Vec<String>,
-    head: char,
+    pub(super) head: char,
 }
 
 impl Puzzle {

@@ -2,6 +2,7 @@
 
 mod branch;
 mod cuts;
+mod flow;
 mod network;
 mod program;
 mod simplex;
@@ -12,16 +13,12 @@ use network::{Arc, Network};
 use program::{Program, Relaxed, Row};
 
 /// How many splits are solved on both sides before one is chosen.
-const SPLITS_TRIED: usize = 6;
+const SPLITS_TRIED: usize = 12;
 /// Many times what one linear program needs; only a simplex method that goes in circles gets here.
-const MAX_PIVOTS: usize = 20_000;
+pub const MAX_PIVOTS: usize = 20_000;
 
 /// The order of words in a longest chain.
-pub fn longest(puzzle: &Puzzle, graph: &Graph) -> Vec<usize> {
-    longest_within(puzzle, graph, MAX_PIVOTS)
-}
-
-fn longest_within(puzzle: &Puzzle, graph: &Graph, max_pivots: usize) -> Vec<usize> {
+pub fn longest(puzzle: &Puzzle, graph: &Graph, max_pivots: usize) -> Vec<usize> {
     let network = Network::of(puzzle, graph);
     let mut search = Search { network: &network, max_pivots, best: Vec::new(), goal: 1 };
     if let Some(root) = search.tighten(cuts::relaxation(&network)) {
@@ -31,7 +28,7 @@ fn longest_within(puzzle: &Puzzle, graph: &Graph, max_pivots: usize) -> Vec<usiz
         // Every word that starts with the head letter is that letter alone.
         return vec![graph.links_from(graph.root())[0].to];
     }
-    search.best.iter().map(|arc| arc.word).collect()
+    search.best.iter().filter_map(|arc| arc.word).collect()
 }
 
 struct Search<'a> {
@@ -72,9 +69,11 @@ impl Search<'_> {
         }
     }
 
+    /// Takes the highest bound first, and among equals the newest, which is nearest to a trail.
     fn explore(&mut self, root: Node) {
         let mut pending = vec![root];
-        while let Some(node) = pending.pop() {
+        while let Some(next) = (0..pending.len()).max_by_key(|&it| pending[it].relaxed.bound) {
+            let node = pending.remove(next);
             let mut children = self.children(&node);
             children.sort_by(|a, b| a.relaxed.estimate.total_cmp(&b.relaxed.estimate));
             pending.extend(children);
@@ -84,8 +83,9 @@ impl Search<'_> {
     /// Strong branching: the open sides of the split that lowers the bound most on both.
     fn children(&mut self, node: &Node) -> Vec<Node> {
         let (mut best_score, mut best_sides) = (0.0, Vec::new());
-        for split in
-            branch::splits(self.network, &node.program, &node.relaxed.values).take(SPLITS_TRIED)
+        for split in branch::splits(self.network, &node.program, &node.relaxed.values)
+            .into_iter()
+            .take(SPLITS_TRIED)
         {
             if node.relaxed.bound < self.goal {
                 return Vec::new();
