@@ -69,7 +69,7 @@ impl Random {
 
 /// Any letter but the filler, `Z`.
 fn letter(index: usize) -> char {
-    ('a'..='z').chain('A'..'Z').cycle().nth(index).expect("a cycle has no end")
+    ('a'..='z').chain('A'..='Y').cycle().nth(index).expect("a cycle has no end")
 }
 
 /// A word that overlaps others by its first and last letters only.
