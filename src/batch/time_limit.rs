@@ -13,8 +13,13 @@ pub fn derive_time_limit(
     jobs: usize,
 ) -> Result<Option<String>> {
     let Some(rule) = problem.derived_time_limit else { return Ok(None) };
-    let solutions: Vec<_> =
+    let mut unusable = Vec::new();
+    let mut solutions: Vec<_> =
         problem.solutions.iter().filter(|solution| solution.sets_time_limit).collect();
+    solutions.retain(|solution| {
+        let usable = builder.check_usable(&Submission::Source(solution.source.clone()), problem);
+        usable.map_err(|error| unusable.push((*solution, error.to_string()))).is_ok()
+    });
     let entries = solutions.iter().map(|solution| Entry {
         problem,
         submission: Submission::Source(solution.source.clone()),
@@ -25,12 +30,10 @@ pub fn derive_time_limit(
 
     let (timed, untimed): (Vec<_>, Vec<_>) =
         solutions.iter().zip(&results).partition(|(_, result)| obstacle(result).is_none());
-    let untimed = untimed.iter().map(|(solution, result)| {
-        format!(
-            "{} does not count towards the time limit: {}",
-            visible(&solution.name),
-            obstacle(result).unwrap_or_default()
-        )
+    let untimed =
+        untimed.iter().map(|(solution, result)| (**solution, obstacle(result).unwrap_or_default()));
+    let untimed = untimed.chain(unusable).map(|(solution, reason)| {
+        format!("{} does not count towards the time limit: {reason}", visible(&solution.name))
     });
     let warnings: Vec<_> = untimed.collect();
     let times = timed.iter().flat_map(|(solution, result)| {

@@ -58,10 +58,11 @@ pub fn choose(
             .then(|| java::outline(&files[candidate.file]).public_class);
         public.flatten().is_some_and(|class| candidate.entry.to_string_lossy().ends_with(&class))
     };
-    let preferences: [&dyn Fn(&Candidate) -> bool; 4] = [
+    let preferences: [&dyn Fn(&Candidate) -> bool; 5] = [
         &|c| added.iter().any(|name| name == c.file) && (c.has_sign || has_usual_name(c)),
         &has_usual_name,
         &|c| c.has_sign,
+        &|c| added.iter().all(|name| name != c.file),
         &is_public_class,
     ];
     for is_preferred in preferences {

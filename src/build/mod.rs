@@ -280,8 +280,9 @@ fn lacks_start(job: &Job, folder: &Path) -> Option<&'static str> {
     let Some(language) = job.sources.language() else {
         return (!folder.join("run").is_file()).then_some("the `build` script made no `run`");
     };
-    let first =
-        language.run.fill(&[("folder", folder.into())]).into_iter().next().map(PathBuf::from);
+    // A placeholder without a value vanishes, and an interpreter's argument would come first.
+    let values = [("folder", folder.into()), ("tool", "tool".into())];
+    let first = language.run.fill(&values).into_iter().next().map(PathBuf::from);
     let made = first.filter(|first| first.starts_with(folder));
     let lacks =
         job.sources.entry.is_none() || made.is_some_and(|made| !program::is_executable(&made));

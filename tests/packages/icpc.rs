@@ -43,7 +43,10 @@ fn the_default_validator_follows_its_flags_and_judging_ends_at_a_failure() {
 #[test]
 fn a_time_limit_follows_from_the_accepted_submissions() {
     let yaml = "problem_format_version: 2025-09\nlimits: { time_resolution: 0.2 }";
-    let package = package(yaml).with("submissions/accepted/a.c", &right_below(9));
+    let package = package(yaml)
+        .with("submissions/accepted/a.c", &right_below(9))
+        .with("submissions/accepted/mixed/a.c", "")
+        .with("submissions/accepted/mixed/b.java", "");
     assert_eq!(outcome(&package.0, &["p"]), "AC 100/100: AC AC AC AC");
     // Right, but only after a time that is far above the limit and below any default.
     let slow = doing(r#"while (clock() < CLOCKS_PER_SEC * 0.9); printf("%d\n", 2 * n);"#);
@@ -117,4 +120,11 @@ fn a_submission_gets_included_files_arguments_and_the_files_of_its_test() {
         .with("data/secret/b/1.files/own.txt", "100")
         .with("data/secret/b/1.ans", "108");
     assert_eq!(package.judge("int solve(int n) { return 2 * n; }"), "AC 100/100: AC AC AC AC");
+}
+
+#[test]
+fn a_script_is_started_rather_than_the_library_that_is_included_with_it() {
+    let package = package(CURRENT).with("include/bash/library.sh", "twice() { echo $((2 * $1)); }");
+    package.0.write("own.sh", r#". "${0%/*}/library.sh"; read -r n; twice "$n""#);
+    assert_eq!(outcome(&package.0, &["p", "own.sh"]), "AC 100/100: AC AC AC AC");
 }

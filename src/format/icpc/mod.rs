@@ -23,6 +23,11 @@ pub fn read(folder: &Folder, scratch: &mut Scratch) -> Result<Problem> {
     problem.additions = programs::included(folder)?;
     let data = data::read(folder, &metadata, &mut problem)?;
 
+    if data.folders().all(|node| node.name != "secret") {
+        let warning = "data/secret has no tests; if they are generated, make them first";
+        problem.warnings.push(warning.into());
+    }
+
     let has_legacy_scoring = metadata.is_legacy || data.uses_legacy_scoring();
     let score_files = match (metadata.is_scoring, metadata.is_legacy) {
         (true, true) if metadata.validator_scores => ScoreFiles::Required,
