@@ -1,0 +1,13 @@
+//! `juror run`, from the outside.
+
+mod building;
+mod checkers;
+mod clean_up;
+#[path = "../common/mod.rs"]
+mod common;
+mod fairness;
+mod interactive;
+mod languages;
+mod limits;
+mod named_files;
+mod reporting;
