@@ -5,10 +5,12 @@ use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{
     Checker, CheckerStyle, Comparison, Error, LineEnds, Points, Problem, Result, TestlibScales,
+    Total,
 };
+use crate::score;
 
 pub fn apply(overrides: &Overrides, problem: &mut Problem) -> Result<()> {
-    for test in &mut problem.tests {
+    for test in problem.tests.iter_mut().chain([&mut problem.blank_test]) {
         test.limits.time = overrides.time_limit.unwrap_or(test.limits.time);
         test.limits.memory = overrides.memory_limit.unwrap_or(test.limits.memory);
         test.limits.output = overrides.output_limit.or(test.limits.output);
@@ -29,15 +31,27 @@ pub fn apply(overrides: &Overrides, problem: &mut Problem) -> Result<()> {
             test.points = test.points.take().filter(is_whole).or(Some(100.into()));
         }
     }
-    if !problem.stray_answers.is_empty() {
-        let strays = &problem.stray_answers;
-        let files = wording::list(strays, |path| wording::path(path));
-        problem.warnings.push(format!("no input for {}:{files}", count(strays.len(), "answer")));
-    }
     for folder in &mut problem.folders {
         *folder = folder.canonicalize().map_err(|cause| fault(folder, cause))?;
     }
     Ok(())
+}
+
+/// What is amiss and stops nothing. `verify` says more about each.
+pub fn doubts(problem: &Problem) -> Vec<String> {
+    let mut doubts = Vec::new();
+    if let (Some(Total::Stated(total)), Some(sum)) =
+        (&problem.total, score::highest(&problem.scoring))
+        && sum != *total
+    {
+        doubts.push(format!("the groups have {sum} points in all, and not {total}"));
+    }
+    if !problem.stray_answers.is_empty() {
+        let strays = &problem.stray_answers;
+        let files = wording::list(strays, |path| wording::path(path));
+        doubts.push(format!("no input for {}:{files}", count(strays.len(), "answer")));
+    }
+    doubts
 }
 
 fn replace_checkers(overrides: &Overrides, problem: &mut Problem) -> Result<()> {
@@ -74,6 +88,9 @@ pub fn check_ready(problem: &Problem) -> Result<()> {
         });
         let advice = "a test is a pair of files such as 1.in and 1.ans";
         return Err(fault(folder, format!("no tests found; {advice}{strays}")));
+    }
+    if let Some(recipe) = problem.recipes.iter().find(|recipe| !recipe.input.exists()) {
+        return Err(fault(&recipe.input, "not generated yet; run `juror generate`"));
     }
     let unanswered: Vec<_> = problem.tests.iter().filter(|test| test.answer.is_none()).collect();
     if !unanswered.is_empty() && problem.checkers.is_empty() && problem.interactor.is_none() {

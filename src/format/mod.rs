@@ -58,11 +58,27 @@ pub struct Found {
     scratch: Scratch,
 }
 
+impl Found {
+    /// Whether a file is gone when this is, as one from a zip.
+    pub fn is_temporary(&self, path: &Path) -> bool {
+        self.scratch.holds(path)
+    }
+
+    /// A path as messages name it.
+    pub fn shown(&self, path: &Path) -> String {
+        self.scratch.shown(&wording::path(path))
+    }
+}
+
 /// Reads the problems at `path`, and refuses any that cannot be judged as it is.
 ///
 /// Errors and warnings are safe to print, and may have several lines.
 pub fn load(path: &Path, options: &Options) -> Result<Found> {
-    let found = load_unfinished(path, options)?;
+    let mut found = load_unfinished(path, options)?;
+    for problem in &mut found.problems {
+        let doubts = finish::doubts(problem);
+        problem.warnings.extend(doubts.iter().map(|text| found.scratch.shown(text)));
+    }
     let faults = found.problems.iter().filter_map(|problem| finish::check_ready(problem).err());
     match wording::joined(faults) {
         Some(error) => Err(found.scratch.reword(error)),

@@ -63,6 +63,11 @@ impl Scratch {
         Folder::read(&folder)
     }
 
+    pub fn holds(&self, path: &Path) -> bool {
+        let root = self.root.as_ref().and_then(|root| root.path().canonicalize().ok());
+        root.is_some_and(|root| path.starts_with(root))
+    }
+
     /// A message as it is to be printed: it names zips, and not where they were unpacked.
     pub fn shown(&self, message: &str) -> String {
         let renamed = self.origins.iter().rev().fold(message.to_owned(), |text, (folder, zip)| {

@@ -177,6 +177,9 @@ impl Survey<'_> {
         if !problem.folders.contains(&folder.path) {
             problem.folders.insert(0, folder.path.clone());
         }
+        let home = &problem.folders[0];
+        problem.settings_file =
+            SETTINGS_FILES.iter().map(|name| home.join(name)).find(|file| file.is_file());
         let path = if problem.name.is_empty() { named.into() } else { named.join(&problem.name) };
         self.problems.push((path, problem));
     }

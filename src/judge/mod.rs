@@ -12,10 +12,12 @@ mod verdict;
 
 use std::fs::File;
 
-pub use allowance::{Allowance, multipliers};
-pub use bench::Bench;
+pub use allowance::{Allowance, multipliers, tool_limits};
+pub use bench::{Bench, capture};
 use checker::Pass;
 pub use checker::Tools;
+pub use conventions::one_line;
+pub use verdict::tool_ending;
 use verdict::{MemorySigns, Opinion};
 
 use crate::build::Program;
@@ -84,6 +86,20 @@ pub fn judge(bench: &mut Bench, case: &Case) -> Result<Judged> {
     Err(Error::Judge(format!(
         "the checker asks for more than the {most_passes} passes that are allowed"
     )))
+}
+
+/// What the checkers, or else the comparison, make of an output that is already at hand.
+pub fn judge_output(
+    bench: &mut Bench,
+    (problem, tools): (&Problem, &Tools),
+    test: &Test,
+    output: &File,
+) -> Result<TestResult> {
+    let mut pass = Pass::first(problem, test)?;
+    let (Opinion { verdict, credit, message }, mismatch) =
+        plain::weigh(bench, tools, &mut pass, output)?;
+    let detail = mismatch.map(|it| Box::new(Detail { mismatch: Some(it), ..Detail::default() }));
+    Ok(TestResult { credit, detail, ..TestResult::new(verdict, message) })
 }
 
 impl Case<'_> {

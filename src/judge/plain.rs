@@ -5,12 +5,12 @@ use std::io;
 
 use super::allowance::Allowance;
 use super::bench::{Bench, capture};
-use super::checker::{Pass, from_start};
+use super::checker::{Pass, Tools, from_start};
 use super::verdict::Opinion;
 use super::{Case, Round};
 use crate::compare;
 use crate::model::text::visible;
-use crate::model::{Error, Result, Verdict};
+use crate::model::{Error, Mismatch, Result, Verdict};
 use crate::sandbox::{self, Facts, Runner};
 
 pub fn play(bench: &mut Bench, case: &Case, pass: &mut Pass, allowed: &Allowance) -> Result<Round> {
@@ -18,17 +18,29 @@ pub fn play(bench: &mut Bench, case: &Case, pass: &mut Pass, allowed: &Allowance
     let (Verdict::Accepted, Some(output)) = (round.opinion.verdict, &round.output) else {
         return Ok(round);
     };
-    if let Some(opinion) = case.tools.check(bench, pass, output)? {
-        round.opinion = opinion;
-    } else if let Some(answer) = &case.test.answer {
-        round.mismatch =
-            compare::compare(case.test.comparison, answer, case.problem.line_ends, output)
-                .map_err(|cause| Error::unreadable(answer, cause))?;
-        if let Some(mismatch) = &round.mismatch {
-            round.opinion = Opinion::new(Verdict::WrongAnswer, &mismatch.summary);
-        }
-    }
+    (round.opinion, round.mismatch) = weigh(bench, case.tools, pass, output)?;
     Ok(round)
+}
+
+pub fn weigh(
+    bench: &mut Bench,
+    tools: &Tools,
+    pass: &mut Pass,
+    output: &File,
+) -> Result<(Opinion, Option<Mismatch>)> {
+    if let Some(opinion) = tools.check(bench, pass, output)? {
+        return Ok((opinion, None));
+    }
+    let differs = |answer| {
+        compare::compare(pass.test.comparison, answer, pass.problem.line_ends, output)
+            .map_err(|cause| Error::unreadable(answer, cause))
+    };
+    let mismatch = pass.test.answer.as_deref().map(differs).transpose()?.flatten();
+    let opinion = match &mismatch {
+        Some(mismatch) => Opinion::new(Verdict::WrongAnswer, &mismatch.summary),
+        None => Opinion::new(Verdict::Accepted, ""),
+    };
+    Ok((opinion, mismatch))
 }
 
 /// Accepts any output that comes of a run without fault.

@@ -61,6 +61,14 @@ pub struct Problem {
     pub validators: Vec<Validator>,
     /// Called with SEED SIZE; prints an input.
     pub generator: Option<Source>,
+    /// The inputs that the generator makes. Each is a test, even before its file is written.
+    pub recipes: Vec<Recipe>,
+    /// The limits and comparison that a further test would get, where the format has such.
+    pub blank_test: Test,
+    /// What all the points should add up to.
+    pub total: Option<Total>,
+    /// The file that holds its settings.
+    pub settings_file: Option<PathBuf>,
     /// Things that the user should know, which stop nothing.
     pub warnings: Vec<String>,
 }
@@ -92,6 +100,29 @@ pub struct Test {
     pub files: Vec<Attachment>,
     /// Whether feedback may show this test's data.
     pub visible: bool,
+}
+
+/// How the generator makes an input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recipe {
+    pub input: PathBuf,
+    pub seed: u64,
+    pub size: u64,
+}
+
+/// The points that a problem is meant to be out of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Total {
+    Stated(Points),
+    Usual(Points),
+}
+
+impl Test {
+    /// Whether a new test of this name would lie in the test folder, and be found there.
+    pub fn is_usable_name(name: &str) -> bool {
+        !name.contains('\0')
+            && name.split('/').all(|part| !part.is_empty() && !part.starts_with('.'))
+    }
 }
 
 impl Problem {

@@ -8,7 +8,7 @@ use globset::{Glob, GlobSetBuilder};
 
 use super::settings::{Document, GroupSettings, Rule, Settings, suggest};
 use crate::model::text::visible;
-use crate::model::{Group, Member, Points, Problem, Result, Scoring, Test};
+use crate::model::{Group, Member, Points, Problem, Result, Scoring, Test, Total};
 
 /// A group, before its tests are known.
 struct Draft<'a> {
@@ -39,11 +39,8 @@ pub fn apply(document: &Document, settings: &Settings, problem: &mut Problem) ->
     let stated_total: Points = stated.iter().copied().sum();
     let rest = (&total - &stated_total).max(Points::default());
     let share = rest.shared_by(drafts.len() - stated.len());
-    let is_all_stated = stated.len() == drafts.len();
-    if settings.points.is_some() && (stated_total > total || is_all_stated && !rest.is_zero()) {
-        let warning = format!("the groups have {stated_total} points in all, and not {total}");
-        problem.warnings.push(warning);
-    }
+    problem.total =
+        Some(if settings.points.is_some() { Total::Stated(total) } else { Total::Usual(total) });
 
     let members = members(document, &drafts, &problem.tests)?;
     set_limits(document, &drafts, &members, &mut problem.tests)?;

@@ -1,6 +1,7 @@
 //! juror's own layout: `problem.toml`, with tests beside it or in `testdata/NAME`.
 
 mod groups;
+mod recipes;
 mod settings;
 
 use std::collections::BTreeMap;
@@ -29,8 +30,10 @@ pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> 
         paired.stray_answers.extend(more.stray_answers);
         pairing::sort(&mut paired.tests)?;
     }
+    let recipes = recipes::read(&document, &settings, (home, testdata), &mut paired.tests)?;
     let mut problem = Problem {
         format,
+        recipes,
         title: settings.title.clone(),
         folders: std::iter::once(home).chain(testdata).map(|it| it.path.clone()).collect(),
         input_file: settings.input_file.as_ref().map(|it| file_name(&document, it)).transpose()?,
@@ -46,7 +49,7 @@ pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> 
     if comparison == Comparison::Exact {
         problem.line_ends = LineEnds::Untouched;
     }
-    for test in &mut problem.tests {
+    for test in problem.tests.iter_mut().chain([&mut problem.blank_test]) {
         test.comparison = comparison;
         test.limits.time = settings.time_limit.map_or(test.limits.time, |time| time.0);
         test.limits.memory = settings.memory_limit.map_or(test.limits.memory, |size| size.0.0);

@@ -33,6 +33,7 @@ pub struct Settings {
     pub reference: Option<Text>,
     pub validator: Option<Text>,
     pub generator: Option<Text>,
+    pub generated: Vec<Generated>,
     pub checker: Option<Text>,
     pub interactor: Option<Text>,
     pub checker_style: Option<Spanned<Style>>,
@@ -55,6 +56,14 @@ pub struct GroupSettings {
     pub visible: bool,
     pub time_limit: Option<Parsed<Duration>>,
     pub memory_limit: Option<Parsed<Size>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Generated {
+    pub name: Text,
+    pub seed: u64,
+    pub size: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]

@@ -1,0 +1,53 @@
+//! The `generated` inputs of `problem.toml`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::settings::{Document, Settings};
+use crate::format::folder::Folder;
+use crate::format::pairing;
+use crate::model::{Recipe, Result, Test};
+
+const TEST_FOLDER: &str = "tests";
+
+/// Adds a test for each input that is yet to be written, so that groups can name it.
+pub fn read(
+    document: &Document,
+    settings: &Settings,
+    (home, testdata): (&Folder, Option<&Folder>),
+    tests: &mut Vec<Test>,
+) -> Result<Vec<Recipe>> {
+    let mut recipes = Vec::new();
+    let mut taken = HashSet::new();
+    for entry in &settings.generated {
+        let name = entry.name.get_ref().strip_suffix(".in").unwrap_or(entry.name.get_ref());
+        let refuse = |message, help| Err(document.mistake(entry.name.span(), message, help));
+        if settings.generator.is_none() {
+            return refuse("nothing can generate this input", "set `generator` to a source file");
+        }
+        if !Test::is_usable_name(name) {
+            return refuse("not a name for a test", "write one like random-1 or large/3");
+        }
+        let has_folder = testdata.is_none() && home.folder(TEST_FOLDER).is_some();
+        let below = if has_folder && !Path::new(name).starts_with(TEST_FOLDER) {
+            format!("{TEST_FOLDER}/{name}")
+        } else {
+            name.into()
+        };
+        let input = match tests.iter().find(|test| test.name == name || test.name == below) {
+            Some(test) => test.input.clone(),
+            None => {
+                let input: PathBuf = testdata.unwrap_or(home).path.join(format!("{below}.in"));
+                let visible = pairing::is_sample(&below);
+                tests.push(Test { name: below, input: input.clone(), visible, ..Test::default() });
+                input
+            }
+        };
+        if !taken.insert(input.clone()) {
+            return refuse("two generated inputs have this name", "rename one");
+        }
+        recipes.push(Recipe { input, seed: entry.seed, size: entry.size });
+    }
+    pairing::sort(tests)?;
+    Ok(recipes)
+}
