@@ -20,8 +20,8 @@ use crate::model::{Error, Result};
 use crate::sandbox::{Cell, Role, Run, RunLimits};
 use crate::store::Key;
 
-/// What the Java runtime takes beside its heap.
-const RUNTIME_SHARE: u64 = 48 * MIB;
+/// Room for the Java runtime and its stacks, beside a heap that may be full of garbage.
+const RUNTIME_SHARE: u64 = 96 * MIB;
 
 pub struct Program {
     pub cell: Cell,

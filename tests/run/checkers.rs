@@ -104,7 +104,7 @@ fn a_second_pass_gets_the_checkers_input_and_nothing_of_the_first() {
         WRITE(argv[3], "seen", "");
         WRITE(argv[3], "nextpass.in", "40 2");
         return 42;"#;
-    let desk = with_checker("checker_style = 'icpc'\nmax_passes = 2", checker);
+    let desk = with_checker("checker_style = 'icpc'\npasses = 2", checker);
     expect(&desk.judge(&["tests", "a.c"]), "WA", "pass 2");
     desk.c("a.c", r#"int a, b; scanf("%d %d", &a, &b); if (!access("note", F_OK)) return 1; creat("note", 0600); printf("%d", a + b);"#);
     expect(&desk.judge(&["tests", "a.c"]), "AC", "");

@@ -15,7 +15,10 @@ use crate::sandbox::confine::{Question, question};
 const MAX_DENIALS: usize = 4;
 const LONGEST_PATH: usize = 256;
 /// Runtimes look for all sorts of optional files in these.
-const PROBED: &[&str] = &["/dev", "/etc", "/lib", "/proc", "/run", "/sys", "/usr", "/var/run"];
+const PROBED_FOLDERS: &[&str] =
+    &["/dev", "/etc", "/lib", "/proc", "/run", "/sys", "/usr", "/var/run"];
+/// And for these in every folder above their own.
+const PROBED_FILES: &[&str] = &["package.json", "pyvenv.cfg"];
 
 pub struct Referee<'a> {
     post: &'a Post,
@@ -83,12 +86,9 @@ impl<'a> Referee<'a> {
             let is_hidden = path.file_name()?.as_encoded_bytes().starts_with(b".");
             return (!writes && !is_hidden && !path.exists()).then_some(Denial::Absent(path));
         }
-        let near_toolchain = |root: &Path| {
-            // Loaders and interpreters also look one step above their own folders.
-            path.starts_with(root) || path.ends_with("pyvenv.cfg")
-        };
-        let is_probe = PROBED.iter().any(|folder| path.starts_with(folder))
-            || setup.view.roots.iter().any(|root| near_toolchain(root.as_ref()));
+        let is_probe = PROBED_FOLDERS.iter().any(|folder| path.starts_with(folder))
+            || PROBED_FILES.iter().any(|name| path.ends_with(name))
+            || setup.view.roots.iter().any(|root| path.starts_with(root));
         let is_expected =
             if writes { path.starts_with("/dev") || path.starts_with("/proc") } else { is_probe };
         (setup.tier.protects_files() && !is_expected).then_some(Denial::Outside(path))
