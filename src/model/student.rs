@@ -27,6 +27,13 @@ pub enum Account {
     Canvas(u64),
 }
 
+impl Account {
+    pub fn number(&self) -> u64 {
+        let (Self::Moodle(number) | Self::Canvas(number)) = self;
+        *number
+    }
+}
+
 /// What a student handed in for one problem.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Work {
@@ -58,4 +65,20 @@ pub struct Attention {
     pub holds_mark: bool,
     /// Lines for the overrides file, of which one settles it. The likeliest comes first.
     pub choices: Vec<String>,
+}
+
+impl Attention {
+    /// Something that is worth a look, and changes no mark.
+    pub fn note(student: Option<&str>, reason: String) -> Self {
+        Self { student: student.map(str::to_owned), reason, holds_mark: false, choices: Vec::new() }
+    }
+
+    /// Something that keeps a mark of this student's empty.
+    pub fn hold(student: &str, reason: String) -> Self {
+        Self { holds_mark: true, ..Self::note(Some(student), reason) }
+    }
+
+    pub fn offering(self, choices: impl IntoIterator<Item = String>) -> Self {
+        Self { choices: choices.into_iter().collect(), ..self }
+    }
 }

@@ -1,4 +1,4 @@
-//! The moment after which work is late.
+//! The moment after which work is late, and which times can be held against it.
 
 use std::str::FromStr;
 
@@ -6,9 +6,17 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
+use super::Context;
+use super::attempts::COPYING_TIME;
+use super::files::File;
+use super::overrides::Action;
+use super::person::Person;
+use crate::model::Attention;
+use crate::model::units::count;
+
 /// The value of `--deadline`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Deadline(pub(super) Timestamp);
+pub struct Deadline(Timestamp);
 
 impl FromStr for Deadline {
     type Err = String;
@@ -25,5 +33,67 @@ impl FromStr for Deadline {
         moment.map(Self).ok_or_else(|| {
             "write it as 2026-03-14, \"2026-03-14 18:00\" or 2026-03-14T18:00+01:00".into()
         })
+    }
+}
+
+/// Judges lateness for one class.
+pub struct Clock {
+    deadline: Option<Timestamp>,
+    /// False where every file has about the same time, which is then that of a copy.
+    trusts_files: bool,
+}
+
+impl Clock {
+    /// `files` has a list for each student.
+    pub fn new(deadline: Option<Deadline>, files: &[Vec<File>]) -> Self {
+        let deadline = deadline.map(|deadline| deadline.0);
+        let times =
+            || files.iter().flatten().filter(|it| it.is_code()).filter_map(|it| it.received);
+        let timed = files.iter().filter(|files| files.iter().any(|file| file.received.is_some()));
+        // A copy that was made before the deadline still shows that the work was on time.
+        let is_late_copy = times().min().zip(times().max()).is_some_and(|(first, last)| {
+            last.duration_since(first) <= COPYING_TIME && Some(last) > deadline
+        });
+        Self { deadline, trusts_files: !is_late_copy || timed.count() < 2 }
+    }
+
+    /// The teacher's word counts first, then a real time against the deadline, then the platform's.
+    pub fn is_late<'a>(
+        &self,
+        person: &Person,
+        files: impl Iterator<Item = &'a File> + Clone,
+        context: &Context,
+    ) -> bool {
+        let told = person.rules(context).filter_map(|rule| match rule.action {
+            Action::Late(late) => Some(late),
+            _ => None,
+        });
+        let timed = self.deadline.zip(self.time(person, files.clone())).map(|(due, at)| at > due);
+        let marked = || person.status.marked_late || files.clone().any(|file| file.marked_late);
+        told.last().or(timed).unwrap_or_else(marked)
+    }
+
+    fn time<'a>(
+        &self,
+        person: &Person,
+        files: impl Iterator<Item = &'a File>,
+    ) -> Option<Timestamp> {
+        let of_files = files.filter_map(|file| file.received).max().filter(|_| self.trusts_files);
+        person.status.handed_in_at.or(of_files)
+    }
+
+    /// Says so if the deadline could not be applied to everybody.
+    pub fn attention(&self, people: &[Person], files: &[Vec<File>]) -> Option<Attention> {
+        self.deadline?;
+        let untimed = people.iter().zip(files).filter(|(person, files)| {
+            files.iter().any(File::is_code) && self.time(person, files.iter()).is_none()
+        });
+        let students = Some(untimed.count()).filter(|&students| students > 0)?;
+        let reason = format!(
+            "--deadline was not applied to {}, whose files have the time of a download, a clone \
+             or a copy; Moodle's times are in its worksheet (--gradebook)",
+            count(students, "student")
+        );
+        Some(Attention::note(None, reason))
     }
 }

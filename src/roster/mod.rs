@@ -1,18 +1,37 @@
 //! Finds the students of a class, and what each handed in for each problem.
 
+mod attempts;
+mod class;
 mod deadline;
+mod files;
 mod gradebook;
+mod identity;
+mod layout;
+mod list;
+mod matching;
+mod names;
+mod outline;
+mod overrides;
+mod person;
+mod platform;
+mod programs;
+mod scratch;
+mod table;
 
-use std::fs;
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
+use deadline::Clock;
 pub use deadline::Deadline;
 pub use gradebook::{Filled, Gradebook};
+use names::ProblemNames;
+use overrides::Overrides;
+use scratch::Scratch;
 use tempfile::TempDir;
-use walkdir::WalkDir;
 
-use crate::model::text::visible;
-use crate::model::{Attention, Error, HandIn, Problem, Result, Source, Student, Work};
+use crate::model::{Attention, Problem, Result, Student};
+
+const MOST_LISTED: usize = 5;
 
 /// What a file's name says that it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,36 +74,74 @@ impl Class {
 
 /// Reads a folder or a zip of submissions.
 pub fn read(submissions: &Path, problems: &[Problem], options: &Options) -> Result<Class> {
+    let context = Context::new(problems, options)?;
+    let mut scratch = Scratch::default();
+    let layout = layout::read(submissions, &context, &mut scratch)?;
+    let mut attention = layout.attention;
+    let people = class::enrol(layout.people, &context, &mut attention)?;
+
+    let files = people.iter().map(|person| {
+        files::list(
+            &person.tops,
+            &person.rules(&context).collect::<Vec<_>>(),
+            &context,
+            &mut scratch,
+        )
+    });
+    let files = files.collect::<Result<Vec<_>>>()?;
+    let clock = Clock::new(options.deadline, &files);
+    attention.extend(clock.attention(&people, &files).into_iter().chain(context.overrides.idle()));
+
     let mut students = Vec::new();
-    for entry in fs::read_dir(submissions).map_err(|cause| Error::unreadable(submissions, cause))? {
-        let top = entry.map_err(|cause| Error::unreadable(submissions, cause))?.path();
-        let files = WalkDir::new(&top).into_iter().flatten().filter(|f| f.file_type().is_file());
-        let files: Vec<_> = files.map(|file| file.into_path()).collect();
-        let work = problems.iter().map(|problem| {
-            let found: Vec<_> = (files.iter())
-                .filter(|file| matches!((options.code)(file), Some(Code::Source(_))))
-                .filter(|file| {
-                    problems.len() == 1 || file.file_stem() == Some(problem.name.as_ref())
-                })
-                .collect();
-            match found[..] {
-                [] if files.is_empty() || problems.len() > 1 => Work::Missing,
-                [file] => {
-                    let shown = file.strip_prefix(submissions).unwrap_or(file).as_os_str();
-                    let shown = visible(shown.as_encoded_bytes());
-                    Work::HandedIn(HandIn { source: Source::at(file), shown, late: false })
-                }
-                _ => Work::Unsettled("there is not exactly one source file".into()),
-            }
-        });
-        let name = visible(top.file_stem().unwrap_or_default().as_encoded_bytes());
-        students.push(Student { id: name.clone(), name, account: None, work: work.collect() });
+    for (person, files) in people.into_iter().zip(files) {
+        let (work, entries) = matching::settle(&person, files, &clock, &context, &mut scratch)?;
+        attention.extend(entries);
+        students.push(Student { name: person.name, id: person.id, account: person.account, work });
     }
-    students.sort_by(|a, b| a.id.cmp(&b.id));
-    Ok(Class {
-        layout: "a folder for each student",
-        students,
-        attention: Vec::new(),
-        scratch: None,
-    })
+    let places: HashMap<_, _> = students.iter().map(|student| &student.id).zip(0..).collect();
+    // A stray may have got another id since, from the second list.
+    for entry in &mut attention {
+        entry.student.take_if(|id| !places.contains_key(id));
+    }
+    attention.sort_by_key(|entry| entry.student.as_ref().map(|id| places[id]));
+    Ok(Class { layout: layout.description, students, attention, scratch: scratch.root })
+}
+
+/// What every step of reading a class may consult.
+struct Context<'a> {
+    options: &'a Options<'a>,
+    names: ProblemNames,
+    overrides: Overrides,
+    /// The problems and the files that the options name, which may lie among the submissions.
+    teachers: Vec<PathBuf>,
+}
+
+impl<'a> Context<'a> {
+    fn new(problems: &[Problem], options: &'a Options<'a>) -> Result<Self> {
+        let names = ProblemNames::new(problems);
+        let overrides = options.overrides.map(|path| Overrides::read(path, &names)).transpose()?;
+        let named = [options.roster, options.overrides, options.gradebook.map(Gradebook::path)];
+        let folders = problems.iter().flat_map(|problem| &problem.folders).map(PathBuf::as_path);
+        let teachers = named.into_iter().flatten().chain(folders);
+        let teachers = teachers.filter_map(|path| path.canonicalize().ok()).collect();
+        Ok(Self { options, names, overrides: overrides.unwrap_or_default(), teachers })
+    }
+
+    fn is_teachers(&self, path: &Path) -> bool {
+        let mut namesakes = self.teachers.iter().filter(|own| own.file_name() == path.file_name());
+        !path.is_symlink()
+            && namesakes.any(|own| path.canonicalize().is_ok_and(|path| path == *own))
+    }
+}
+
+/// `a, b and c`, cut short if it is long.
+fn listed(items: &[String]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        [most @ .., last] if items.len() <= MOST_LISTED + 1 => {
+            format!("{} and {last}", most.join(", "))
+        }
+        _ => format!("{} and {} more", items[..MOST_LISTED].join(", "), items.len() - MOST_LISTED),
+    }
 }

@@ -1,13 +1,25 @@
 //! The teacher's own Moodle worksheet or Canvas export, with the marks filled in.
 
-use std::path::Path;
+mod canvas;
+mod moodle;
 
-use crate::model::{Attention, Error, Points, Result, Student};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::listed;
+use super::names::folded;
+use super::person::Entry;
+use super::table::{DELIMITERS, MAX_TITLE_ROWS, Row, Table, quoted};
+use crate::model::{Account, Attention, Points, Result, Student, Work};
 
 /// Read it before judging, so that a bad file fails early.
 #[derive(Debug)]
 pub struct Gradebook {
-    bytes: Vec<u8>,
+    path: PathBuf,
+    table: Table,
+    sheet: Sheet,
+    column: Column,
+    maximum: Points,
 }
 
 /// A gradebook with marks in it.
@@ -21,14 +33,193 @@ pub struct Filled {
     pub attention: Vec<Attention>,
 }
 
+/// What both platforms' files have in common.
+#[derive(Debug, Default)]
+pub(super) struct Sheet {
+    pub students: Vec<(Entry, Row)>,
+    columns: Vec<Column>,
+    /// The column that says whether a mark can be changed.
+    unlocked: Option<usize>,
+    delimiter: u8,
+    has_title: bool,
+}
+
+/// An assignment.
+#[derive(Clone, Debug)]
+struct Column {
+    index: usize,
+    title: String,
+    /// As it is written.
+    maximum: String,
+}
+
+impl Sheet {
+    /// `None` if the file is neither platform's.
+    pub fn find(table: &Table, column: Option<&str>) -> Option<Result<Self>> {
+        DELIMITERS.into_iter().find_map(|delimiter| {
+            let rows = table.rows(delimiter);
+            rows.iter().take(MAX_TITLE_ROWS).enumerate().find_map(|(at, header)| {
+                let body: Vec<_> =
+                    rows[at + 1..].iter().filter(|row| row.cells != header.cells).collect();
+                let sheet = canvas::read(table, header, &body)
+                    .or_else(|| moodle::read(table, header, &body, column))?;
+                Some(sheet.map(|sheet| Self { delimiter, has_title: at > 0, ..sheet }))
+            })
+        })
+    }
+
+    fn column(&self, wanted: Option<&str>) -> Result<&Column, String> {
+        let is_wanted = |column: &&Column| {
+            let (title, id) = canvas::title_and_id(&column.title).unwrap_or_default();
+            wanted.is_none_or(|wanted| {
+                [&column.title, title, id].map(folded).contains(&folded(wanted))
+            })
+        };
+        let titles: Vec<_> = self.columns.iter().map(|it| format!("\n  {}", it.title)).collect();
+        match (&self.columns.iter().filter(is_wanted).collect::<Vec<_>>()[..], wanted) {
+            ([column], _) => Ok(column),
+            _ if titles.is_empty() => {
+                Err("it has no assignment; publish it, and export again".into())
+            }
+            ([], Some(wanted)) => {
+                Err(format!("it has no column `{wanted}` to fill, only:{}", titles.concat()))
+            }
+            _ => Err(format!("choose one with --gradebook-column TITLE or ID:{}", titles.concat())),
+        }
+    }
+}
+
 impl Gradebook {
     /// `column` is `--gradebook-column`: the title or id of the assignment, where there are several.
-    pub fn read(path: &Path, _column: Option<&str>) -> Result<Self> {
-        Err(Error::unreadable(path, "gradebooks are not supported yet"))
+    pub fn read(path: &Path, column: Option<&str>) -> Result<Self> {
+        let table = Table::read(path)?;
+        let sheet = Sheet::find(&table, column).ok_or_else(|| {
+            table.fault(
+                "it is neither a Moodle grading worksheet (Identifier, Grade, Maximum grade) nor \
+                 a Canvas gradebook export (Student, ID, Section)",
+            )
+        })??;
+        let mut lines = HashMap::new();
+        for (entry, row) in &sheet.students {
+            if let Some(line) = lines.insert(&entry.id, row.line) {
+                return Err(table.fault_at(row.line, format!("line {line} is this student too")));
+            }
+        }
+        if sheet.students.is_empty() {
+            return Err(table.fault("it lists no student"));
+        }
+        let column = sheet.column(column).map_err(|why| table.fault(why))?.clone();
+        let maximum = number(&column.maximum).filter(|it| *it > Points::default()).ok_or_else(|| {
+            let Column { title, maximum, .. } = &column;
+            table.fault(format!("the maximum of {title} is `{maximum}`; it must be plain points, such as 10 or 12.5"))
+        })?;
+        Ok(Self { path: path.to_owned(), table, sheet, column, maximum })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn entries(&self) -> Vec<Entry> {
+        self.sheet.students.iter().map(|(entry, _)| entry.clone()).collect()
     }
 
     /// Scales each total from `maximum` to the gradebook's own. `None` leaves the cell as it was.
-    pub fn fill(&self, _totals: &[(&Student, Option<Points>)], _maximum: &Points) -> Filled {
-        Filled { bytes: self.bytes.clone(), marks: 0, attention: Vec::new() }
+    pub fn fill(&self, totals: &[(&Student, Option<Points>)], maximum: &Points) -> Filled {
+        let rows = self.sheet.students.iter().map(|(entry, row)| (&entry.account, row));
+        let mut rows: HashMap<_, _> = rows.collect();
+        let (mut changes, mut attention) = (Vec::new(), Vec::new());
+        for (student, total) in totals {
+            let share = total.as_ref().map(|total| total.over(maximum));
+            let outcome = match (rows.remove(&student.account), share) {
+                (None, _) => Err("has no row in the gradebook".to_owned()),
+                (_, None) => Err("has no total yet, so the gradebook's cell is as it was".into()),
+                (_, Some(None)) => Err("has a total out of 0, which cannot be scaled".into()),
+                (Some(row), Some(Some(share))) => {
+                    let mark = (&share * &self.maximum).rounded();
+                    let outcome = self.check(student, row, &mark);
+                    changes.extend(outcome.is_ok().then_some((row, mark)));
+                    outcome
+                }
+            };
+            if let Ok(Some(what)) | Err(what) = outcome {
+                attention
+                    .push(Attention::note(Some(&student.id), format!("{} {what}", student.name)));
+            }
+        }
+        let left =
+            self.sheet.students.iter().filter(|(entry, _)| rows.contains_key(&entry.account));
+        let left: Vec<_> = left.map(|(_, row)| row.cell(0).to_owned()).collect();
+        if !left.is_empty() {
+            attention.insert(
+                0,
+                Attention::note(
+                    None,
+                    format!(
+                        "the gradebook's rows for {} match no student, and are as they were",
+                        listed(&left)
+                    ),
+                ),
+            );
+        }
+        if self.sheet.has_title {
+            attention.insert(
+                0,
+                Attention::note(
+                    None,
+                    "delete the rows above the gradebook's header before importing it".into(),
+                ),
+            );
+        }
+        changes.sort_by_key(|(row, _)| row.line);
+        Filled { bytes: self.with(&changes).into_bytes(), marks: changes.len(), attention }
     }
+
+    /// Whether the mark may go into the row, and in either case what the teacher should know.
+    fn check(&self, student: &Student, row: &Row, mark: &Points) -> Result<Option<String>, String> {
+        let old = row.cell(self.column.index);
+        let is_absent = student.work.iter().all(|work| *work == Work::Missing);
+        let is_locked = self.sheet.unlocked.is_some_and(|at| moodle::is_no(row.cell(at)));
+        let is_beyond = mark.is_negative() || *mark > self.maximum;
+        match number(old) {
+            Some(same) if same == *mark => Ok(None),
+            _ if is_locked => Err(format!("is locked in the gradebook, and did not get {mark}")),
+            _ if is_beyond && matches!(student.account, Some(Account::Moodle(_))) => {
+                Err(format!("did not get {mark}, as Moodle takes only 0 to {}", self.maximum))
+            }
+            None if old.is_empty() || old == "-" => Ok(None),
+            None => Err(format!("keeps `{old}` in the gradebook, and did not get {mark}")),
+            Some(_) if is_absent => {
+                Err(format!("handed in nothing, and keeps {old} in the gradebook"))
+            }
+            Some(_) => Ok(Some(format!("had {old} in the gradebook, and now has {mark}"))),
+        }
+    }
+
+    /// The file's text with these marks, which are in the order of their rows.
+    fn with(&self, changes: &[(&Row, Points)]) -> String {
+        let (text, Column { index, maximum, .. }) = (&self.table.text, &self.column);
+        let has_comma = maximum.rfind(',') > maximum.rfind('.');
+        let (mut filled, mut copied) = (String::new(), 0);
+        for (row, mark) in changes {
+            let end = row.spans.last().map_or(0, |span| span.end);
+            let span = row.spans.get(*index).cloned().unwrap_or(end..end);
+            let lacking = (index + 1).saturating_sub(row.spans.len());
+            filled += &text[copied..span.start];
+            filled.extend(std::iter::repeat_n(char::from(self.sheet.delimiter), lacking));
+            let mark = mark.to_string().replace('.', if has_comma { "," } else { "." });
+            filled += &quoted(&mark, self.sheet.delimiter);
+            copied = span.end;
+        }
+        filled + &text[copied..]
+    }
+}
+
+/// Reads `12.5`, `12,5` or `1,000.00`, but not `1,000`, which may be either.
+fn number(text: &str) -> Option<Points> {
+    let text = text.replace(' ', "");
+    let Some((whole, decimals)) = text.rsplit_once([',', '.']) else { return Points::parse(&text) };
+    let may_be_thousands = decimals.len() == 3 && whole.len() == 1 && whole != "0";
+    Points::parse(&format!("{}.{decimals}", whole.replace([',', '.'], "")))
+        .filter(|_| !may_be_thousands)
 }

@@ -1,0 +1,146 @@
+//! Draws up the class: who is in it, under which id, and which overrides are theirs.
+
+use std::collections::{HashMap, HashSet};
+
+use super::layout::unclaimed;
+use super::names::{Attempt, folded};
+use super::overrides::{ALL, Action, Overrides, line};
+use super::person::Person;
+use super::{Context, identity, list};
+use crate::model::{Attention, Result};
+
+/// Takes the owners of files, and returns the students in their final order.
+pub fn enrol(
+    mut people: Vec<Person>,
+    context: &Context,
+    attention: &mut Vec<Attention>,
+) -> Result<Vec<Person>> {
+    let overrides = &context.overrides;
+    merge_and_drop(&mut people, overrides);
+    if let Some(gradebook) = context.options.gradebook {
+        people =
+            identity::join(people, &gradebook.entries(), "the gradebook", overrides, attention)?;
+    }
+    if let Some(roster) = context.options.roster {
+        people = identity::join(people, &list::read(roster)?, "the roster", overrides, attention)?;
+    }
+    let documents = people.extract_if(.., |person| !person.is_certain);
+    attention.extend(documents.flat_map(|person| person.tops).map(|top| unclaimed(&top.shown)));
+
+    make_ids_unique(&mut people);
+    assign_rules(&mut people, overrides)?;
+    people.retain(|person| !person.rules(context).any(|rule| matches!(rule.action, Action::Drop)));
+    people.sort_by_cached_key(|person| (person.name.to_lowercase(), person.id.clone()));
+    people.sort_by(|a, b| {
+        alphanumeric_sort::compare_str(a.name.to_lowercase(), b.name.to_lowercase())
+    });
+    note_namesakes(&mut people, attention);
+    Ok(people)
+}
+
+/// Follows the `same` and `ignore` lines that name owners of files.
+fn merge_and_drop(people: &mut Vec<Person>, overrides: &Overrides) {
+    for rule in &overrides.rules {
+        let find = |key: &String| people.iter().position(|person| person.key == *key);
+        let Some(from) = find(&rule.student) else { continue };
+        match &rule.action {
+            Action::Drop => {}
+            Action::Same(targets) => {
+                // A platform's number may equal an id in the roster, which is then what is meant.
+                let is_folder = |to: &usize| {
+                    *to != from && (people[*to].account.is_none() || people[from].account.is_none())
+                };
+                let Some(to) = find(&targets[0]).filter(is_folder).filter(|_| targets.len() == 1)
+                else {
+                    continue;
+                };
+                let mut tops = std::mem::take(&mut people[from].tops);
+                // Two folders may each hold a `main.c`.
+                for top in tops.iter_mut().filter(|top| top.inner.as_os_str().is_empty()) {
+                    top.inner = top.shown.clone().into();
+                }
+                people[to].tops.extend(tops);
+            }
+            _ => continue,
+        }
+        people.remove(from);
+        rule.was_applied.set(true);
+    }
+}
+
+/// Those with files keep their ids.
+fn make_ids_unique(people: &mut [Person]) {
+    people.sort_by_key(|person| person.tops.is_empty());
+    let mut taken: HashSet<_> = people.iter().map(|person| person.id.clone()).collect();
+    let mut counts = HashMap::new();
+    for person in people {
+        let count = counts.entry(person.id.clone()).and_modify(|count| *count += 1).or_insert(1);
+        while *count > 1 && !taken.insert(format!("{} #{count}", person.id)) {
+            *count += 1;
+        }
+        if *count > 1 {
+            person.id = format!("{} #{count}", person.id);
+        }
+    }
+}
+
+/// A line that names nobody is an error, since its slip would otherwise pass unseen.
+fn assign_rules(people: &mut [Person], overrides: &Overrides) -> Result<()> {
+    for (index, rule) in overrides.rules.iter().enumerate() {
+        let wanted = &rule.student;
+        let all = |is_it: &dyn Fn(&Person) -> bool| {
+            (0..people.len()).filter(|&at| is_it(&people[at])).collect::<Vec<_>>()
+        };
+        let mut found = all(&|person| wanted == ALL || person.id == *wanted);
+        if found.is_empty() {
+            found = all(&|person| person.key == *wanted);
+        }
+        if found.is_empty() {
+            found = all(&|person| person.name.to_lowercase() == wanted.to_lowercase());
+            if found.len() > 1 {
+                return Err(
+                    overrides.fault(rule, format!("several are called `{wanted}`; write the id"))
+                );
+            }
+        }
+        match &rule.action {
+            _ if rule.was_applied.get() && wanted != ALL => {}
+            _ if found.is_empty() => {
+                return Err(overrides.fault(rule, format!("there is no student `{wanted}`")));
+            }
+            Action::Same(targets) => {
+                let why = format!(
+                    "`{wanted}` must be an owner of files, and `{}` another or a listed student",
+                    targets[0]
+                );
+                return Err(overrides.fault(rule, why));
+            }
+            _ => found.into_iter().for_each(|at| people[at].rule_indices.push(index)),
+        }
+    }
+    Ok(())
+}
+
+/// `Ada`, `ada` and `ada (1)` stay apart, but may be one student with work under each.
+fn note_namesakes(people: &mut [Person], attention: &mut Vec<Attention>) {
+    let mut firsts: HashMap<String, usize> = HashMap::new();
+    for at in 0..people.len() {
+        let person = &people[at];
+        if person.tops.first().is_none_or(|top| top.label.is_some()) {
+            continue;
+        }
+        let attempt = Attempt::of(&person.key);
+        let base = folded(if attempt.is_sure { attempt.base } else { &person.key });
+        let first = *firsts.entry(base.clone()).or_insert(at);
+        let (key, other) = (person.key.clone(), people[first].key.clone());
+        let are_both_listed = !person.aliases.is_empty() && !people[first].aliases.is_empty();
+        if key != other && !base.is_empty() && !are_both_listed {
+            let reason = format!("{key} and {other} are graded as two students, but may be one");
+            attention.push(
+                Attention::note(Some(&person.id), reason).offering([line(&["same", &key, &other])]),
+            );
+            people[at].doubt = Some(format!("{other} may be the same student"));
+            people[first].doubt = Some(format!("{key} may be the same student"));
+        }
+    }
+}

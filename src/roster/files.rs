@@ -1,0 +1,237 @@
+//! Lists one student's files, through their zips and without following a link.
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+
+use super::layout::{Top, children};
+use super::names::{extension, is_among};
+use super::overrides::{Rule, is_ignored};
+use super::scratch::Scratch;
+use super::{Code, Context};
+use crate::archive::{self, Allowance};
+use crate::model::text::visible;
+use crate::model::units::MIB;
+use crate::model::{Error, Result};
+
+/// For all of one student's zips together.
+const SHARE: Allowance = Allowance { bytes: 512 * MIB, entries: 20_000, depth: 32 };
+const MAX_ZIP_NESTING: usize = 3;
+pub const MAX_CODE_FILES: usize = 500;
+
+const LITTER: &str = "Thumbs.db desktop.ini $RECYCLE.BIN";
+const TOOLS_FOLDERS: &str = "__pycache__ node_modules target CMakeFiles venv site-packages";
+const BYPRODUCTS: &str = "o obj exe class pyc a so dll pdb ilk gch d ppu bak orig swp swo tmp log \
+    iml sln vcxproj filters user cbp depend layout dev win lock cmake gradle in out ans";
+const PROJECT_FILES: &str = "Makefile CMakeLists CMakeCache Cargo README LICENSE pom package go";
+const OTHER_ARCHIVES: &str = "rar 7z tar gz tgz bz2 xz zst jar";
+const OTHER_LANGUAGES: &str = "cs kt rb php swift scala hs ml ts lua pl r jl m dart vb fs zig nim \
+    rkt scm lisp f90 asm ipynb c cpp cc py java rs js pas";
+
+/// What a file is, as far as grading goes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// In the language of this id.
+    Source(String),
+    Header,
+    Zip,
+    /// It may well hold a solution, but juror cannot get at it, for this reason.
+    Sealed(String),
+    /// What compilers and editors make, and what projects keep beside their code.
+    Byproduct,
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub struct File {
+    pub path: PathBuf,
+    /// Its path among the student's own files, in which zips count as folders.
+    pub inner: PathBuf,
+    /// Its path below the submissions.
+    pub shown: String,
+    pub kind: Kind,
+    /// When it reached the teacher, or the zip that holds it did.
+    pub received: Option<Timestamp>,
+    /// What the student's own zip says of it.
+    pub edited: Option<Timestamp>,
+    pub upload: Option<u64>,
+    pub marked_late: bool,
+}
+
+impl File {
+    pub fn name(&self) -> String {
+        self.inner.display().to_string()
+    }
+
+    pub fn is_code(&self) -> bool {
+        matches!(self.kind, Kind::Source(_) | Kind::Header)
+    }
+}
+
+/// What systems and editors leave behind, which is never anybody's work.
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with(['.', '~']) || is_among(name, LITTER) || archive::is_litter(name.as_ref())
+}
+
+/// Whether this is `sum.cpp.txt`, as Notepad saves `sum.cpp`.
+pub fn is_code_as_text(name: &str, code: &dyn Fn(&Path) -> Option<Code>) -> bool {
+    let name = Path::new(name);
+    extension(name) == "txt" && code(&name.with_extension("")).is_some()
+}
+
+pub fn kind(name: &str, code: &dyn Fn(&Path) -> Option<Code>) -> Kind {
+    let path = Path::new(name);
+    let as_typed = if is_code_as_text(name, code) { &path.with_extension("") } else { path };
+    let extension = extension(path);
+    let stem = name.split('.').next().unwrap_or(name);
+    match code(as_typed) {
+        Some(Code::Source(language)) => Kind::Source(language),
+        Some(Code::Header) => Kind::Header,
+        None if extension == "zip" => Kind::Zip,
+        None if is_among(&extension, OTHER_ARCHIVES) => Kind::Sealed("not a zip".into()),
+        None if is_among(&extension, OTHER_LANGUAGES) => Kind::Sealed("an unknown language".into()),
+        None if is_among(name, "onlinetext.html text.html link.html") => {
+            Kind::Sealed("typed into the web page".into())
+        }
+        None if is_among(&extension, BYPRODUCTS)
+            || name.ends_with(['~', '#'])
+            || (is_among(stem, PROJECT_FILES) && extension != "pdf") =>
+        {
+            Kind::Byproduct
+        }
+        None => Kind::Other,
+    }
+}
+
+/// Fails only where the judge does: what is wrong with a student's files is [`Kind::Sealed`].
+pub fn list(
+    tops: &[Top],
+    rules: &[&Rule],
+    context: &Context,
+    scratch: &mut Scratch,
+) -> Result<Vec<File>> {
+    let mut lister =
+        Lister { context, rules, scratch, share: SHARE, visited: 0, files: Vec::new() };
+    for top in tops {
+        let file = File {
+            path: top.path.clone(),
+            inner: top.inner.clone(),
+            shown: top.shown.clone(),
+            kind: Kind::Other,
+            received: None,
+            edited: None,
+            upload: top.label.as_ref().and_then(|label| label.upload),
+            marked_late: top.label.as_ref().is_some_and(|label| label.late),
+        };
+        let whole = file.clone();
+        lister.visit(file, Place { zips: 0, depth: 0, has_times: top.label.is_none() })?;
+        let code_files = lister.files.iter().filter(|file| file.is_code()).count();
+        if lister.visited > SHARE.entries || code_files > MAX_CODE_FILES {
+            let why = format!("over {} files, or {MAX_CODE_FILES} of code", SHARE.entries);
+            lister.files.clear();
+            lister.seal(whole, why);
+            break;
+        }
+    }
+    Ok(lister.files)
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    zips: usize,
+    depth: usize,
+    /// False where files have the time of a download or a clone.
+    has_times: bool,
+}
+
+struct Lister<'a> {
+    context: &'a Context<'a>,
+    rules: &'a [&'a Rule],
+    scratch: &'a mut Scratch,
+    share: Allowance,
+    visited: usize,
+    files: Vec<File>,
+}
+
+impl Lister<'_> {
+    fn visit(&mut self, mut file: File, place: Place) -> Result<()> {
+        self.visited += 1;
+        let name = file.inner.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        if self.visited > SHARE.entries
+            || is_ignored(self.rules, &[&name, &file.name(), &file.shown])
+        {
+            return Ok(());
+        }
+        match file.path.symlink_metadata() {
+            Err(cause) => self.seal(file, cause.kind()),
+            Ok(found) if found.is_dir() => {
+                let is_tools = is_among(&name, TOOLS_FOLDERS) || name.starts_with("cmake-build-");
+                if !is_tools || self.context.names.exactly(&name).is_some() {
+                    self.folder(file, place)?;
+                }
+            }
+            Ok(found) if found.is_symlink() => self.seal(file, "a link, which is not followed"),
+            Ok(found) if !found.is_file() => self.seal(file, "not an ordinary file"),
+            Ok(_) => {
+                let time = self.scratch.time_of(&file.path).filter(|_| place.has_times);
+                *(if place.zips == 0 { &mut file.received } else { &mut file.edited }) = time;
+                file.kind = kind(&name, self.context.options.code);
+                match file.kind {
+                    Kind::Zip => self.zip(file, place)?,
+                    _ => self.files.push(file),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn folder(&mut self, folder: File, mut place: Place) -> Result<()> {
+        place.depth += 1;
+        place.has_times &= folder.path.join(".git").symlink_metadata().is_err();
+        match children(&folder.path) {
+            Err(cause) => self.seal(folder, cause),
+            Ok(_) if place.depth > SHARE.depth => {
+                self.seal(folder, format!("folders nested more than {} deep", SHARE.depth));
+            }
+            Ok(children) => {
+                for child in children {
+                    let inner = folder.inner.join(&child.name);
+                    let shown = format!("{}/{}", folder.shown, child.name);
+                    self.visit(File { path: child.path, inner, shown, ..folder.clone() }, place)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn zip(&mut self, zip: File, place: Place) -> Result<()> {
+        if place.zips == MAX_ZIP_NESTING {
+            self.seal(zip, format!("zips nested more than {MAX_ZIP_NESTING} deep"));
+            return Ok(());
+        }
+        match self.scratch.unpack(&zip.path, &mut self.share) {
+            Ok(path) => {
+                let listed = self.files.len();
+                let inside = Place { zips: place.zips + 1, has_times: true, ..place };
+                self.folder(File { path, ..zip.clone() }, inside)?;
+                if self.files.len() == listed {
+                    self.files.push(File { kind: Kind::Other, ..zip });
+                }
+            }
+            Err(Error::Unusable(message)) => {
+                let prefix = format!("{}: ", zip.path.display());
+                let why = message.split_once(&prefix).map_or(&message[..], |(_, why)| why);
+                self.seal(zip, format!("cannot be unpacked: {}", visible(why)));
+            }
+            Err(failure) => return Err(failure),
+        }
+        Ok(())
+    }
+
+    fn seal(&mut self, mut file: File, why: impl ToString) {
+        if file.inner.as_os_str().is_empty() {
+            file.inner = file.shown.clone().into();
+        }
+        self.files.push(File { kind: Kind::Sealed(why.to_string()), ..file });
+    }
+}

@@ -1,0 +1,126 @@
+//! Moodle's grading worksheet. Its titles are translated, but its columns keep their order.
+
+use std::collections::HashSet;
+
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+
+use super::{Column, Sheet, number};
+use crate::model::{Account, Result};
+use crate::roster::names::{folded, is_among};
+use crate::roster::person::{Entry, Status};
+use crate::roster::table::{Row, Table};
+
+/// Identifier, status, grade, maximum, whether it can be changed, and when it last was.
+const FEWEST_COLUMNS: usize = 6;
+const TIME_FORMATS: [&str; 3] =
+    ["%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M"];
+
+/// `None` unless this is a worksheet. `wanted` may give the title of the grade's column.
+pub fn read(
+    table: &Table,
+    header: &Row,
+    body: &[&Row],
+    wanted: Option<&str>,
+) -> Option<Result<Sheet>> {
+    let identifier = header.column("identifier").unwrap_or(0);
+    let (rows, others): (Vec<&Row>, Vec<&Row>) =
+        body.iter().partition(|row| participant(row.cell(identifier)).is_some());
+    let titled = header.column("identifier").and(header.column("grade"));
+    let (grade, maximum) = match titled {
+        Some(grade) => (grade, header.column("maximumgrade").unwrap_or(grade + 1)),
+        None if participant(body.first()?.cell(identifier)).is_none() => return None,
+        None if header.filled() < FEWEST_COLUMNS || participant(header.cell(0)).is_some() => {
+            return None;
+        }
+        None => {
+            let named = wanted.and_then(|title| header.column(&folded(title)));
+            named.or_else(|| grade_by_shape(header, &rows)).map(|grade| (grade, grade + 1))?
+        }
+    };
+    if header.column("scale").is_some() {
+        return Some(Err(
+            table.fault("the assignment is graded on a scale; juror can fill in points only")
+        ));
+    }
+    let most = rows.first().map_or("", |row| row.cell(maximum));
+    let is_shifted = |row: &&&Row| number(row.cell(maximum)) != number(most);
+    let is_student = |row: &&&Row| row.filled() > 2 && !row.cell(maximum).is_empty();
+    if let Some(row) = rows.iter().find(is_shifted) {
+        let why = format!(
+            "its maximum is `{}`, and the first row's `{most}`; download the worksheet again",
+            row.cell(maximum)
+        );
+        return Some(Err(table.fault_at(row.line, why)));
+    } else if let Some(row) = others.iter().find(is_student) {
+        let why = format!("`{}` is not like `Participant 12`", row.cell(identifier));
+        return Some(Err(table.fault_at(row.line, why)));
+    }
+
+    // An anonymous worksheet has the status where the name would be.
+    let distinct: HashSet<_> = rows.iter().map(|row| row.cell(1)).collect();
+    let has_names = titled.is_none() && grade > 2 && 2 * distinct.len() > rows.len();
+    let name = header.column("fullname").or(has_names.then_some(1));
+    let status = header.column("status").unwrap_or(grade.saturating_sub(1));
+    // A marking workflow puts one more column after the maximum.
+    let holds_times = |at: &usize| {
+        rows.iter().all(|row| row.cell(*at) == "-" || row.cell(*at).contains(char::is_numeric))
+    };
+    let by_place = || (maximum + 2..maximum + 4).find(holds_times).filter(|_| titled.is_none());
+    let time = header.column("lastmodifiedsubmission").or_else(by_place);
+    let zone = TimeZone::system();
+    let students = rows.iter().map(|&row| {
+        let cells =
+            |columns: std::ops::Range<usize>| columns.map(|at| row.cell(at).to_owned()).collect();
+        let time = time.map_or("", |at| row.cell(at));
+        let local = TIME_FORMATS.iter().find_map(|format| DateTime::strptime(format, time).ok());
+        let number = participant(row.cell(identifier));
+        let entry = Entry {
+            name: name.map_or("", |at| row.cell(at)).to_owned(),
+            id: number.map(|number| number.to_string()),
+            aliases: name.map_or(Vec::new(), |name| cells(name + 1..status)),
+            account: number.map(Account::Moodle),
+            teams: cells(grade.saturating_sub(2).max(name.map_or(1, |at| at + 1))..grade),
+            status: Status {
+                has_handed_in: time.contains(char::is_numeric),
+                handed_in_at: local.and_then(|local| zone.to_timestamp(local).ok()),
+                marked_late: row.cell(status).split(" - ").any(|part| part.ends_with(" late")),
+            },
+        };
+        (entry, row.clone())
+    });
+    let column =
+        Column { index: grade, title: header.cell(grade).to_owned(), maximum: most.to_owned() };
+    let unlocked = header.column("gradecanbechanged").or(time.and_then(|time| time.checked_sub(1)));
+    Some(Ok(Sheet {
+        students: students.collect(),
+        columns: vec![column],
+        unlocked,
+        ..Sheet::default()
+    }))
+}
+
+pub fn is_no(cell: &str) -> bool {
+    is_among(&folded(cell), "no non nein nao nee nej nie нет 否")
+}
+
+/// The number of `Participant 12`, in any language.
+fn participant(identifier: &str) -> Option<u64> {
+    let word = identifier.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_word = word.contains(char::is_alphabetic) && !word.contains(char::is_numeric);
+    identifier[word.len()..].parse().ok().filter(|_| is_word)
+}
+
+/// The one column of marks or blanks that is followed by a constant number and then by words.
+fn grade_by_shape(header: &Row, rows: &[&Row]) -> Option<usize> {
+    let first = rows.first()?;
+    let mut fitting = (2..header.cells.len()).filter(|&at| {
+        number(first.cell(at + 1)).is_some()
+            && rows.iter().all(|row| {
+                (row.cell(at).is_empty() || number(row.cell(at)).is_some())
+                    && row.cell(at + 1) == first.cell(at + 1)
+                    && row.cell(at + 2).starts_with(char::is_alphabetic)
+            })
+    });
+    fitting.next().filter(|_| fitting.next().is_none())
+}

@@ -1,0 +1,77 @@
+//! A student, as the files, the gradebook and the roster each know them.
+
+use jiff::Timestamp;
+
+use super::Context;
+use super::layout::Top;
+use super::overrides::Rule;
+use super::platform::Label;
+use crate::model::Account;
+
+/// A row of a roster or a gradebook.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    /// Empty in an anonymous worksheet.
+    pub name: String,
+    pub id: Option<String>,
+    /// Student numbers, logins and mail addresses.
+    pub aliases: Vec<String>,
+    pub account: Option<Account>,
+    /// Cells of which one may be the student's team.
+    pub teams: Vec<String>,
+    pub status: Status,
+}
+
+/// What a Moodle worksheet says of a hand-in.
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    pub has_handed_in: bool,
+    pub handed_in_at: Option<Timestamp>,
+    pub marked_late: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Person {
+    pub id: String,
+    pub name: String,
+    /// What the files call this student; empty without files.
+    pub key: String,
+    pub aliases: Vec<String>,
+    pub account: Option<Account>,
+    pub tops: Vec<Top>,
+    /// False for a document that lies among the students' folders.
+    pub is_certain: bool,
+    /// Why finding nothing for a problem does not show that nothing was handed in.
+    pub doubt: Option<String>,
+    pub status: Status,
+    /// The lines of the overrides file that apply, by index.
+    pub rule_indices: Vec<usize>,
+}
+
+impl Person {
+    /// Somebody whose files go by `key`.
+    pub fn found(key: String, label: Option<&Label>) -> Self {
+        let name = label.map_or(&key, |label| &label.name).clone();
+        let account = label.and_then(|label| label.account.clone());
+        Self { id: key.clone(), name, key, account, ..Self::default() }
+    }
+
+    /// Takes on what a list knows.
+    pub fn become_listed(&mut self, entry: &Entry) {
+        self.aliases.extend([self.id.clone()].into_iter().chain(entry.aliases.clone()));
+        if let Some(id) = entry.id.as_ref().or(Some(&entry.name).filter(|_| self.id.is_empty())) {
+            self.id.clone_from(id);
+        }
+        if !entry.name.is_empty() || self.name.is_empty() {
+            self.name = [&entry.name, &self.id][usize::from(entry.name.is_empty())].clone();
+        }
+        if entry.account.is_some() {
+            (self.account, self.status) = (entry.account.clone(), entry.status.clone());
+        }
+        self.is_certain = true;
+    }
+
+    pub fn rules<'a>(&'a self, context: &'a Context) -> impl Iterator<Item = &'a Rule> {
+        self.rule_indices.iter().map(|&index| &context.overrides.rules[index])
+    }
+}
