@@ -1,5 +1,6 @@
 //! Draws up the class: who is in it, under which id, and which overrides are theirs.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::layout::unclaimed;
@@ -16,13 +17,12 @@ pub fn enrol(
     attention: &mut Vec<Attention>,
 ) -> Result<Vec<Person>> {
     let overrides = &context.overrides;
-    merge_and_drop(&mut people, overrides);
+    merge(&mut people, overrides);
     if let Some(gradebook) = context.options.gradebook {
-        people =
-            identity::join(people, &gradebook.entries(), "the gradebook", overrides, attention)?;
+        people = identity::join(people, &gradebook.entries(), "the gradebook", overrides)?;
     }
     if let Some(roster) = context.options.roster {
-        people = identity::join(people, &list::read(roster)?, "the roster", overrides, attention)?;
+        people = identity::join(people, &list::read(roster)?, "the roster", overrides)?;
     }
     let documents = people.extract_if(.., |person| !person.is_certain);
     attention.extend(documents.flat_map(|person| person.tops).map(|top| unclaimed(&top.shown)));
@@ -30,47 +30,45 @@ pub fn enrol(
     make_ids_unique(&mut people);
     assign_rules(&mut people, overrides)?;
     people.retain(|person| !person.rules(context).any(|rule| matches!(rule.action, Action::Drop)));
-    people.sort_by_cached_key(|person| (person.name.to_lowercase(), person.id.clone()));
+    people.sort_by(|a, b| alphanumeric_sort::compare_str(&a.id, &b.id));
     people.sort_by(|a, b| {
         alphanumeric_sort::compare_str(a.name.to_lowercase(), b.name.to_lowercase())
     });
     note_namesakes(&mut people, attention);
+    for Person { id, attention: own, .. } in &mut people {
+        attention
+            .extend(own.drain(..).map(|entry| Attention { student: Some(id.clone()), ..entry }));
+    }
     Ok(people)
 }
 
-/// Follows the `same` and `ignore` lines that name owners of files.
-fn merge_and_drop(people: &mut Vec<Person>, overrides: &Overrides) {
+/// Follows the `same` lines that name two owners of files.
+fn merge(people: &mut Vec<Person>, overrides: &Overrides) {
     for rule in &overrides.rules {
         let find = |key: &String| people.iter().position(|person| person.key == *key);
         let Some(from) = find(&rule.student) else { continue };
-        match &rule.action {
-            Action::Drop => {}
-            Action::Same(targets) => {
-                // A platform's number may equal an id in the roster, which is then what is meant.
-                let is_folder = |to: &usize| {
-                    *to != from && (people[*to].account.is_none() || people[from].account.is_none())
-                };
-                let Some(to) = find(&targets[0]).filter(is_folder).filter(|_| targets.len() == 1)
-                else {
-                    continue;
-                };
-                let mut tops = std::mem::take(&mut people[from].tops);
-                // Two folders may each hold a `main.c`.
-                for top in tops.iter_mut().filter(|top| top.inner.as_os_str().is_empty()) {
-                    top.inner = top.shown.clone().into();
-                }
-                people[to].tops.extend(tops);
-            }
-            _ => continue,
+        let Action::Same(targets) = &rule.action else { continue };
+        // A platform's number may equal an id in the roster, which is then what is meant.
+        let is_folder = |to: &usize| {
+            *to != from && (people[*to].account.is_none() || people[from].account.is_none())
+        };
+        let Some(to) = find(&targets[0]).filter(is_folder).filter(|_| targets.len() == 1) else {
+            continue;
+        };
+        let mut tops = std::mem::take(&mut people[from].tops);
+        // Two folders may each hold a `main.c`.
+        for top in tops.iter_mut().filter(|top| top.inner.as_os_str().is_empty()) {
+            top.inner = top.shown.clone().into();
         }
+        people[to].tops.extend(tops);
         people.remove(from);
         rule.was_applied.set(true);
     }
 }
 
-/// Those with files keep their ids.
+/// Of two with one id, the one on a list keeps it, or else the one with files.
 fn make_ids_unique(people: &mut [Person]) {
-    people.sort_by_key(|person| person.tops.is_empty());
+    people.sort_by_key(|person| (Reverse(person.listings), person.tops.is_empty()));
     let mut taken: HashSet<_> = people.iter().map(|person| person.id.clone()).collect();
     let mut counts = HashMap::new();
     for person in people {
@@ -133,7 +131,7 @@ fn note_namesakes(people: &mut [Person], attention: &mut Vec<Attention>) {
         let base = folded(if attempt.is_sure { attempt.base } else { &person.key });
         let first = *firsts.entry(base.clone()).or_insert(at);
         let (key, other) = (person.key.clone(), people[first].key.clone());
-        let are_both_listed = !person.aliases.is_empty() && !people[first].aliases.is_empty();
+        let are_both_listed = person.listings > 0 && people[first].listings > 0;
         if key != other && !base.is_empty() && !are_both_listed {
             let reason = format!("{key} and {other} are graded as two students, but may be one");
             attention.push(

@@ -68,7 +68,10 @@ impl Clock {
             Action::Late(late) => Some(late),
             _ => None,
         });
-        let timed = self.deadline.zip(self.time(person, files.clone())).map(|(due, at)| at > due);
+        let timed = self
+            .deadline
+            .zip(self.time(person, files.clone()))
+            .map(|(due, at)| at.as_second() > due.as_second());
         let marked = || person.status.marked_late || files.clone().any(|file| file.marked_late);
         told.last().or(timed).unwrap_or_else(marked)
     }

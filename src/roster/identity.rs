@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::names::{folded, is_number};
-use super::overrides::{Action, Overrides, line};
+use super::names::folded;
+use super::overrides::{Action, Overrides};
 use super::person::{Entry, Person};
-use crate::model::{Account, Attention, Error, Result};
+use super::strays;
+use crate::model::{Account, Error, Result};
 
-const MOST_SUGGESTIONS: usize = 3;
 /// A shorter number inside a folder's name may be anything.
 const SHORTEST_STUDENT_NUMBER: usize = 4;
 
@@ -17,7 +17,7 @@ enum Sign {
     Alias,
     Name,
     NameInAnotherOrder,
-    /// A number within the folder's name, or what follows the start that all folders share.
+    /// A number within the folder's name, or what follows the start that most folders share.
     Part,
 }
 
@@ -27,7 +27,6 @@ pub fn join(
     entries: &[Entry],
     list: &str,
     overrides: &Overrides,
-    attention: &mut Vec<Attention>,
 ) -> Result<Vec<Person>> {
     let mut joiner = Joiner { owner: vec![None; entries.len()], people: &people, entries };
     joiner.as_told(overrides)?;
@@ -46,48 +45,24 @@ pub fn join(
             "no student of the download is in {list}; is it of this course and this assignment?"
         )));
     }
-    let is_excused = |person: &Person| {
-        let mut rules = overrides
-            .rules
-            .iter()
-            .filter(|rule| rule.student == person.key || rule.student == person.id);
-        rules.any(|rule| matches!(rule.action, Action::Unlisted))
-    };
-    let strays: Vec<_> =
-        unmatched().filter(|it| it.is_certain && !it.tops.is_empty() && !is_excused(it)).collect();
-
-    let mut joined: Vec<_> = unmatched().cloned().collect();
-    let mut absent = Vec::new();
-    let mut holding = BTreeSet::new();
-    for (entry, owner) in entries.iter().zip(&joiner.owner) {
+    let mut unlisted: Vec<_> = unmatched().cloned().collect();
+    let listed = entries.iter().zip(&joiner.owner).map(|(entry, owner)| {
         let mut person = owner.map(|at| people[at].clone()).unwrap_or_default();
         person.become_listed(entry);
-        if person.tops.is_empty() {
-            let suspects: Vec<_> = strays.iter().filter(|it| may_be(it, entry, entries)).collect();
-            holding.extend(suspects.iter().map(|stray| &stray.id));
-            if let Some(stray) = suspects.first() {
-                person.doubt =
-                    Some(format!("{} is not in {list}, and may be this student", stray.name));
-            } else if person.status.has_handed_in {
-                person.doubt = Some("Moodle's worksheet shows a submission; download again".into());
-            }
-            absent.push(entry);
-        }
-        joined.push(person);
-    }
-    for stray in strays {
-        let mut rated: Vec<_> =
-            absent.iter().map(|entry| (likeness(stray, entry), entry)).collect();
-        rated.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let sames = rated.iter().take(MOST_SUGGESTIONS).map(|(_, entry)| {
-            line(&["same", &stray.key, entry.id.as_ref().unwrap_or(&entry.name)])
-        });
-        let choices = sames.chain(["unlisted", "ignore"].map(|verb| line(&[verb, &stray.key])));
-        let reason = format!("{} matches no single student in {list}", stray.name);
-        let note = Attention::note(Some(&stray.id), reason).offering(choices);
-        attention.push(Attention { holds_mark: holding.contains(&stray.id), ..note });
-    }
-    Ok(joined)
+        person
+    });
+    let mut listed: Vec<_> = listed.collect();
+
+    let is_excused = |person: &Person| {
+        let mut rules = overrides.rules.iter().filter(|rule| person.goes_by(&rule.student));
+        rules.any(|rule| matches!(rule.action, Action::Unlisted | Action::Drop))
+    };
+    let strays = unlisted.iter_mut().filter(|it| it.is_certain && !it.tops.is_empty());
+    let absent = listed.iter_mut().zip(entries).filter(|(person, _)| person.tops.is_empty());
+    let strays = strays.filter(|stray| !is_excused(stray)).collect();
+    strays::weigh(strays, absent.collect(), &people, entries, list);
+    listed.extend(unlisted);
+    Ok(listed)
 }
 
 struct Joiner<'a> {
@@ -106,7 +81,7 @@ impl Joiner<'_> {
         for rule in &overrides.rules {
             let Action::Same(targets) = &rule.action else { continue };
             let mut owners =
-                (0..self.people.len()).filter(|&at| self.people[at].key == rule.student);
+                (0..self.people.len()).filter(|&at| self.people[at].is_owner(&rule.student));
             let (Some(person), None) = (owners.next(), owners.next()) else { continue };
             for target in targets {
                 let rows = |is_it: &dyn Fn(&Entry) -> bool| {
@@ -183,7 +158,8 @@ impl Joiner<'_> {
             self.entries.iter().enumerate().filter(|(at, _)| self.owner[*at].is_none())
         {
             let keys = match sign {
-                Sign::Alias | Sign::Part => alias_keys(&entry.aliases),
+                Sign::Alias => alias_keys(&entry.aliases),
+                Sign::Part => [alias_keys(&entry.aliases), rotations(&entry.name)].concat(),
                 Sign::Name => vec![folded(&entry.name)],
                 Sign::NameInAnotherOrder => rotations(&entry.name),
             };
@@ -236,7 +212,7 @@ fn unique<K: Eq + std::hash::Hash, V>(
 }
 
 /// Whether the person and the rows have numbers from the same platform.
-fn is_comparable(person: &Person, entries: &[Entry]) -> bool {
+pub fn is_comparable(person: &Person, entries: &[Entry]) -> bool {
     let theirs = entries.first().and_then(|entry| entry.account.as_ref());
     let both = person.account.as_ref().zip(theirs);
     both.is_some_and(|(a, b)| std::mem::discriminant(a) == std::mem::discriminant(b))
@@ -253,67 +229,28 @@ fn names_agree(person: &Person, entry: &Entry) -> bool {
         || rotations(&entry.name).iter().any(is_alike)
 }
 
-/// Whether files that match nobody could be the work of a student who has none.
-fn may_be(stray: &Person, entry: &Entry, entries: &[Entry]) -> bool {
-    if is_comparable(stray, entries) {
-        // Under a listed number and another name it is a team's, whose members are unknown.
-        return entries.iter().any(|other| other.account == stray.account)
-            || folded(&stray.name) == folded(&entry.name);
-    }
-    // Two names of one kind can be told apart. A login or a number may be anybody's.
-    let kind = |name: &str| {
-        (
-            words(name).len() > 1 && name.contains(char::is_uppercase),
-            name.is_ascii(),
-            is_number(name),
-        )
-    };
-    let kind_of_stray = kind(&plain(&stray.name));
-    let can_tell = entry
-        .aliases
-        .iter()
-        .chain([&entry.name])
-        .any(|it| !it.is_empty() && !it.contains('@') && kind(&plain(it)) == kind_of_stray);
-    let own = folded(&stray.name);
-    let shares_a_word = words(&entry.name).iter().any(|word| word.len() > 2 && own.contains(word));
-    !can_tell || shares_a_word || likeness(stray, entry) > 0.8
-}
-
-/// Without accents, so that only another script is not ASCII.
-fn plain(name: &str) -> String {
-    name.chars()
-        .filter(|c| !('\u{80}'..='\u{36F}').contains(c) && !('\u{1E00}'..='\u{1EFF}').contains(c))
-        .collect()
-}
-
-fn likeness(stray: &Person, entry: &Entry) -> f64 {
-    let own = folded(&stray.name);
-    let forms = rotations(&entry.name).into_iter().chain(alias_keys(&entry.aliases));
-    let is_same_number = stray.account.is_some() && stray.account == entry.account;
-    forms.map(|form| strsim::jaro_winkler(&own, &form)).fold(f64::from(is_same_number), f64::max)
-}
-
-fn words(name: &str) -> Vec<String> {
+pub fn words(name: &str) -> Vec<String> {
     let words = name.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation()).map(folded);
     words.filter(|word| !word.is_empty()).collect()
 }
 
 /// `Byron, Ada King` as `byronadaking`, `adakingbyron` and `kingbyronada`.
-fn rotations(name: &str) -> Vec<String> {
+pub fn rotations(name: &str) -> Vec<String> {
     let words = words(name);
     (0..words.len().min(8)).map(|at| [&words[at..], &words[..at]].concat().concat()).collect()
 }
 
-fn alias_keys(aliases: &[String]) -> Vec<String> {
+pub fn alias_keys(aliases: &[String]) -> Vec<String> {
     let mailboxes = aliases.iter().filter_map(|alias| Some(alias.split_once('@')?.0));
     aliases.iter().map(String::as_str).chain(mailboxes).map(folded).collect()
 }
 
 /// The `hw1-` of the repositories `hw1-ada` and `hw1-bob`.
 fn shared_start(people: &[Person]) -> &str {
-    let names =
-        || people.iter().filter(|it| it.is_certain && !it.tops.is_empty()).map(|it| &it.key);
-    let first = names().next().filter(|_| names().count() > 1).map_or("", String::as_str);
-    let mut starts = first.rmatch_indices(['-', '_']).map(|(at, _)| &first[..=at]);
-    starts.find(|start| names().all(|name| name.starts_with(start))).unwrap_or_default()
+    let keys: Vec<_> = people.iter().filter(|it| !it.tops.is_empty()).map(|it| &it.key).collect();
+    // Of sorted names, the middle one has whatever start most of them have.
+    let middle = keys.get(keys.len() / 2).map_or("", |key| key.as_str());
+    let mut starts = middle.rmatch_indices(['-', '_']).map(|(at, _)| &middle[..=at]);
+    let sharers = |start: &str| keys.iter().filter(|key| key.starts_with(start)).count();
+    starts.find(|start| sharers(start) > (keys.len() / 2).max(1)).unwrap_or_default()
 }

@@ -109,11 +109,11 @@ pub fn read(submissions: &Path, context: &Context, scratch: &mut Scratch) -> Res
     } else {
         sorter.sort(level, "")
     };
-    if sorter.people.is_empty() {
+    let people: Vec<_> = sorter.people.into_values().collect();
+    if !people.iter().any(|person| person.is_certain) {
         let why = "it holds no student's folder, source file or zip";
         return Err(Error::unreadable(submissions, why));
     }
-    let people = sorter.people.into_values().collect();
     Ok(Layout { description, people, attention: sorter.attention })
 }
 

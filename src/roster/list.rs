@@ -29,7 +29,7 @@ pub fn read(path: &Path) -> Result<Vec<Entry>> {
         return Ok(sheet.students.into_iter().map(|(entry, _)| entry).collect());
     }
     let mut readings = DELIMITERS.map(|delimiter| table.rows(delimiter));
-    readings.iter_mut().for_each(|rows| rows.retain(|row| !row.cell(0).starts_with('#')));
+    readings.iter_mut().for_each(|rows| rows.retain(|row| !row.is_remark()));
     // On a tie the last wins, which keeps `Byron, Ada;17` in two cells.
     let split = |rows: &Vec<Row>| rows.iter().filter(|row| row.cells.len() > 1).count();
     let rows = readings.into_iter().max_by_key(split).unwrap_or_default();

@@ -16,7 +16,10 @@ mod person;
 mod platform;
 mod programs;
 mod scratch;
+mod strays;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -99,10 +102,6 @@ pub fn read(submissions: &Path, problems: &[Problem], options: &Options) -> Resu
         students.push(Student { name: person.name, id: person.id, account: person.account, work });
     }
     let places: HashMap<_, _> = students.iter().map(|student| &student.id).zip(0..).collect();
-    // A stray may have got another id since, from the second list.
-    for entry in &mut attention {
-        entry.student.take_if(|id| !places.contains_key(id));
-    }
     attention.sort_by_key(|entry| entry.student.as_ref().map(|id| places[id]));
     Ok(Class { layout: layout.description, students, attention, scratch: scratch.root })
 }

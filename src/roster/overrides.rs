@@ -84,10 +84,8 @@ impl Overrides {
         let mut rows: Vec<_> = DELIMITERS.iter().flat_map(|&it| table.rows(it)).collect();
         rows.sort_by_key(|row| (row.line, form(row).is_none()));
         rows.dedup_by_key(|row| row.line);
-        let is_remark = |row: &Row| {
-            let first = row.cell(0).to_lowercase();
-            first.starts_with('#') || first.starts_with("sep=") || first.starts_with("action")
-        };
+        let is_remark =
+            |row: &Row| row.is_remark() || row.cell(0).to_lowercase().starts_with("action");
         let is_blank = |row: &Row| row.cells.iter().all(|it| !it.contains(char::is_alphanumeric));
         let rules = rows.iter().filter(|row| !is_remark(row) && !is_blank(row)).map(|row| {
             let action = action(row, problems).map_err(|why| table.fault_at(row.line, why))?;

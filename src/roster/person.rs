@@ -6,7 +6,7 @@ use super::Context;
 use super::layout::Top;
 use super::overrides::Rule;
 use super::platform::Label;
-use crate::model::Account;
+use crate::model::{Account, Attention};
 
 /// A row of a roster or a gradebook.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +44,10 @@ pub struct Person {
     /// Why finding nothing for a problem does not show that nothing was handed in.
     pub doubt: Option<String>,
     pub status: Status,
+    /// On how many lists the student is.
+    pub listings: usize,
+    /// Entries about who this is. They get the id once it is final.
+    pub attention: Vec<Attention>,
     /// The lines of the overrides file that apply, by index.
     pub rule_indices: Vec<usize>,
 }
@@ -69,6 +73,16 @@ impl Person {
             (self.account, self.status) = (entry.account.clone(), entry.status.clone());
         }
         self.is_certain = true;
+        self.listings += 1;
+    }
+
+    /// Whether an overrides line may call this student so.
+    pub fn goes_by(&self, handle: &str) -> bool {
+        self.id == handle || self.key == handle || self.name == handle
+    }
+
+    pub fn is_owner(&self, handle: &str) -> bool {
+        !self.tops.is_empty() && (self.key == handle || self.name == handle)
     }
 
     pub fn rules<'a>(&'a self, context: &'a Context) -> impl Iterator<Item = &'a Rule> {

@@ -114,6 +114,11 @@ impl Row {
         self.cells.get(column).map_or("", String::as_str)
     }
 
+    /// Whether it starts with `#`, or is the line in which Excel names the delimiter.
+    pub fn is_remark(&self) -> bool {
+        self.cell(0).starts_with('#') || self.cell(0).starts_with("sep=")
+    }
+
     pub fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }

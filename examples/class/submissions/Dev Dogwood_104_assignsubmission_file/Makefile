@@ -1,0 +1,2 @@
+chain: main.c overlap.c
+	$(CC) -O2 -o $@ $^

@@ -1,0 +1,1 @@
+int added(const char *left, const char *right);

@@ -1,0 +1,30 @@
+// 单词接龙：深度优先搜索
+#include <stdio.h>
+#include <string.h>
+
+char word[20][21];
+int n, used[20], step[20][20], ans;
+
+void dfs(int last, int length) {
+    if (length > ans) ans = length;
+    used[last]++;
+    for (int i = 0; i < n; i++)
+        if (step[last][i] && used[i] < 2) dfs(i, length + step[last][i]);
+    used[last]--;
+}
+
+int main(void) {
+    char head[2];
+    scanf("%d", &n);
+    for (int i = 0; i < n; i++) scanf("%20s", word[i]);
+    scanf("%1s", head);
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++) {
+            int a = strlen(word[i]), b = strlen(word[j]);
+            for (int k = 1; k < a && k < b && !step[i][j]; k++)
+                if (!strncmp(word[i] + a - k, word[j], k)) step[i][j] = b - k;
+        }
+    for (int i = 0; i < n; i++)
+        if (word[i][0] == head[0]) dfs(i, strlen(word[i]));
+    printf("%d\n", ans);
+}

@@ -1,0 +1,95 @@
+//! Work that matches nobody on a list, and whose it might be.
+
+use super::identity::{alias_keys, is_comparable, rotations, words};
+use super::names::{folded, is_number};
+use super::overrides::line;
+use super::person::{Entry, Person};
+use crate::model::Attention;
+
+const MOST_SUGGESTIONS: usize = 3;
+/// With more pairs of a stray and an absent student, nobody is ruled out or suggested.
+const MOST_PAIRS: usize = 20_000;
+/// Jaro-Winkler similarity above which one name may be a slip for another.
+const ALIKE: f64 = 0.8;
+
+/// Notes each stray, and keeps a zero from each absent student whose work it could be.
+pub fn weigh(
+    strays: Vec<&mut Person>,
+    mut absent: Vec<(&mut Person, &Entry)>,
+    owners: &[Person],
+    entries: &[Entry],
+    list: &str,
+) {
+    let is_affordable = strays.len() * absent.len() <= MOST_PAIRS;
+    for (person, _) in absent.iter_mut().filter(|(person, _)| person.status.has_handed_in) {
+        person.doubt = Some("Moodle's worksheet shows a submission; download again".into());
+    }
+    for stray in strays {
+        // Under a listed number and another name it is a team, whose members are unknown.
+        let is_team =
+            stray.account.is_some() && entries.iter().any(|it| it.account == stray.account);
+        let is_told_by_number = is_comparable(stray, entries);
+        let (mut holds_mark, mut rated) = (false, Vec::new());
+        for (person, entry) in &mut absent {
+            let is_suspect = match is_told_by_number {
+                _ if is_team || !is_affordable => true,
+                true => folded(&stray.name) == folded(&entry.name),
+                false => may_be(stray, entry),
+            };
+            if is_suspect {
+                let doubt = || format!("{} is not in {list}, and may be this student", stray.name);
+                person.doubt.get_or_insert_with(doubt);
+            }
+            holds_mark |= is_suspect;
+            rated.extend(is_affordable.then(|| (likeness(stray, entry), *entry)));
+        }
+        rated.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // A platform's number may be somebody else's id in the roster.
+        let is_unique = || owners.iter().filter(|owner| owner.name == stray.name).count() == 1;
+        let handle = if !is_told_by_number && is_unique() { &stray.name } else { &stray.key };
+        let sames = rated
+            .iter()
+            .take(MOST_SUGGESTIONS)
+            .map(|(_, entry)| line(&["same", handle, entry.id.as_ref().unwrap_or(&entry.name)]));
+        let choices = sames.chain(["unlisted", "ignore"].map(|verb| line(&[verb, handle])));
+        let reason = format!("{} matches no single student in {list}", stray.name);
+        let note = Attention::note(None, reason).offering(choices);
+        stray.attention.push(Attention { holds_mark, ..note });
+    }
+}
+
+/// Two names of one shape can be told apart. A login beside full names may be anybody's.
+fn may_be(stray: &Person, entry: &Entry) -> bool {
+    let mut names = entry.aliases.iter().chain([&entry.name]);
+    let can_tell =
+        names.any(|it| !it.is_empty() && !it.contains('@') && shape(it) == shape(&stray.name));
+    let own = folded(&stray.name);
+    let mut pieces = words(&entry.name).into_iter().chain([folded(&entry.name)]);
+    let shares_a_piece = pieces.any(|piece| piece.len() > 2 && own.contains(&piece));
+    !can_tell || shares_a_piece || likeness(stray, entry) > ALIKE
+}
+
+#[derive(PartialEq, Eq)]
+enum Shape {
+    Digits(usize),
+    Login,
+    FullName,
+    OtherScript,
+}
+
+fn shape(name: &str) -> Shape {
+    let is_latin = |c: char| c < '\u{370}' || ('\u{1E00}'..='\u{1EFF}').contains(&c);
+    match name {
+        _ if is_number(name) => Shape::Digits(name.len()),
+        _ if !name.chars().all(is_latin) => Shape::OtherScript,
+        _ if words(name).len() > 1 && name.contains(char::is_uppercase) => Shape::FullName,
+        _ => Shape::Login,
+    }
+}
+
+fn likeness(stray: &Person, entry: &Entry) -> f64 {
+    let own = folded(&stray.name);
+    let forms = rotations(&entry.name).into_iter().chain(alias_keys(&entry.aliases));
+    let is_same_number = stray.account.is_some() && stray.account == entry.account;
+    forms.map(|form| strsim::jaro_winkler(&own, &form)).fold(f64::from(is_same_number), f64::max)
+}

@@ -1,0 +1,177 @@
+//! Moodle's and Canvas's files come back with marks, and nothing else changed.
+
+use super::*;
+use crate::model::Points;
+
+const MOODLE: &str = "Identifier,Full name,Email address,Status,Grade,Maximum grade,\
+    Grade can be changed,Last modified (submission),Last modified (grade),Feedback comments
+Participant 11,Ada Byron,ada@example.org,Submitted,{a},20.00,Yes,2 March,-,Good
+Participant 12,Bob Ng,bob@example.org,No submission,{b},20.00,Yes,-,-,
+";
+const MOODLE_FILE: &str = "Ada Byron_11_assignsubmission_file/a.c";
+const CANVAS: &str = "\u{FEFF}Student,ID,SIS Login ID,Section,Sum (456),Current Score (2026)\r
+,,,,Manual Posting,\r
+    Points Possible,,,,20.00,(read only)\r
+\"Byron, Ada\",11,ada,A,{a},\"=1\"\r
+\"Ng, Bob\",12,bob,A,{b},\r
+";
+
+fn with(form: &str, a: &str, b: &str) -> String {
+    form.replace("{a}", a).replace("{b}", b)
+}
+
+/// Each hand-in gets 2 out of 3.
+fn filled(course: &Course) -> (String, String) {
+    let class = course.read();
+    let totals = class.students.iter().map(|student| match student.work[0] {
+        Work::Missing => (student, Some(Points::from(0))),
+        Work::Unsettled(_) => (student, None),
+        Work::HandedIn(_) => (student, Some(Points::from(2))),
+    });
+    let gradebook = Gradebook::read(&course.path("gradebook.csv"), None).unwrap();
+    let filled = gradebook.fill(&totals.collect::<Vec<_>>(), &Points::from(3));
+    let reasons = filled.attention.iter().map(|entry| entry.reason.clone() + "\n").collect();
+    (String::from_utf8(filled.bytes).unwrap(), reasons)
+}
+
+fn one(file: &str, gradebook: impl AsRef<[u8]>) -> Course {
+    Course::new("sum", &[file]).gradebook(gradebook)
+}
+
+#[test]
+fn only_the_marks_change() {
+    let quoted = MOODLE.replace("Good", "\"Two\r\n\"\"lines\"\", é\"");
+    let cases = [
+        (MOODLE, MOODLE_FILE),
+        (&quoted, "ada/a.c"),
+        (CANVAS, "byronada_11_7_a.c"),
+        (CANVAS, "Ada Byron.c"),
+    ];
+    for (form, file) in cases {
+        assert_eq!(
+            filled(&one(file, with(form, "", "\"\""))),
+            (with(form, "13.33", "0"), "".into())
+        );
+    }
+}
+
+#[test]
+fn a_worksheet_is_filled_however_it_was_saved() {
+    let titled = format!("Homework 1\n{}", MOODLE.to_uppercase());
+    for form in [MOODLE, &titled] {
+        for (empty, full) in
+            savings(&with(form, "", "")).into_iter().zip(savings(&with(form, "13.33", "0")))
+        {
+            let expected = Course::new("sum", &[]).gradebook(full);
+            let expected = table::Table::read(&expected.path("gradebook.csv")).unwrap().text;
+            let bare = |text: String| text.replace(['"', ' '], "");
+            assert_eq!(bare(filled(&one(MOODLE_FILE, empty)).0), bare(expected));
+        }
+    }
+    let trimmed = "Student,ID,Section,Sum (4)\nPoints Possible,,,20\nAda Byron,11,A";
+    assert_eq!(filled(&one("Ada Byron.c", trimmed)).0, format!("{trimmed},13.33"));
+}
+
+#[test]
+fn another_language_keeps_its_decimal_comma() {
+    let form = "ID,Vollständiger Name,Matrikel,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet\n\
+        Teilnehmer/in11,Ada Byron,70,Abgegeben,{a},\"20,00\",Ja,\"Montag, 2. März\",-\n\
+        Teilnehmer/in12,Bob Ng,70,Keine Abgabe,{b},\"20,00\",Ja,-,-\n";
+    let course = one(MOODLE_FILE, with(form, "", ""));
+    assert_eq!(course.read().students[1].name, "Bob Ng");
+    assert_eq!(filled(&course).0, with(form, "\"13,33\"", "0"));
+}
+
+#[test]
+fn what_the_teacher_entered_is_not_lost_in_silence() {
+    let (text, reasons) = filled(&one(MOODLE_FILE, with(MOODLE, "5.00", "18.00")));
+    assert_eq!(text, with(MOODLE, "13.33", "18.00"));
+    assert!(reasons.contains("had 5.00") && reasons.contains("keeps 18.00"), "{reasons}");
+    let excused = with(CANVAS, "EX", "N/A");
+    assert_eq!(filled(&one("byronada_11_7_a.c", &excused)).0, excused);
+    let locked = with(MOODLE, "", "").replace("Yes", "No");
+    assert_eq!(filled(&one(MOODLE_FILE, &locked)).0, locked);
+}
+
+#[test]
+fn doubt_leaves_the_cell_empty() {
+    let only_a_pdf = one("Ada Byron_11_assignsubmission_file/a.pdf", with(MOODLE, "", ""));
+    assert_eq!(filled(&only_a_pdf).0, with(MOODLE, "", "0"));
+    let ada_not_downloaded = one("Bob Ng_12_assignsubmission_file/a.c", with(MOODLE, "", ""));
+    assert_eq!(filled(&ada_not_downloaded).0, with(MOODLE, "", "13.33"));
+}
+
+#[test]
+fn who_matches_nobody_is_listed() {
+    let course = one("byronada_11_7_a.c", with(CANVAS, "", "")).file("roecy_13_8_a.c", "");
+    let (text, reasons) = filled(&course.overrides("ignore,12"));
+    assert_eq!(text, with(CANVAS, "13.33", ""));
+    assert!(reasons.contains("rows for Ng, Bob match no") && reasons.contains("roecy has no row"));
+}
+
+#[test]
+fn an_ignored_student_gets_no_zero() {
+    let course = one("byronada_11_7_a.c", with(CANVAS, "", "")).overrides("ignore,11");
+    assert_eq!(filled(&course).0, with(CANVAS, "", "0"));
+}
+
+#[test]
+fn a_teams_mark_goes_to_its_members_and_not_to_its_number() {
+    let form = "Identifier,Full name,Status,Group,Grade,Maximum grade\nParticipant 1,Al,,Red,{a},3\n\
+        Participant 2,Bo,,Red,{a},3\nParticipant 3,Cy,,Blue,{b},3\n";
+    let course = one("Red_3_assignsubmission_file/a.c", with(form, "", ""));
+    assert_eq!(filled(&course).0, with(form, "2", "0"));
+
+    let course = one("team1_11_7_a.c", with(CANVAS, "", ""));
+    assert_eq!(filled(&course).0, with(CANVAS, "", ""));
+    assert_eq!(filled(&course.overrides("same,11,11,12")).0, with(CANVAS, "13.33", "13.33"));
+}
+
+#[test]
+fn anonymous_marking_goes_by_number() {
+    let form =
+        "Identifier,Status,Grade,Maximum grade\nParticipant 1,,{a},3\nParticipant 2,,{b},3\n";
+    let course = one("Participant_2_assignsubmission_file/a.c", with(form, "", ""));
+    assert_eq!(filled(&course).0, with(form, "0", "2"));
+}
+
+#[test]
+fn one_of_several_assignments_must_be_named() {
+    let text = "Student,ID,Section,Sum (4),Max (5)\nPoints Possible,,,10,30\nAl,1,A,,\n";
+    let course = one("Al.c", text);
+    assert!(course.refusal().contains("--gradebook-column TITLE or ID:\n  Sum (4)\n  Max (5)"));
+    let al = Student {
+        name: "Al".into(),
+        id: "1".into(),
+        account: Some(crate::model::Account::Canvas(1)),
+        work: Vec::new(),
+    };
+    for column in ["max", "5", "Max (5)"] {
+        let gradebook = Gradebook::read(&course.path("gradebook.csv"), Some(column)).unwrap();
+        let filled = gradebook.fill(&[(&al, Some(Points::from(1)))], &Points::from(2));
+        assert!(filled.marks == 1 && filled.bytes.ends_with(b"A,,15\n"));
+    }
+}
+
+#[test]
+fn an_unusable_gradebook_is_refused_before_judging() {
+    let moodle = with(MOODLE, "", "");
+    let cases = [
+        ("id,name\n1,Ada".to_owned(), "neither a Moodle"),
+        (moodle.replace("Maximum grade", "Scale"), "on a scale"),
+        (moodle.replace("20.00", "\"1,000\""), "is `1,000`"),
+        (moodle.replace("Bob Ng", "Ng, Bob"), "line 3: its maximum is ``"),
+        (moodle.replace("Participant 12", "Participant 11"), "line 3: line 2 is this student too"),
+        (
+            moodle.replace("Participant 1", "Participant 9"),
+            "is it of this course and this assignment?",
+        ),
+        (with(CANVAS, "", "").replace("20.00", "0.00"), "is `0.00`"),
+        (with(CANVAS, "", "").replace(",12,", ",1.2E+16,"), "line 5: `1.2E+16` is not a Canvas ID"),
+    ];
+    for (text, cause) in cases {
+        let refusal =
+            one(MOODLE_FILE, text).file("Bob Ng_12_assignsubmission_file/a.c", "").refusal();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}

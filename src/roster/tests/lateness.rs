@@ -1,0 +1,62 @@
+//! Work is late only by a time that means something.
+
+use zip::DateTime;
+
+use super::*;
+
+fn due(mut course: Course, deadline: &str) -> Course {
+    course.deadline = Some(deadline.parse().unwrap());
+    course
+}
+
+#[test]
+fn a_deadline_is_a_day_a_local_time_or_a_moment() {
+    let parsed = |text: &str| text.parse::<Deadline>();
+    assert_eq!(parsed("2026-03-14").unwrap(), parsed("2026-03-14 23:59:59").unwrap());
+    assert_eq!(parsed("2026-03-14T18:00+01:00").unwrap(), parsed("2026-03-14 17:00Z").unwrap());
+    assert!(parsed("03/04/2026").unwrap_err().contains("2026-03-14"));
+}
+
+#[test]
+fn files_are_late_by_their_own_times() {
+    let course = Course::new("sum", &["ada/a.c", "bob/b.c", "cy/c.c", "cy/.git/HEAD"])
+        .changed("ada/a.c", "2026-03-14T18:00:00.5Z")
+        .changed("bob/b.c", "2026-03-15T09:00Z")
+        .changed("cy/c.c", "2026-03-20T09:00Z");
+    let course = due(course, "2026-03-14T18:00Z");
+    assert_eq!(course.rows(), ["ada: a.c", "bob: b.c!", "cy: c.c"]);
+    assert!(course.reasons().starts_with("--deadline was not applied to 1 student,"));
+    assert_eq!(course.overrides("on-time,bob").rows()[1], "bob: b.c");
+}
+
+#[test]
+fn a_zip_keeps_its_files_times() {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, day) in [("ada/a.c", 10), ("bob/b.c", 20)] {
+        let time = DateTime::from_date_and_time(2026, 3, day, 12, 0, 0).unwrap();
+        writer.start_file(name, SimpleFileOptions::default().last_modified_time(time)).unwrap();
+    }
+    let course = Course::new("sum", &[]).beside("in.zip", writer.finish().unwrap().into_inner());
+    assert_eq!(due(course, "2026-03-14").rows(), ["ada: a.c", "bob: b.c!"]);
+}
+
+#[test]
+fn the_time_of_a_copy_or_a_download_makes_nobody_late() {
+    let copy = due(Course::new("sum", &["ada/a.c", "bob/b.c"]), "2020-01-01");
+    assert_eq!(copy.rows(), ["ada: a.c", "bob: b.c"]);
+    assert!(copy.reasons().contains("not applied to 2 students"));
+    let download = due(Course::new("sum", &["Al_1_assignsubmission_file/a.c"]), "2020-01-01");
+    assert_eq!(download.rows(), ["1: a.c"]);
+}
+
+#[test]
+fn a_moodle_worksheet_has_the_real_times() {
+    let files = ["Al_1_assignsubmission_file/a.c", "Bo_2_assignsubmission_file/b.c"];
+    let course = Course::new("sum", &files).gradebook(
+        "Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission)\n\
+         Participant 1,Al,Submitted for grading - 2 mins late,,10,\"Monday, 2 March 2026, 6:02 AM\"\n\
+         Participant 2,Bo,Submitted for grading,,10,\"Monday, 2 March 2026, 6:02 PM\"\n",
+    );
+    assert_eq!(course.rows(), ["1: a.c!", "2: b.c"]);
+    assert_eq!(due(course, "2026-03-02 18:00").rows(), ["1: a.c", "2: b.c!"]);
+}

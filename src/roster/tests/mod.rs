@@ -1,0 +1,208 @@
+//! Invented classes, written to temporary folders and read back.
+
+mod example;
+mod gradebooks;
+mod lateness;
+mod layouts;
+mod lists;
+mod matching;
+mod names;
+mod overrides;
+mod programs;
+
+use std::fs::{self, File};
+use std::io::{Cursor, Write};
+use std::time::SystemTime;
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::*;
+use crate::model::{Error, HandIn, Work};
+
+fn code(file: &Path) -> Option<Code> {
+    let language = match &*super::names::extension(file) {
+        "h" | "hpp" => return Some(Code::Header),
+        "rs" => "rust",
+        "py" => "python",
+        "js" => "javascript",
+        "pas" => "pascal",
+        "sh" => "shell",
+        same @ ("c" | "cpp" | "java" | "go") => return Some(Code::Source(same.into())),
+        _ => return None,
+    };
+    Some(Code::Source(language.into()))
+}
+
+fn problems(names: &str) -> Vec<Problem> {
+    names.split(' ').map(|name| Problem { name: name.into(), ..Problem::default() }).collect()
+}
+
+/// A program in any language, which differs from every other.
+fn program(name: &str) -> String {
+    format!("int main() {{}} fn main() {{}} class Main {{ void main() {{}} }} // {name}")
+}
+
+/// An entry whose bytes start with `-> ` is a link.
+fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        let options = SimpleFileOptions::default();
+        if let Some(target) = bytes.strip_prefix(b"-> ") {
+            writer.add_symlink(*name, str::from_utf8(target).unwrap(), options).unwrap();
+        } else {
+            writer.start_file(*name, options).unwrap();
+            writer.write_all(bytes).unwrap();
+        }
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+fn zip_of(names: &[&str]) -> Vec<u8> {
+    let texts: Vec<_> = names.iter().map(|name| program(name)).collect();
+    zipped(&names.iter().copied().zip(texts.iter().map(String::as_bytes)).collect::<Vec<_>>())
+}
+
+/// Submissions in `in/`, or in `in.zip`. Beside them may lie the roster, gradebook and overrides.
+struct Course {
+    folder: TempDir,
+    problems: Vec<Problem>,
+    deadline: Option<Deadline>,
+}
+
+impl Course {
+    fn new(problem_names: &str, files: &[&str]) -> Self {
+        let folder = TempDir::new().unwrap();
+        let course = Self { folder, problems: problems(problem_names), deadline: None };
+        files.iter().fold(course, |course, name| course.file(name, program(name)))
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn beside(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+        self
+    }
+
+    fn file(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        self.beside(&format!("in/{name}"), bytes)
+    }
+
+    fn changed(self, name: &str, time: &str) -> Self {
+        let time = SystemTime::try_from(time.parse::<jiff::Timestamp>().unwrap()).unwrap();
+        File::open(self.path("in").join(name)).unwrap().set_modified(time).unwrap();
+        self
+    }
+
+    fn roster(self, text: impl AsRef<[u8]>) -> Self {
+        self.beside("roster.csv", text)
+    }
+
+    fn gradebook(self, text: impl AsRef<[u8]>) -> Self {
+        self.beside("gradebook.csv", text)
+    }
+
+    fn overrides(self, text: impl AsRef<[u8]>) -> Self {
+        self.beside("overrides.csv", text)
+    }
+
+    fn try_read(&self) -> Result<Class> {
+        let [roster, gradebook, overrides, zip] =
+            ["roster.csv", "gradebook.csv", "overrides.csv", "in.zip"]
+                .map(|name| Some(self.path(name)).filter(|path| path.exists()));
+        let gradebook = gradebook.map(|path| Gradebook::read(&path, None)).transpose()?;
+        let options = Options {
+            roster: roster.as_deref(),
+            gradebook: gradebook.as_ref(),
+            overrides: overrides.as_deref(),
+            deadline: self.deadline,
+            code: &code,
+        };
+        read(&zip.unwrap_or(self.path("in")), &self.problems, &options)
+    }
+
+    fn read(&self) -> Class {
+        self.try_read().unwrap()
+    }
+
+    fn refusal(&self) -> String {
+        match self.try_read() {
+            Err(Error::Unusable(message)) => message,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    fn rows(&self) -> Vec<String> {
+        rows(&self.read())
+    }
+
+    fn reasons(&self) -> String {
+        self.read().attention.iter().map(|entry| entry.reason.clone() + "\n").collect()
+    }
+
+    /// Follows the first choice of each entry that holds a mark.
+    fn settled(self) -> Self {
+        let attention = self.read().attention;
+        let held = attention.iter().filter(|entry| entry.holds_mark);
+        let lines: String = held.map(|entry| entry.choices[0].clone() + "\n").collect();
+        self.overrides(lines)
+    }
+}
+
+/// `id: file file`, with `-` for missing, `?` for unsettled, and `!` after late work.
+fn rows(class: &Class) -> Vec<String> {
+    let row = |student: &Student| {
+        let is_own = |entry: &&Attention| entry.student.as_ref() == Some(&student.id);
+        let cells = student.work.iter().map(|work| match work {
+            Work::Missing => "-".to_owned(),
+            Work::Unsettled(_) => {
+                let mut own = class.attention.iter().filter(is_own);
+                assert!(own.any(|entry| entry.holds_mark && !entry.choices.is_empty()));
+                "?".to_owned()
+            }
+            Work::HandedIn(HandIn { source, shown, late }) => {
+                assert!(source.path.exists());
+                shown.rsplit('/').next().unwrap().to_owned() + if *late { "!" } else { "" }
+            }
+        });
+        format!("{}: {}", student.id, cells.collect::<Vec<_>>().join(" "))
+    };
+    class.students.iter().map(row).collect()
+}
+
+fn hand_in(class: &Class, student: usize, problem: usize) -> &HandIn {
+    match &class.students[student].work[problem] {
+        Work::HandedIn(hand_in) => hand_in,
+        other => panic!("{other:?}"),
+    }
+}
+
+/// The row of one student, `ada`, who has these files.
+fn row_of(problem_names: &str, files: &[&str]) -> String {
+    let course = Course::new(problem_names, &["zoe/sum.c"]);
+    let course =
+        files.iter().fold(course, |it, name| it.file(&format!("ada/{name}"), program(name)));
+    course.rows()[0].strip_prefix("ada: ").unwrap().to_owned()
+}
+
+/// The same table as editors and spreadsheets save it. No cell may hold a comma.
+fn savings(clean: &str) -> Vec<Vec<u8>> {
+    let texts = [
+        clean.to_owned(),
+        clean.trim_end().to_owned(),
+        format!("\u{FEFF}{}", clean.replace('\n', "\r\n")),
+        clean.replace('\n', "\r"),
+        clean.replace(',', ";"),
+        format!("sep=;\n{}", clean.replace(',', ";")),
+        clean.replace(',', "\t"),
+        clean.replace(',', " , "),
+        clean.replace('\n', ",,\n\n,,,\n"),
+        clean.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))).collect(),
+    ];
+    let wide = format!("\u{FEFF}{}", clean.replace(',', "\t"));
+    let wide = wide.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    texts.into_iter().map(String::into_bytes).chain([wide]).collect()
+}

@@ -1,0 +1,69 @@
+//! The overrides file settles what is held, and its slips are errors.
+
+use super::*;
+
+fn messy() -> Course {
+    let files = [
+        "O'Neil, \"Al\"/sum.c",
+        "O'Neil, \"Al\"/sum, final.c",
+        "bob/mxa.c",
+        "bob/sum.c",
+        "cy/essay.pdf",
+    ];
+    Course::new("sum max", &files)
+}
+
+#[test]
+fn the_lines_that_are_offered_settle_everything() {
+    assert_eq!(messy().rows(), ["bob: sum.c ?", "cy: ? ?", "O'Neil, \"Al\": ? -"]);
+    let course = messy().settled();
+    assert_eq!(course.rows(), ["bob: sum.c mxa.c", "cy: - -", "O'Neil, \"Al\": sum, final.c -"]);
+    assert_eq!(course.reasons(), "");
+}
+
+#[test]
+fn the_file_reads_alike_however_it_was_saved() {
+    let clean = "action,student,problem,file\n# by mail\nUse,Bob,MAX,bob\\mxa.c\nignore,*,*.PDF\nlate,bob\n";
+    for bytes in savings(clean) {
+        assert_eq!(messy().overrides(bytes).rows()[..2], ["bob: sum.c! mxa.c!", "cy: - -"]);
+    }
+    assert_eq!(messy().overrides("late;bob;;\nignore,cy\n").rows()[0], "bob: sum.c! ?");
+}
+
+#[test]
+fn the_teachers_own_copy_can_be_graded() {
+    let course =
+        Course::new("sum", &["ada/hw.rar", "bob/a.c"]).beside("mended/ada/a.c", program(""));
+    let course = course.overrides("use,ada,sum,mended/ada");
+    assert_eq!(hand_in(&course.read(), 0, 0).source.path, course.path("mended/ada/a.c"));
+}
+
+#[test]
+fn a_folder_can_be_dropped_or_given_to_a_team() {
+    let course =
+        Course::new("sum", &["team/a.c", "starter/b.c"]).roster("id,name\n1,Al\n2,Bo\n3,Cy");
+    let course = course.overrides("same,team,1,Bo\nignore,starter\nmissing,2,sum");
+    assert_eq!(course.rows(), ["1: a.c", "2: -", "3: -"]);
+}
+
+#[test]
+fn a_slip_is_named_with_its_line() {
+    let cases = [
+        ("take,bob", "`take` is none of use, missing"),
+        ("use,bob,max", "write it as use,STUDENT,PROBLEM,FILE"),
+        ("use,bbo,max,mxa.c", "there is no student `bbo`"),
+        ("use,bob,min,mxa.c", "there is no problem `min`"),
+        ("use,bob,max,max.c", "`max.c` is neither"),
+        ("use,cy,max,essay.pdf", "`essay.pdf` is neither"),
+        ("missing,bob,sum", "an earlier line settles"),
+        ("missing,*,*", "only `ignore"),
+        ("same,bob,nobody", "`bob` must be an owner"),
+    ];
+    for (line, cause) in cases {
+        let refusal = messy().overrides(format!("use,bob,sum,sum.c\n{line}")).refusal();
+        assert!(refusal.contains(&format!("line 2: {cause}")), "{refusal}");
+    }
+    assert!(
+        messy().overrides("ignore,bob,x.c").reasons().contains("line 1: no file has this name")
+    );
+}
