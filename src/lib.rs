@@ -3,6 +3,7 @@
 //! The interface is the `juror` command: its flags, JSON and exit statuses.
 
 mod archive;
+mod audit;
 mod batch;
 mod build;
 mod cli;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use globset::{Glob, GlobSetBuilder};
 
+use super::ci::{self, CiFlags};
 use super::exit::Status;
 use super::flags::{MachineFlags, ProblemFlags};
 use crate::batch::{self, Entry};
@@ -14,6 +15,7 @@ use crate::compare::open_test_file;
 use crate::model::text::visible;
 use crate::model::units::MIB;
 use crate::model::{Error, Problem, Result, Source, Submission, Verdict};
+use crate::report::ci::suites;
 use crate::report::progress::Screen;
 use crate::report::terminal::{Heading, Terminal, warning};
 use crate::report::{self, Judgement};
@@ -53,6 +55,11 @@ pub struct Args {
     /// Write the results as JSON; - is standard output
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    #[command(flatten)]
+    ci: CiFlags,
+    /// Write the mark and feedback as Gradescope's results.json
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
     /// Explain every failure, not only the first three
     #[arg(short, long)]
     verbose: bool,
@@ -67,8 +74,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut found = format::load(&args.tests, &args.problem.options(given.is_some()))?;
     let builder = args.machine.builder(&found.problems)?;
     let jobs = args.machine.jobs(&found.problems);
-    let mut screen =
-        Screen::new(args.json.as_ref().is_some_and(|path| path == report::file::STDOUT));
+    let is_stdout_taken = args.ci.takes_stdout(&[&args.json, &args.gradescope])?;
+    let mut screen = Screen::new(is_stdout_taken);
     if builder.sandbox.tier == Tier::C && args.command.is_empty() {
         screen.print(&warning(
             "programs can read the answers and change your files here; see `juror doctor`",
@@ -144,6 +151,12 @@ pub fn run(args: &Args) -> Result<Status> {
     if let Some(path) = &args.json {
         report::file::write(path, |out| report::json::write(&judgements, out))?;
     }
+    if let Some(path) = &args.gradescope {
+        ci::write_gradescope(path, &judgements)?;
+    }
+    args.ci.report("run", is_stdout_taken, || {
+        judgements.iter().map(|it| suites::of_run(it, args.submission.as_deref())).collect()
+    })?;
     let statuses = results.iter().map(|result| match result.mark.verdict {
         Verdict::Accepted => Status::Passed,
         Verdict::JudgeError => Status::JudgeFailed,

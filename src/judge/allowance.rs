@@ -45,6 +45,11 @@ impl Allowance {
         self.time * 2 + WALL_GRACE
     }
 
+    /// Whether a run that took `cpu` went over the time limit, but only just.
+    pub fn is_near_miss(&self, cpu: Duration) -> bool {
+        (self.time..self.time.mul_f64(1.0 + NEAR_MISS)).contains(&cpu)
+    }
+
     pub fn disk(&self) -> u64 {
         self.output.max(LEAST_DISK)
     }

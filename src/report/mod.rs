@@ -1,11 +1,15 @@
 //! One file per output. All read the same events and results.
 
+pub mod chores;
+pub mod ci;
 pub mod detail;
 pub mod file;
 pub mod json;
 pub mod progress;
+pub mod stress;
 pub mod style;
 pub mod terminal;
+pub mod verify;
 
 use crate::model::{Problem, SubmissionResult};
 

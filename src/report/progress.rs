@@ -36,6 +36,17 @@ impl Screen {
         self.show("{spinner} {msg}", 0, activity);
     }
 
+    /// Like a spinner, with a count of what is done.
+    pub fn start_counter(&mut self, unit: &str) {
+        self.show("{spinner} {human_pos} {msg}; Ctrl-C stops", 0, unit);
+    }
+
+    /// Advances the bar by one, from any thread.
+    pub fn stepper(&self) -> impl Fn() + Sync + use<> {
+        let bar = self.bar.clone();
+        move || bar.iter().for_each(|bar| bar.inc(1))
+    }
+
     fn show(&mut self, template: &str, total: usize, activity: &str) {
         self.end_bar();
         if io::stderr().is_terminal() {

@@ -1,0 +1,120 @@
+//! Writes answers from the reference solution.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use super::crew::Crew;
+use super::naming::answer_path;
+use super::programs::{Reference, Validators, read_output, read_test_file};
+use super::{Chore, Fate, Rewriter, Workshop};
+use crate::judge::{Bench, Tools, judge_output};
+use crate::model::{Error, Problem, Result, Test, TestResult, Verdict};
+
+pub use super::programs::has_plain_answers as are_needed;
+
+struct Writer<'a> {
+    problem: &'a Problem,
+    reference: Reference<'a>,
+    validators: Validators,
+    tools: Tools,
+    rewriter: &'a Rewriter<'a>,
+    updates: bool,
+}
+
+/// One chore for each test. With `updates`, answers that differ are replaced.
+pub fn write_answers(
+    shop: Workshop,
+    problem: &Problem,
+    (rewriter, updates): (&Rewriter, bool),
+    on_step: &(dyn Fn() + Sync),
+) -> Result<Vec<Chore>> {
+    let writer = Writer {
+        problem,
+        reference: Reference::build(shop.builder, problem)?,
+        validators: Validators::build(shop.builder, problem)?,
+        tools: Tools::build(shop.builder, problem)?,
+        rewriter,
+        updates,
+    };
+    Crew::new(shop)
+        .map(&problem.tests, |bench, test| writer.answer(bench, test).inspect(|_| on_step()))
+}
+
+impl Writer<'_> {
+    fn answer(&self, bench: &mut Bench, test: &Test) -> Result<Chore> {
+        let path = test.answer.clone().unwrap_or_else(|| answer_path(self.problem, &test.input));
+        let failed = |why: String| Chore::new(&path, Fate::Failed, why);
+        if !test.input.exists() {
+            return Ok(failed("its input is not generated yet; run `juror generate`".into()));
+        }
+        let input = read_test_file(&test.input, self.problem.line_ends)?;
+        if let Some(why) = self.validators.objection(bench, test, &input)? {
+            return Ok(failed(format!("its input is not legal: {why}")));
+        }
+        let run = self.reference.solve(bench, test)?;
+        let TestResult { verdict, message, detail, .. } = run.result;
+        let output = match (verdict, run.output) {
+            (Verdict::Accepted, Some(output)) => output,
+            (Verdict::JudgeError, _) => return Err(Error::Judge(message)),
+            _ => {
+                let why = format!("the reference gets {verdict}: {message}");
+                return Ok(Chore { detail, ..failed(why) });
+            }
+        };
+        let difference = match test.answer {
+            Some(_) => match self.objection(bench, test, &output)? {
+                None => return Ok(Chore::new(path, Fate::Unchanged, "")),
+                difference => difference,
+            },
+            None => None,
+        };
+        let bytes = read_output(&output)?;
+        if let Some(own) = self.objection_to_itself(bench, test, &output, &bytes)? {
+            return Ok(failed(format!("the reference's output is not accepted: {}", own.message)));
+        }
+        match difference {
+            None => {
+                self.rewriter.create(&path, &bytes).map(|()| Chore::new(path, Fate::Written, ""))
+            }
+            Some(old) => self.settle(&path, &bytes, old),
+        }
+    }
+
+    fn settle(&self, path: &Path, bytes: &[u8], old: TestResult) -> Result<Chore> {
+        if self.updates {
+            self.rewriter.replace(path, bytes)?;
+        }
+        let fate = if self.updates { Fate::Replaced } else { Fate::Differs };
+        Ok(Chore { detail: old.detail, ..Chore::new(path, fate, old.message) })
+    }
+
+    /// A checker fails when the output is better than the answer, so that is an objection too.
+    fn objection(
+        &self,
+        bench: &mut Bench,
+        test: &Test,
+        output: &File,
+    ) -> Result<Option<TestResult>> {
+        match judge_output(bench, (self.problem, &self.tools), test, output) {
+            Ok(result) => Ok(Some(result).filter(|result| result.verdict != Verdict::Accepted)),
+            Err(Error::Judge(message)) => Ok(Some(TestResult::new(Verdict::JudgeError, message))),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn objection_to_itself(
+        &self,
+        bench: &mut Bench,
+        test: &Test,
+        output: &File,
+        bytes: &[u8],
+    ) -> Result<Option<TestResult>> {
+        if self.tools.checkers.is_empty() {
+            return Ok(None);
+        }
+        let draft =
+            tempfile::NamedTempFile::new().and_then(|it| fs::write(&it, bytes).map(|()| it));
+        let draft = draft.map_err(|cause| Error::cannot("write a temporary file", cause))?;
+        self.objection(bench, &Test { answer: Some(draft.path().into()), ..test.clone() }, output)
+    }
+}

@@ -1,0 +1,232 @@
+//! A problem's validators, generator and reference solution, built and ready to run.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::build::{Builder, Program, Purpose};
+use crate::compare::open_test_file;
+use crate::judge::{self, Bench, Case, Judged, Tools, capture, one_line, tool_ending, tool_limits};
+use crate::model::text::visible;
+use crate::model::units::MIB;
+use crate::model::{Error, LineEnds, Problem, Result, Source, Submission, Test, ToolLimits};
+use crate::sandbox::{self, Ending, Facts};
+use crate::solver;
+
+/// All that decides whether an input is legal.
+#[derive(Default)]
+pub struct Validators {
+    all: Vec<Validator>,
+    /// Those in a language that juror does not know, such as checktestdata's.
+    pub unusable: Vec<PathBuf>,
+}
+
+enum Validator {
+    WordChain,
+    /// `place` is its index among the problem's validators.
+    Program {
+        program: Arc<Program>,
+        name: String,
+        success: u8,
+        place: usize,
+    },
+}
+
+pub struct Generator {
+    program: Arc<Program>,
+    pub name: String,
+}
+
+/// The reference solution, as a maker of answers.
+pub struct Reference<'a> {
+    problem: &'a Problem,
+    program: Arc<Program>,
+    /// Without checkers where the reference's output is the answer, since they would need it.
+    tools: Tools,
+}
+
+/// Gives tests that bring no programs the built-in solver, if most are its inputs.
+pub fn assume_word_chain(problem: &mut Problem) -> bool {
+    let fits = |test: &&Test| {
+        let mut input = Vec::new();
+        let file = open_test_file(&test.input, problem.line_ends);
+        file.and_then(|file| file.take(MIB).read_to_end(&mut input)).is_ok()
+            && solver::check_input(&input).is_ok()
+    };
+    let is_assumed = problem.reference.is_none()
+        && problem.solutions.is_empty()
+        && problem.checkers.is_empty()
+        && problem.interactor.is_none()
+        && problem.tests.iter().filter(fits).count() >= problem.tests.len().div_ceil(2).max(1);
+    if is_assumed {
+        problem.reference = Some(Submission::WordChain);
+    }
+    is_assumed
+}
+
+impl Validators {
+    pub fn build(builder: &Builder, problem: &Problem) -> Result<Self> {
+        let mut built = Self::default();
+        for (place, validator) in problem.validators.iter().enumerate() {
+            let (name, success) = (name_of(&validator.source), validator.success);
+            match builder.tool(&validator.source, "validator") {
+                Ok(program) => built.all.push(Validator::Program { program, name, success, place }),
+                Err(Error::Unusable(_)) => built.unusable.push(validator.source.path.clone()),
+                Err(error) => return Err(error),
+            }
+        }
+        if problem.validators.is_empty() && problem.reference == Some(Submission::WordChain) {
+            built.all.push(Validator::WordChain);
+        }
+        Ok(built)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn names(&self) -> String {
+        let names = self.all.iter().map(|validator| match validator {
+            Validator::WordChain => "the built-in validator",
+            Validator::Program { name, .. } => name,
+        });
+        names.collect::<Vec<_>>().join(" and ")
+    }
+
+    /// Why `input` is not legal in the place of `test`'s.
+    pub fn objection(
+        &self,
+        bench: &mut Bench,
+        test: &Test,
+        input: &[u8],
+    ) -> Result<Option<String>> {
+        for validator in &self.all {
+            let Validator::Program { program, name, success, place } = validator else {
+                let objection = solver::check_input(input).err();
+                return Ok(objection.map(|why| format!("the built-in validator rejects it: {why}")));
+            };
+            let arguments = test.validator_args.get(*place).into_iter().flatten();
+            let (facts, stdout) = run(bench, program, arguments, input)?;
+            let how = match (facts.stopped, facts.ending) {
+                (None, Ending::Exited(status)) if status == i32::from(*success) => continue,
+                (None, Ending::Exited(_)) => "rejects it".into(),
+                _ => ending(&facts),
+            };
+            let said = if facts.stderr.size > 0 { &facts.stderr.head } else { &stdout };
+            let said = if said.is_empty() && how == "rejects it" {
+                format!("it {}, and {success} means legal", facts.ending)
+            } else {
+                program.shown(&said[..said.len().min(MIB as usize)])
+            };
+            return Ok(Some(with_reason(format!("{name} {how}"), &said)));
+        }
+        Ok(None)
+    }
+}
+
+impl Generator {
+    pub fn build(builder: &Builder, source: &Source) -> Result<Self> {
+        Ok(Self { program: builder.tool(source, "generator")?, name: name_of(source) })
+    }
+
+    /// The input, or how the generator failed.
+    pub fn make(&self, bench: &mut Bench, seed: u64, size: u64) -> Result<Result<Vec<u8>, String>> {
+        let (facts, input) = run(bench, &self.program, [seed, size].map(|it| it.to_string()), b"")?;
+        if facts.succeeded() {
+            return Ok(Ok(input));
+        }
+        let how = format!("`{} {seed} {size}` {}", self.name, ending(&facts));
+        Ok(Err(with_reason(how, &self.program.shown(&facts.stderr.tail))))
+    }
+}
+
+impl<'a> Reference<'a> {
+    pub fn build(builder: &Builder, problem: &'a Problem) -> Result<Self> {
+        let reference = problem.reference.as_ref().ok_or_else(|| {
+            Error::Unusable(format!(
+                "{} has no reference solution; name one with --reference FILE",
+                visible(&problem.name)
+            ))
+        })?;
+        let program =
+            builder.submission(reference, problem, Purpose::Solution)?.map_err(|said| {
+                let name = visible(reference.name());
+                Error::Unusable(format!("the reference {name} does not compile:\n{said}"))
+            })?;
+        let tools = if has_plain_answers(problem) {
+            Tools { checkers: Vec::new(), interactor: None }
+        } else {
+            Tools::build(builder, problem)?
+        };
+        Ok(Self { problem, program, tools })
+    }
+
+    pub fn solve(&self, bench: &mut Bench, test: &Test) -> Result<Judged> {
+        let test = &Test { answer: None, ..test.clone() };
+        let (problem, program, tools) = (self.problem, &*self.program, &self.tools);
+        judge_patiently(bench, &Case { problem, test, program, tools, is_retry: false })
+    }
+}
+
+/// Whether a right output is an answer, as it is not in a dialogue or over several passes.
+pub fn has_plain_answers(problem: &Problem) -> bool {
+    problem.interactor.is_none() && problem.max_passes.is_none()
+}
+
+/// Judges again if the machine's load may have caused the verdict.
+pub fn judge_patiently(bench: &mut Bench, case: &Case) -> Result<Judged> {
+    let first = judge::judge(bench, case)?;
+    match first.retry_reason {
+        Some(_) => judge::judge(bench, &Case { is_retry: true, ..*case }),
+        None => Ok(first),
+    }
+}
+
+/// A test file as programs see it.
+pub fn read_test_file(path: &Path, line_ends: LineEnds) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = open_test_file(path, line_ends).and_then(|mut file| file.read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|cause| Error::unreadable(path, cause))
+}
+
+pub fn read_output(mut output: &File) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = output.rewind().and_then(|()| output.read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|cause| Error::cannot("read an output", cause))
+}
+
+pub fn in_memory(bytes: &[u8]) -> Result<File> {
+    sandbox::sealed_copy(bytes).map_err(|cause: io::Error| Error::cannot("hold a file", cause))
+}
+
+pub fn name_of(source: &Source) -> String {
+    visible(source.path.file_name().unwrap_or_default().as_encoded_bytes())
+}
+
+fn run(
+    bench: &mut Bench,
+    program: &Program,
+    arguments: impl IntoIterator<Item = impl Into<std::ffi::OsString>>,
+    stdin: &[u8],
+) -> Result<(Facts, Vec<u8>)> {
+    let (stdin, limits) = (in_memory(stdin)?, tool_limits(ToolLimits::default()));
+    let (facts, stdout) = bench
+        .with_runner(program, |_, runner| capture(runner, program, arguments, &stdin, limits))?;
+    if facts.stopped == Some(sandbox::Stop::Overloaded) || facts.ending == Ending::KilledFromOutside
+    {
+        return Err(Error::Judge(format!("one of the problem's programs {}", ending(&facts))));
+    }
+    Ok((facts, read_output(&stdout)?))
+}
+
+fn ending(facts: &Facts) -> String {
+    tool_ending(facts, &tool_limits(ToolLimits::default()))
+}
+
+fn with_reason(what: String, said: &str) -> String {
+    match one_line(said.as_bytes()) {
+        said if said.is_empty() => what,
+        said => format!("{what}: {said}"),
+    }
+}

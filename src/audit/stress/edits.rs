@@ -1,0 +1,254 @@
+//! The ways to make an input smaller without knowing its format. A validator sorts them out.
+
+use std::iter::{once, successors};
+use std::ops::Range;
+
+/// How many earlier numbers are tried as the count that announces what is dropped.
+const COUNTS_TRIED: usize = 3;
+/// In a list this short, every stretch is tried, since a block may have any length.
+const SHORT_LIST: usize = 12;
+
+/// An input, cut into lines and tokens.
+pub struct Text<'a> {
+    bytes: &'a [u8],
+    lines: Vec<Line>,
+    tokens: Vec<Token>,
+}
+
+struct Line {
+    /// With its line end.
+    bytes: Range<usize>,
+    tokens: Range<usize>,
+}
+
+struct Token {
+    bytes: Range<usize>,
+    value: Option<i128>,
+}
+
+/// Ranges of bytes in rising order, and what takes their place. The result is always shorter, or
+/// has a smaller number, so shrinking ends.
+pub type Edit = Vec<(Range<usize>, String)>;
+
+#[derive(Clone, Copy)]
+pub enum Pass {
+    DropLines,
+    DropTokens,
+    ShortenTokens,
+    LowerAlike,
+}
+
+impl Pass {
+    pub const ALL: [Self; 4] =
+        [Self::DropLines, Self::DropTokens, Self::ShortenTokens, Self::LowerAlike];
+    /// The most edits in a row that drop the same thing.
+    pub const STEPS_BACK: usize = 2 * COUNTS_TRIED + 1;
+}
+
+impl<'a> Text<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let (mut lines, mut tokens, mut at) = (Vec::new(), Vec::new(), 0);
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            let (start, first) = (at, tokens.len());
+            for run in line.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace()) {
+                if !run[0].is_ascii_whitespace() {
+                    let value = str::from_utf8(run).ok().and_then(|text| text.parse::<i128>().ok());
+                    let value = value.filter(|value| value.to_string().as_bytes() == run);
+                    tokens.push(Token { bytes: at..at + run.len(), value });
+                }
+                at += run.len();
+            }
+            lines.push(Line { bytes: start..at, tokens: first..tokens.len() });
+        }
+        Self { bytes, lines, tokens }
+    }
+
+    pub fn with(&self, edit: &Edit) -> Vec<u8> {
+        let (mut edited, mut at) = (Vec::with_capacity(self.bytes.len()), 0);
+        for (range, text) in edit {
+            edited.extend(&self.bytes[at..range.start]);
+            edited.extend(text.as_bytes());
+            at = range.end;
+        }
+        edited.extend(&self.bytes[at..]);
+        edited
+    }
+
+    /// The boldest come first.
+    pub fn edits(&self, pass: Pass) -> Box<dyn Iterator<Item = Edit> + Send + '_> {
+        match pass {
+            Pass::DropLines => {
+                Box::new(stretches(self.lines.len()).flat_map(|it| self.drop_lines(it)))
+            }
+            Pass::DropTokens => Box::new((0..self.lines.len()).flat_map(move |line| {
+                let length = self.lines[line].tokens.len();
+                let stretches = stretches(length).filter(move |stretch| stretch.len() < length);
+                stretches.flat_map(move |stretch| self.drop_tokens(line, stretch))
+            })),
+            Pass::ShortenTokens => Box::new((0..self.tokens.len()).flat_map(|at| self.shorten(at))),
+            Pass::LowerAlike => {
+                Box::new((0..self.tokens.len()).flat_map(|at| self.lower_alike(at)))
+            }
+        }
+    }
+
+    /// A count may stand for lines, for pairs of lines, or for blocks of which this is one.
+    fn drop_lines(&self, lines: Range<usize>) -> Vec<Edit> {
+        let (first, last) = (&self.lines[lines.start], &self.lines[lines.end - 1]);
+        let cut = [(first.bytes.start..last.bytes.end, String::new())];
+        let mut amounts = vec![lines.len(), lines.len().div_ceil(2), 1];
+        amounts.dedup();
+        // A line that announces others comes first, or has fewer tokens than a line near it.
+        let is_heading = |at: &usize| {
+            let width = |at: usize| self.lines.get(at).map(|line| line.tokens.len());
+            *at == 0 || width(*at) != width(at + 1) || width(*at) != width(at - 1)
+        };
+        let near = (0..lines.start).rev().filter(is_heading).take(COUNTS_TRIED);
+        let mut headings: Vec<_> = once(0).take(lines.start).chain(near).collect();
+        headings.sort_unstable();
+        headings.dedup();
+        let tokens =
+            headings.iter().flat_map(|&at| self.lines[at].tokens.clone().take(COUNTS_TRIED));
+        let counts: Vec<_> =
+            tokens.filter(|&at| self.is_between(at, 1, self.lines.len())).collect();
+        let counted = amounts
+            .into_iter()
+            .flat_map(|amount| counts.iter().filter_map(move |&count| self.lowered(count, amount)));
+        counted.map(|count| [&[count][..], &cut].concat()).chain([cut.to_vec()]).collect()
+    }
+
+    /// From one line, and from the lines of its length that follow, which may be its fellow columns.
+    fn drop_tokens(&self, line: usize, stretch: Range<usize>) -> Vec<Edit> {
+        let tokens = &self.lines[line].tokens;
+        let cut = |line: &Line| {
+            let tokens = &self.tokens[line.tokens.clone()];
+            let range = match tokens.get(stretch.end) {
+                Some(next) => tokens[stretch.start].bytes.start..next.bytes.start,
+                None => tokens[stretch.start - 1].bytes.end..tokens[stretch.end - 1].bytes.end,
+            };
+            (range, String::new())
+        };
+        let is_alike = |other: &&Line| other.tokens.len() == tokens.len();
+        let is_first = line == 0 || !is_alike(&&self.lines[line - 1]);
+        let rows = self.lines[line..].iter().take_while(is_alike);
+        let mut cuts: Vec<Edit> = vec![vec![cut(&self.lines[line])]];
+        if is_first {
+            cuts.push(rows.map(cut).collect());
+            cuts.dedup();
+        }
+        let own = (tokens.start..tokens.start + stretch.start).take(1);
+        let least = tokens.len().saturating_sub(2);
+        let counts = own
+            .chain((0..tokens.start).rev())
+            .filter(|&at| self.is_between(at, least, tokens.len()));
+        let counts = counts.take(COUNTS_TRIED).filter_map(|at| self.lowered(at, stretch.len()));
+        let counted = counts
+            .flat_map(|count| cuts.iter().map(move |cut| [&[count.clone()], &cut[..]].concat()));
+        counted.chain([cuts[0].clone()]).collect()
+    }
+
+    fn shorten(&self, at: usize) -> impl Iterator<Item = Edit> + Send {
+        let Token { bytes, value } = &self.tokens[at];
+        let lower = value.iter().flat_map(|&value| lower_values(value));
+        let lower = lower.map(|value| vec![(bytes.clone(), value.to_string())]);
+        let length = bytes.len();
+        let count =
+            (0..at).rev().take(2 * COUNTS_TRIED).find(|&at| self.is_between(at, length, length));
+        // Digits may be a string, but one that is a small number is dealt with above.
+        let is_text = value.is_none() || count.is_some() && length > 1;
+        let parts =
+            stretches(if is_text { length } else { 0 }).filter(move |part| part.len() < length);
+        lower.chain(parts.flat_map(move |part| {
+            let cut = (bytes.start + part.start..bytes.start + part.end, String::new());
+            let count = count.and_then(|count| self.lowered(count, part.len()));
+            count.map(|count| vec![count, cut.clone()]).into_iter().chain([vec![cut]])
+        }))
+    }
+
+    /// Changes equal tokens together, since a failure may hang on their being equal.
+    fn lower_alike(&self, at: usize) -> Vec<Edit> {
+        let text = |token: &Token| &self.bytes[token.bytes.clone()];
+        let own = &self.tokens[at];
+        let alike: Vec<_> = self.tokens.iter().filter(|other| text(other) == text(own)).collect();
+        if alike.len() == 1 || alike[0].bytes != own.bytes {
+            return Vec::new();
+        }
+        let everywhere = |(range, new): &(Range<usize>, String)| {
+            let (start, end) = (range.start - own.bytes.start, range.end - own.bytes.start);
+            alike
+                .iter()
+                .map(|it| (it.bytes.start + start..it.bytes.start + end, new.clone()))
+                .collect()
+        };
+        self.shorten(at).filter(|edit| edit.len() == 1).map(|edit| everywhere(&edit[0])).collect()
+    }
+
+    fn is_between(&self, token: usize, least: usize, most: usize) -> bool {
+        self.tokens[token]
+            .value
+            .is_some_and(|value| (least as i128..=most as i128).contains(&value))
+    }
+
+    fn lowered(&self, count: usize, amount: usize) -> Option<(Range<usize>, String)> {
+        let Token { bytes, value } = &self.tokens[count];
+        let left = value.filter(|&value| value >= amount as i128)? - amount as i128;
+        Some((bytes.clone(), left.to_string()))
+    }
+}
+
+/// Parts of a list: all of it, then halves, quarters and so on.
+fn stretches(length: usize) -> impl Iterator<Item = Range<usize>> {
+    let is_short = length <= SHORT_LIST;
+    let next =
+        move |&size: &usize| (size > 1).then(|| if is_short { size - 1 } else { size.div_ceil(2) });
+    successors(Some(length).filter(|&length| length > 0), next).flat_map(move |size| {
+        let ends = (size..=length).rev().step_by(if is_short { 1 } else { size });
+        ends.map(move |end| end - size..end)
+    })
+}
+
+/// Nearer to zero, from zero itself to one step less: a binary search, when repeated.
+fn lower_values(value: i128) -> impl Iterator<Item = i128> {
+    let steps = successors(Some(value / 2), |step| Some(step / 2)).take_while(|&step| step != 0);
+    let simple = [0, value.signum()].into_iter().filter(move |&simple| simple != value);
+    simple.chain(steps.map(move |step| value - step))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn edited(input: &str) -> Vec<String> {
+        let text = Text::new(input.as_bytes());
+        let edits = Pass::ALL.into_iter().flat_map(|pass| text.edits(pass));
+        edits.map(|edit| String::from_utf8(text.with(&edit)).unwrap()).collect()
+    }
+
+    #[test]
+    fn what_is_dropped_takes_its_count_with_it() {
+        for (input, smaller) in [
+            ("3\nab\ncd\nef\na\n", "2\nab\nef\na\n"),
+            ("4 3\n1 2\n2 3\n3 4\n", "4 1\n2 3\n"),
+            ("3\n7 8 9\n", "2\n7 9\n"),
+            ("3 7 8 9", "1 7"),
+            ("3\n7 8 9\n4 5 6\n", "2\n8 9\n5 6\n"),
+            ("2\n2\nab\ncd\n1\nef\n", "1\n1\nef\n"),
+            ("2\n1\nab\n2\nc d\ne f\n", "2\n1\nab\n1\ne f\n"),
+            ("5\nhello\n", "2\nho\n"),
+            ("4\n1011\n", "3\n011\n"),
+            ("-900 77 77\n", "-900 1 1\n"),
+            ("-900\n", "-450\n"),
+        ] {
+            assert!(edited(input).contains(&smaller.into()), "{input:?} to {smaller:?}");
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn every_edit_makes_progress(input in "([0-3]|12|-7|ab| |  |\n|\n|\r\n){0,24}") {
+            for smaller in edited(&input) {
+                assert!((smaller.len(), &smaller) < (input.len(), &input), "{smaller:?}");
+            }
+        }
+    }
+}

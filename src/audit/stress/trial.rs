@@ -1,0 +1,169 @@
+//! The reference and a submission on one input.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use tempfile::{NamedTempFile, TempDir};
+
+use super::Draw;
+use crate::audit::Workshop;
+use crate::audit::crew::Crew;
+use crate::audit::programs::{
+    Generator, Reference, Validators, has_plain_answers, judge_patiently, read_output,
+};
+use crate::build::{Program, Purpose};
+use crate::judge::{Allowance, Bench, Case, Tools};
+use crate::model::text::visible;
+use crate::model::{Error, Problem, Result, Submission, Test, TestResult, Verdict};
+
+/// A reference may be a brute force, so it gets this many times the time limit.
+const REFERENCE_TIME: u32 = 5;
+
+/// All that a stress test runs.
+pub struct Rig<'a> {
+    problem: &'a Problem,
+    pub(super) generator: Generator,
+    pub(super) validators: Validators,
+    reference: Reference<'a>,
+    tools: Tools,
+    submission: Arc<Program>,
+    /// Its limits, comparison and arguments serve for every input.
+    model: &'a Test,
+    folder: TempDir,
+}
+
+/// A legal input that the submission fails.
+pub struct Counterexample {
+    pub input: Vec<u8>,
+    /// The reference's output; there is none in a dialogue.
+    pub answer: Option<Vec<u8>>,
+    pub output: Option<Vec<u8>>,
+    pub result: TestResult,
+    /// What the generator made it from, before any editing.
+    pub draw: Draw,
+    pub is_edited: bool,
+    /// Whether it is so near the time limit that another run might pass.
+    pub(super) is_near_miss: bool,
+}
+
+pub(super) enum Trial {
+    Passed,
+    Failed(Box<Counterexample>),
+    ReferenceFailed(TestResult),
+}
+
+impl<'a> Rig<'a> {
+    pub fn build(shop: Workshop, problem: &'a Problem, submission: &Submission) -> Result<Self> {
+        let builder = shop.builder;
+        let generator = problem.generator.as_ref().ok_or_else(|| {
+            Error::Unusable(format!(
+                "{} has no generator; name one with --generator FILE\n\
+                 it is called with SEED SIZE, and prints an input",
+                visible(&problem.name)
+            ))
+        })?;
+        let build_submission = || {
+            builder.submission(submission, problem, Purpose::Solution)?.map_err(|said| {
+                Error::Unusable(format!("{} does not compile:\n{said}", visible(submission.name())))
+            })
+        };
+        // The builder remembers its builds, so these are made side by side and fetched below.
+        let builds: [&(dyn Fn() -> Result<()> + Sync); 5] = [
+            &|| Reference::build(builder, problem).map(drop),
+            &|| build_submission().map(drop),
+            &|| Generator::build(builder, generator).map(drop),
+            &|| Validators::build(builder, problem).map(drop),
+            &|| Tools::build(builder, problem).map(drop),
+        ];
+        Crew::new(shop).map(builds, |_, build| build())?;
+        let most_lenient =
+            problem.tests.iter().max_by_key(|test| (test.limits.time, !test.visible));
+        Ok(Self {
+            problem,
+            generator: Generator::build(builder, generator)?,
+            validators: Validators::build(builder, problem)?,
+            reference: Reference::build(builder, problem)?,
+            tools: Tools::build(builder, problem)?,
+            submission: build_submission()?,
+            model: most_lenient.unwrap_or(&problem.blank_test),
+            folder: tempfile::tempdir()
+                .map_err(|cause| Error::cannot("make a temporary folder (set TMPDIR)", cause))?,
+        })
+    }
+
+    pub fn has_validator(&self) -> bool {
+        !self.validators.is_empty()
+    }
+
+    /// Only an input that shows something is validated, which saves a run on all the others.
+    pub(super) fn try_draw(&self, bench: &mut Bench, draw: Draw) -> Result<Option<Counterexample>> {
+        let Draw { seed, size } = draw;
+        let advised = |what: String| {
+            let advice =
+                format!("; if that size is too large, pass --max-size {}", size.max(2) - 1);
+            what + if size > 1 { &advice } else { "" }
+        };
+        let made = self.generator.make(bench, seed, size)?;
+        let input = made.map_err(|how| Error::Judge(advised(how)))?;
+        let trial = self.run(bench, &input, draw);
+        if matches!(trial, Ok(Trial::Passed)) {
+            return Ok(None);
+        }
+        let origin = format!("the input of `{} {seed} {size}`", self.generator.name);
+        if let Some(why) = self.objection(bench, &input)? {
+            return Err(Error::Unusable(advised(format!("{origin} is not legal: {why}"))));
+        }
+        match trial {
+            Ok(Trial::Passed) => Ok(None),
+            Ok(Trial::Failed(found)) => Ok(Some(*found)),
+            Ok(Trial::ReferenceFailed(TestResult { verdict, message, .. })) => Err(Error::Judge(
+                advised(format!("the reference gets {verdict} on {origin}: {message}")),
+            )),
+            Err(Error::Judge(message)) => Err(Error::Judge(format!("on {origin}: {message}"))),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub(super) fn objection(&self, bench: &mut Bench, input: &[u8]) -> Result<Option<String>> {
+        self.validators.objection(bench, self.model, input)
+    }
+
+    pub(super) fn run(&self, bench: &mut Bench, input: &[u8], draw: Draw) -> Result<Trial> {
+        let input_file = self.file(input)?;
+        let mut test = Test { input: input_file.path().into(), ..self.model.clone() };
+        test.limits.time *= REFERENCE_TIME;
+        let solved = self.reference.solve(bench, &test)?;
+        if solved.result.verdict != Verdict::Accepted {
+            return Ok(Trial::ReferenceFailed(solved.result));
+        }
+        let answer = solved.output.as_ref().filter(|_| has_plain_answers(self.problem));
+        let answer = answer.map(read_output).transpose()?;
+        let answer_file = answer.as_deref().map(|bytes| self.file(bytes)).transpose()?;
+        test.answer = answer_file.as_ref().map(|file| file.path().into());
+        test.limits = self.model.limits;
+        let (problem, program, tools) = (self.problem, &*self.submission, &self.tools);
+        let case = Case { problem, test: &test, program, tools, is_retry: false };
+        let judged = judge_patiently(bench, &case)?;
+        let result = judged.result;
+        Ok(match result.verdict {
+            Verdict::Accepted => Trial::Passed,
+            Verdict::JudgeError => return Err(Error::Judge(result.message)),
+            _ => Trial::Failed(Box::new(Counterexample {
+                input: input.into(),
+                answer,
+                output: judged.output.as_ref().map(read_output).transpose()?,
+                is_near_miss: result.verdict == Verdict::TimeLimit
+                    && Allowance::of(&case)?.is_near_miss(result.usage.cpu),
+                result,
+                draw,
+                is_edited: false,
+            })),
+        })
+    }
+
+    fn file(&self, bytes: &[u8]) -> Result<NamedTempFile> {
+        let file = NamedTempFile::new_in(&self.folder);
+        file.and_then(|mut file| file.write_all(bytes).map(|()| file))
+            .map_err(|cause| Error::cannot("write a temporary file", cause))
+    }
+}

@@ -1,0 +1,185 @@
+//! What can be told from the test files and settings, without running anything.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::Level::{Advice, Error, Warning};
+use super::{Check, Finding, Subject, Topic};
+use crate::audit::crew::Crew;
+use crate::audit::programs::read_test_file;
+use crate::audit::tidy;
+use crate::model::text::visible;
+use crate::model::units::count;
+use crate::model::{Problem, Result, Test, Total};
+use crate::score;
+use crate::store::Key;
+
+/// What a file holds, as programs see it.
+#[derive(Clone, Copy, PartialEq)]
+struct Content {
+    key: Key,
+    is_blank: bool,
+}
+
+pub fn check(subject: &Subject) -> Result<Vec<Check>> {
+    let problem = subject.whole;
+    let mut findings = unpaired(subject);
+    findings.extend(contents(subject)?);
+    findings.extend(ungrouped(subject));
+    findings.extend(points(subject));
+    findings.extend(untidy(subject)?);
+    findings.extend(subject.ready.warnings.iter().map(|warning| {
+        let fix = "change the settings, or the files that it names";
+        subject.finding(Warning, subject.settings(), warning, fix)
+    }));
+    let answers = problem.tests.iter().filter(|test| test.answer.is_some()).count();
+    let inputs = problem.tests.iter().filter(|test| test.input.exists()).count();
+    let mut facts = vec![count(inputs, "input"), count(answers, "answer")];
+    let groups = problem.scoring.groups.iter().filter(|group| group.name.is_some()).count();
+    facts.extend((groups > 0).then(|| count(groups, "group")));
+    Ok(vec![Check::new(Topic::Files, facts.join(", "), findings)])
+}
+
+fn has_judge(problem: &Problem) -> bool {
+    !problem.checkers.is_empty() || problem.interactor.is_some()
+}
+
+fn unpaired(subject: &Subject) -> Vec<Finding> {
+    let problem = subject.whole;
+    let mut findings = Vec::new();
+    if problem.tests.is_empty() {
+        let fix = "add a pair of files such as 1.in and 1.ans";
+        findings.push(subject.finding(Error, subject.home(), "no tests found", fix));
+    }
+    let uses_answers = problem.tests.iter().any(|test| test.answer.is_some());
+    let write_it = format!("write it, or run {}", subject.command("answers", ""));
+    for Test { input, answer, .. } in &problem.tests {
+        if !input.exists() {
+            let fix = format!("run {}", subject.command("generate", ""));
+            findings.push(subject.finding(Error, input, "is listed, but not generated yet", fix));
+        } else if answer.is_none() && !has_judge(problem) {
+            findings.push(subject.finding(Error, input, "has no answer", &write_it));
+        } else if answer.is_none() && uses_answers && problem.interactor.is_none() {
+            let message = "has no answer, unlike other inputs, so the checker gets an empty file";
+            findings.push(subject.finding(Warning, input, message, &write_it));
+        }
+    }
+    findings.extend(problem.stray_answers.iter().map(|answer| {
+        subject.finding(Error, answer, "has no input", "add its input, or remove it")
+    }));
+    findings
+}
+
+/// Empty files and duplicates.
+fn contents(subject: &Subject) -> Result<Vec<Finding>> {
+    let problem = subject.whole;
+    let read = |path: &Path| {
+        let text = read_test_file(path, problem.line_ends)?;
+        Ok(Content { key: Key::of_bytes(&text), is_blank: text.trim_ascii().is_empty() })
+    };
+    let tests = problem.tests.iter().enumerate().filter(|(_, test)| test.input.exists());
+    let all = Crew::new(subject.shop).map(tests, |_, (index, test)| {
+        Ok((index, read(&test.input)?, test.answer.as_deref().map(read).transpose()?))
+    })?;
+    let groups = groups_of_tests(problem);
+    let mut findings = Vec::new();
+    let mut seen = HashMap::new();
+    for (index, input, answer) in all {
+        let test = &problem.tests[index];
+        let answer_if_read = test.answer.as_ref().zip(answer).filter(|_| !has_judge(problem));
+        for (file, content) in [(&test.input, input)].into_iter().chain(answer_if_read) {
+            if content.is_blank {
+                let fix = "fill it, or remove the test, unless nothing is what is meant";
+                findings.push(subject.finding(Warning, file, "is empty", fix));
+            }
+        }
+        let key = (input.key, &test.args, &test.files, &test.checker_args);
+        let &mut (first, first_answer) = seen.entry(key).or_insert((index, answer));
+        let twin = &problem.tests[first];
+        // Links are how packages share a test between groups.
+        if twin.input.canonicalize().ok() == test.input.canonicalize().ok() {
+            continue;
+        }
+        let message = format!("is the same as {}", subject.shown(&twin.input));
+        let differs = answer.zip(first_answer).is_some_and(|(own, other)| own != other);
+        let (level, message) = match () {
+            () if differs && !has_judge(problem) => {
+                (Warning, message + ", but their answers differ")
+            }
+            () if groups[first] != groups[index] => {
+                (Advice, message + ", which is in another group")
+            }
+            () => (Warning, message),
+        };
+        findings.push(subject.finding(level, &test.input, message, "remove or change one of them"));
+    }
+    Ok(findings)
+}
+
+/// For each test, the groups that it is directly in.
+fn groups_of_tests(problem: &Problem) -> Vec<Vec<usize>> {
+    let mut groups = vec![Vec::new(); problem.tests.len()];
+    for (at, group) in problem.scoring.groups.iter().enumerate() {
+        group.tests().for_each(|test| groups[test].push(at));
+    }
+    groups
+}
+
+fn ungrouped(subject: &Subject) -> Vec<Finding> {
+    let problem = subject.whole;
+    let tests = problem.tests.iter().zip(groups_of_tests(problem));
+    let loose = tests.filter(|(test, groups)| {
+        groups.is_empty() && !test.visible && !problem.scoring.groups.is_empty()
+    });
+    let fix = format!("add it to a group in {}", subject.shown(subject.settings()));
+    loose
+        .map(|(test, _)| {
+            subject.finding(Warning, &test.input, "is in no group, so it earns nothing", &fix)
+        })
+        .collect()
+}
+
+fn points(subject: &Subject) -> Vec<Finding> {
+    let problem = subject.whole;
+    let finding = |level, message: String, fix: String| {
+        subject.finding(level, subject.settings(), message, fix)
+    };
+    let mut findings = Vec::new();
+    if let (Some(total), Some(sum)) = (&problem.total, score::highest(&problem.scoring)) {
+        let (level, total) = match total {
+            Total::Stated(total) => (Error, total),
+            Total::Usual(total) => (Warning, total),
+        };
+        if sum != *total && !problem.tests.is_empty() {
+            let message = format!("the groups have {sum} points in all, and not {total}");
+            let fix = format!("change a group's points, or set `points = {sum}` above the groups");
+            findings.push(finding(level, message, fix));
+        }
+    }
+    for (at, group) in problem.scoring.groups.iter().enumerate() {
+        let Some(stated) = &group.stated_max else { continue };
+        let mut own = problem.scoring.clone();
+        own.groups.truncate(at + 1);
+        own.groups[at].stated_max = None;
+        if let Some(sum) = score::highest(&own).filter(|sum| sum != stated) {
+            let name = group
+                .name
+                .as_ref()
+                .map_or("the problem".into(), |it| format!("group {}", visible(it)));
+            let message = format!("{name} is out of {stated} points, but its parts give {sum}");
+            findings.push(finding(Warning, message, "change the points of one of them".into()));
+        }
+    }
+    findings
+}
+
+fn untidy(subject: &Subject) -> Result<Vec<Finding>> {
+    let fix = format!("run {}", subject.command("verify", "--fix"));
+    let findings = Crew::new(subject.shop).map(tidy::text_files(subject.whole), |_, file| {
+        Ok(tidy::inspect(file)?.map(|found| Finding {
+            line: Some(found.first_line),
+            ..subject.finding(Warning, file, format!("has {}", found.kinds.join(" and ")), &fix)
+        }))
+    })?;
+    Ok(findings.into_iter().flatten().collect())
+}

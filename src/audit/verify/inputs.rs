@@ -1,0 +1,179 @@
+//! The inputs against the validator and the generator, and the validator against damaged inputs.
+
+use std::path::Path;
+
+use super::Level::{self, Advice, Error, Warning};
+use super::{Check, Finding, Subject, Topic};
+use crate::audit::crew::Crew;
+use crate::audit::programs::{Generator, Validators, read_test_file};
+use crate::audit::tidy;
+use crate::model::units::count;
+use crate::model::{Result, Test};
+
+/// How many legal inputs are damaged.
+const SPECIMENS: usize = 5;
+/// Text with a control character, which no format has a place for.
+const JUNK: &[u8] = b"@#! \x01?\n";
+
+struct Damage {
+    what: &'static str,
+    /// Only advice where some formats allow it.
+    level: Level,
+    /// `None` where the input gives no way to do it.
+    apply: fn(&[u8]) -> Option<Vec<u8>>,
+}
+
+const DAMAGES: [Damage; 7] = [
+    Damage { what: "an empty input", level: Warning, apply: |_| Some(Vec::new()) },
+    Damage { what: "junk for an input", level: Warning, apply: |_| Some(JUNK.into()) },
+    Damage {
+        what: "junk after the end",
+        level: Warning,
+        apply: |input| Some([input.trim_ascii_end(), b"\n", JUNK].concat()),
+    },
+    Damage {
+        what: "a letter for the first number",
+        level: Warning,
+        apply: |input| with_first_number(input, "x"),
+    },
+    Damage {
+        what: "a first number of 30 digits",
+        level: Advice,
+        apply: |input| with_first_number(input, &"9".repeat(30)),
+    },
+    Damage {
+        what: "an input that lacks its last token",
+        level: Advice,
+        apply: |input| {
+            let end = input.trim_ascii_end().iter().rposition(u8::is_ascii_whitespace)?;
+            Some([input[..end].trim_ascii_end(), b"\n"].concat())
+        },
+    },
+    Damage {
+        what: "an input whose last line comes twice",
+        level: Advice,
+        apply: |input| {
+            let input = input.trim_ascii_end();
+            Some([input, b"\n", input.rsplit(|&byte| byte == b'\n').next()?, b"\n"].concat())
+        },
+    },
+];
+
+pub fn validate(subject: &Subject) -> Result<Vec<Check>> {
+    let problem = subject.whole;
+    let validators = Validators::build(subject.shop.builder, problem)?;
+    let unusable = validators.unusable.iter().map(|path| {
+        let fix = "add its language with --languages, or name another with --validator";
+        subject.finding(Warning, path, "juror cannot run this validator", fix)
+    });
+    let mut findings: Vec<_> = unusable.collect();
+    if validators.is_empty() {
+        let check = Check::skipped(Topic::Inputs, "no validator; name one with --validator");
+        return Ok(vec![Check { findings, ..check }]);
+    }
+    let mut crew = Crew::new(subject.shop);
+    let tests = problem.tests.iter().filter(|test| test.input.exists());
+    let opinions = crew.map(tests, |bench, test| {
+        let input = read_test_file(&test.input, problem.line_ends)?;
+        Ok((test, input.len(), validators.objection(bench, test, &input)?))
+    })?;
+    let mut legal = Vec::new();
+    for (test, size, objection) in &opinions {
+        match objection {
+            None => legal.push((*size, *test)),
+            Some(why) => {
+                let fix = "mend the input, or the validator if the input is legal";
+                findings.push(subject.finding(Error, &test.input, why, fix));
+            }
+        }
+    }
+    let summary = format!("{} of {} pass {}", legal.len(), opinions.len(), validators.names());
+    let mut checks = vec![Check::new(Topic::Inputs, summary, findings)];
+    if !legal.is_empty() {
+        legal.sort_by_key(|(size, _)| *size);
+        let specimens: Vec<_> = legal.iter().take(SPECIMENS).map(|(_, test)| *test).collect();
+        checks.push(try_damaged(subject, &mut crew, &validators, &specimens)?);
+    }
+    Ok(checks)
+}
+
+/// A damaged input may happen to be legal, so one rejection of each kind is enough.
+fn try_damaged(
+    subject: &Subject,
+    crew: &mut Crew,
+    validators: &Validators,
+    specimens: &[&Test],
+) -> Result<Check> {
+    let read = |test: &&Test| read_test_file(&test.input, subject.whole.line_ends);
+    let inputs = specimens.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let outcomes = crew.map(&DAMAGES, |bench, damage| {
+        let damaged: Option<Vec<_>> = inputs.iter().map(|input| (damage.apply)(input)).collect();
+        let Some(damaged) = damaged.filter(|all| !all.iter().any(|it| inputs.contains(it))) else {
+            return Ok(None);
+        };
+        for (test, input) in specimens.iter().zip(damaged) {
+            if validators.objection(bench, test, &input)?.is_some() {
+                return Ok(Some((damage, true)));
+            }
+        }
+        Ok(Some((damage, false)))
+    })?;
+    let tried: Vec<_> = outcomes.into_iter().flatten().collect();
+    let missed: Vec<_> = tried.iter().filter(|(_, is_rejected)| !is_rejected).collect();
+    let file: &Path = subject.whole.validators.first().map_or(subject.home(), |it| &it.source.path);
+    let findings = if missed.len() == tried.len() {
+        let fix = "make it fail on an input that breaks the statement's rules";
+        vec![subject.finding(Error, file, "accepts every damaged input, even junk", fix)]
+    } else {
+        let finding = |(damage, _): &&(&Damage, bool)| {
+            let fix = "make it reject that, unless the statement allows it";
+            subject.finding(damage.level, file, format!("accepts {}", damage.what), fix)
+        };
+        missed.iter().map(finding).collect()
+    };
+    let summary =
+        format!("rejects {} of {} kinds of damaged input", tried.len() - missed.len(), tried.len());
+    Ok(Check::new(Topic::Validator, summary, findings))
+}
+
+/// `None` unless the text starts with a number.
+pub fn with_first_number(text: &[u8], replacement: &str) -> Option<Vec<u8>> {
+    let text = text.trim_ascii_start();
+    let first = text.split(u8::is_ascii_whitespace).next()?;
+    str::from_utf8(first).ok()?.parse::<i64>().ok()?;
+    Some([replacement.as_bytes(), &text[first.len()..]].concat())
+}
+
+pub fn regenerate(subject: &Subject) -> Result<Vec<Check>> {
+    let problem = subject.whole;
+    let Some(source) = problem.generator.as_ref().filter(|_| !problem.recipes.is_empty()) else {
+        return Ok(Vec::new());
+    };
+    let generator = Generator::build(subject.shop.builder, source)?;
+    let recipes = problem.recipes.iter().filter(|recipe| recipe.input.exists());
+    let outcomes = Crew::new(subject.shop).map(recipes, |bench, recipe| {
+        Ok(match generator.make(bench, recipe.seed, recipe.size)? {
+            Ok(input) if tidy::holds(&recipe.input, &input)? => None,
+            Ok(_) => {
+                let message = format!(
+                    "is not what `{} {} {}` prints",
+                    generator.name, recipe.seed, recipe.size
+                );
+                let fix = format!(
+                    "run {}, or take it off the `generated` list",
+                    subject.command("generate", "")
+                );
+                Some(subject.finding(Error, &recipe.input, message, fix))
+            }
+            Err(how) => Some(subject.finding(Error, &source.path, how, "mend the generator")),
+        })
+    })?;
+    let same = outcomes.iter().filter(|outcome| outcome.is_none()).count();
+    let summary = format!(
+        "{} reproduces {same} of {}",
+        generator.name,
+        count(problem.recipes.len(), "input")
+    );
+    let findings: Vec<Finding> = outcomes.into_iter().flatten().collect();
+    Ok(vec![Check::new(Topic::Generator, summary, findings)])
+}

@@ -1,0 +1,179 @@
+//! Whether the answers agree with the reference, and each solution earns its label.
+
+use super::runs::Contestant;
+use super::{Check, Finding, Level, Run, Subject, Topic};
+use crate::audit::programs::has_plain_answers;
+use crate::model::text::visible;
+use crate::model::units::count;
+use crate::model::{Expectation, Side, Test, TestResult, Verdict};
+
+/// The contestants, each with its run.
+pub type Field<'a> = [(&'a Contestant, &'a Run)];
+
+pub fn answers(subject: &Subject, field: &Field) -> Check {
+    let Some(&(reference, run)) = field.iter().find(|(it, _)| it.is_reference) else {
+        return Check::skipped(Topic::Answers, "no reference solution; name one with --reference");
+    };
+    let (problem, name) = (&subject.ready, &reference.name);
+    if let Some(finding) = unjudged(subject, reference, run) {
+        return Check::new(Topic::Answers, format!("{name} could not be judged"), vec![finding]);
+    }
+    let failures =
+        problem.tests.iter().zip(&run.result.tests).filter(|(_, it)| it.verdict.is_failure());
+    let findings = failures.map(|(test, result)| {
+        let TestResult { verdict, message, .. } = result;
+        let finding = match (verdict, test.answer.as_ref().filter(|_| has_plain_answers(problem))) {
+            (Verdict::WrongAnswer, Some(answer)) => {
+                let update = subject.command("answers", "--update");
+                let fix = format!("if the reference is right, run {update}; otherwise mend {name}");
+                let message = format!("disagrees with the reference: {message}");
+                let diff = result.detail.iter().flat_map(|it| &it.mismatch).flat_map(|it| &it.diff);
+                let mut lines = diff.filter(|line| line.side == Side::Expected);
+                let line = lines.next().map(|line| line.number as usize);
+                Finding { line, ..subject.finding(Level::Error, answer, message, fix) }
+            }
+            _ => {
+                let level =
+                    if *verdict == Verdict::JudgeError { Level::JudgeError } else { Level::Error };
+                let message = format!("the reference gets {verdict}: {message}");
+                subject.finding(
+                    level,
+                    &test.input,
+                    message,
+                    format!("mend the test, its limits or {name}"),
+                )
+            }
+        };
+        Finding { detail: result.detail.clone(), ..finding }
+    });
+    let findings: Vec<_> = findings.collect();
+    let all = problem.tests.len();
+    let summary =
+        format!("the reference, {name}, passes {} of {}", all - findings.len(), count(all, "test"));
+    Check::new(Topic::Answers, summary, findings)
+}
+
+pub fn solutions(subject: &Subject, field: &Field) -> Check {
+    let labelled: Vec<_> = field.iter().filter(|(it, _)| it.label.is_some()).collect();
+    if labelled.is_empty() {
+        return Check::skipped(Topic::Solutions, "none is labelled, as in solutions/wrong_answer/");
+    }
+    let reference = field.iter().find(|(it, _)| it.is_reference).map(|(_, run)| *run);
+    let findings = labelled.iter().filter_map(|&&(contestant, run)| {
+        unjudged(subject, contestant, run).or_else(|| {
+            let mut all = contestant.expectations.iter();
+            all.find_map(|it| Promise { subject, contestant, run, reference }.broken(it))
+        })
+    });
+    let findings: Vec<_> = findings.collect();
+    let summary =
+        format!("{} of {} earn their labels", labelled.len() - findings.len(), labelled.len());
+    Check::new(Topic::Solutions, summary, findings)
+}
+
+/// Why there are no verdicts to go by.
+fn unjudged(subject: &Subject, contestant: &Contestant, run: &Run) -> Option<Finding> {
+    let result = &run.result;
+    let failed = result.tests.iter().find(|test| test.verdict == Verdict::JudgeError);
+    let said = failed.map_or(&result.message, |test| &test.message);
+    let (level, message, fix) = match result.mark.verdict {
+        Verdict::CompileError => (Level::Error, format!("does not compile:\n{said}"), "mend it"),
+        Verdict::Skipped if result.tests.is_empty() => {
+            let level = if contestant.is_reference { Level::Error } else { Level::Warning };
+            (level, format!("was not run: {said}"), "add its language with --languages")
+        }
+        Verdict::JudgeError => (
+            Level::JudgeError,
+            format!("could not be judged: {said}"),
+            "mend that, and verify again",
+        ),
+        _ => return None,
+    };
+    Some(subject.finding(level, &contestant.file(subject), message, fix))
+}
+
+/// A labelled solution that was judged.
+struct Promise<'a> {
+    subject: &'a Subject<'a>,
+    contestant: &'a Contestant,
+    run: &'a Run,
+    reference: Option<&'a Run>,
+}
+
+impl Promise<'_> {
+    fn broken(&self, expected: &Expectation) -> Option<Finding> {
+        let all = self.subject.ready.tests.iter().zip(&self.run.result.tests).enumerate();
+        let is_concerned =
+            |test: &Test| expected.tests.as_ref().is_none_or(|it| it.contains(&test.name));
+        let concerned: Vec<_> = all.filter(|(_, (test, _))| is_concerned(test)).collect();
+        let results = || concerned.iter().map(|(_, (_, result))| result);
+        let mut forbidden = concerned.iter().filter(|(_, (_, result))| {
+            !expected.permitted.is_empty() && !expected.permitted.contains(&result.verdict)
+        });
+        if let Some(&(index, (test, result))) = forbidden.next() {
+            return Some(self.forbidden(index, test, result, forbidden.count()));
+        }
+        if let Some(wanted) = expected.required.first()
+            && !results().any(|result| expected.required.contains(&result.verdict))
+        {
+            let scope = expected.group.iter().map(|group| format!(" of {}", visible(group)));
+            let what = format!("no test{} gives it {wanted}", scope.collect::<String>());
+            return Some(self.finding(what, self.how_to_catch(*wanted)));
+        }
+        if let Some(text) = expected.message.as_ref().map(visible)
+            && !results().any(|result| result.message.contains(&text))
+        {
+            let fix = "mend the checker, or the message that is expected";
+            return Some(self.finding(format!("the checker never says `{text}`"), fix));
+        }
+        let (least, most) = expected.score.as_ref()?;
+        let mark = &self.run.result.mark;
+        let score = match &expected.group {
+            Some(name) => {
+                let is_meant = |own: &str| own == name || name.ends_with(&format!("/{own}"));
+                mark.groups.iter().find(|group| is_meant(&group.name))?.score.as_ref()?
+            }
+            None => mark.score.as_ref()?,
+        };
+        let range = if least == most { least.to_string() } else { format!("{least} to {most}") };
+        let is_within = (least.rounded()..=most.rounded()).contains(&score.rounded());
+        let fix = "mend the tests, or the score that is expected";
+        (!is_within).then(|| self.finding(format!("scores {score}, and not {range}"), fix))
+    }
+
+    fn forbidden(&self, index: usize, test: &Test, result: &TestResult, more: usize) -> Finding {
+        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+        let reason =
+            if result.message.is_empty() { String::new() } else { format!(": {}", result.message) };
+        let what = format!("gets {} on {}{more}{reason}", result.verdict, visible(&test.name));
+        let of_reference = self.reference.and_then(|run| run.result.tests.get(index));
+        if of_reference.is_some_and(|it| it.verdict.is_failure()) {
+            return self
+                .finding(what, "the reference fails there too, so see to the answers first");
+        }
+        let finding = self.finding(what, "mend the solution or the test, or give it another label");
+        Finding { detail: result.detail.clone(), ..finding }
+    }
+
+    fn how_to_catch(&self, wanted: Verdict) -> String {
+        let subject = self.subject;
+        if wanted == Verdict::TimeLimit {
+            "add a harder test, lower the time limit, or give it another label".into()
+        } else if subject.ready.generator.is_some() {
+            let file = subject.shown(&self.contestant.file(subject));
+            let flags = format!("{} --save NAME", shlex::try_quote(&file).unwrap_or_default());
+            format!(
+                "add a test that catches it; {} looks for one",
+                subject.command("stress", &flags)
+            )
+        } else {
+            "add a test that catches it, or give it another label".into()
+        }
+    }
+
+    fn finding(&self, what: String, fix: impl Into<String>) -> Finding {
+        let label = self.contestant.label.as_deref().unwrap_or_default();
+        let message = format!("is labelled {label}, but {what}");
+        self.subject.finding(Level::Error, &self.contestant.file(self.subject), message, fix)
+    }
+}

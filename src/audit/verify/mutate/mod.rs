@@ -1,0 +1,188 @@
+//! Judges slightly changed copies of a right solution, to find slips that no test catches.
+
+mod changes;
+mod lexer;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use changes::Change;
+use tempfile::TempDir;
+
+use super::{Check, Finding, Level, Subject, Topic};
+use crate::audit::programs::{name_of, read_test_file};
+use crate::audit::stress::{self, Draw, Plan, Rig};
+use crate::batch::{self, Entry};
+use crate::build::Purpose;
+use crate::model::text::visible;
+use crate::model::units::count;
+use crate::model::{Addition, Attachment, Error, LineEnds, Result, Source, Submission, Verdict};
+
+/// Of several right solutions, the one that is likely to build and run soonest is changed.
+const PREFERRED: [&str; 5] = ["c", "cpp", "go", "rust", "pascal"];
+/// How long the generator gets to tell a surviving mutant from the reference.
+const SEARCH: Plan =
+    Plan { seed: 1, max_size: 0, cases: Some(500), duration: Some(Duration::from_secs(3)) };
+
+/// The solution that is changed.
+struct Original<'a> {
+    source: &'a Source,
+    /// The solution's only file, or its largest.
+    file: PathBuf,
+    language: String,
+}
+
+pub fn check(subject: &Subject, most: usize) -> Result<Vec<Check>> {
+    let Some(original) = Original::choose(subject) else {
+        return Ok(vec![Check::skipped(
+            Topic::Mutants,
+            "no accepted solution has a source to change",
+        )]);
+    };
+    let text = read_test_file(&original.file, LineEnds::Normalised)?;
+    let possible = changes::all(&text, &original.language);
+    let (total, taken) = (possible.len(), possible.len().min(most));
+    let changes: Vec<_> = (0..taken).map(|at| &possible[at * total / taken]).collect();
+    let folder = TempDir::new().map_err(|cause| Error::cannot("make a temporary folder", cause))?;
+    let texts = [text.clone()].into_iter().chain(changes.iter().map(|it| it.applied_to(&text)));
+    let copies = texts
+        .enumerate()
+        .map(|(at, text)| original.copy(subject, &folder.path().join(at.to_string()), &text));
+    let copies = copies.collect::<Result<Vec<_>>>()?;
+    let (unchanged, mutants) = copies.split_at(1);
+    let name = name_of(original.source);
+    if let [verdict] = verdicts(subject, unchanged)?[..]
+        && verdict != Verdict::Accepted
+    {
+        return Ok(vec![Check::skipped(
+            Topic::Mutants,
+            format!("{name} gets {verdict} even unchanged"),
+        )]);
+    }
+    let verdicts = verdicts(subject, mutants)?;
+    let mut findings = Vec::new();
+    for ((change, mutant), _) in
+        changes.iter().zip(mutants).zip(&verdicts).filter(|(_, it)| **it == Verdict::Accepted)
+    {
+        findings.push(survivor(subject, &original.file, &text, change, mutant)?);
+    }
+    // Those that are proved wrong matter most.
+    findings.sort_by_key(|(is_wrong, _)| !is_wrong);
+    let judged = verdicts
+        .iter()
+        .filter(|it| !matches!(it, Verdict::CompileError | Verdict::JudgeError))
+        .count();
+    let mut summary = format!(
+        "the tests catch {} of {} of {name}",
+        judged - findings.len(),
+        count(judged, "mutant")
+    );
+    if taken < total {
+        summary += &format!("; --max-mutants {total} tries them all");
+    }
+    Ok(vec![Check::new(Topic::Mutants, summary, findings.into_iter().map(|(_, it)| it).collect())])
+}
+
+fn verdicts(subject: &Subject, submissions: &[Submission]) -> Result<Vec<Verdict>> {
+    let entry = |submission: &Submission| Entry {
+        problem: &subject.ready,
+        submission: submission.clone(),
+        purpose: Purpose::Solution,
+    };
+    let entries: Vec<_> = submissions.iter().map(entry).collect();
+    let options =
+        batch::Options { jobs: subject.shop.jobs, fails_fast: true, ..Default::default() };
+    let results = batch::judge_all(subject.shop.builder, &entries, &options, &mut |_, _| {})?;
+    Ok(results.iter().map(|result| result.mark.verdict).collect())
+}
+
+/// Many changes alter nothing. Where there is a generator, it may prove that this one does.
+fn survivor(
+    subject: &Subject,
+    file: &Path,
+    text: &[u8],
+    change: &Change,
+    mutant: &Submission,
+) -> Result<(bool, Finding)> {
+    let plan = Plan { max_size: stress::default_size(&subject.ready), ..SEARCH };
+    let rig = Rig::build(subject.shop, &subject.ready, mutant);
+    let search = match rig.and_then(|rig| stress::search(subject.shop, &rig, plan, &|| {})) {
+        Err(Error::Interrupted) => return Err(Error::Interrupted),
+        search => search.ok(),
+    };
+    let proof = search.as_ref().and_then(|search| search.found.as_ref());
+    let fix = match (proof, &search) {
+        (Some(found), _) => {
+            let (verdict, Draw { seed, size }) = (found.result.verdict, found.draw);
+            format!(
+                "add the generator's input for seed {seed} and size {size}, which gives it {verdict}"
+            )
+        }
+        (None, Some(search)) => {
+            format!(
+                "perhaps none: it also passes {}",
+                count(search.cases as usize, "generated input")
+            )
+        }
+        (None, None) => "add a test that catches this, unless the change alters nothing".into(),
+    };
+    let (line, changed) = change.first_line(text);
+    let message =
+        format!("every test passes with {}\n{}", change.what, visible(changed.trim_ascii()));
+    Ok((
+        proof.is_some(),
+        Finding { line: Some(line), ..subject.finding(Level::Advice, file, message, fix) },
+    ))
+}
+
+impl<'a> Original<'a> {
+    fn choose(subject: &'a Subject) -> Option<Self> {
+        let languages = &subject.shop.builder.languages;
+        let right = subject.contestants.iter().filter(|contestant| contestant.is_right());
+        let originals = right.filter_map(|contestant| {
+            let Submission::Source(source) = &contestant.submission else { return None };
+            let files =
+                walkdir::WalkDir::new(&source.path).sort_by_file_name().into_iter().flatten();
+            let code = files.filter_map(|file| {
+                let language = languages.by_extension(file.path())?.id.clone();
+                Some((
+                    file.metadata().ok()?.len(),
+                    Self { source, file: file.into_path(), language },
+                ))
+            });
+            code.max_by_key(|(size, _)| *size).map(|(_, original)| original)
+        });
+        originals.min_by_key(|it| {
+            PREFERRED.iter().position(|id| *id == it.language).unwrap_or(usize::MAX)
+        })
+    }
+
+    /// The solution with `text` in the place of its file, which is written into `folder`.
+    fn copy(&self, subject: &Subject, folder: &Path, text: &[u8]) -> Result<Submission> {
+        let path = folder.join(self.file.file_name().unwrap_or_default());
+        fs::create_dir(folder)
+            .and_then(|()| fs::write(&path, text))
+            .map_err(|cause| Error::cannot("write a mutant", cause))?;
+        let mut source = self.source.clone();
+        let added = |name: &Path, path| Addition {
+            file: Attachment { name: name.into(), path },
+            language: None,
+        };
+        if self.file == source.path {
+            let language = subject.shop.builder.languages.by_id(&self.language)?;
+            let beside =
+                self.file.parent().into_iter().flat_map(Path::read_dir).flatten().flatten();
+            let headers = beside.filter(|entry| language.is_header(&entry.path()));
+            source
+                .additions
+                .extend(headers.map(|entry| added(entry.file_name().as_ref(), entry.path())));
+            source.path = path;
+        } else {
+            source
+                .additions
+                .push(added(self.file.strip_prefix(&source.path).unwrap_or(&self.file), path));
+        }
+        Ok(Submission::Source(source))
+    }
+}

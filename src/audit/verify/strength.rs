@@ -1,0 +1,58 @@
+//! How firmly the tests catch the wrong solutions.
+
+use super::labels::Field;
+use super::{Check, Level, Run, Subject, Topic};
+use crate::model::Verdict;
+use crate::model::text::visible;
+use crate::model::units::count;
+
+impl Run {
+    /// The tests that it fails.
+    pub fn caught_by(&self) -> impl Iterator<Item = usize> {
+        let catches = |verdict: Verdict| verdict.is_failure() && verdict != Verdict::JudgeError;
+        let tests = self.result.tests.iter().enumerate();
+        tests.filter(move |(_, test)| catches(test.verdict)).map(|(index, _)| index)
+    }
+}
+
+pub fn check(subject: &Subject, field: &Field) -> Check {
+    let wrong: Vec<_> =
+        field.iter().filter(|(it, run)| it.is_wrong() && !run.result.tests.is_empty()).collect();
+    if wrong.is_empty() {
+        return Check::skipped(Topic::Strength, "no wrong solution to catch");
+    }
+    let tests = &subject.ready.tests;
+    let (mut is_useful, mut caught) = (vec![false; tests.len()], 0);
+    let mut findings = Vec::new();
+    for (contestant, run) in &wrong {
+        let catchers: Vec<_> = run.caught_by().collect();
+        catchers.iter().for_each(|&test| is_useful[test] = true);
+        let Some(&first) = catchers.first() else { continue };
+        caught += 1;
+        let (first, mark) = (visible(&tests[first].name), &run.result.mark);
+        let (level, message, fix) = if mark.score == mark.max_score
+            && mark.score.as_ref().is_some_and(|it| !it.is_zero())
+        {
+            let message = format!("fails {first}, but still gets all the points");
+            (Level::Warning, message, "add a test that catches it to a group with points")
+        } else if catchers.iter().all(|&test| tests[test].visible)
+            && tests.iter().any(|it| !it.visible)
+        {
+            let message = format!("is caught only by tests that students see, such as {first}");
+            (Level::Advice, message, "add a hidden test that catches it")
+        } else if catchers.len() == 1 {
+            let message = format!("hangs on a single test: only {first} catches it");
+            (Level::Advice, message, "keep that test, and add another that catches it")
+        } else {
+            continue;
+        };
+        findings.push(subject.finding(level, &contestant.file(subject), message, fix));
+    }
+    let useful = is_useful.iter().filter(|&&is_useful| is_useful).count();
+    let summary = format!(
+        "{caught} of {} caught, by {useful} of {}",
+        count(wrong.len(), "wrong solution"),
+        count(tests.len(), "test")
+    );
+    Check::new(Topic::Strength, summary, findings)
+}

@@ -1,0 +1,44 @@
+//! `juror answers`: answer files from the reference solution.
+
+use super::exit::Status;
+use super::setting::{ProgramFlags, Writing, status_of};
+use crate::audit::{Fate, answers};
+use crate::model::text::visible;
+use crate::model::{Error, Problem, Result};
+use crate::report::progress::Screen;
+
+/// Write missing answers with the reference solution
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also replace the answers that differ, keeping the old ones in .juror-backup
+    #[arg(long)]
+    update: bool,
+    #[command(flatten)]
+    programs: ProgramFlags,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+pub fn run(Args { update, programs, writing }: &Args) -> Result<Status> {
+    let loaded = programs.load(&writing.path, &writing.problem.options(false))?;
+    if loaded.problems.iter().all(|problem| problem.tests.is_empty()) {
+        let path = writing.path.display();
+        return Err(Error::Unusable(format!("{path}: no inputs found; name them like 1.in")));
+    }
+    let mut screen = Screen::new(false);
+    for problem in loaded.problems.iter().filter(|problem| !answers::are_needed(problem)) {
+        let name = visible(&problem.name);
+        screen.print(&format!(
+            "{name} is interactive or has several passes, so outputs are no answers\n"
+        ));
+    }
+    let steps =
+        |problem: &Problem| if answers::are_needed(problem) { problem.tests.len() } else { 0 };
+    let fates = writing.work_on(&loaded, steps, &|shop, problem, rewriter, on_step| {
+        answers::write_answers(shop, problem, (rewriter, *update), on_step)
+    })?;
+    if fates.contains(&Fate::Differs) {
+        screen.print("if the reference is right, --update replaces the stale answers\n");
+    }
+    Ok(status_of(&fates))
+}

@@ -1,0 +1,36 @@
+//! `juror generate`: the inputs that `problem.toml` lists.
+
+use super::exit::Status;
+use super::setting::{ProgramFlags, Writing, status_of};
+use crate::audit::{Fate, generate};
+use crate::model::{Error, Result};
+use crate::report::progress::Screen;
+
+/// Write and validate the inputs that problem.toml lists
+#[derive(clap::Args)]
+#[command(after_help = "\
+In problem.toml:
+  generator = \"generate.c\"
+  generated = [{ name = \"random-1\", seed = 1, size = 10 }]")]
+pub struct Args {
+    #[command(flatten)]
+    writing: Writing,
+}
+
+pub fn run(Args { writing }: &Args) -> Result<Status> {
+    let loaded = ProgramFlags::default().load(&writing.path, &writing.problem.options(false))?;
+    if loaded.problems.iter().all(|problem| problem.recipes.is_empty()) {
+        return Err(Error::Unusable(
+            "no inputs are listed; name a generator and its inputs in problem.toml:\n\
+             generator = \"generate.c\"\n\
+             generated = [{ name = \"random-1\", seed = 1, size = 10 }]"
+                .into(),
+        ));
+    }
+    let fates =
+        writing.work_on(&loaded, |problem| problem.recipes.len(), &generate::write_inputs)?;
+    if fates.iter().any(|fate| matches!(fate, Fate::Written | Fate::Replaced)) {
+        Screen::new(false).print("`juror answers` writes the answers to new inputs\n");
+    }
+    Ok(status_of(&fates))
+}

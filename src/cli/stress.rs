@@ -1,0 +1,238 @@
+//! `juror stress`: a small input on which a submission fails.
+
+use std::ffi::OsString;
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::exit::Status;
+use super::flags::{MachineFlags, ProblemFlags};
+use super::setting::{ASSUMED, Loaded, ProgramFlags, source};
+use crate::audit::stress::{self, Counterexample, MAX_SEED, Plan, Rig};
+use crate::audit::{Rewriter, Workshop};
+use crate::format::Found;
+use crate::model::text::visible;
+use crate::model::units::parse_time;
+use crate::model::{Error, Problem, Result, Source, Submission};
+use crate::report::progress::Screen;
+use crate::report::terminal::warning;
+use crate::report::{file, stress as wording};
+
+const DEFAULT_DURATION: Duration = Duration::from_secs(30);
+/// For a user who stands in the problem's folder, where any other place would make it a test.
+const HIDDEN_FOLDER: &str = ".juror-stress";
+
+/// Find a small input on which a submission fails
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  juror stress problems/sum mine.cpp
+  juror stress problems/sum mine.cpp --save overflow
+  juror stress tests mine.cpp --generator gen.py --reference slow.py")]
+pub struct Args {
+    /// A problem, or any folder if --generator and --reference are given
+    #[arg(value_name = "PROBLEM")]
+    path: PathBuf,
+    /// A source file, a folder of sources or an executable
+    #[arg(required_unless_present = "command")]
+    submission: Option<PathBuf>,
+    /// Your own command, run in the current folder under the same limits
+    #[arg(last = true, conflicts_with = "submission")]
+    command: Vec<OsString>,
+    /// The submission's language, where its extension does not tell
+    #[arg(long, value_name = "ID", requires = "submission")]
+    language: Option<String>,
+    /// Where counterexample.in and .ans go [default: the current folder]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Also add the counterexample to the problem, as a test of this name
+    #[arg(long, value_name = "NAME")]
+    save: Option<String>,
+    /// The first input's seed; the same one repeats a search [default: random]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_SEED))]
+    seed: Option<u64>,
+    /// The largest size given to the generator [default: the largest in problem.toml, or 100]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    max_size: Option<u64>,
+    /// Give up after this many inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    cases: Option<u64>,
+    /// Give up after this long [default: 30s, unless --cases is given]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    duration: Option<Duration>,
+    /// The longest time spent on shrinking
+    #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "30s")]
+    shrink_time: Duration,
+    /// Keep the counterexample as it was generated
+    #[arg(long, conflicts_with = "shrink_time")]
+    no_shrink: bool,
+    /// A program that is called with SEED SIZE, and prints an input
+    #[arg(long, value_name = "FILE", help_heading = "The problem's programs")]
+    generator: Option<PathBuf>,
+    #[command(flatten)]
+    programs: ProgramFlags,
+    #[command(flatten)]
+    problem: ProblemFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let Loaded { found, mut problems, is_assumed } = args.load()?;
+    let (builder, jobs) = (args.machine.builder(&problems)?, args.machine.jobs(&problems));
+    let mut screen = Screen::new(false);
+    screen.start_spinner("building");
+    crate::batch::derive_time_limit(&builder, &mut problems[0], jobs)?;
+    let (shop, problem) = (Workshop { builder: &builder, found: &found, jobs }, &problems[0]);
+    let new_test = args
+        .save
+        .as_ref()
+        .map(|name| Ok((Rewriter::new(&found, problem)?, stress::new_test_files(problem, name)?)));
+    let new_test = new_test.transpose()?;
+    let submission = args.submission();
+    let rig = Rig::build(shop, problem, &submission)?;
+    let plan = args.plan(problem);
+    screen.print(&wording::heading(problem, &submission, plan));
+    if is_assumed[0] {
+        screen.print(&format!("  {ASSUMED}\n"));
+    }
+
+    screen.start_counter("inputs tried");
+    let start = Instant::now();
+    let search = stress::search(shop, &rig, plan, &screen.stepper())?;
+    screen.end_bar();
+    screen.print(&wording::search(&search, start.elapsed()));
+    let Some(mut best) = search.found else { return Ok(Status::Passed) };
+    let shrunk = args.shrink(&mut screen, shop, &rig, &mut best);
+    screen.print(&wording::counterexample(&best));
+    args.write(&mut screen, &found, problem, &best)?;
+    shrunk?;
+    if let Some((rewriter, files)) = new_test {
+        best.save(&rewriter, &files)?;
+        screen.print(&format!("added the test {}\n", found.shown(&files[0])));
+        args.check_added(&mut screen, &files[0]);
+    }
+    Ok(Status::Failed)
+}
+
+impl Args {
+    fn load(&self) -> Result<Loaded> {
+        let mut loaded = self.programs.load(&self.path, &self.problem.options(true))?;
+        let [problem] = &mut loaded.problems[..] else {
+            let (path, first) = (self.path.display(), visible(&loaded.problems[0].name));
+            return Err(Error::Unusable(format!(
+                "{path} holds several problems; name one, such as {first}"
+            )));
+        };
+        if let Some(path) = &self.generator {
+            problem.generator = Some(source(path)?);
+        }
+        Ok(loaded)
+    }
+
+    fn submission(&self) -> Submission {
+        match &self.submission {
+            Some(path) => {
+                Submission::Source(Source { language: self.language.clone(), ..Source::at(path) })
+            }
+            None => Submission::Command(self.command.clone()),
+        }
+    }
+
+    fn plan(&self, problem: &Problem) -> Plan {
+        Plan {
+            seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % MAX_SEED),
+            max_size: self.max_size.unwrap_or_else(|| stress::default_size(problem)),
+            cases: self.cases,
+            duration: self.duration.or(self.cases.is_none().then_some(DEFAULT_DURATION)),
+        }
+    }
+
+    fn shrink(
+        &self,
+        screen: &mut Screen,
+        shop: Workshop,
+        rig: &Rig,
+        best: &mut Counterexample,
+    ) -> Result<()> {
+        if self.no_shrink {
+            return Ok(());
+        }
+        screen.start_spinner("shrinking; Ctrl-C keeps the smallest so far");
+        let (before, start) = (best.input.clone(), Instant::now());
+        let is_done = stress::shrink(shop, rig, best, self.shrink_time);
+        screen.end_bar();
+        screen.print(&wording::shrinking(&before, best, start.elapsed()));
+        if !is_done? {
+            screen.print("  the time ran out; a longer --shrink-time may get further\n");
+        } else if !rig.has_validator() {
+            screen.print(
+                "  only smaller sizes were tried; with a --validator, juror also edits the input\n",
+            );
+        }
+        Ok(())
+    }
+
+    fn write(
+        &self,
+        screen: &mut Screen,
+        found: &Found,
+        problem: &Problem,
+        best: &Counterexample,
+    ) -> Result<()> {
+        let is_among_tests = |folder: &Path| {
+            let folder = folder.canonicalize().unwrap_or_default();
+            let mut below = problem.folders.iter().filter_map(|top| folder.strip_prefix(top).ok());
+            !problem.tests.is_empty()
+                && below
+                    .any(|path| !path.iter().any(|part| part.as_encoded_bytes().starts_with(b".")))
+        };
+        let default = Path::new(if is_among_tests(".".as_ref()) { HIDDEN_FOLDER } else { "" });
+        let folder = self.out.as_deref().unwrap_or(default);
+        let mut written = Vec::new();
+        for (extension, bytes) in [
+            ("in", Some(&best.input)),
+            ("ans", best.answer.as_ref()),
+            ("got", best.output.as_ref()),
+        ] {
+            let path = folder.join("counterexample").with_extension(extension);
+            match bytes {
+                Some(bytes) => file::write(&path, |out| out.write_all(bytes))?,
+                // One from an earlier search would not belong to this input.
+                None => {
+                    let _ = std::fs::remove_file(&path);
+                    continue;
+                }
+            }
+            written.push(found.shown(&path));
+        }
+        screen.print(&format!("\nwrote {}\n", written.join(", ")));
+        if self.out.as_deref().is_some_and(is_among_tests) {
+            screen.print(&warning(
+                "--out lies in the problem's folder, so the counterexample is now a test",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Some formats list their tests, and a test outside the groups earns nothing.
+    fn check_added(&self, screen: &mut Screen, input: &Path) {
+        let problem = match self.load() {
+            Ok(mut loaded) => loaded.problems.remove(0),
+            Err(error) => return screen.print(&warning(&error.to_string())),
+        };
+        let groups = &problem.scoring.groups;
+        match problem.tests.iter().position(|test| test.input == input) {
+            None => {
+                screen.print(&warning("the problem lists its tests; add this one to its settings"))
+            }
+            Some(new)
+                if !groups.is_empty()
+                    && !groups.iter().any(|it| it.tests().any(|test| test == new)) =>
+            {
+                screen.print(&warning("the new test is in no group, so it earns nothing yet"));
+            }
+            Some(_) => {}
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! `juror verify`: whether problems' tests are right, and catch wrong solutions.
+
+use std::path::PathBuf;
+
+use super::ci::CiFlags;
+use super::exit::Status;
+use super::flags::{MachineFlags, ProblemFlags};
+use super::setting::{ASSUMED, Loaded, ProgramFlags, tell_of_backup};
+use crate::audit::verify::{Level, Report, Subject};
+use crate::audit::{self, Rewriter, Workshop};
+use crate::model::text::visible;
+use crate::model::units::count;
+use crate::model::{Problem, Result};
+use crate::report::ci::suites;
+use crate::report::file;
+use crate::report::progress::Screen;
+use crate::report::terminal::describe;
+use crate::report::verify::{checklist, json};
+
+/// Check problems' tests, answers, validators, checkers and labelled solutions
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  juror verify problems --strict              all problems; warnings fail too
+  juror verify problems/sum --mutate          slips in a solution that no test catches
+  juror verify tests --reference sum.cpp      a bare folder of tests")]
+pub struct Args {
+    /// Problems, folders of tests, packages of other judges, zips, or folders of these
+    #[arg(required = true)]
+    problems: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// First mend byte order marks, CRs and trailing blanks, keeping the old files
+    #[arg(long)]
+    fix: bool,
+    /// Make small changes to an accepted solution, and list those that the tests accept
+    #[arg(long)]
+    mutate: bool,
+    /// The most changes that are tried on one problem
+    #[arg(long, value_name = "N", default_value_t = 50, requires = "mutate")]
+    max_mutants: usize,
+    /// Write the findings as JSON; - is standard output
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    #[command(flatten)]
+    ci: CiFlags,
+    /// List every finding, and give each test its own row
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    programs: ProgramFlags,
+    #[command(flatten)]
+    problem: ProblemFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let is_stdout_taken = args.ci.takes_stdout(&[&args.json])?;
+    let mut screen = Screen::new(is_stdout_taken);
+    let all = args.load()?;
+    if args.fix {
+        all.iter().try_for_each(|loaded| mend(&mut screen, loaded))?;
+    }
+    let problems: Vec<_> = all.iter().flat_map(|loaded| loaded.problems.clone()).collect();
+    let (builder, jobs) = (args.machine.builder(&problems)?, args.machine.jobs(&problems));
+    let mut reports = Vec::new();
+    for Loaded { found, problems, is_assumed } in &all {
+        let shop = Workshop { builder: &builder, found, jobs };
+        for (problem, &is_assumed) in problems.iter().zip(is_assumed) {
+            reports.push(args.verify(&mut screen, shop, problem, is_assumed)?);
+        }
+    }
+    screen.print(&checklist::conclusion(&reports, args.strict));
+    if let Some(path) = &args.json {
+        file::write(path, |out| json::write(&reports, args.strict, out))?;
+    }
+    let suites =
+        || reports.iter().map(|report| suites::of_verification(report, args.strict)).collect();
+    args.ci.report("verify", is_stdout_taken, suites)?;
+    Ok(match reports.iter().filter_map(Report::level).max() {
+        Some(Level::JudgeError) => Status::JudgeFailed,
+        Some(level) if level.fails(args.strict) => Status::Failed,
+        _ => Status::Passed,
+    })
+}
+
+impl Args {
+    /// Each problem once, however often it is named, and under a name of its own.
+    fn load(&self) -> Result<Vec<Loaded>> {
+        let mut all: Vec<Loaded> = Vec::new();
+        for path in &self.problems {
+            let mut loaded = self.programs.load(path, &self.problem.options(false))?;
+            let earlier = || all.iter().flat_map(|loaded| &loaded.problems);
+            let pairs = loaded.problems.into_iter().zip(loaded.is_assumed);
+            let is_new = |own: &Problem| {
+                !earlier().any(|it| it.name == own.name && it.folders == own.folders)
+            };
+            (loaded.problems, loaded.is_assumed) = pairs.filter(|(own, _)| is_new(own)).unzip();
+            for problem in &mut loaded.problems {
+                if earlier().any(|other| other.name == problem.name) {
+                    problem.name = loaded.found.shown(&problem.folders[0]);
+                }
+            }
+            all.push(loaded);
+        }
+        Ok(all)
+    }
+
+    fn verify(
+        &self,
+        screen: &mut Screen,
+        shop: Workshop,
+        problem: &Problem,
+        is_assumed: bool,
+    ) -> Result<Report> {
+        screen.start_spinner("timing the accepted solutions");
+        let subject = Subject::prepare(shop, problem)?;
+        let is_whole = subject.problem().tests.len() == problem.tests.len();
+        screen.print(&describe(if is_whole { subject.problem() } else { problem }));
+        if is_assumed {
+            screen.print(&format!("  {ASSUMED}\n"));
+        }
+        let parts = subject.parts(self.mutate.then_some(self.max_mutants));
+        let outcomes = subject.examine(&parts, &|activity| screen.set_activity(activity))?;
+        let report = subject.conclude(outcomes);
+        screen.end_bar();
+        screen.print(&format!("\n{}\n", checklist::draw(&report, self.verbose)));
+        Ok(report)
+    }
+}
+
+fn mend(screen: &mut Screen, Loaded { found, problems, .. }: &Loaded) -> Result<()> {
+    for problem in problems {
+        let rewriter = Rewriter::new(found, problem)?;
+        let mended = audit::mend(problem, &rewriter);
+        if let Ok(files @ 1..) = mended {
+            screen.print(&format!(
+                "mended {} of {}\n",
+                count(files, "file"),
+                visible(&problem.name)
+            ));
+        }
+        tell_of_backup(screen, found, rewriter);
+        mended?;
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! The `results.json` of a Gradescope autograder. Students read it, so hidden tests stay hidden.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::suites::{explained, standing};
+use crate::model::text::visible;
+use crate::model::units::{show_size, show_time};
+use crate::model::{Points, Test, TestResult, Verdict};
+use crate::report::Judgement;
+
+/// The default at the top, `simple_format`, would render a program's output as HTML.
+const PLAIN: &str = "text";
+
+#[derive(Serialize)]
+struct Results {
+    /// It overrides the sum of the entries' scores, each of which is rounded.
+    score: Points,
+    execution_time: f64,
+    output: String,
+    output_format: &'static str,
+    /// juror's own report shows hidden tests' data.
+    stdout_visibility: &'static str,
+    tests: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    name: String,
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Points>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_score: Option<Points>,
+    output: String,
+    output_format: &'static str,
+}
+
+/// `None` if the judge failed, which must not become a mark.
+pub fn total(judgements: &[Judgement]) -> Option<Points> {
+    judgements.iter().map(|it| it.result.mark.score.as_ref()).sum()
+}
+
+pub fn write(judgements: &[Judgement], total: Points, out: &mut dyn Write) -> io::Result<()> {
+    let tests = judgements.iter().flat_map(|it| &it.result.tests);
+    let lines = judgements
+        .iter()
+        .map(|it| format!("{}: {}", visible(&it.problem.name), standing(&it.result.mark)));
+    let results = Results {
+        score: total,
+        execution_time: tests.map(|test| test.usage.wall.as_secs_f64()).sum(),
+        output: lines.collect::<Vec<_>>().join("\n"),
+        output_format: PLAIN,
+        stdout_visibility: "hidden",
+        tests: judgements.iter().flat_map(|it| entries(it, judgements.len() > 1)).collect(),
+    };
+    serde_json::to_writer_pretty(&mut *out, &results)?;
+    writeln!(out)
+}
+
+/// The problem's own entry has its score; those of its tests have none, so that all add up.
+fn entries(&Judgement { problem, result, .. }: &Judgement, is_one_of_many: bool) -> Vec<Entry> {
+    let (mark, name) = (&result.mark, visible(&problem.name));
+    let groups = mark.groups.iter().filter(|_| !result.tests.is_empty()).map(|group| {
+        let score = group.score.clone().unwrap_or_default();
+        let most = group.max_score.iter().map(|most| format!("/{most}")).collect::<String>();
+        format!("\ngroup {}: {} {score}{most}", visible(&group.name), group.verdict)
+    });
+    let output = format!("{}{}\n{}", standing(mark), groups.collect::<String>(), result.message);
+    let whole = Entry {
+        score: mark.score.clone(),
+        max_score: mark.max_score.clone(),
+        ..entry(name.clone(), mark.verdict, output.trim_end().into())
+    };
+    let prefix = if is_one_of_many { format!("{name}: ") } else { String::new() };
+    let tests = problem.tests.iter().zip(&result.tests).map(|(test, result)| {
+        entry(format!("{prefix}{}", visible(&test.name)), result.verdict, feedback(test, result))
+    });
+    [whole].into_iter().chain(tests).collect()
+}
+
+fn entry(name: String, verdict: Verdict, output: String) -> Entry {
+    let status = if verdict == Verdict::Accepted { "passed" } else { "failed" };
+    Entry { name, status, score: None, max_score: None, output, output_format: PLAIN }
+}
+
+fn feedback(test: &Test, result: &TestResult) -> String {
+    if result.verdict == Verdict::Skipped {
+        return explained(result);
+    }
+    let usage = format!("{}, {}", show_time(result.usage.cpu), show_size(result.usage.memory));
+    let said = if test.visible { explained(result) } else { result.verdict.to_string() };
+    format!("{said}\n{usage}")
+}

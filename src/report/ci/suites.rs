@@ -1,0 +1,164 @@
+//! The results of `run`, `verify` and `grade` as suites of cases.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::{Case, Remark, Status, Suite, Weight, plain};
+use crate::audit::verify::{Check, Level, Report};
+use crate::model::text::visible;
+use crate::model::units::count;
+use crate::model::{Cell, GradedClass, GradedProblem, GradedStudent, Mark, TestResult, Verdict};
+use crate::report::verify::checklist::explain;
+use crate::report::{Judgement, detail};
+
+/// In one suite or check. GitLab drops a report of over 30 MB.
+const MOST_EXPLAINED: usize = 100;
+
+/// A case for each test. `source` is the submission's file, if it has one.
+pub fn of_run(judgement: &Judgement, source: Option<&Path>) -> Suite {
+    let Judgement { problem, submission, result } = *judgement;
+    let mut cases = Vec::new();
+    let mut failures = 0;
+    for (test, result) in problem.tests.iter().zip(&result.tests) {
+        let mut case = judged(visible(&test.name), result.verdict, &result.message);
+        case.time = result.usage.cpu;
+        if result.verdict.is_failure() && failures < MOST_EXPLAINED {
+            failures += 1;
+            case.body = explained(result);
+            case.remarks.push(remark(
+                Weight::Error,
+                Some(source.unwrap_or(&test.input)),
+                &case.body,
+            ));
+        }
+        cases.push(case);
+    }
+    if result.tests.is_empty() {
+        let mut case = judged("build".into(), result.mark.verdict, &result.message);
+        case.remarks.push(remark(Weight::Error, source, &case.body));
+        cases.push(case);
+    }
+    let summary = format!("{}: {}", visible(submission), standing(&result.mark));
+    Suite { name: visible(&problem.name), summary, cases }
+}
+
+/// A case for each check.
+pub fn of_verification(report: &Report, is_strict: bool) -> Suite {
+    let case = |check: &Check| {
+        let findings = || check.findings.iter().take(MOST_EXPLAINED);
+        let remarks = findings().map(|finding| Remark {
+            weight: match finding.level {
+                level if level.fails(is_strict) => Weight::Error,
+                Level::Warning => Weight::Warning,
+                _ => Weight::Notice,
+            },
+            file: Some(finding.file.clone().into()),
+            line: finding.line,
+            text: plain(explain(finding, true)),
+        });
+        let status = match check.level() {
+            Some(Level::JudgeError) => Status::Broken,
+            Some(level) if level.fails(is_strict) => Status::Failed,
+            _ if check.is_skipped => Status::Skipped,
+            _ => Status::Passed,
+        };
+        Case {
+            name: check.topic.to_string(),
+            time: Duration::ZERO,
+            status,
+            message: check.summary.clone(),
+            body: plain(findings().flat_map(|finding| explain(finding, true))),
+            remarks: remarks.collect(),
+        }
+    };
+    let of = |level| report.findings().filter(|finding| finding.level >= level).count();
+    let (errors, warnings) = (of(Level::Error), of(Level::Warning) - of(Level::Error));
+    Suite {
+        name: visible(&report.problem),
+        summary: format!("{}, {}", count(errors, "error"), count(warnings, "warning")),
+        cases: report.checks.iter().map(case).collect(),
+    }
+}
+
+/// A suite for each problem, with a case for each student.
+pub fn of_class(class: &GradedClass) -> Vec<Suite> {
+    let suite = |(column, problem): (usize, &GradedProblem)| {
+        let cases =
+            class.students.iter().map(|student| of_cell(problem, student, &student.cells[column]));
+        let cases: Vec<_> = cases.collect();
+        let accepted = cases.iter().filter(|case| case.status == Status::Passed).count();
+        let summary = format!("{accepted} of {} accepted", count(cases.len(), "student"));
+        Suite { name: problem.name.clone(), summary, cases }
+    };
+    class.problems.iter().enumerate().map(suite).collect()
+}
+
+/// A low mark is no fault of the run, so only a cell without a mark gets a remark.
+fn of_cell(problem: &GradedProblem, student: &GradedStudent, cell: &Cell) -> Case {
+    let GradedStudent { name, id, .. } = student;
+    let name = if name == id { name.clone() } else { format!("{name} ({id})") };
+    let mut case = match cell {
+        Cell::Missing => new_case(name, Status::Failed, "MISSING: nothing was handed in"),
+        Cell::Unsettled(why) => new_case(name, Status::Broken, &format!("UNSETTLED: {why}")),
+        Cell::Judged(attempt) => {
+            let result = &attempt.result;
+            let mut tests = problem.tests.iter().zip(&result.tests);
+            let deciding = tests
+                .find(|(_, test)| test.verdict == result.mark.verdict && test.verdict.is_failure());
+            let reason = match deciding {
+                Some((test, result)) => format!("on {}: {}", test.name, result.message),
+                None => result.message.lines().take(10).collect::<Vec<_>>().join("\n"),
+            };
+            let text = format!("{}\n{reason}", standing(&result.mark));
+            Case {
+                time: result.tests.iter().map(|test| test.usage.cpu).sum(),
+                ..new_case(name, status(result.mark.verdict), text.trim_end())
+            }
+        }
+    };
+    if case.status == Status::Broken {
+        case.remarks.push(remark(Weight::Error, None, &case.body));
+    }
+    case
+}
+
+/// The verdict, its reason and all that is known of it.
+pub(super) fn explained(result: &TestResult) -> String {
+    let details = result.detail.iter().flat_map(|it| detail::lines(it));
+    plain([with_verdict(result.verdict, &result.message)].into_iter().chain(details))
+}
+
+pub(super) fn standing(mark: &Mark) -> String {
+    match (&mark.score, &mark.max_score) {
+        (Some(score), Some(most)) => format!("{} {score}/{most}", mark.verdict),
+        (Some(score), None) => format!("{} score {score}", mark.verdict),
+        (None, _) => format!("{} no score, since the judge failed", mark.verdict),
+    }
+}
+
+fn judged(name: String, verdict: Verdict, message: &str) -> Case {
+    new_case(name, status(verdict), &with_verdict(verdict, message))
+}
+
+fn new_case(name: String, status: Status, text: &str) -> Case {
+    let message = text.lines().next().unwrap_or_default().into();
+    let body = if matches!(status, Status::Failed | Status::Broken) { text } else { "" };
+    Case { name, time: Duration::ZERO, status, message, body: body.into(), remarks: Vec::new() }
+}
+
+fn with_verdict(verdict: Verdict, message: &str) -> String {
+    if message.is_empty() { verdict.to_string() } else { format!("{verdict}: {message}") }
+}
+
+fn status(verdict: Verdict) -> Status {
+    match verdict {
+        Verdict::Accepted => Status::Passed,
+        Verdict::Skipped => Status::Skipped,
+        Verdict::JudgeError => Status::Broken,
+        _ => Status::Failed,
+    }
+}
+
+fn remark(weight: Weight, file: Option<&Path>, text: &str) -> Remark {
+    Remark { weight, file: file.map(Into::into), line: None, text: text.into() }
+}

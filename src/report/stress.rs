@@ -1,0 +1,77 @@
+//! The report of `juror stress`.
+
+use std::time::Duration;
+
+use super::detail;
+use super::style::{BOLD, DIM, GOOD, of_verdict, paint};
+use crate::audit::stress::{Counterexample, Draw, Plan, Search};
+use crate::model::text::{visible, visible_lines};
+use crate::model::units::{count, show_size, show_time};
+use crate::model::{Problem, Submission};
+
+const LINES_SHOWN: usize = 20;
+const BYTES_PER_LINE: usize = 200;
+
+pub fn heading(problem: &Problem, submission: &Submission, plan: Plan) -> String {
+    let reference = problem.reference.iter().map(|it| visible(it.name())).collect::<String>();
+    format!(
+        "{}: {} against {reference}\n  sizes 1 to {} · seed {seed}, which --seed {seed} repeats\n",
+        paint(BOLD, visible(&problem.name)),
+        visible(submission.name()),
+        plan.max_size,
+        seed = plan.seed,
+    )
+}
+
+pub fn search(search: &Search, time: Duration) -> String {
+    let rate = search.cases as f64 / time.as_secs_f64();
+    let effort = format!(
+        "{} in {} ({rate:.0} a second)",
+        count(search.cases as usize, "input"),
+        show_time(time)
+    );
+    match &search.found {
+        None => {
+            let verdict = paint(GOOD.bold(), "no counterexample");
+            format!("{verdict} among {effort}, up to size {}\n", search.largest_size)
+        }
+        Some(Counterexample { result, draw: Draw { seed, size }, .. }) => {
+            format!("  {} after {effort}, on seed {seed} and size {size}\n", result.verdict)
+        }
+    }
+}
+
+pub fn shrinking(before: &[u8], best: &Counterexample, time: Duration) -> String {
+    let extent = |input: &[u8]| {
+        let lines = input.split_inclusive(|&byte| byte == b'\n').count();
+        format!("{} ({})", count(lines, "line"), show_size(input.len() as u64))
+    };
+    let Draw { seed, size } = best.draw;
+    let origin =
+        if best.is_edited { String::new() } else { format!(": seed {seed} and size {size}") };
+    if before == best.input {
+        return format!("  found nothing smaller in {}\n", show_time(time));
+    }
+    format!(
+        "  shrunk from {} to {} in {}{origin}\n",
+        extent(before),
+        extent(&best.input),
+        show_time(time)
+    )
+}
+
+pub fn counterexample(Counterexample { input, result, .. }: &Counterexample) -> String {
+    let all = || input.split_inclusive(|&byte| byte == b'\n');
+    let shown = all().take(LINES_SHOWN).map(|line| match line.get(..BYTES_PER_LINE) {
+        Some(start) => visible_lines(start) + "…\n",
+        None => visible_lines(line) + "\n",
+    });
+    let mut lines = vec![paint(DIM, "input:")];
+    lines.extend(detail::quoted(&shown.collect::<String>()));
+    if let Some(more @ 1..) = all().count().checked_sub(LINES_SHOWN) {
+        lines.push(paint(DIM, format!("and {}", count(more, "more line"))));
+    }
+    lines.extend(result.detail.iter().flat_map(|it| detail::lines(it)));
+    let body: String = lines.iter().map(|line| format!("  {line}\n")).collect();
+    format!("\n{} {}\n{body}", paint(of_verdict(result.verdict), result.verdict), result.message)
+}

@@ -1,0 +1,50 @@
+//! What `verify` found, as JSON. Users' scripts depend on these names.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use crate::audit::verify::{Check, Finding, Report, Run};
+
+const SCHEMA: u32 = 1;
+
+pub fn write(reports: &[Report], is_strict: bool, out: &mut dyn Write) -> io::Result<()> {
+    let passes = |report: &Report| !report.level().is_some_and(|level| level.fails(is_strict));
+    let problems = reports.iter().map(|report| {
+        json!({
+            "problem": report.problem,
+            "passed": passes(report),
+            "checks": report.checks.iter().map(check).collect::<Value>(),
+            "tests": report.tests,
+            "solutions": report.runs.iter().map(|run| solution(report, run)).collect::<Value>(),
+        })
+    });
+    let problems: Value = problems.collect();
+    let document =
+        json!({"schema": SCHEMA, "passed": reports.iter().all(passes), "problems": problems});
+    serde_json::to_writer(&mut *out, &document)?;
+    writeln!(out)
+}
+
+fn check(check: &Check) -> Value {
+    let finding = |Finding { level, file, line, message, fix, .. }: &Finding| json!({"level": level.name(), "file": file, "line": line, "message": message, "fix": fix});
+    json!({
+        "name": check.topic.to_string(),
+        "status": check.status(),
+        "summary": check.summary,
+        "findings": check.findings.iter().map(finding).collect::<Value>(),
+    })
+}
+
+fn solution(report: &Report, run: &Run) -> Value {
+    let (mark, tests) = (&run.result.mark, &run.result.tests);
+    json!({
+        "name": run.name,
+        "label": run.label,
+        "verdict": mark.verdict,
+        "score": mark.score,
+        "verdicts": tests.iter().map(|test| test.verdict).collect::<Vec<_>>(),
+        "cpu_ms": tests.iter().map(|test| test.usage.cpu.as_micros() as f64 / 1000.0).collect::<Value>(),
+        "caught_by": run.caught_by().map(|test| &*report.tests[test]).collect::<Value>(),
+    })
+}
