@@ -3,22 +3,34 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::reuse::Shelf;
+use super::sequence::Sequence;
 use super::{Entry, Event, Observer, Options};
 use crate::build::Program;
 use crate::judge::Tools;
-use crate::model::{SubmissionResult, TestResult, Verdict};
-use crate::score::{self, Skipper};
+use crate::model::{EXPLAINED_FAILURES, Problem, SubmissionResult, TestResult, Verdict};
+use crate::score;
 
 /// All that an entry's tests need.
-pub struct Kit {
+pub struct Kit<'a> {
     pub program: Arc<Program>,
     pub tools: Arc<Tools>,
+    pub shelf: Option<Shelf<'a>>,
 }
 
-pub enum Task {
+/// What came of a [`Task::Build`].
+pub enum Prepared<'a> {
+    Ready(Kit<'a>),
+    /// Every test's result was stored, so nothing was built.
+    Recalled(Vec<TestResult>),
+    /// It cannot be run, and why.
+    Refused(Verdict, String),
+}
+
+pub enum Task<'a> {
     Build(usize),
     /// An entry and one of its tests.
-    Test(usize, usize, Arc<Kit>),
+    Test(usize, usize, Arc<Kit<'a>>),
     /// A build is under way, and its tests can be shared.
     Wait,
     Leave,
@@ -28,6 +40,8 @@ pub struct Board<'a> {
     entries: &'a [Entry<'a>],
     options: &'a Options,
     observer: Observer<'a>,
+    /// Whether a finished entry keeps the details of only its first failures.
+    pub is_brief: bool,
     next_entry: usize,
     building: usize,
     testing: BTreeMap<usize, Testing<'a>>,
@@ -35,25 +49,31 @@ pub struct Board<'a> {
 }
 
 struct Testing<'a> {
-    kit: Arc<Kit>,
+    kit: Arc<Kit<'a>>,
     next_test: usize,
-    /// Results with no gap before them. Only these decide what is skipped, so that the order in
-    /// which workers finish changes nothing.
-    settled: Vec<TestResult>,
+    sequence: Sequence<'a>,
+    /// Results that wait for those of earlier tests.
     early: BTreeMap<usize, TestResult>,
-    skipper: Skipper<'a>,
-    skips_the_rest: Option<&'static str>,
 }
 
 impl<'a> Board<'a> {
     pub fn new(entries: &'a [Entry<'a>], options: &'a Options, observer: Observer<'a>) -> Self {
         let (testing, finished) = Default::default();
-        Self { entries, options, observer, next_entry: 0, building: 0, testing, finished }
+        Self {
+            entries,
+            options,
+            observer,
+            is_brief: false,
+            next_entry: 0,
+            building: 0,
+            testing,
+            finished,
+        }
     }
 
     /// A worker keeps to its `own` entry, whose runner it has, and then starts a new one. It helps
     /// with others only when none is left.
-    pub fn next_task(&mut self, own: Option<usize>) -> Task {
+    pub fn next_task(&mut self, own: Option<usize>) -> Task<'a> {
         if let Some(task) = own.and_then(|entry| self.next_test(entry)) {
             return task;
         }
@@ -67,25 +87,28 @@ impl<'a> Board<'a> {
         shared.unwrap_or(if self.building > 0 { Task::Wait } else { Task::Leave })
     }
 
-    /// Takes the kit, or else the verdict and message of an entry that cannot be run.
-    pub fn built(&mut self, entry: usize, kit: Result<Kit, (Verdict, String)>) {
+    pub fn prepared(&mut self, entry: usize, prepared: Prepared<'a>) {
         self.building -= 1;
         let problem = self.entries[entry].problem;
-        match kit {
-            Ok(kit) => {
+        match prepared {
+            Prepared::Ready(kit) => {
                 (self.observer)(entry, Event::Built(&kit.program));
                 let testing = Testing {
                     kit: Arc::new(kit),
                     next_test: 0,
-                    settled: Vec::with_capacity(problem.tests.len()),
+                    sequence: Sequence::new(problem, self.options),
                     early: BTreeMap::new(),
-                    skipper: Skipper::new(problem),
-                    skips_the_rest: None,
                 };
                 self.testing.insert(entry, testing);
                 self.settle(entry);
             }
-            Err((verdict, message)) => {
+            Prepared::Recalled(tests) => {
+                for (test, result) in tests.iter().enumerate() {
+                    (self.observer)(entry, Event::Tested(test, result));
+                }
+                self.mark(entry, tests);
+            }
+            Prepared::Refused(verdict, message) => {
                 let mark = score::unjudged(problem, verdict);
                 self.finish(entry, SubmissionResult { mark, message, tests: Vec::new() });
             }
@@ -103,7 +126,7 @@ impl<'a> Board<'a> {
         self.finished.into_values().collect()
     }
 
-    fn next_test(&mut self, entry: usize) -> Option<Task> {
+    fn next_test(&mut self, entry: usize) -> Option<Task<'a>> {
         loop {
             let testing = self.testing.get_mut(&entry)?;
             let test = testing.next_test;
@@ -111,7 +134,7 @@ impl<'a> Board<'a> {
                 return None;
             }
             testing.next_test += 1;
-            match testing.skipped(test, self.options) {
+            match testing.sequence.skipped(test) {
                 None => return Some(Task::Test(entry, test, Arc::clone(&testing.kit))),
                 Some(skipped) => self.tested(entry, test, skipped),
             }
@@ -120,37 +143,36 @@ impl<'a> Board<'a> {
 
     fn settle(&mut self, entry: usize) {
         let Some(testing) = self.testing.get_mut(&entry) else { return };
-        while let Some(result) = testing.early.remove(&testing.settled.len()) {
-            let test = testing.settled.len();
-            let result = testing.skipped(test, self.options).unwrap_or(result);
-            testing.skipper.record(test, &result);
-            if result.verdict == Verdict::JudgeError && !self.options.runs_all {
-                testing.skips_the_rest = Some("not run after a judge error");
-            } else if result.verdict.is_failure() && self.options.fails_fast {
-                testing.skips_the_rest = Some("not run after the first failure");
-            }
-            (self.observer)(entry, Event::Tested(test, &result));
-            testing.settled.push(result);
+        while let Some(result) = testing.early.remove(&testing.sequence.settled.len()) {
+            let test = testing.sequence.settled.len();
+            (self.observer)(entry, Event::Tested(test, testing.sequence.push(result)));
         }
-        let problem = self.entries[entry].problem;
-        if testing.settled.len() == problem.tests.len()
-            && let Some(Testing { settled: tests, .. }) = self.testing.remove(&entry)
+        if testing.sequence.settled.len() == self.entries[entry].problem.tests.len()
+            && let Some(testing) = self.testing.remove(&entry)
         {
-            let mark = score::mark(problem, &tests);
-            self.finish(entry, SubmissionResult { mark, message: String::new(), tests });
+            self.mark(entry, testing.sequence.settled);
         }
     }
 
-    fn finish(&mut self, entry: usize, result: SubmissionResult) {
+    fn mark(&mut self, entry: usize, tests: Vec<TestResult>) {
+        let mark = score::mark(self.entries[entry].problem, &tests);
+        self.finish(entry, SubmissionResult { mark, message: String::new(), tests });
+    }
+
+    fn finish(&mut self, entry: usize, mut result: SubmissionResult) {
         (self.observer)(entry, Event::Finished(&result));
+        if self.is_brief {
+            abridge(self.entries[entry].problem, &mut result.tests);
+        }
         self.finished.insert(entry, result);
     }
 }
 
-impl Testing<'_> {
-    fn skipped(&self, test: usize, options: &Options) -> Option<TestResult> {
-        let is_needless = || if options.runs_all { None } else { self.skipper.reason(test) };
-        let reason = self.skips_the_rest.map(String::from).or_else(is_needless)?;
-        Some(TestResult::new(Verdict::Skipped, reason))
+fn abridge(problem: &Problem, results: &mut [TestResult]) {
+    for is_visible in [true, false] {
+        let pairs = problem.tests.iter().zip(&mut *results);
+        let explained =
+            pairs.filter(|(test, result)| test.visible == is_visible && result.detail.is_some());
+        explained.skip(EXPLAINED_FAILURES).for_each(|(_, result)| result.detail = None);
     }
 }

@@ -1,6 +1,6 @@
 //! How many programs can run at once without disturbing each other.
 
-use std::thread;
+use std::{env, thread};
 
 use crate::model::Problem;
 use crate::model::units::MIB;
@@ -16,6 +16,11 @@ pub fn default_jobs(problems: &[Problem]) -> usize {
     let largest =
         problems.iter().flat_map(|problem| &problem.tests).map(|test| test.limits.memory).max();
     let cores = thread::available_parallelism().map_or(1, usize::from);
+    // Not every cluster confines a job to the CPUs that it grants.
+    let granted = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"]
+        .into_iter()
+        .find_map(|name| env::var(name).ok()?.parse().ok());
+    let cores = granted.unwrap_or(cores).clamp(1, cores);
     fitting(cores, sandbox::available_memory().unwrap_or(u64::MAX), largest.unwrap_or(0))
 }
 

@@ -1,7 +1,13 @@
 //! Many programs on many tests: plans the runs, drives the workers and emits events.
 
 mod board;
+pub mod class;
+mod contents;
 mod jobs;
+mod reuse;
+mod sequence;
+pub mod shard;
+pub mod slurm;
 mod time_limit;
 mod worker;
 
@@ -9,8 +15,10 @@ use std::path::PathBuf;
 use std::thread;
 
 use board::Board;
+pub use contents::Contents;
 pub use jobs::default_jobs;
-pub use time_limit::derive_time_limit;
+pub use reuse::Reuse;
+pub use time_limit::{derive_stored_time_limit, derive_time_limit};
 use worker::Shared;
 
 use crate::build::{Builder, Program, Purpose};
@@ -55,8 +63,22 @@ pub fn judge_all(
     options: &Options,
     observer: Observer,
 ) -> Result<Vec<SubmissionResult>> {
+    judge_with(builder, entries, options, None, observer)
+}
+
+/// With `reuse`, it takes and stores results, and fails if it cannot store one. Since the store
+/// has every failure's details, only the first few are returned.
+fn judge_with(
+    builder: &Builder,
+    entries: &[Entry],
+    options: &Options,
+    reuse: Option<Reuse>,
+    observer: Observer,
+) -> Result<Vec<SubmissionResult>> {
     let tests: usize = entries.iter().map(|entry| entry.problem.tests.len()).sum();
-    let shared = Shared::new(builder, entries, options, Board::new(entries, options, observer));
+    let mut board = Board::new(entries, options, observer);
+    board.is_brief = reuse.is_some();
+    let shared = Shared::new(builder, entries, options, reuse, board);
     thread::scope(|scope| {
         for _ in 1..options.jobs.min(tests) {
             let started = thread::Builder::new().spawn_scoped(scope, || shared.work());
@@ -65,6 +87,8 @@ pub fn judge_all(
         shared.work();
         Ok(())
     })?;
-    builder.sandbox.interrupt.check()?;
-    Ok(shared.into_board().into_results())
+    builder.sandbox.interrupt.check().inspect_err(|_| {
+        reuse.iter().for_each(|reuse| reuse.journal.retract_recent_failures());
+    })?;
+    Ok(shared.into_board()?.into_results())
 }

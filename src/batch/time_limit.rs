@@ -1,16 +1,46 @@
 //! The time limit of a package that stores none, from its accepted solutions.
 
-use super::{Entry, Options, judge_all};
+use super::{Entry, Options, Reuse, judge_with};
 use crate::build::{Builder, Purpose};
 use crate::model::text::visible;
 use crate::model::units::show_time;
 use crate::model::{Error, Problem, Result, Submission, SubmissionResult, Verdict};
+use crate::store::Store;
 
 /// Times the solutions that set the limit, and gives it to every test. Returns how it came about.
 pub fn derive_time_limit(
     builder: &Builder,
     problem: &mut Problem,
     jobs: usize,
+) -> Result<Option<String>> {
+    derive(builder, problem, jobs, None)
+}
+
+/// Like [`derive_time_limit`], from stored times where there are any, so that a regrade and all
+/// shards that share `store` get the same limit.
+pub fn derive_stored_time_limit(
+    builder: &Builder,
+    problem: &mut Problem,
+    jobs: usize,
+    reuse: Reuse,
+    store: &Store,
+) -> Result<Option<String>> {
+    let Some(origin) = derive(builder, problem, jobs, Some(reuse))? else { return Ok(None) };
+    let proposed = problem.tests[0].limits.time;
+    let agreed = store.agree_on_time_limit(reuse.contents.of_timing(problem), proposed)?;
+    problem.tests.iter_mut().for_each(|test| test.limits.time = agreed);
+    Ok(Some(if agreed == proposed {
+        origin
+    } else {
+        "time limit derived in an earlier run".into()
+    }))
+}
+
+fn derive(
+    builder: &Builder,
+    problem: &mut Problem,
+    jobs: usize,
+    reuse: Option<Reuse>,
 ) -> Result<Option<String>> {
     let Some(rule) = problem.derived_time_limit else { return Ok(None) };
     let mut unusable = Vec::new();
@@ -26,7 +56,8 @@ pub fn derive_time_limit(
         purpose: Purpose::Solution,
     });
     let options = Options { jobs, runs_all: true, ..Options::default() };
-    let results = judge_all(builder, &entries.collect::<Vec<_>>(), &options, &mut |_, _| {})?;
+    let results =
+        judge_with(builder, &entries.collect::<Vec<_>>(), &options, reuse, &mut |_, _| {})?;
 
     let (timed, untimed): (Vec<_>, Vec<_>) =
         solutions.iter().zip(&results).partition(|(_, result)| obstacle(result).is_none());

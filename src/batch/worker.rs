@@ -3,18 +3,21 @@
 use std::fs::{self, File};
 use std::io::{self, Seek};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 
-use super::board::{Board, Kit, Task};
-use super::{Entry, Options};
+use super::board::{Board, Kit, Prepared, Task};
+use super::{Entry, Options, Reuse};
 use crate::build::{Builder, OncePerKey};
 use crate::judge::{self, Bench, Case, Judged, Tools};
-use crate::model::{Error, Result, TestResult, Verdict};
+use crate::model::{Error, Result, Submission, TestResult, Verdict};
 
 pub struct Shared<'a> {
     builder: &'a Builder,
     entries: &'a [Entry<'a>],
     options: &'a Options,
+    reuse: Option<Reuse<'a>>,
+    /// Why results cannot be stored, which ends all work.
+    failure: OnceLock<Error>,
     board: Mutex<Board<'a>>,
     build_ended: Condvar,
     /// Held for reading by all work, and for writing by a run that is to be alone.
@@ -28,42 +31,44 @@ impl<'a> Shared<'a> {
         builder: &'a Builder,
         entries: &'a [Entry<'a>],
         options: &'a Options,
+        reuse: Option<Reuse<'a>>,
         board: Board<'a>,
     ) -> Self {
-        let (build_ended, floor, tools) = Default::default();
-        Self { builder, entries, options, board: Mutex::new(board), build_ended, floor, tools }
+        let (failure, build_ended, floor, tools) = Default::default();
+        let board = Mutex::new(board);
+        Self { builder, entries, options, reuse, failure, board, build_ended, floor, tools }
     }
 
-    pub fn into_board(self) -> Board<'a> {
-        self.board.into_inner().unwrap_or_else(PoisonError::into_inner)
+    pub fn into_board(self) -> Result<Board<'a>> {
+        let board = self.board.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.failure.into_inner().map_or(Ok(board), Err)
     }
 
     pub fn work(&self) {
         let mut bench = Bench::new(&self.builder.sandbox);
         let mut own = None;
         let mut board = self.lock();
-        while self.builder.sandbox.interrupt.check().is_ok() {
+        while self.builder.sandbox.interrupt.check().is_ok() && self.failure.get().is_none() {
             match board.next_task(own) {
                 Task::Build(entry) => {
                     drop(board);
                     own = Some(entry);
-                    let kit = self.build(&self.entries[entry]);
+                    let prepared = self.prepare(&self.entries[entry]);
                     board = self.lock();
-                    match kit {
-                        Ok(kit) => {
-                            board.built(entry, kit.map_err(|said| (Verdict::CompileError, said)))
-                        }
+                    match prepared {
+                        Ok(prepared) => board.prepared(entry, prepared),
                         Err(Error::Interrupted) => {}
-                        Err(error) => {
-                            board.built(entry, Err((Verdict::JudgeError, error.to_string())))
-                        }
+                        Err(error) => board.prepared(
+                            entry,
+                            Prepared::Refused(Verdict::JudgeError, error.to_string()),
+                        ),
                     }
                     self.build_ended.notify_all();
                 }
                 Task::Test(entry, test, kit) => {
                     drop(board);
                     own = Some(entry);
-                    let result = self.test(&mut bench, &self.entries[entry], test, &kit);
+                    let result = self.recall_or_test(&mut bench, &self.entries[entry], test, &kit);
                     board = self.lock();
                     match result {
                         Ok(result) => board.tested(entry, test, result),
@@ -87,12 +92,51 @@ impl<'a> Shared<'a> {
         self.board.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn build(&self, entry: &Entry) -> Result<Result<Kit, String>> {
+    fn prepare(&self, entry: &Entry<'a>) -> Result<Prepared<'a>> {
         let _shared = self.floor.read();
+        let (mut shelf, mut expected) = (None, None);
+        if let (Some(reuse), Submission::Source(source)) = (self.reuse, &entry.submission) {
+            let identity = self.builder.identify(source, entry.problem, entry.purpose)?;
+            shelf = reuse.shelf(entry.problem, &identity, &*self.tools(entry)?);
+            expected = identity.build;
+        }
+        if let Some(results) = shelf.as_ref().and_then(|shelf| shelf.get_all(self.options)) {
+            return Ok(Prepared::Recalled(results));
+        }
         let built = self.builder.submission(&entry.submission, entry.problem, entry.purpose)?;
-        let build_tools = || Tools::build(self.builder, entry.problem).map(Arc::new);
-        let tools = self.tools.get_or(std::ptr::from_ref(entry.problem).addr(), build_tools)?;
-        Ok(built.map(|program| Kit { program, tools }))
+        let tools = self.tools(entry)?;
+        Ok(match built {
+            // The source may have been edited since it was identified.
+            Ok(program) => {
+                let shelf = shelf.filter(|_| program.key == expected);
+                Prepared::Ready(Kit { program, tools, shelf })
+            }
+            Err(said) => Prepared::Refused(Verdict::CompileError, said),
+        })
+    }
+
+    fn tools(&self, entry: &Entry) -> Result<Arc<Tools>> {
+        let build = || Tools::build(self.builder, entry.problem).map(Arc::new);
+        self.tools.get_or(std::ptr::from_ref(entry.problem).addr(), build)
+    }
+
+    fn recall_or_test(
+        &self,
+        bench: &mut Bench,
+        entry: &Entry,
+        test: usize,
+        kit: &Kit,
+    ) -> Result<TestResult> {
+        let Some(shelf) = &kit.shelf else { return self.test(bench, entry, test, kit) };
+        if let Some(stored) = shelf.get(test) {
+            return Ok(stored);
+        }
+        let result = self.test(bench, entry, test, kit)?;
+        shelf.check_unchanged(test)?;
+        if let Err(error) = shelf.put(test, &result) {
+            let _ = self.failure.set(error);
+        }
+        Ok(result)
     }
 
     fn test(&self, bench: &mut Bench, entry: &Entry, test: usize, kit: &Kit) -> Result<TestResult> {

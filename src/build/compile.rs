@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use signal_hook::consts::SIGTERM;
 use walkdir::WalkDir;
 
 use super::program::home_in;
@@ -25,12 +26,17 @@ const MAX_MESSAGE_LINES: usize = 100;
 /// Where tools keep their caches, since the scratch folder is their home.
 pub const TOOL_CACHE: &str = ".cache";
 /// What compilers say when the machine fails them.
-const MACHINE_FAULTS: [&str; 4] = [
+const MACHINE_FAULTS: [&str; 6] = [
     "No space left on device",
     "Disk quota exceeded",
     "Killed signal terminated program",
+    "Terminated signal terminated program",
+    "terminated with signal 15",
     "Resource temporarily unavailable",
 ];
+/// A scheduler or a shutdown sends SIGTERM to every process. Java turns it into a status.
+const ENDED_FROM_OUTSIDE: [Ending; 3] =
+    [Ending::KilledFromOutside, Ending::Signalled(SIGTERM), Ending::Exited(128 + SIGTERM)];
 
 pub struct Compilation<'a> {
     pub toolchains: &'a [Arc<Toolchain>],
@@ -119,7 +125,7 @@ fn failure(facts: &Facts, limits: &RunLimits, said: &str) -> Result<Compiled> {
         Some(_) => {
             format!("wrote more than {} or {} files", show_size(limits.disk), sandbox::MAX_FILES)
         }
-        None if facts.ending == Ending::KilledFromOutside
+        None if ENDED_FROM_OUTSIDE.contains(&facts.ending)
             || MACHINE_FAULTS.iter().any(|f| facts.stderr.contains(f)) =>
         {
             return Err(Error::Judge(format!("the compiler {}:\n{said}", facts.ending)));

@@ -3,6 +3,7 @@
 mod compile;
 mod entry;
 mod health;
+mod identity;
 mod java;
 mod language;
 mod once;
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use compile::{Compilation, Compiled};
+pub use identity::Identity;
 pub use language::{Language, Languages};
 pub use once::OncePerKey;
 pub use program::Program;
@@ -102,11 +104,10 @@ impl Builder {
         problem: &Problem,
         purpose: Purpose,
     ) -> Result<Built> {
-        let uses_files = problem.input_file.is_some() || problem.output_file.is_some();
         let source = match submission {
             Submission::WordChain => return Ok(Ok(Arc::new(Program::word_chain()?))),
             Submission::Command(words) => {
-                return Ok(Ok(Arc::new(Program::command(words, uses_files)?)));
+                return Ok(Ok(Arc::new(Program::command(words, uses_files(problem))?)));
             }
             Submission::Source(source) => source,
         };
@@ -114,8 +115,12 @@ impl Builder {
         if let Some(reason) = refusal(&sources, problem) {
             return Ok(Err(reason));
         }
+        self.build(&self.job_for(sources, problem)?)
+    }
+
+    fn job_for(&self, sources: Sources, problem: &Problem) -> Result<Job> {
         // Solutions use that macro to turn their file I/O off.
-        self.build(&self.job(sources, problem.compile_limits, !uses_files)?)
+        self.job(sources, problem.compile_limits, !uses_files(problem))
     }
 
     /// Refuses, without building it, a submission that cannot be found or made sense of.
@@ -257,6 +262,10 @@ impl Builder {
             files.try_for_each(|(name, text)| compile::create(folder, name)?.write_all(text))
         })
     }
+}
+
+fn uses_files(problem: &Problem) -> bool {
+    problem.input_file.is_some() || problem.output_file.is_some()
 }
 
 /// Why the problem does not take these sources.

@@ -46,7 +46,7 @@ pub struct MachineFlags {
     jobs: Option<u16>,
     /// Reuse nothing from earlier runs
     #[arg(long)]
-    no_cache: bool,
+    pub no_cache: bool,
     /// Do not confine programs; only for code that you trust
     #[arg(long)]
     no_sandbox: bool,

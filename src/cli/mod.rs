@@ -1,12 +1,16 @@
 //! One file per subcommand: arguments in, exit status out.
 
 mod answers;
+mod cache;
 mod ci;
 mod doctor;
 mod exit;
 mod flags;
 mod generate;
+mod grade;
 mod init;
+mod merge;
+mod report;
 mod run;
 mod setting;
 mod solve;
@@ -26,6 +30,9 @@ use crate::report::style::{BAD, paint};
 #[command(name = "juror", version)]
 enum Command {
     Run(Box<run::Args>),
+    Grade(Box<grade::Args>),
+    Report(report::Args),
+    Merge(merge::Args),
     Verify(Box<verify::Args>),
     Generate(Box<generate::Args>),
     Answers(Box<answers::Args>),
@@ -33,11 +40,15 @@ enum Command {
     Init(init::Args),
     Solve(solve::Args),
     Doctor(doctor::Args),
+    Cache(cache::Args),
 }
 
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(args) => run::run(&args),
+        Command::Grade(args) => grade::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Merge(args) => merge::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Answers(args) => answers::run(&args),
@@ -45,6 +56,7 @@ pub fn main() -> ExitCode {
         Command::Init(args) => init::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Doctor(args) => doctor::run(&args),
+        Command::Cache(args) => cache::run(&args),
     };
     let status = outcome.unwrap_or_else(|error| {
         let text = visible_lines(error.to_string());

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Case;
-use crate::build::Program;
+use crate::build::{Language, Program};
 use crate::model::units::{GIB, MIB};
 use crate::model::{Error, Problem, Result, ToolLimits};
 use crate::sandbox::RunLimits;
@@ -64,7 +64,11 @@ impl Allowance {
 
 /// For time and for memory. The problem's own go before the language's.
 pub fn multipliers(problem: &Problem, program: &Program) -> (f64, f64) {
-    program.language.as_ref().map_or((1.0, 1.0), |language| {
+    language_multipliers(problem, program.language.as_deref())
+}
+
+pub fn language_multipliers(problem: &Problem, language: Option<&Language>) -> (f64, f64) {
+    language.map_or((1.0, 1.0), |language| {
         let time = problem.time_factors.get(&language.id).copied().or(language.time_multiplier);
         let memory =
             problem.memory_factors.get(&language.id).copied().or(language.memory_multiplier);

@@ -12,7 +12,7 @@ mod verdict;
 
 use std::fs::File;
 
-pub use allowance::{Allowance, multipliers, tool_limits};
+pub use allowance::{Allowance, language_multipliers, multipliers, tool_limits};
 pub use bench::{Bench, capture};
 use checker::Pass;
 pub use checker::Tools;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::units::nanoseconds;
 use super::{Account, Attention, Points, SubmissionResult, Verdict, exact};
 
 /// How many failed tests of a hand-in keep their [`super::Detail`]: this many visible ones, and
@@ -36,6 +37,7 @@ pub struct GradedProblem {
 pub struct GradedTest {
     pub name: String,
     /// Before a hand-in's `time_factor`.
+    #[serde(rename = "time_limit_ns", with = "nanoseconds")]
     pub time_limit: Duration,
     /// In bytes, before a hand-in's `memory_factor`.
     pub memory_limit: u64,
@@ -106,6 +108,28 @@ impl GradedClass {
     pub fn max_total(&self) -> Option<Points> {
         self.problems.iter().map(|problem| problem.max_score.as_ref()).sum()
     }
+
+    /// Whether it has as many cells and results as problems and tests, as any that juror made has.
+    pub fn is_consistent(&self) -> bool {
+        self.students.iter().all(|student| {
+            let mut pairs = student.cells.iter().zip(&self.problems);
+            student.cells.len() == self.problems.len()
+                && pairs.all(|(cell, problem)| cell.attempt().is_none_or(|a| a.fits(problem)))
+        })
+    }
+}
+
+impl Attempt {
+    /// Under JE: the index of the test that the judge failed on, if any was run, and why.
+    pub fn judge_error(&self) -> (Option<usize>, &str) {
+        let tests = &self.result.tests;
+        let at = tests.iter().position(|test| test.verdict == Verdict::JudgeError);
+        (at, at.map_or(&self.result.message, |at| &tests[at].message))
+    }
+
+    pub fn fits(&self, problem: &GradedProblem) -> bool {
+        [0, problem.tests.len()].contains(&self.result.tests.len())
+    }
 }
 
 impl GradedStudent {
@@ -113,6 +137,15 @@ impl GradedStudent {
     pub fn total(&self) -> Option<Points> {
         let scores: Option<Vec<_>> = self.cells.iter().map(Cell::score).collect();
         Some(scores?.iter().sum())
+    }
+
+    /// The name, with the id where that says more.
+    pub fn label(&self) -> String {
+        if self.id == self.name {
+            self.name.clone()
+        } else {
+            format!("{} ({})", self.name, self.id)
+        }
     }
 
     pub fn is_late(&self) -> bool {
@@ -138,6 +171,18 @@ impl Cell {
             Self::Missing => Some(Points::default()),
             Self::Unsettled(_) => None,
             Self::Judged(attempt) => attempt.result.mark.score.clone(),
+        }
+    }
+
+    /// One line, if it has none.
+    pub fn why_no_score(&self) -> Option<String> {
+        match self {
+            Self::Unsettled(reason) => Some(reason.clone()),
+            Self::Judged(attempt) if attempt.result.mark.score.is_none() => {
+                let cause = attempt.judge_error().1.lines().next().unwrap_or_default();
+                Some(format!("judge error: {}", super::text::visible(cause)))
+            }
+            _ => None,
         }
     }
 

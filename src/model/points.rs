@@ -63,6 +63,10 @@ impl Points {
         let hundred = Self::from(100).0;
         Self((&self.0 * &hundred).round() / hundred)
     }
+
+    pub fn shown_as_float(&self) -> f64 {
+        self.rounded().0.to_f64().unwrap_or(f64::NAN)
+    }
 }
 
 impl From<i64> for Points {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::units::nanoseconds;
 use super::{Mismatch, Points, Verdict, exact};
 
 /// One program on one test. All text here is bounded and safe to print.
@@ -15,6 +16,7 @@ pub struct TestResult {
     pub credit: Option<Credit>,
     pub usage: Usage,
     /// One line that explains the verdict.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub message: String,
     /// Present on a failure.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,7 +42,9 @@ pub enum Credit {
 /// What a run used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Usage {
+    #[serde(rename = "cpu_ns", with = "nanoseconds")]
     pub cpu: Duration,
+    #[serde(rename = "wall_ns", with = "nanoseconds")]
     pub wall: Duration,
     /// Peak resident size in bytes.
     pub memory: u64,

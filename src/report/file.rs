@@ -1,11 +1,11 @@
 //! Writes a report so that it is never seen, or left, half written.
 
-use std::fs::{self, File, Permissions};
+use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use crate::model::{Error, Result};
+use crate::store::file::replace;
 
 /// The name that stands for standard output.
 pub const STDOUT: &str = "-";
@@ -30,13 +30,4 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
         }
         _ => Ok(()),
     }
-}
-
-fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref());
-    fs::create_dir_all(folder)?;
-    let mut draft =
-        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
-    fill(draft.as_file_mut())?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
 }

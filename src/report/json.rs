@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::Judgement;
 use crate::model::units::KIB;
-use crate::model::{Credit, Points, Test, TestResult, Verdict};
+use crate::model::{Cell, Credit, GradedProblem, Points, SubmissionResult, TestResult, Verdict};
 
-const SCHEMA: u32 = 1;
+pub(super) const SCHEMA: u32 = 1;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -18,11 +18,11 @@ struct Document<'a> {
 }
 
 #[derive(Serialize)]
-struct SubmissionJson<'a> {
+pub(super) struct SubmissionJson<'a> {
     problem: &'a str,
     submission: &'a str,
-    verdict: Verdict,
-    score: &'a Option<Points>,
+    verdict: String,
+    score: Option<Points>,
     max_score: &'a Option<Points>,
     message: &'a str,
     groups: Vec<GroupJson<'a>>,
@@ -70,26 +70,59 @@ pub fn write(judgements: &[Judgement], out: &mut dyn Write) -> io::Result<()> {
 fn submission<'a>(
     &Judgement { problem, submission, result }: &Judgement<'a>,
 ) -> SubmissionJson<'a> {
-    let mark = &result.mark;
-    let groups = mark.groups.iter().map(|group| GroupJson {
-        name: &group.name,
-        verdict: group.verdict,
-        score: &group.score,
-        max_score: &group.max_score,
-    });
-    SubmissionJson {
-        problem: &problem.name,
-        submission,
-        verdict: mark.verdict,
-        score: &mark.score,
-        max_score: &mark.max_score,
-        message: &result.message,
-        groups: groups.collect(),
-        tests: problem.tests.iter().zip(&result.tests).map(test).collect(),
+    let names = problem.tests.iter().map(|test| test.name.as_str());
+    SubmissionJson::judged(&problem.name, submission, result, names)
+}
+
+impl<'a> SubmissionJson<'a> {
+    fn judged(
+        problem: &'a str,
+        submission: &'a str,
+        result: &'a SubmissionResult,
+        test_names: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        let mark = &result.mark;
+        let groups = mark.groups.iter().map(|group| GroupJson {
+            name: &group.name,
+            verdict: group.verdict,
+            score: &group.score,
+            max_score: &group.max_score,
+        });
+        Self {
+            problem,
+            submission,
+            verdict: mark.verdict.to_string(),
+            score: mark.score.clone(),
+            max_score: &mark.max_score,
+            message: &result.message,
+            groups: groups.collect(),
+            tests: test_names.zip(&result.tests).map(test).collect(),
+        }
+    }
+
+    pub(super) fn of_cell(problem: &'a GradedProblem, student: &'a str, cell: &'a Cell) -> Self {
+        let message = match cell {
+            Cell::Missing => "",
+            Cell::Unsettled(reason) => reason,
+            Cell::Judged(attempt) => {
+                let names = problem.tests.iter().map(|test| test.name.as_str());
+                return Self::judged(&problem.name, student, &attempt.result, names);
+            }
+        };
+        Self {
+            problem: &problem.name,
+            submission: student,
+            verdict: cell.status(),
+            score: cell.score(),
+            max_score: &problem.max_score,
+            message,
+            groups: Vec::new(),
+            tests: Vec::new(),
+        }
     }
 }
 
-fn test<'a>((test, result): (&'a Test, &'a TestResult)) -> TestJson<'a> {
+fn test<'a>((name, result): (&'a str, &'a TestResult)) -> TestJson<'a> {
     let millis = |time: Duration| time.as_micros() as f64 / 1000.0;
     let detail = result.detail.as_deref();
     let (percent, score) = match &result.credit {
@@ -98,7 +131,7 @@ fn test<'a>((test, result): (&'a Test, &'a TestResult)) -> TestJson<'a> {
         None => (None, None),
     };
     TestJson {
-        name: &test.name,
+        name,
         verdict: result.verdict,
         cpu_ms: millis(result.usage.cpu),
         wall_ms: millis(result.usage.wall),

@@ -2,6 +2,7 @@
 
 pub mod chores;
 pub mod ci;
+pub mod class;
 pub mod detail;
 pub mod file;
 pub mod json;

@@ -10,7 +10,7 @@ const TICK: Duration = Duration::from_millis(100);
 
 /// Where a report for people goes.
 pub struct Screen {
-    out: Box<dyn Write + Send>,
+    out: Box<dyn Write + Send + Sync>,
     has_colour: bool,
     bar: Option<ProgressBar>,
 }
@@ -18,7 +18,7 @@ pub struct Screen {
 impl Screen {
     /// Standard output, or standard error if the former is to hold something else.
     pub fn new(is_stdout_taken: bool) -> Self {
-        let (out, colour): (Box<dyn Write + Send>, _) = if is_stdout_taken {
+        let (out, colour): (Box<dyn Write + Send + Sync>, _) = if is_stdout_taken {
             (Box::new(io::stderr()), AutoStream::choice(&io::stderr()))
         } else {
             (Box::new(io::stdout()), AutoStream::choice(&io::stdout()))
@@ -62,8 +62,10 @@ impl Screen {
         self.bar.iter().for_each(|bar| bar.inc(steps as u64));
     }
 
-    pub fn set_activity(&self, activity: &'static str) {
-        self.bar.iter().for_each(|bar| bar.set_message(activity));
+    pub fn set_activity(&self, activity: impl Into<String>) {
+        if let Some(bar) = &self.bar {
+            bar.set_message(activity.into());
+        }
     }
 
     pub fn end_bar(&mut self) {

@@ -19,6 +19,24 @@ pub fn available_memory() -> Option<u64> {
     limits.chain([machine]).min()
 }
 
+pub fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into()
+}
+
+/// The processor's model. ARM has only a number for it, and others only their architecture.
+pub fn processor() -> String {
+    let facts = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let fact = |name: &str| {
+        let mut pairs = facts.lines().filter_map(|line| line.split_once(':'));
+        pairs.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim())
+    };
+    match (fact("model name"), fact("CPU part"), std::env::consts::ARCH) {
+        (Some(model), ..) => model.into(),
+        (None, Some(part), architecture) => format!("{architecture} {part}"),
+        (None, None, architecture) => architecture.into(),
+    }
+}
+
 /// Each job holds some twenty descriptors, and the usual soft limit is 1,024.
 pub fn raise_open_file_limit() {
     let maximum = getrlimit(Resource::Nofile).maximum;

@@ -21,7 +21,7 @@ mod view;
 pub use client::{Cell, Runner, Sandbox};
 pub use facts::*;
 pub use interrupt::Interrupt;
-pub use machine::{available_memory, raise_open_file_limit, stack_ceiling};
+pub use machine::{available_memory, host_name, processor, raise_open_file_limit, stack_ceiling};
 pub use protocol::{MAX_FILES, MAX_TASKS, Role, Run, RunLimits};
 pub use runner::serve_if_asked;
 pub use scratch::Scratch;

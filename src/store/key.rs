@@ -18,6 +18,12 @@ impl Key {
     pub fn of_bytes(bytes: &[u8]) -> Self {
         blake3::hash(bytes).into()
     }
+
+    /// Reads one as it is displayed.
+    pub fn parse(digits: &[u8]) -> Option<Self> {
+        let digits = str::from_utf8(digits).ok().filter(|digits| digits.len() == 32)?;
+        Some(Self(u128::from_str_radix(digits, 16).ok()?.to_be_bytes()))
+    }
 }
 
 impl From<blake3::Hash> for Key {

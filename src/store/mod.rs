@@ -1,7 +1,17 @@
 //! What juror keeps on disk between runs.
 
 mod cache;
+pub mod file;
+mod folder;
+mod journal;
 mod key;
+mod lock;
+mod shards;
+#[cfg(test)]
+mod tests;
 
 pub use cache::Cache;
+pub use folder::{Store, Waiting};
+pub use journal::{Journal, Machine};
 pub use key::Key;
+pub use shards::{Inputs, Placed, ShardRecord};

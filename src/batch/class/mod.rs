@@ -1,0 +1,232 @@
+//! A class: from its hand-ins to the record from which reports are written.
+
+mod merge;
+mod texts;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+pub use merge::{fill, merge};
+
+use super::shard::{Share, taken_by};
+use super::{Contents, Entry, Event, Options, Reuse, judge_with};
+use crate::build::{Builder, Identity, Purpose};
+use crate::model::text::visible;
+use crate::model::{
+    Attempt, Attention, Cell, GradedClass, GradedProblem, GradedStudent, GradedTest, HandIn, Host,
+    Problem, Result, Shard, Student, Submission, Verdict, Work,
+};
+use crate::store::{Inputs, Journal, Key, Placed};
+use crate::{judge, score};
+
+/// What a build weighs beside a test, in dividing work among shards.
+const BUILD_WEIGHT: usize = 50;
+const NOT_JUDGED: &str = "not judged";
+
+/// What is to be judged.
+pub struct Plan<'a> {
+    students: Vec<GradedStudent>,
+    attention: Vec<Attention>,
+    pieces: Vec<Piece<'a>>,
+}
+
+struct Piece<'a> {
+    student: usize,
+    problem: usize,
+    hand_in: &'a HandIn,
+    identity: Identity,
+}
+
+/// Is told of each step, by one thread at a time: how many tests it settled, and how many it ran.
+pub type Progress<'a> = &'a mut (dyn FnMut(usize, usize) + Send);
+
+impl<'a> Plan<'a> {
+    /// A hand-in that cannot be read, or that has no clear start, is left to the teacher.
+    pub fn new(
+        builder: &Builder,
+        problems: &[Problem],
+        students: &'a [Student],
+        attention: &[Attention],
+    ) -> Result<Self> {
+        let mut plan =
+            Self { students: Vec::new(), attention: attention.into(), pieces: Vec::new() };
+        for student in students {
+            builder.sandbox.interrupt.check()?;
+            let cells = student.work.iter().enumerate().map(|(problem, work)| match work {
+                Work::Missing => Cell::Missing,
+                Work::Unsettled(reason) => Cell::Unsettled(reason.clone()),
+                Work::HandedIn(hand_in) => plan.add(builder, problems, problem, student, hand_in),
+            });
+            let cells = cells.collect();
+            let Student { name, id, account, .. } = student.clone();
+            plan.students.push(GradedStudent { name, id, account, cells });
+        }
+        let places: HashMap<_, _> = students.iter().map(|student| &student.id).zip(0..).collect();
+        plan.attention.sort_by_key(|item| item.student.as_ref().and_then(|id| places.get(id)));
+        Ok(plan)
+    }
+
+    fn add(
+        &mut self,
+        builder: &Builder,
+        problems: &[Problem],
+        problem: usize,
+        student: &Student,
+        hand_in: &'a HandIn,
+    ) -> Cell {
+        match builder.identify(&hand_in.source, &problems[problem], Purpose::Student) {
+            Ok(identity) => {
+                let student = self.students.len();
+                self.pieces.push(Piece { student, problem, hand_in, identity });
+                Cell::Unsettled(NOT_JUDGED.into())
+            }
+            Err(error) => {
+                let path = hand_in.source.path.display().to_string();
+                let reason = visible(error.to_string().replace(&path, &hand_in.shown));
+                self.attention.push(Attention {
+                    student: Some(student.id.clone()),
+                    reason: reason.clone(),
+                    holds_mark: true,
+                    choices: Vec::new(),
+                });
+                Cell::Unsettled(reason)
+            }
+        }
+    }
+
+    /// Each hand-in that will be judged, with the indices of its student and problem.
+    pub fn hand_ins(&self) -> impl Iterator<Item = (usize, usize, &HandIn)> {
+        self.pieces.iter().map(|piece| (piece.student, piece.problem, piece.hand_in))
+    }
+
+    pub fn count_tests(&self, problems: &[Problem]) -> usize {
+        self.pieces.iter().map(|piece| problems[piece.problem].tests.len()).sum()
+    }
+
+    /// Call it before [`Self::keep_to`].
+    pub fn inputs(&self, builder: &Builder, contents: &Contents, options: &Options) -> Inputs {
+        let hand_ins = self.pieces.iter().map(|Piece { student, problem, hand_in, identity }| {
+            (student, problem, &hand_in.shown, hand_in.late, identity.content)
+        });
+        let languages = self.pieces.iter().filter_map(|piece| piece.identity.language.as_deref());
+        let languages: BTreeMap<_, _> =
+            languages.map(|language| (&language.id, language)).collect();
+        let settings = (languages, options.runs_all, builder.sandbox.tier.protects_files());
+        Inputs {
+            version: env!("CARGO_PKG_VERSION").into(),
+            problems: contents.of_all().to_string(),
+            submissions: Key::of(&(&self.students, hand_ins.collect::<Vec<_>>())).to_string(),
+            settings: Key::of(&settings).to_string(),
+        }
+    }
+
+    /// Leaves out the hand-ins of other shards.
+    pub fn keep_to(&mut self, shard: Shard, problems: &[Problem]) {
+        let mut seen = HashSet::new();
+        let shares = self.pieces.iter().map(|piece| {
+            let Identity { content, language, .. } = &piece.identity;
+            let is_first = seen.insert((piece.problem, *content));
+            Share {
+                group: *content,
+                kind: (piece.problem, language.as_ref().map(|language| language.id.clone())),
+                weight: if is_first {
+                    BUILD_WEIGHT + problems[piece.problem].tests.len()
+                } else {
+                    0
+                },
+            }
+        });
+        let mut taken = taken_by(shard, &shares.collect::<Vec<_>>()).into_iter();
+        self.pieces.retain(|_| taken.next() == Some(true));
+    }
+
+    /// The class, with every hand-in still unsettled.
+    pub fn frame(&self, problems: &[Problem]) -> GradedClass {
+        GradedClass {
+            problems: problems.iter().map(outline).collect(),
+            students: self.students.clone(),
+            attention: self.attention.clone(),
+            hosts: Vec::new(),
+        }
+    }
+
+    /// Where the results that [`Self::judge`] gave were measured.
+    pub fn hosts(&self, builder: &Builder, journal: &Journal) -> Vec<Host> {
+        // A stored result is used only with the toolchain that made it.
+        let languages = self.pieces.iter().filter_map(|piece| piece.identity.language.as_ref());
+        let toolchains = languages.filter_map(|language| builder.toolchain(language).ok());
+        let toolchains: BTreeMap<_, _> =
+            toolchains.map(|found| (found.language.id.clone(), found.version.clone())).collect();
+        let hosts = journal.machines().into_iter().map(|machine| Host {
+            name: machine.name,
+            processor: machine.processor,
+            toolchains: toolchains.clone(),
+        });
+        hosts.collect()
+    }
+
+    pub fn judge(
+        &self,
+        builder: &Builder,
+        problems: &[Problem],
+        options: &Options,
+        reuse: Reuse,
+        progress: Progress,
+    ) -> Result<Vec<Placed>> {
+        // Copies go last, when the results of the first of their kind are in the store.
+        let mut seen = HashSet::new();
+        let (firsts, copies): (Vec<_>, Vec<_>) = self
+            .pieces
+            .iter()
+            .partition(|piece| seen.insert((piece.problem, piece.identity.content)));
+        let mut placed = Vec::with_capacity(self.pieces.len());
+        for pieces in [firsts, copies] {
+            let entries = pieces.iter().map(|piece| Entry {
+                problem: &problems[piece.problem],
+                submission: Submission::Source(piece.hand_in.source.clone()),
+                purpose: Purpose::Student,
+            });
+            let entries: Vec<_> = entries.collect();
+            let mut observer = |entry: usize, event: Event| match event {
+                Event::Built(_) => {}
+                Event::Tested(_, result) => {
+                    progress(1, (!result.is_cached && result.verdict != Verdict::Skipped).into());
+                }
+                Event::Finished(result) => {
+                    progress(entries[entry].problem.tests.len() - result.tests.len(), 0);
+                }
+            };
+            let results = judge_with(builder, &entries, options, Some(reuse), &mut observer)?;
+            placed.extend(pieces.iter().zip(results).map(|(piece, result)| {
+                let language = piece.identity.language.as_deref();
+                let (time_factor, memory_factor) =
+                    judge::language_multipliers(&problems[piece.problem], language);
+                let attempt = Box::new(Attempt {
+                    shown: piece.hand_in.shown.clone(),
+                    late: piece.hand_in.late,
+                    language: language.map(|language| visible(&language.name)),
+                    time_factor,
+                    memory_factor,
+                    sources: texts::read(&piece.hand_in.source.path),
+                    result,
+                });
+                Placed { student: piece.student, problem: piece.problem, attempt }
+            }));
+        }
+        Ok(placed)
+    }
+}
+
+fn outline(problem: &Problem) -> GradedProblem {
+    let tests = problem.tests.iter().map(|test| GradedTest {
+        name: visible(&test.name),
+        time_limit: test.limits.time,
+        memory_limit: test.limits.memory,
+        visible: test.visible,
+    });
+    GradedProblem {
+        name: visible(&problem.name),
+        title: problem.title.as_ref().map(visible),
+        max_score: score::unjudged(problem, Verdict::Skipped).max_score,
+        tests: tests.collect(),
+    }
+}

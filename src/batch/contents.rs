@@ -1,0 +1,188 @@
+//! Hashes of what problems hold, which are the same on any machine and at any path.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use crate::build::{Builder, Purpose};
+use crate::model::{
+    Checker, CheckerStyle, Error, Limits, Problem, Result, Scale, ScoreFiles, Source, Test,
+};
+use crate::store::Key;
+
+pub struct Contents {
+    /// By the problem's name, which is its own.
+    problems: BTreeMap<String, ProblemContent>,
+    files: HashMap<PathBuf, (Stamp, Key)>,
+}
+
+struct ProblemContent {
+    /// All that decides a test's result, apart from its limits and the programs.
+    tests: Vec<Key>,
+    /// All that decides a derived time limit.
+    timing: Key,
+    /// All that decides a mark.
+    whole: Key,
+}
+
+/// What tells that a file has not been touched.
+type Stamp = (u64, u64, i64, i64);
+
+impl Contents {
+    pub fn read(builder: &Builder, problems: &[Problem]) -> Result<Self> {
+        let mut contents = Self { problems: BTreeMap::new(), files: HashMap::new() };
+        for problem in problems {
+            let content = contents.problem(builder, problem)?;
+            contents.problems.insert(problem.name.clone(), content);
+        }
+        Ok(contents)
+    }
+
+    /// With the limits that the test has now.
+    pub fn of_test(&self, problem: &Problem, test: usize) -> Key {
+        let Limits { time, memory, output } = problem.tests[test].limits;
+        Key::of(&(self.problems[&problem.name].tests[test], time, memory, output))
+    }
+
+    pub fn of_timing(&self, problem: &Problem) -> Key {
+        self.problems[&problem.name].timing
+    }
+
+    pub fn of_all(&self) -> Key {
+        Key::of(&self.problems.values().map(|content| content.whole).collect::<Vec<_>>())
+    }
+
+    /// A result on a file that was edited meanwhile must not be stored under the old file's key.
+    pub fn check_unchanged(&self, test: &Test) -> Result<()> {
+        let attached = test.files.iter().map(|file| &file.path);
+        for path in [&test.input].into_iter().chain(&test.answer).chain(attached) {
+            let (stamp, key) = self.files[path];
+            if stamp_of(path).ok() != Some(stamp) && hash(path).ok() != Some(key) {
+                let path = path.display();
+                return Err(Error::Judge(format!("{path} changed during grading; grade again")));
+            }
+        }
+        Ok(())
+    }
+
+    fn problem(&mut self, builder: &Builder, problem: &Problem) -> Result<ProblemContent> {
+        // No `..` here or for a test: whoever adds a field must decide whether it counts.
+        let Problem {
+            name,
+            title,
+            tests,
+            scoring,
+            line_ends,
+            input_file,
+            output_file,
+            additions: _, // They are part of each program.
+            checkers,
+            interactor,
+            max_passes,
+            checker_limits,
+            compile_limits,
+            code_limit,
+            languages,
+            time_factors,
+            memory_factors,
+            derived_time_limit,
+            solutions,
+            format: _,
+            folders: _,
+            stray_answers: _,
+            reference: _,
+            validators: _,
+            generator: _,
+            warnings: _,
+            recipes: _,
+            blank_test: _,
+            total: _,
+            settings_file: _,
+        } = problem;
+        let tools: Vec<_> = checkers.iter().chain(interactor).collect();
+        let styles: Vec<_> = tools.iter().map(|tool| tool.style).collect();
+        let judging = (line_ends, input_file, output_file, styles, max_passes, checker_limits);
+        let judging = Key::of(&(name, interactor.is_some(), format!("{judging:?}")));
+        let points_count = tools.iter().any(|tool| knows_points(tool));
+
+        // Equal tests are told apart, so that each keeps a result of its own.
+        let mut seen = HashMap::<Key, usize>::new();
+        let mut keys = Vec::new();
+        for test in tests {
+            builder.sandbox.interrupt.check()?;
+            let key = self.test(test, points_count)?;
+            let earlier = seen.entry(key).and_modify(|count| *count += 1).or_default();
+            keys.push(Key::of(&(judging, key, *earlier)));
+        }
+
+        let content = |source: &Source, problem, purpose| {
+            builder.identify(source, problem, purpose).ok().map(|identity| identity.content)
+        };
+        let plain = Problem::default();
+        let tools: Vec<_> =
+            tools.iter().map(|tool| content(&tool.source, &plain, Purpose::Tool)).collect();
+        let timed = solutions.iter().filter(|s| s.sets_time_limit && derived_time_limit.is_some());
+        let timed: Vec<_> = timed.map(|s| content(&s.source, problem, Purpose::Solution)).collect();
+        let limits: Vec<_> = tests.iter().map(|test| test.limits).collect();
+        let rules = format!("{:?}", (limits, derived_time_limit, time_factors, memory_factors));
+        let timing = Key::of(&(&keys, tools, timed, rules));
+
+        let shown: Vec<_> = tests.iter().map(|test| (&test.name, test.visible)).collect();
+        let marking = format!("{:?}", (scoring, compile_limits, code_limit, languages));
+        Ok(ProblemContent { whole: Key::of(&(timing, title, shown, marking)), timing, tests: keys })
+    }
+
+    fn test(&mut self, test: &Test, points_count: bool) -> Result<Key> {
+        let Test {
+            input,
+            answer,
+            comparison,
+            points,
+            pass_fail,
+            unscored,
+            checker_args,
+            args,
+            files,
+            limits: _, // They may yet be derived.
+            name: _,
+            validator_args: _,
+            visible: _,
+        } = test;
+        let input = self.file(input)?;
+        let answer = answer.as_deref().map(|path| self.file(path)).transpose()?;
+        let files = files.iter().map(|file| Ok((file.name.as_os_str(), self.file(&file.path)?)));
+        let files = files.collect::<Result<Vec<_>>>()?;
+        let rules = format!("{:?}", (comparison, points.as_ref().filter(|_| points_count)));
+        Ok(Key::of(&(input, answer, files, rules, pass_fail, unscored, checker_args, args)))
+    }
+
+    fn file(&mut self, path: &Path) -> Result<Key> {
+        if !self.files.contains_key(path) {
+            let found = stamp_of(path).and_then(|stamp| Ok((stamp, hash(path)?)));
+            self.files.insert(path.into(), found.map_err(|cause| Error::unreadable(path, cause))?);
+        }
+        Ok(self.files[path].1)
+    }
+}
+
+/// Whether its word depends on what a test is worth. Otherwise a change of points reruns nothing.
+fn knows_points(checker: &Checker) -> bool {
+    match checker.style {
+        CheckerStyle::Testlib(scales) => {
+            [scales.points, scales.partially_correct].contains(&Scale::Absolute)
+        }
+        CheckerStyle::Icpc(files) => files == ScoreFiles::Optional,
+        CheckerStyle::Cms => false,
+        CheckerStyle::Lemon => true,
+    }
+}
+
+fn stamp_of(path: &Path) -> io::Result<Stamp> {
+    path.metadata().map(|file| (file.ino(), file.size(), file.ctime(), file.ctime_nsec()))
+}
+
+fn hash(path: &Path) -> io::Result<Key> {
+    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().into())
+}

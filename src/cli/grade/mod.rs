@@ -1,0 +1,178 @@
+//! `juror grade`: a whole class, from its submissions to its reports.
+
+mod grading;
+pub mod outputs;
+mod slurm;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use grading::Grading;
+use outputs::{OutputFlags, Outputs, shown};
+
+use super::exit::Status;
+use super::flags::{MachineFlags, ProblemFlags};
+use crate::batch::class::Plan;
+use crate::batch::{self, Contents};
+use crate::build::Languages;
+use crate::format;
+use crate::model::units::count;
+use crate::model::{Error, MAX_SHARDS, Result, Shard};
+use crate::report::class::terminal;
+use crate::report::terminal::warning;
+use crate::roster::{self, Code, Deadline};
+use crate::sandbox::Tier;
+use crate::store::Store;
+
+/// Grade a class from a folder or a zip of submissions
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  juror grade problems download.zip --dry-run       see which file goes with which problem
+  juror grade problems download.zip --out grades    grade; run it again to regrade or carry on
+  juror grade problems class --out grades --slurm 8 -- --cpus-per-task=4 --time=30")]
+pub struct Args {
+    /// A folder of tests, a problem, a package of another judge, a zip, or a folder of these
+    problems: PathBuf,
+    /// A folder or a file for each student, or the zip from Moodle or Canvas
+    submissions: PathBuf,
+    /// Where the reports and the stored results go
+    #[arg(short, long, value_name = "DIR", required_unless_present = "dry_run")]
+    out: Option<PathBuf>,
+    /// Show which file goes with which problem, and judge nothing
+    #[arg(long, conflicts_with_all = ["shard", "slurm", "json"])]
+    dry_run: bool,
+    /// The list of students, so that those who handed in nothing get a row
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// Your decisions on what needs attention
+    #[arg(long, value_name = "FILE")]
+    overrides: Option<PathBuf>,
+    /// Mark later work as late, such as 2026-03-14 or "2026-03-14 18:00"
+    #[arg(long, value_name = "TIME")]
+    deadline: Option<Deadline>,
+    /// Also run the tests that can no longer change a score
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    outputs: OutputFlags,
+    #[command(flatten)]
+    problem: ProblemFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
+    #[command(flatten)]
+    cluster: ClusterFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Many machines")]
+struct ClusterFlags {
+    /// Judge only share K of N, for `juror merge` to join
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["slurm", "json"])]
+    shard: Option<Shard>,
+    /// Judge in a Slurm job array of N shards, and merge them
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SHARDS)))]
+    slurm: Option<u32>,
+    /// Set by the job array: this is the process for that shard.
+    #[arg(long, hide = true, requires = "slurm")]
+    slurm_task: Option<u32>,
+    /// More options for sbatch
+    #[arg(last = true, value_name = "SBATCH_OPTIONS", requires = "slurm")]
+    sbatch: Vec<OsString>,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let mut outputs = Outputs::new(&args.outputs)?;
+    args.out.iter().try_for_each(|out| check_apart(out, &args.submissions))?;
+    let mut found = format::load(&args.problems, &args.problem.options(false))?;
+    let mut builder = args.machine.builder(&found.problems)?;
+    let judges_here = !args.dry_run && (args.cluster.slurm.is_none() || args.shard().is_some());
+    if judges_here && builder.sandbox.tier == Tier::C {
+        return Err(Error::Unusable(
+            "this machine cannot keep the answers and your files from students' programs; \
+             `juror doctor` says why\nIf you trust every submission, pass --no-sandbox."
+                .into(),
+        ));
+    }
+
+    outputs.screen.start_spinner("reading the submissions");
+    let options = roster::Options {
+        roster: args.roster.as_deref(),
+        gradebook: outputs.gradebook.as_ref(),
+        overrides: args.overrides.as_deref(),
+        deadline: args.deadline,
+        code: &|path| code(&builder.languages, path),
+    };
+    let class = roster::read(&args.submissions, &found.problems, &options)?;
+    let plan = Plan::new(&builder, &found.problems, &class.students, &class.attention)?;
+    let frame = plan.frame(&found.problems);
+    outputs.gradebook_for(&frame)?;
+    outputs.screen.end_bar();
+    outputs.screen.print(&format!(
+        "{}: {}, {}, {}\n",
+        shown(&args.submissions),
+        class.layout,
+        count(class.students.len(), "student"),
+        count(plan.hand_ins().count(), "program")
+    ));
+    for problem in &mut found.problems {
+        problem.warnings.drain(..).for_each(|text| outputs.screen.print(&warning(&text)));
+    }
+    let Some(out) = args.out.as_ref().filter(|_| !args.dry_run) else {
+        let (matching, attention) =
+            (terminal::matching(&frame, plan.hand_ins()), terminal::attention(&frame));
+        outputs.screen.print(&format!("\n{matching}{attention}"));
+        return Ok(outputs.status_of_matching(&frame));
+    };
+
+    let store = Store::create(out)?;
+    let secrets = [&args.problems, &args.submissions, out].map(PathBuf::clone);
+    builder.sandbox.hide(secrets.into_iter().chain(class.temporary_folder().map(Path::to_owned)));
+    builder.expects_many = true;
+    outputs.screen.start_spinner("reading the tests");
+    let contents = Contents::read(&builder, &found.problems)?;
+    let jobs = args.machine.jobs(&found.problems);
+    let grading = Grading {
+        builder: &builder,
+        problems: &mut found.problems,
+        contents,
+        plan,
+        options: batch::Options { jobs, runs_all: args.all, ..batch::Options::default() },
+        starts_afresh: args.machine.no_cache && args.cluster.slurm_task.is_none(),
+        store,
+        outputs,
+    };
+    match (args.shard(), args.cluster.slurm) {
+        (Some(shard), _) => grading.shard(shard),
+        (None, Some(count)) => slurm::run(grading, count, &args.cluster.sbatch),
+        (None, None) => grading.whole(),
+    }
+}
+
+impl Args {
+    fn shard(&self) -> Option<Shard> {
+        let ClusterFlags { shard, slurm, slurm_task, .. } = self.cluster;
+        shard.or(slurm_task.zip(slurm).map(|(number, count)| Shard { number, count }))
+    }
+}
+
+fn code(languages: &Languages, path: &Path) -> Option<Code> {
+    let is_header = || languages.all().iter().any(|language| language.is_header(path));
+    let source = languages.by_extension(path).map(|language| Code::Source(language.id.clone()));
+    source.or_else(|| is_header().then_some(Code::Header))
+}
+
+/// The next run would take the reports for a student's work.
+fn check_apart(out: &Path, submissions: &Path) -> Result<()> {
+    let absolute = std::path::absolute(out).unwrap_or_else(|_| out.into());
+    let existing = absolute.ancestors().find_map(|folder| folder.canonicalize().ok());
+    match (existing, submissions.canonicalize()) {
+        (Some(existing), Ok(submissions)) if existing.starts_with(&submissions) => {
+            let out = out.display();
+            Err(Error::Unusable(format!(
+                "--out {out} lies among the submissions; put it beside them"
+            )))
+        }
+        _ => Ok(()),
+    }
+}

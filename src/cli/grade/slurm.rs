@@ -1,0 +1,70 @@
+//! `juror grade --slurm`: the same command once for each shard, on a cluster, and then the merge.
+
+use std::env;
+use std::ffi::OsString;
+
+use super::grading::Grading;
+use super::outputs::shown;
+use crate::batch::class;
+use crate::batch::slurm::{self, Array, News};
+use crate::cli::exit::Status;
+use crate::model::units::count;
+use crate::model::{Error, Result, Shard};
+use crate::report::terminal::warning;
+use crate::store::Inputs;
+
+pub fn run(mut grading: Grading, shards: u32, sbatch_options: &[OsString]) -> Result<Status> {
+    let (out, interrupt) = (grading.store.out().to_owned(), &grading.builder.sandbox.interrupt);
+    grading.hold_alone()?;
+    grading.store.discard_shards(|_| true)?;
+    if grading.starts_afresh {
+        grading.store.forget_results()?;
+    }
+    grading.store.hold_part("slurm", &mut grading.outputs.waiting(&out, Some(interrupt)))?;
+
+    let juror =
+        env::current_exe().map_err(|cause| Error::cannot("find juror's own file", cause))?;
+    let array = Array {
+        shards,
+        command: vec![juror.into(), "grade".into(), "--slurm-task".into()],
+        arguments: env::args_os().skip(2).collect(),
+        options: sbatch_options,
+        logs: out.join("slurm-logs"),
+    };
+    let (screen, store) = (&mut grading.outputs.screen, &grading.store);
+    screen.start_bar(grading.plan.count_tests(grading.problems), "submitting");
+    let mut done = vec![0; shards as usize];
+    slurm::supervise(&array, store, interrupt, &mut |news| match news {
+        News::Submitted { job, shards } => screen.print(&format!(
+            "Submitted {} as Slurm job {job}; logs are in {}\n",
+            count(shards, "shard"),
+            shown(&array.logs)
+        )),
+        News::Finished(shard) => screen.print(&format!("Shard {shard} has finished\n")),
+        News::Lost(shard) => {
+            screen.print(&warning(&format!("shard {shard} ended unfinished; it is sent again")));
+        }
+        News::Queue(states) => {
+            screen.set_activity(states);
+            for (shard, done) in Shard::all(shards).zip(&mut done) {
+                let now = store.progress(shard).unwrap_or(0).max(*done);
+                screen.advance(now - std::mem::replace(done, now));
+            }
+        }
+    })?;
+    screen.start_spinner("merging");
+    screen.print("\n");
+
+    grading.hold_alone()?;
+    let (class, inputs) = class::merge(&[&grading.store])?;
+    let own = grading.plan.inputs(grading.builder, &grading.contents, &grading.options);
+    // Whether the sandbox works on this machine does not matter.
+    if inputs != (Inputs { settings: inputs.settings.clone(), ..own }) {
+        return Err(Error::Judge(
+            "the shards saw other problems or submissions than this machine did; \
+             if they were changed meanwhile, run the same command again"
+                .into(),
+        ));
+    }
+    grading.outputs.publish(&grading.store, class)
+}

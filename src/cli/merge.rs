@@ -1,0 +1,37 @@
+//! `juror merge`: the shards of a class, joined.
+
+use std::path::PathBuf;
+
+use super::exit::Status;
+use super::grade::outputs::{OutputFlags, Outputs};
+use crate::batch::class;
+use crate::model::Result;
+use crate::store::Store;
+
+/// Join the shards of `juror grade --shard`, and write the reports
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  juror merge shard-* --out grades     each shard had a folder of its own
+  juror merge grades --out grades      all shards shared one")]
+pub struct Args {
+    /// The shards' output folders
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    /// Where the reports go; it may be one of those folders
+    #[arg(short, long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    outputs: OutputFlags,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let mut outputs = Outputs::new(&args.outputs)?;
+    let shards =
+        args.folders.iter().map(|folder| Store::open(folder)).collect::<Result<Vec<_>>>()?;
+    let (class, _) = class::merge(&shards.iter().collect::<Vec<_>>())?;
+    let mut store = Store::create(&args.out)?;
+    store.hold_alone(&mut outputs.waiting(&args.out, None))?;
+    shards.iter().try_for_each(|shard| store.adopt_results(shard))?;
+    outputs.publish(&store, class)
+}

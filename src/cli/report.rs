@@ -1,0 +1,32 @@
+//! `juror report`: the reports of a graded class, written again without judging.
+
+use std::path::PathBuf;
+
+use super::exit::Status;
+use super::grade::outputs::{OutputFlags, Outputs};
+use crate::model::{Error, Result};
+use crate::store::Store;
+
+/// Write the reports of a graded class again, without judging
+#[derive(clap::Args)]
+pub struct Args {
+    /// The output folder of `juror grade` or `juror merge`
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    outputs: OutputFlags,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let mut store = Store::open(&args.folder)?;
+    let mut outputs = Outputs::new(&args.outputs)?;
+    store.hold_alone(&mut outputs.waiting(&args.folder, None))?;
+    let class = store.class()?.ok_or_else(|| {
+        let folder = args.folder.display();
+        Error::Unusable(match store.started_shards().first() {
+            Some(_) => format!("{folder} holds shards, which `juror merge` must join first"),
+            None => format!("grading into {folder} did not finish; run `juror grade` again"),
+        })
+    })?;
+    outputs.rewrite(&store, class)
+}

@@ -1,0 +1,86 @@
+//! `results.json`. Users' scripts depend on these names.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+
+use crate::model::{Attention, GradedClass, Host, Points};
+use crate::report::json::{SCHEMA, SubmissionJson};
+
+#[derive(Serialize)]
+struct Document<'a> {
+    schema: u32,
+    max_total: Option<Points>,
+    students: Vec<StudentJson<'a>>,
+    attention: Vec<AttentionJson<'a>>,
+    hosts: &'a [Host],
+    #[serde(serialize_with = "results")]
+    results: &'a GradedClass,
+}
+
+#[derive(Serialize)]
+struct StudentJson<'a> {
+    student: &'a str,
+    student_id: &'a str,
+    total: Option<Points>,
+    late: bool,
+}
+
+#[derive(Serialize)]
+struct AttentionJson<'a> {
+    student_id: Option<&'a str>,
+    reason: &'a str,
+    holds_mark: bool,
+    choices: &'a [String],
+}
+
+#[derive(Serialize)]
+struct ResultJson<'a> {
+    student_id: &'a str,
+    file: Option<&'a str>,
+    language: Option<&'a str>,
+    late: bool,
+    #[serde(flatten)]
+    result: SubmissionJson<'a>,
+}
+
+pub fn write(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
+    let students = class.students.iter().map(|student| StudentJson {
+        student: &student.name,
+        student_id: &student.id,
+        total: student.total(),
+        late: student.is_late(),
+    });
+    let attention =
+        class.attention.iter().map(|Attention { student, reason, holds_mark, choices }| {
+            AttentionJson {
+                student_id: student.as_deref(),
+                reason,
+                holds_mark: *holds_mark,
+                choices,
+            }
+        });
+    let document = Document {
+        schema: SCHEMA,
+        max_total: class.max_total(),
+        students: students.collect(),
+        attention: attention.collect(),
+        hosts: &class.hosts,
+        results: class,
+    };
+    serde_json::to_writer(&mut *out, &document)?;
+    writeln!(out)
+}
+
+/// One at a time, since all at once would double the memory that a class takes.
+fn results<S: Serializer>(class: &&GradedClass, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(class.students.iter().flat_map(|student| {
+        class.problems.iter().zip(&student.cells).map(|(problem, cell)| ResultJson {
+            student_id: &student.id,
+            file: cell.attempt().map(|attempt| attempt.shown.as_str()),
+            language: cell.attempt().and_then(|attempt| attempt.language.as_deref()),
+            late: cell.attempt().is_some_and(|attempt| attempt.late),
+            result: SubmissionJson::of_cell(problem, &student.name, cell),
+        })
+    }))
+}

@@ -1,0 +1,137 @@
+//! The grade table for spreadsheets: `grades.csv` and `grades.xlsx`.
+
+use std::io::{self, Write};
+
+use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
+
+use crate::model::{Cell, GradedClass, GradedStudent, Points};
+
+/// Without it, Excel reads a CSV file in the system's old encoding.
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+/// What starts a formula, also in the full-width forms that East Asian versions of Excel accept.
+const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+/// Excel's limit for a cell is 32,767 UTF-16 units.
+const MOST_CHARACTERS: usize = 16_000;
+const WIDEST_COLUMN_PIXELS: u32 = 500;
+
+enum Value {
+    Text(String),
+    Score(Points),
+    /// Nothing was handed in. As text it differs from 0, and adds up like it.
+    Missing,
+    Empty,
+}
+
+type Row = Vec<Value>;
+
+pub fn write_csv(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
+    for row in grades(class) {
+        writer.write_record(row.into_iter().map(|value| match value {
+            Value::Text(text) => inert(&text),
+            Value::Score(score) => score.to_string(),
+            Value::Missing => Cell::Missing.status(),
+            Value::Empty => String::new(),
+        }))?;
+    }
+    writer.flush()
+}
+
+pub fn write_xlsx(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
+    let build = || {
+        let mut workbook = Workbook::new();
+        fill(workbook.add_worksheet().set_name("Grades")?, grades(class))?;
+        if !class.attention.is_empty() {
+            fill(workbook.add_worksheet().set_name("Needs attention")?, attention(class))?;
+        }
+        workbook.save_to_buffer()
+    };
+    out.write_all(&build().map_err(io::Error::other)?)
+}
+
+fn grades(class: &GradedClass) -> Vec<Row> {
+    let problems = class.problems.iter().map(|problem| problem.name.as_str());
+    let titles =
+        ["student", "student_id"].into_iter().chain(problems).chain(["total", "late", "notes"]);
+    let rows = class.students.iter().map(|student| row(class, student));
+    [titles.map(text).collect()].into_iter().chain(rows).collect()
+}
+
+fn row(class: &GradedClass, student: &GradedStudent) -> Row {
+    let score = |score: Option<Points>| score.map_or(Value::Empty, Value::Score);
+    let mut row = vec![text(&student.name), text(&student.id)];
+    let (mut late, mut notes) = (Vec::new(), Vec::new());
+    for (problem, cell) in class.problems.iter().zip(&student.cells) {
+        row.push(if *cell == Cell::Missing { Value::Missing } else { score(cell.score()) });
+        late.extend(cell.attempt().filter(|attempt| attempt.late).map(|_| problem.name.as_str()));
+        notes.extend(cell.why_no_score().map(|why| format!("{}: {why}", problem.name)));
+    }
+    row.extend([score(student.total()), text(&late.join(", ")), text(&notes.join(" | "))]);
+    row
+}
+
+fn attention(class: &GradedClass) -> Vec<Row> {
+    let rows = class.attention.iter().map(|item| {
+        let id = item.student.as_deref().unwrap_or_default();
+        let student = class.students.iter().find(|student| student.id == id);
+        let name = student.map_or("", |student| &student.name);
+        [name, id, if item.holds_mark { "yes" } else { "no" }, &item.reason].map(text).into()
+    });
+    [["student", "student_id", "holds_mark", "reason"].map(text).into()]
+        .into_iter()
+        .chain(rows)
+        .collect()
+}
+
+fn text(text: &str) -> Value {
+    if text.is_empty() {
+        Value::Empty
+    } else {
+        Value::Text(text.chars().take(MOST_CHARACTERS).collect())
+    }
+}
+
+/// Where the list separator is a semicolon, each of those starts a cell too.
+fn inert(text: &str) -> String {
+    let parts = text.split(';').map(|part| {
+        let is_formula = part.trim_start_matches([' ', '"']).starts_with(FORMULA_SIGNS);
+        if is_formula { format!("'{part}") } else { part.into() }
+    });
+    parts.collect::<Vec<_>>().join(";")
+}
+
+fn fill(sheet: &mut Worksheet, rows: Vec<Row>) -> Result<(), XlsxError> {
+    let (last_row, last_column) = (rows.len() as u32 - 1, rows[0].len() as u16 - 1);
+    let (title, missing) = (Format::new().set_bold(), Format::new().set_align(FormatAlign::Right));
+    for (row, values) in (0..).zip(rows) {
+        for (column, value) in (0..).zip(values) {
+            match value {
+                Value::Text(text) if row == 0 => {
+                    sheet.write_string_with_format(row, column, text, &title)
+                }
+                Value::Text(text) => sheet.write_string(row, column, text),
+                Value::Score(score) => sheet.write_number(row, column, score.shown_as_float()),
+                Value::Missing => {
+                    sheet.write_string_with_format(row, column, Cell::Missing.status(), &missing)
+                }
+                Value::Empty => continue,
+            }?;
+        }
+    }
+    sheet.set_freeze_panes(1, 1)?.autofilter(0, 0, last_row, last_column)?;
+    sheet.set_autofit_max_width(WIDEST_COLUMN_PIXELS).autofit();
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_text_starts_a_formula() {
+        let texts = ["=1+1", " @a", "-2", "＝1", "a;=1", "a;\"+1", "Anne-Marie; x=1"];
+        let wanted = ["'=1+1", "' @a", "'-2", "'＝1", "a;'=1", "a;'\"+1", "Anne-Marie; x=1"];
+        assert_eq!(texts.map(inert), wanted);
+    }
+}

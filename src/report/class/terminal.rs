@@ -1,0 +1,160 @@
+//! A class in a terminal: the grade table, the matching, and what needs attention.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anstyle::Style;
+use unicode_width::UnicodeWidthStr;
+
+use crate::model::text::visible_lines;
+use crate::model::units::{count, show_size, show_time};
+use crate::model::{Cell, GradedClass, GradedProblem, GradedStudent, HandIn, Verdict};
+use crate::report::detail::quoted;
+use crate::report::style::{self, ADVICE, BAD, BOLD, CAUTION, DIM, paint};
+
+/// One long name must not push every row off the screen.
+const WIDEST_COLUMN: usize = 40;
+
+type Row = Vec<(Style, String)>;
+
+/// One line on what a problem holds.
+pub fn problem(problem: &GradedProblem, note: Option<&str>) -> String {
+    let tests = &problem.tests;
+    let mut facts = vec![
+        count(tests.len(), "test"),
+        range(tests.iter().map(|test| test.time_limit), show_time),
+        range(tests.iter().map(|test| test.memory_limit), show_size),
+    ];
+    facts.extend(problem.max_score.as_ref().map(|most| format!("{most} points")));
+    facts.extend(note.map(String::from));
+    format!("{}: {}\n", paint(BOLD, &problem.name), facts.join(", "))
+}
+
+fn range<T: Ord + Copy + Default>(
+    all: impl Iterator<Item = T> + Clone,
+    show: fn(T) -> String,
+) -> String {
+    let [least, most] = [all.clone().min(), all.max()].map(Option::unwrap_or_default);
+    if least == most { show(least) } else { format!("{} to {}", show(least), show(most)) }
+}
+
+pub fn table(class: &GradedClass) -> String {
+    let problems = class.problems.iter().map(|problem| problem.name.as_str());
+    let score_width = |cell: &Cell| cell.score().map_or(0, |score| score.to_string().len());
+    let widths: Vec<_> = (0..class.problems.len())
+        .map(|at| class.students.iter().map(|student| score_width(&student.cells[at])).max())
+        .collect();
+    let total = |student: &GradedStudent| student.total().map_or("-".into(), |sum| sum.to_string());
+    let total_width = class.students.iter().map(|student| total(student).len()).max().unwrap_or(0);
+    let last_title = format!("{:>total_width$}", "total");
+    let titles = ["student"].into_iter().chain(problems).chain([last_title.as_str()]);
+    let mut rows = vec![titles.map(|title| (BOLD, title.into())).collect::<Row>()];
+    for (student, name) in class.students.iter().zip(names(class)) {
+        let cells = student.cells.iter().zip(&widths);
+        let mut row = vec![(Style::new(), name)];
+        row.extend(cells.map(|(cell, width)| mark(cell, width.unwrap_or(0))));
+        row.push((BOLD, format!("{:>1$}", total(student), last_title.len())));
+        rows.push(row);
+    }
+    aligned(&rows)
+}
+
+fn mark(cell: &Cell, width: usize) -> (Style, String) {
+    let Some(attempt) = cell.attempt() else {
+        return (if *cell == Cell::Missing { DIM } else { CAUTION.bold() }, cell.status());
+    };
+    let score = cell.score().map_or("-".into(), |score| score.to_string());
+    let (verdict, late) = (attempt.result.mark.verdict, if attempt.late { " late" } else { "" });
+    (style::of_verdict(verdict), format!("{score:>width$} {verdict}{late}"))
+}
+
+/// Which file stands for which problem, given the hand-ins with their students and problems.
+pub fn matching<'a>(
+    class: &GradedClass,
+    hand_ins: impl Iterator<Item = (usize, usize, &'a HandIn)>,
+) -> String {
+    let hand_ins: HashMap<_, _> =
+        hand_ins.map(|(row, column, file)| ((row, column), file)).collect();
+    let mut rows = vec![["student", "problem", "file"].map(|title| (BOLD, title.into())).into()];
+    for (row, (student, name)) in class.students.iter().zip(names(class)).enumerate() {
+        for (column, (problem, cell)) in class.problems.iter().zip(&student.cells).enumerate() {
+            let file = match hand_ins.get(&(row, column)) {
+                Some(file) if file.late => (CAUTION, format!("{} (late)", file.shown)),
+                Some(file) => (Style::new(), file.shown.clone()),
+                None => mark(cell, 0),
+            };
+            rows.push(vec![
+                (Style::new(), name.clone()),
+                (Style::new(), problem.name.clone()),
+                file,
+            ]);
+        }
+    }
+    aligned(&rows)
+}
+
+/// Empty, or a paragraph after an empty line.
+pub fn attention(class: &GradedClass) -> String {
+    let names: HashMap<_, _> = class.students.iter().map(|s| &s.id).zip(names(class)).collect();
+    let mut text = String::new();
+    for item in &class.attention {
+        let name = item.student.as_ref().map(|id| names.get(id).unwrap_or(id));
+        let name = name.filter(|&name| !item.reason.starts_with(&format!("{name} ")));
+        let name = name.map(|name| format!("{name}: "));
+        let held = if item.holds_mark { paint(CAUTION, " (no mark yet)") } else { String::new() };
+        text += &format!("  {}{}{held}\n", name.unwrap_or_default(), item.reason);
+        item.choices.iter().for_each(|line| text += &format!("      {}\n", paint(ADVICE, line)));
+    }
+    if class.attention.iter().any(|item| !item.choices.is_empty()) {
+        text += "  To settle one, copy a line from below it into a file, and pass that as --overrides.\n";
+    }
+    titled(CAUTION, "Needs attention:", text)
+}
+
+/// Each cause once, with whom it hit. Empty, or a paragraph after an empty line.
+pub fn judge_errors(class: &GradedClass) -> String {
+    let mut hit = BTreeMap::<_, Vec<_>>::new();
+    for (student, name) in class.students.iter().zip(names(class)) {
+        for (problem, cell) in class.problems.iter().zip(&student.cells) {
+            let failed = cell.attempt().filter(|_| cell.verdict() == Some(Verdict::JudgeError));
+            if let Some(attempt) = failed {
+                let (test, cause) = attempt.judge_error();
+                let test = test.map(|at| format!(", test {}", problem.tests[at].name));
+                hit.entry((&problem.name, cause)).or_default().push((name.clone(), test));
+            }
+        }
+    }
+    let mut text = String::new();
+    for ((problem, cause), students) in hit {
+        let (name, test) = &students[0];
+        let others =
+            (students.len() > 1).then(|| format!(" and {}", count(students.len() - 1, "other")));
+        let (test, others) = (test.as_deref().unwrap_or(""), others.unwrap_or_default());
+        text += &format!("  {problem}{test}, for {name}{others}:\n");
+        text.extend(quoted(&visible_lines(cause)).map(|line| format!("  {line}\n")));
+    }
+    titled(BAD, "The judge failed, so these have no mark. Mend the cause and grade again:", text)
+}
+
+fn titled(style: Style, title: &str, text: String) -> String {
+    if text.is_empty() { text } else { format!("\n{}\n{text}", paint(style.bold(), title)) }
+}
+
+/// With the id where two share a name.
+fn names(class: &GradedClass) -> impl Iterator<Item = String> {
+    let mut bearers = HashMap::<_, usize>::new();
+    class.students.iter().for_each(|student| *bearers.entry(&student.name).or_default() += 1);
+    let is_shared = move |student: &GradedStudent| bearers[&student.name] > 1;
+    class.students.iter().map(move |s| if is_shared(s) { s.label() } else { s.name.clone() })
+}
+
+fn aligned(rows: &[Row]) -> String {
+    let widest = |column: usize| rows.iter().map(|row| row[column].1.width()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows[0].len()).map(|at| widest(at).min(WIDEST_COLUMN)).collect();
+    let line = |row: &Row| {
+        let cells = row.iter().zip(&widths).map(|((style, text), width)| {
+            paint(*style, text) + &" ".repeat(width.saturating_sub(text.width()) + 2)
+        });
+        format!("{}\n", cells.collect::<String>().trim_end())
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,194 @@
+//! What `grade` keeps in its output folder. `docs/stored-results.md` has the format.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::journal::{self, Journal, Machine};
+use super::lock::{Attempt, Hold, Lock};
+use super::{Key, file};
+use crate::model::text::visible;
+use crate::model::{Error, GradedClass, Result};
+
+/// Not hidden, since CI services leave hidden files out of artifacts.
+const FOLDER: &str = "stored";
+const VERSION: &str = "1";
+const VERSION_FILE: &str = "format";
+const CLASS_FILE: &str = "class.json";
+const RESULTS: &str = "results";
+const TIME_LIMITS: &str = "time-limits";
+pub(super) const SHARDS: &str = "shards";
+const LOCK_PAUSE: Duration = Duration::from_millis(100);
+
+/// Is called again and again while another process holds a lock. An error ends the wait.
+pub type Waiting<'a> = &'a mut dyn FnMut() -> Result<()>;
+
+pub struct Store {
+    pub(super) root: PathBuf,
+    locks: Vec<Lock>,
+}
+
+impl Store {
+    /// The store in `out`, which is made if need be.
+    pub fn create(out: &Path) -> Result<Self> {
+        let path = out.join(FOLDER).join(VERSION_FILE);
+        if !path.exists() {
+            file::create(&path, |file| writeln!(file, "{VERSION}"))
+                .map_err(|cause| Error::cannot(format!("write to {}", out.display()), cause))?;
+        }
+        Self::open(out)
+    }
+
+    pub fn open(out: &Path) -> Result<Self> {
+        let root = out.join(FOLDER);
+        let path = root.join(VERSION_FILE);
+        match fs::read_to_string(&path) {
+            Ok(version) if version.trim() == VERSION => Ok(Self { root, locks: Vec::new() }),
+            Ok(version) => Err(Error::Unusable(format!(
+                "{} holds results in format {}, and this juror reads format {VERSION}; \
+                 update juror, or grade into another folder",
+                out.display(),
+                visible(version.trim())
+            ))),
+            Err(cause)
+                if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                Err(Error::Unusable(format!(
+                    "{} holds no stored results; name a folder that was `--out` for `juror grade`",
+                    out.display()
+                )))
+            }
+            Err(cause) => Err(Error::unreadable(&path, cause)),
+        }
+    }
+
+    /// The output folder.
+    pub fn out(&self) -> &Path {
+        self.root.parent().unwrap_or(&self.root)
+    }
+
+    /// Waits until no other juror uses the folder, and clears away what a killed one left.
+    pub fn hold_alone(&mut self, waiting: Waiting) -> Result<()> {
+        self.locks.clear();
+        if self.take("all", Hold::Alone, waiting)? == Attempt::Taken {
+            file::remove_drafts(self.out());
+            for part in ["", RESULTS, TIME_LIMITS, SHARDS] {
+                file::remove_drafts(&self.root.join(part));
+            }
+        }
+        Ok(())
+    }
+
+    /// Waits until `part` is free and nobody holds the folder alone.
+    pub fn hold_part(&mut self, part: &str, waiting: Waiting) -> Result<()> {
+        self.locks.clear();
+        self.take(part, Hold::Alone, waiting)?;
+        self.take("all", Hold::Shared, waiting).map(drop)
+    }
+
+    fn take(&mut self, name: &str, hold: Hold, waiting: Waiting) -> Result<Attempt> {
+        let folder = self.root.join("locks");
+        let lock = fs::create_dir_all(&folder).and_then(|()| Lock::at(&folder.join(name)));
+        let lock = lock.map_err(|cause| self.unwritable(cause))?;
+        loop {
+            match lock.try_take(hold) {
+                Attempt::Busy => waiting().map(|()| thread::sleep(LOCK_PAUSE))?,
+                attempt => {
+                    self.locks.push(lock);
+                    return Ok(attempt);
+                }
+            }
+        }
+    }
+
+    pub fn journal(&self, here: Machine) -> Journal {
+        Journal::new(self.root.join(RESULTS), here)
+    }
+
+    /// Removes the results of tests, and the time limits that followed from them.
+    pub fn forget_results(&self) -> Result<()> {
+        let results = journal::files_in(&self.root.join(RESULTS));
+        let limits = file::list(&self.root.join(TIME_LIMITS), |name| name.ends_with(".json"));
+        self.remove(results.iter().chain(&limits))
+    }
+
+    /// Copies the results of tests from `other`, so that a regrade here can use them.
+    pub fn adopt_results(&self, other: &Self) -> Result<()> {
+        let size = |path: &Path| path.metadata().ok().map(|file| file.len());
+        let limits = file::list(&other.root.join(TIME_LIMITS), |name| name.ends_with(".json"));
+        for from in journal::files_in(&other.root.join(RESULTS)).into_iter().chain(limits) {
+            let to = self.root.join(from.strip_prefix(&other.root).unwrap_or(&from));
+            if size(&to) < size(&from) {
+                let mut content = File::open(&from).map_err(|e| Error::unreadable(&from, e))?;
+                file::replace(&to, |out| io::copy(&mut content, out).map(drop))
+                    .map_err(|cause| self.unwritable(cause))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The limit that was first proposed under `key`, so that all who share the folder agree.
+    pub fn agree_on_time_limit(&self, key: Key, proposed: Duration) -> Result<Duration> {
+        let path = self.root.join(TIME_LIMITS).join(format!("{key}.json"));
+        if !path.exists() {
+            file::create(&path, |out| writeln!(out, "{}", proposed.as_nanos()))
+                .map_err(|cause| self.unwritable(cause))?;
+        }
+        Ok(read_json(&path)?.map_or(proposed, Duration::from_nanos))
+    }
+
+    /// What the last finished run found.
+    pub fn class(&self) -> Result<Option<GradedClass>> {
+        let path = self.root.join(CLASS_FILE);
+        match read_json::<GradedClass>(&path)? {
+            Some(class) if !class.is_consistent() => Err(damaged(&path, "its parts do not fit")),
+            class => Ok(class),
+        }
+    }
+
+    pub fn save_class(&self, class: &GradedClass) -> Result<()> {
+        self.write_json(&self.root.join(CLASS_FILE), class)
+    }
+
+    pub(super) fn write_json(&self, path: &Path, value: &impl Serialize) -> Result<()> {
+        // The second buffer spares a dynamic call for each token.
+        file::replace(path, |out| {
+            let mut out = io::BufWriter::new(out);
+            serde_json::to_writer(&mut out, value)?;
+            writeln!(out.into_inner().map_err(io::IntoInnerError::into_error)?)
+        })
+        .map_err(|cause| self.unwritable(cause))
+    }
+
+    pub(super) fn remove(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+        paths.into_iter().try_for_each(|path| match fs::remove_file(path) {
+            Err(cause) if cause.kind() != ErrorKind::NotFound => Err(self.unwritable(cause)),
+            _ => Ok(()),
+        })
+    }
+
+    pub(super) fn unwritable(&self, cause: io::Error) -> Error {
+        Error::cannot(format!("write to {}", self.root.display()), cause)
+    }
+}
+
+/// `None` if there is no such file.
+pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    match File::open(path) {
+        Ok(file) => serde_json::from_reader(BufReader::with_capacity(1 << 16, file))
+            .map(Some)
+            .map_err(|cause| damaged(path, cause)),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        Err(cause) => Err(Error::unreadable(path, cause)),
+    }
+}
+
+pub(super) fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
+    let path = path.display();
+    Error::Unusable(format!("{path} is damaged ({cause}); remove it and run `juror grade` again"))
+}
