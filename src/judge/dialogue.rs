@@ -81,7 +81,7 @@ impl<'a> Dialogue<'a> {
         submission: &'a mut Runner,
         interactor: &'a mut Runner,
     ) -> Result<(Self, Option<File>)> {
-        let (up, down) =
+        let (up, mut down) =
             (Relay::new("program").map_err(broken)?, Relay::new("judge").map_err(broken)?);
         let own =
             RunLimits { wall: allowed.wall() * WALL_LIMITS_IN_ALL, ..allowed.run_limits(true) };
@@ -94,15 +94,19 @@ impl<'a> Dialogue<'a> {
             .then(sandbox::memory_file)
             .transpose()
             .map_err(broken)?;
-        let mut streams = vec![up.listeners_end(), down.speakers_end()];
+        let mut streams: Vec<_> =
+            [up.listeners_end()].into_iter().chain(down.speakers_end()).collect();
         if let Some(stdout) = &stdout {
             streams.splice(..0, [from_start(&pass.input).map_err(broken)?.as_fd(), stdout.as_fd()]);
         }
         interactor.start(run, &streams)?;
+        // Some interactors close their output to tell the submission that there is no more.
+        down.hand_over();
 
         case.stage_files(&mut submission.scratch)?;
         let run = case.program.run(submission.scratch.path_inside(), &case.test.args, own);
-        submission.start(run, &[down.listeners_end(), up.speakers_end()])?;
+        let streams: Vec<_> = [down.listeners_end()].into_iter().chain(up.speakers_end()).collect();
+        submission.start(run, &streams)?;
         let dialogue = Self {
             submission: Party { runner: submission, facts: None },
             interactor: Party { runner: interactor, facts: None },

@@ -18,7 +18,10 @@ const TURN_SIZE: usize = 2048;
 /// juror holds both ends of both pipes, so that neither side sees the other go until it is told.
 pub struct Relay {
     speaker: &'static str,
-    from: Pipe,
+    from: File,
+    speakers_end: Option<File>,
+    /// Whether the speaker has closed its end, which is seen only after [`Self::hand_over`].
+    has_ended: bool,
     to: Option<File>,
     listeners_end: File,
     buffer: Vec<u8>,
@@ -40,7 +43,9 @@ impl Relay {
         let (from, buffer) = (Pipe::from_program()?, vec![0; CHUNK]);
         Ok(Self {
             speaker,
-            from,
+            from: from.ours,
+            speakers_end: Some(from.theirs),
+            has_ended: false,
             to: Some(ours),
             listeners_end: theirs,
             buffer,
@@ -50,8 +55,13 @@ impl Relay {
         })
     }
 
-    pub fn speakers_end(&self) -> BorrowedFd<'_> {
-        self.from.theirs.as_fd()
+    pub fn speakers_end(&self) -> Option<BorrowedFd<'_>> {
+        self.speakers_end.as_ref().map(AsFd::as_fd)
+    }
+
+    /// Leaves its end to the speaker alone. If that closes it, the listener's input ends.
+    pub fn hand_over(&mut self) {
+        self.speakers_end = None;
     }
 
     pub fn listeners_end(&self) -> BorrowedFd<'_> {
@@ -59,7 +69,7 @@ impl Relay {
     }
 
     pub fn to_read(&self) -> Option<BorrowedFd<'_>> {
-        self.unsent.is_empty().then(|| self.from.ours.as_fd())
+        (self.unsent.is_empty() && !self.has_ended).then(|| self.from.as_fd())
     }
 
     pub fn to_write(&self) -> Option<BorrowedFd<'_>> {
@@ -70,7 +80,12 @@ impl Relay {
     pub fn pump(&mut self, is_readable: bool, transcript: &mut Transcript) -> io::Result<bool> {
         let mut moved = 0;
         if is_readable && self.unsent.is_empty() {
-            moved = unless_blocked(self.from.ours.read(&mut self.buffer))?;
+            let read = self.from.read(&mut self.buffer);
+            if matches!(read, Ok(0)) {
+                self.has_ended = true;
+                self.close();
+            }
+            moved = unless_blocked(read)?;
             self.size += moved as u64;
             transcript.note(self.speaker, &self.buffer[..moved]);
             self.unsent = 0..if self.is_discarding { 0 } else { moved };
@@ -90,7 +105,7 @@ impl Relay {
 
     /// Whether all that was said has been passed on.
     pub fn is_flushed(&self) -> io::Result<bool> {
-        Ok(self.unsent.is_empty() && Pipe::is_drained(&self.from.ours)?)
+        Ok(self.unsent.is_empty() && Pipe::is_drained(&self.from)?)
     }
 
     /// Whether the listener has read all that was said.

@@ -120,3 +120,11 @@ fn a_cms_manager_talks_through_named_pipes() {
     let desk = game(manager, "checker_style = 'cms'", 2);
     assert_eq!(verdicts(&play(&desk, r#"int n; scanf("%d", &n); printf("%d", n + 2);"#)), "WA AC");
 }
+
+#[test]
+fn an_interactor_can_end_the_input_and_still_listen() {
+    let interactor =
+        r#"int sum = 0; puts("1 2 3"); fclose(stdout); scanf("%d", &sum); return sum != 6;"#;
+    let add = r#"int n, sum = 0; while (scanf("%d", &n) == 1) sum += n; printf("%d\n", sum);"#;
+    assert_eq!(verdicts(&play(&game(interactor, "", 3), add)), "AC AC AC");
+}

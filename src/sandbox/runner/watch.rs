@@ -29,7 +29,8 @@ struct Watch<'a> {
     started: Instant,
     tree: Tree,
     referee: Referee<'a>,
-    stdout: &'a OwnedFd,
+    /// Absent for a pipe, whose reader is to see when the program closes it.
+    stdout: Option<OwnedFd>,
     stderr_pipe: File,
     stderr: Excerpt,
     samples: u32,
@@ -39,7 +40,7 @@ pub fn run(
     post: &Post,
     channel: &mut Channel,
     run: &Run,
-    streams: Vec<OwnedFd>,
+    mut streams: Vec<OwnedFd>,
 ) -> io::Result<Facts> {
     let [stdin, stdout, more @ ..] = &streams[..] else {
         return Err(io::Error::other("a run came without its streams"));
@@ -53,6 +54,10 @@ pub fn run(
     let first = spawn::spawn(run, &descriptors, post.pass).map_err(|cause| {
         io::Error::other(format!("cannot start {}: {cause}", run.command[0].display()))
     })?;
+    let is_pipe =
+        |file: rustix::fs::Stat| rustix::fs::FileType::from_raw_mode(file.st_mode).is_fifo();
+    let stdout =
+        Some(streams.remove(1)).filter(|stdout| !rustix::fs::fstat(stdout).is_ok_and(is_pipe));
     let may_fork = post.setup.role.may_fork() || post.setup.tier == Tier::Unconfined;
     let mut watch = Watch {
         post,
@@ -151,7 +156,10 @@ impl Watch<'_> {
     }
 
     fn output_size(&self) -> u64 {
-        rustix::fs::fstat(self.stdout).map_or(0, |file| file.st_size as u64)
+        self.stdout
+            .as_ref()
+            .and_then(|stdout| rustix::fs::fstat(stdout).ok())
+            .map_or(0, |file| file.st_size as u64)
     }
 
     fn into_facts(mut self, stopped: Option<Stop>, wall: Duration) -> Facts {
