@@ -17,7 +17,7 @@ use crate::model::{Error, Result};
 /// For all of one student's zips together.
 const SHARE: Allowance = Allowance { bytes: 512 * MIB, entries: 20_000, depth: 32 };
 const MAX_ZIP_NESTING: usize = 3;
-pub const MAX_CODE_FILES: usize = 500;
+const MAX_CODE_FILES: usize = 200;
 
 const LITTER: &str = "Thumbs.db desktop.ini $RECYCLE.BIN";
 const TOOLS_FOLDERS: &str = "__pycache__ node_modules target CMakeFiles venv site-packages";

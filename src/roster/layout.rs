@@ -134,7 +134,10 @@ fn unwrapped(level: &[Child], context: &Context, scratch: &mut Scratch) -> Optio
     } else {
         return None;
     };
-    is_a_class(&inside, context, 0).then_some(inside)
+    // Only a zip's maker is likely to have wrapped a class of two or three files.
+    let is_few_files = inside.len() <= 3 && inside.iter().all(|child| !child.kind.is_dir());
+    let is_one_student = is_few_files && scratch.root.is_none() && labels(&inside).is_none();
+    (!is_one_student && is_a_class(&inside, context, 0)).then_some(inside)
 }
 
 /// Tells a class from the work of a lone student.

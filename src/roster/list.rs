@@ -33,11 +33,14 @@ pub fn read(path: &Path) -> Result<Vec<Entry>> {
     // On a tie the last wins, which keeps `Byron, Ada;17` in two cells.
     let split = |rows: &Vec<Row>| rows.iter().filter(|row| row.cells.len() > 1).count();
     let rows = readings.into_iter().max_by_key(split).unwrap_or_default();
-    let headers = rows
-        .iter()
-        .take(MAX_TITLE_ROWS)
-        .enumerate()
-        .filter_map(|(at, row)| Some((at, titled(row)?)));
+    let headers = rows.iter().take(MAX_TITLE_ROWS).enumerate().filter_map(|(at, row)| {
+        // `Student` in every row is a role, not a title.
+        let repeats = |&column: &usize| {
+            rows.iter()
+                .any(|other| other.cells != row.cells && other.cell(column) == row.cell(column))
+        };
+        titled(row).filter(|it| !it.names.iter().any(repeats) || it.id.is_some()).map(|it| (at, it))
+    });
     let header = headers
         .min_by_key(|(_, it)| std::cmp::Reverse(it.names.len() + usize::from(it.id.is_some())));
     let (columns, body) = match header {

@@ -213,6 +213,12 @@ impl Matcher<'_> {
                 None => held.push((suspects, vec![problem])),
             }
         }
+        // The teacher has seen what may be meant for a problem that an override calls missing.
+        for problem in (0..work.len()).filter(|&problem| work[problem] == Some(Work::Missing)) {
+            let seen = (0..self.code.files.len())
+                .filter(|&file| self.may_be_for(file, problem, programs, true));
+            self.accounted.extend(seen.collect::<Vec<_>>());
+        }
         let mut work: Vec<_> = work.into_iter().map(|work| work.unwrap_or(Work::Missing)).collect();
         let groups = held.len();
         for (files, problems) in held {
@@ -265,19 +271,14 @@ impl Matcher<'_> {
         let is_open = is_named || claim.problems.is_empty();
         match (&file.kind, programs.iter().find(|program| program.entry == at)) {
             (Kind::Sealed(_), _) => is_open,
-            (_, Some(program)) => is_named || (is_open && (has_nothing || !self.is_tool(program))),
+            // Beginners call a solution `test.c`, so only a shell script is ruled out.
+            (_, Some(program)) if self.code.language(program) != "shell" => is_open,
             _ if has_nothing => is_open,
             (Kind::Byproduct, _) => {
                 is_named && claim.by_file && !is_among(&extension(&file.inner), "in out ans")
             }
             _ => is_named,
         }
-    }
-
-    /// By its name. A file that merely lacks `main` may be an unfinished solution.
-    fn is_tool(&self, program: &Program) -> bool {
-        self.code.language(program) == "shell"
-            || self.context.names.is_aside(&self.code.files[program.entry].inner)
     }
 
     fn described(&self, at: usize) -> String {

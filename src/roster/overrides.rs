@@ -86,8 +86,7 @@ impl Overrides {
         rows.dedup_by_key(|row| row.line);
         let is_remark =
             |row: &Row| row.is_remark() || row.cell(0).to_lowercase().starts_with("action");
-        let is_blank = |row: &Row| row.cells.iter().all(|it| !it.contains(char::is_alphanumeric));
-        let rules = rows.iter().filter(|row| !is_remark(row) && !is_blank(row)).map(|row| {
+        let rules = rows.iter().filter(|row| !is_remark(row)).map(|row| {
             let action = action(row, problems).map_err(|why| table.fault_at(row.line, why))?;
             let student = row.cell(1).to_owned();
             Ok(Rule { line: row.line, student, action, was_applied: Cell::new(false) })

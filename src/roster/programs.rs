@@ -16,7 +16,7 @@ use crate::model::units::{MIB, show_size};
 use crate::model::{Error, LineEnds, Result, Source};
 
 /// For all of one student's source files and headers together.
-const MAX_CODE_SIZE: u64 = 32 * MIB;
+const MAX_CODE_SIZE: u64 = 8 * MIB;
 
 /// One student's files, with the code among them read.
 pub struct Codebase {
@@ -114,10 +114,11 @@ impl Codebase {
         let inner = &self.files[entry].inner;
         let mut parts = BTreeMap::from([(inner.clone(), entry)]);
         let mut waiting = vec![(inner.clone(), entry)];
+        let mut taken = BTreeSet::from([entry]);
         let mut defined = self.units[&entry].outline.defines.clone();
         while let Some((place, user)) = waiting.pop() {
             for (place, part) in self.needed_by(&place, user, entry, &mut defined) {
-                if !parts.contains_key(&place) && parts.values().all(|&taken| taken != part) {
+                if !parts.contains_key(&place) && taken.insert(part) {
                     parts.insert(place.clone(), part);
                     waiting.push((place, part));
                 }

@@ -21,6 +21,8 @@ pub fn weigh(
     list: &str,
 ) {
     let is_affordable = strays.len() * absent.len() <= MOST_PAIRS;
+    // If nobody matched, the list is another class's, or names students in another way.
+    let can_rule_out = is_affordable && absent.len() < entries.len();
     for (person, _) in absent.iter_mut().filter(|(person, _)| person.status.has_handed_in) {
         person.doubt = Some("Moodle's worksheet shows a submission; download again".into());
     }
@@ -32,7 +34,7 @@ pub fn weigh(
         let (mut holds_mark, mut rated) = (false, Vec::new());
         for (person, entry) in &mut absent {
             let is_suspect = match is_told_by_number {
-                _ if is_team || !is_affordable => true,
+                _ if is_team || !can_rule_out => true,
                 true => folded(&stray.name) == folded(&entry.name),
                 false => may_be(stray, entry),
             };

@@ -114,9 +114,11 @@ impl Row {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    /// Whether it starts with `#`, or is the line in which Excel names the delimiter.
+    /// Whether it starts with `#`, is only a rule, or is where Excel names the delimiter.
     pub fn is_remark(&self) -> bool {
-        self.cell(0).starts_with('#') || self.cell(0).starts_with("sep=")
+        self.cell(0).starts_with('#')
+            || self.cell(0).starts_with("sep=")
+            || !self.cells.iter().any(|cell| cell.contains(char::is_alphanumeric))
     }
 
     pub fn filled(&self) -> usize {

@@ -97,6 +97,8 @@ fn what_the_teacher_entered_is_not_lost_in_silence() {
 fn doubt_leaves_the_cell_empty() {
     let only_a_pdf = one("Ada Byron_11_assignsubmission_file/a.pdf", with(MOODLE, "", ""));
     assert_eq!(filled(&only_a_pdf).0, with(MOODLE, "", "0"));
+    let another_class = one("Zoe Quill.c", with(CANVAS, "", ""));
+    assert_eq!(filled(&another_class).0, with(CANVAS, "", ""));
     let ada_not_downloaded = one("Bob Ng_12_assignsubmission_file/a.c", with(MOODLE, "", ""));
     assert_eq!(filled(&ada_not_downloaded).0, with(MOODLE, "", "13.33"));
 }

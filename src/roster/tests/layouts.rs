@@ -77,6 +77,8 @@ fn folders_around_a_class_are_passed_but_a_lone_student_is_not() {
     );
     assert_eq!(rows(&["ada/sum.c", "ada/max (1).c"]), ["ada: sum.c max (1).c"]);
     assert_eq!(rows(&["ada/sum/main.c", "ada/max/main.c"]), ["ada: main.c main.c"]);
+    assert_eq!(rows(&["all/ada_sum.c", "all/bob_max.c"]).len(), 2);
+    assert_eq!(Course::new("sum", &["ada/a.c", "ada/b.c"]).rows(), ["ada: ?"]);
     let download = zip_of(&["ada_1_7_sum.c", "bob_2_8_sum.c"]);
     assert_eq!(Course::new("sum", &[]).file("submissions.zip", download).rows().len(), 2);
 }
@@ -163,7 +165,7 @@ fn links_are_never_followed() {
 fn too_much_code_is_held() {
     let mut course = Course::new("sum", &["big/sum.c", "ok/sum.c"]);
     File::create(course.path("in/big/sum.c")).unwrap().set_len(1 << 30).unwrap();
-    for number in 0..501 {
+    for number in 0..201 {
         course = course.file(&format!("many/{number}.c"), "");
     }
     assert_eq!(course.rows(), ["big: ?", "many: ?", "ok: sum.c"]);

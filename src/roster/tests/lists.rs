@@ -17,6 +17,7 @@ fn a_roster_reads_alike_however_it_was_saved_or_headed() {
         "numero,alumno\n17,Ada Byron\n18,Zoë Ng\n",
         "17,Ada Byron\n18,Zoë Ng\n17,Ada Byron\n",
         "Ada,Byron,17\nZoë,Ng,18\n",
+        "Ada,Byron,17,Student\nZoë,Ng,18,Student\n-----\n",
     ];
     for bytes in forms.into_iter().flat_map(savings) {
         let text = String::from_utf8_lossy(&bytes);

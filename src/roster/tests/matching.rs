@@ -21,12 +21,22 @@ fn with_one_problem_any_one_program_will_do() {
 
 #[test]
 fn a_problem_is_missing_only_if_nothing_else_may_be_meant_for_it() {
-    let zeros = ["report.pdf", "gen.py", "max.in", "max/README.md", "sum.rar", "a.out"];
+    let zeros = ["report.pdf", "run.sh", "max.in", "max/README.md", "sum.rar", "a.out"];
     for file in zeros {
         assert_eq!(row_of("sum max", &["sum.c", file]), "sum.c -", "{file}");
     }
-    let doubts =
-        ["mxa.c", "max.pdf", "max.exe", "max.txt", "max", "max.c~", "hw.rar", "b.rb", "max/a.png"];
+    let doubts = [
+        "mxa.c",
+        "test.c",
+        "max.pdf",
+        "max.exe",
+        "max.txt",
+        "max",
+        "max.c~",
+        "hw.rar",
+        "b.rb",
+        "max/a.png",
+    ];
     for file in doubts {
         assert_eq!(row_of("sum max", &["sum.c", file]), "sum.c ?", "{file}");
     }

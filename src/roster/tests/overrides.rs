@@ -19,6 +19,8 @@ fn the_lines_that_are_offered_settle_everything() {
     let course = messy().settled();
     assert_eq!(course.rows(), ["bob: sum.c mxa.c", "cy: - -", "O'Neil, \"Al\": sum, final.c -"]);
     assert_eq!(course.reasons(), "");
+    let course = Course::new("sum", &["ada/essay.pdf", "bob/a.c"]).settled();
+    assert_eq!((&course.rows()[0][..], &course.reasons()[..]), ("ada: -", ""));
 }
 
 #[test]
