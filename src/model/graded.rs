@@ -43,6 +43,11 @@ pub struct GradedTest {
     pub memory_limit: u64,
     /// Whether feedback may show more than the verdict, time and memory.
     pub visible: bool,
+    /// The beginning of each file, ending in `…` where it goes on.
+    #[serde(default)]
+    pub input: String,
+    #[serde(default)]
+    pub answer: String,
 }
 
 /// One row of the grade table.

@@ -5,6 +5,7 @@ pub mod ci;
 pub mod class;
 pub mod detail;
 pub mod file;
+pub mod html;
 pub mod json;
 pub mod progress;
 pub mod stress;

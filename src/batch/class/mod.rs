@@ -222,6 +222,8 @@ fn outline(problem: &Problem) -> GradedProblem {
         time_limit: test.limits.time,
         memory_limit: test.limits.memory,
         visible: test.visible,
+        input: texts::beginning(&test.input),
+        answer: test.answer.as_deref().map(texts::beginning).unwrap_or_default(),
     });
     GradedProblem {
         name: visible(&problem.name),

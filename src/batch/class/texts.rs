@@ -1,4 +1,4 @@
-//! A hand-in's source, as reports show it.
+//! A hand-in's source and a test's files, as reports show them.
 
 use std::io::Read;
 use std::path::Path;
@@ -13,6 +13,19 @@ use crate::model::{LineEnds, SourceText};
 /// For all files of one hand-in.
 const MOST_BYTES: u64 = 32 * KIB;
 const MOST_FILES: usize = 50;
+/// For one file of a test.
+const MOST_TEST_BYTES: usize = 600;
+const MOST_TEST_LINES: usize = 20;
+
+/// The start of a test's file, with `…` if there is more. Judging reports a file that is unreadable.
+pub fn beginning(path: &Path) -> String {
+    let mut bytes = Vec::new();
+    let read = open_test_file(path, LineEnds::Normalised)
+        .and_then(|text| text.take(MOST_TEST_BYTES as u64 + 1).read_to_end(&mut bytes));
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n').take(MOST_TEST_LINES);
+    let end = lines.map(<[u8]>::len).sum::<usize>().min(MOST_TEST_BYTES);
+    visible_lines(&bytes[..end]) + if read.is_err() || end < bytes.len() { " …" } else { "" }
+}
 
 /// `top` is a file or a folder. Links below it are left out, as they are from the build.
 pub fn read(top: &Path) -> Vec<SourceText> {

@@ -10,9 +10,9 @@ use crate::model::{
 };
 use crate::report::class::changes::Marks;
 use crate::report::class::{hosts, json, sheets, terminal};
-use crate::report::file;
 use crate::report::progress::Screen;
 use crate::report::terminal::warning;
+use crate::report::{file, html};
 use crate::roster::Gradebook;
 use crate::sandbox::Interrupt;
 use crate::store::Store;
@@ -114,11 +114,14 @@ impl<'a> Outputs<'a> {
             ("grades.xlsx", sheets::write_xlsx as fn(&_, &mut dyn std::io::Write) -> _),
             ("grades.csv", sheets::write_csv),
             ("results.json", json::write),
+            ("report.html", html::write),
         ];
         for (name, write) in writers {
             file::write(&folder.join(name), |out| write(class, out))?;
             names.push(name.into());
         }
+        html::feedback::write(class, &folder.join("feedback"))?;
+        names.push("feedback/".into());
         if let Some(path) = &self.flags.json {
             file::write(path, |out| json::write(class, out))?;
         }

@@ -1,0 +1,71 @@
+//! The feedback folder: a page for each student, and a zip of them that Moodle imports.
+
+mod names;
+mod page;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Cursor, Read, Write};
+use std::path::Path;
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::model::{Account, Error, GradedClass, Result};
+use crate::report::file;
+use crate::store::file::remove_drafts;
+
+const MOODLE_ZIP: &str = "moodle.zip";
+/// How every page starts, which tells it from a teacher's own files.
+const SIGNATURE: &str = "<!doctype html>\n<!-- juror feedback -->";
+
+/// Writes the pages into `folder`, and takes out those of students who have left the class.
+pub fn write(class: &GradedClass, folder: &Path) -> Result<()> {
+    let failed = |cause| Error::cannot(format!("write feedback into {}", folder.display()), cause);
+    fs::create_dir_all(folder).map_err(failed)?;
+    remove_drafts(folder);
+    let names = names::pages(&class.students);
+    let mut zip = None;
+    for (student, name) in class.students.iter().zip(&names) {
+        let page = page::render(class, student).map_err(|cause| failed(cause.into_io_error()))?;
+        file::write(&folder.join(name), |out| out.write_all(page.as_bytes()))?;
+        if let Some(Account::Moodle(participant)) = student.account {
+            let zip = zip.get_or_insert_with(|| ZipWriter::new(Cursor::new(Vec::new())));
+            add(zip, &names::in_moodle_zip(&student.name, participant), &page).map_err(failed)?;
+        }
+    }
+    let zip_path = folder.join(MOODLE_ZIP);
+    match zip {
+        Some(zip) => file::write(&zip_path, |out| out.write_all(zip.finish()?.get_ref()))?,
+        // Its numbers would be those of another assignment's participants.
+        None if zip_path.exists() => fs::remove_file(zip_path).map_err(failed)?,
+        None => {}
+    }
+    remove_other_pages(folder, &names).map_err(failed)
+}
+
+fn add(zip: &mut ZipWriter<Cursor<Vec<u8>>>, name: &str, page: &str) -> io::Result<()> {
+    zip.start_file(name, SimpleFileOptions::default().compression_level(Some(2)))?;
+    zip.write_all(page.as_bytes())
+}
+
+fn remove_other_pages(folder: &Path, current: &[String]) -> io::Result<()> {
+    // Some file systems keep a replaced file's name in its old case.
+    let current: HashSet<_> = current.iter().map(|name| names::folded(name)).collect();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let is_current = current.contains(&names::folded(&entry.file_name().to_string_lossy()));
+        if !is_current && entry.file_type()?.is_file() && is_page(&entry.path()) {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+fn is_page(path: &Path) -> bool {
+    let mut start = [0; SIGNATURE.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == SIGNATURE.as_bytes()
+}

@@ -1,0 +1,121 @@
+//! What one student may see. The template gets only what is picked out here.
+
+use std::time::Duration;
+
+use askama::Template;
+
+use super::SIGNATURE;
+use crate::model::units::{MIB, show_size, show_time};
+use crate::model::{
+    Attempt, Cell, GradedClass, GradedProblem, GradedStudent, GradedTest, SourceText, TestResult,
+    Usage, Verdict,
+};
+use crate::report::html::BASE_STYLE;
+use crate::report::html::words::{self, out_of, standing};
+
+/// A program can spell out a hidden input in the time and memory that it uses; coarse figures
+/// leave it few digits to do that in.
+const HIDDEN_TIME_STEP: Duration = Duration::from_millis(10);
+const HIDDEN_MEMORY_STEP: u64 = MIB;
+const STYLES: [&str; 2] = [BASE_STYLE, include_str!("../assets/feedback.css")];
+
+#[derive(Template)]
+#[template(path = "feedback.html", config = "src/report/html/askama.toml", whitespace = "minimize")]
+struct Page<'a> {
+    name: &'a str,
+    total: String,
+    parts: Vec<Part<'a>>,
+}
+
+/// One problem.
+#[derive(Default)]
+struct Part<'a> {
+    title: &'a str,
+    status: String,
+    standing: &'static str,
+    score: String,
+    /// Why there are no results or no mark.
+    notice: &'static str,
+    late: bool,
+    compiler_output: &'a str,
+    groups: Vec<(String, Verdict, String)>,
+    tests: Vec<Row<'a>>,
+    sources: &'a [SourceText],
+}
+
+struct Row<'a> {
+    name: String,
+    verdict: Verdict,
+    time: String,
+    memory: String,
+    /// Only for a visible test that the program failed.
+    failure: Option<(&'a GradedTest, &'a TestResult)>,
+}
+
+pub fn render(class: &GradedClass, student: &GradedStudent) -> askama::Result<String> {
+    let parts = class.problems.iter().zip(&student.cells).map(|(of, cell)| part(of, cell));
+    let total = out_of(&student.total(), &class.max_total());
+    Page { name: &student.name, total, parts: parts.collect() }.render()
+}
+
+fn part<'a>(problem: &'a GradedProblem, cell: &'a Cell) -> Part<'a> {
+    // The reasons stay with the teacher: they may name other students' files or quote a checker.
+    let notice = match cell {
+        Cell::Missing => "No file was found for this problem.",
+        Cell::Unsettled(_) => "Your teacher has to look at your files before they can be marked.",
+        _ if cell.verdict() == Some(Verdict::JudgeError) => {
+            "The judge failed here, so there is no mark yet. That says nothing about your program."
+        }
+        Cell::Judged(_) => "",
+    };
+    let outline = Part {
+        title: problem.title.as_ref().unwrap_or(&problem.name),
+        status: cell.status(),
+        standing: standing(cell),
+        score: out_of(&cell.score(), &problem.max_score),
+        notice,
+        ..Part::default()
+    };
+    let Some(attempt @ Attempt { result, .. }) = cell.attempt() else { return outline };
+    let is_compile_error = result.mark.verdict == Verdict::CompileError;
+    Part {
+        late: attempt.late,
+        compiler_output: if is_compile_error { &result.message } else { "" },
+        groups: groups(problem, attempt),
+        tests: problem.tests.iter().zip(&result.tests).enumerate().map(row).collect(),
+        sources: &attempt.sources,
+        ..outline
+    }
+}
+
+fn groups(problem: &GradedProblem, attempt: &Attempt) -> Vec<(String, Verdict, String)> {
+    let groups = attempt.result.mark.groups.iter().enumerate().map(|(at, group)| {
+        let is_a_hidden_test = problem.tests.iter().any(|it| !it.visible && it.name == group.name);
+        let name = if is_a_hidden_test { format!("Group {}", at + 1) } else { group.name.clone() };
+        (name, group.verdict, out_of(&group.score, &group.max_score))
+    });
+    groups.collect()
+}
+
+fn row<'a>((at, (test, run)): (usize, (&'a GradedTest, &'a TestResult))) -> Row<'a> {
+    let was_run = !matches!(run.verdict, Verdict::Skipped | Verdict::JudgeError);
+    let usage = if test.visible { run.usage } else { coarse(run.usage) };
+    Row {
+        // A name such as `n-is-zero` gives a test away.
+        name: if test.visible { test.name.clone() } else { format!("Test {} (hidden)", at + 1) },
+        verdict: run.verdict,
+        time: if was_run { show_time(usage.cpu) } else { String::new() },
+        memory: if was_run { show_size(usage.memory) } else { String::new() },
+        failure: (test.visible && was_run && run.verdict.is_failure()).then_some((test, run)),
+    }
+}
+
+/// Rounded up, so that a run over its limit is never shown within it.
+fn coarse(usage: Usage) -> Usage {
+    let steps = usage.cpu.as_nanos().div_ceil(HIDDEN_TIME_STEP.as_nanos());
+    Usage {
+        cpu: HIDDEN_TIME_STEP * steps as u32,
+        wall: Duration::ZERO,
+        memory: usage.memory.next_multiple_of(HIDDEN_MEMORY_STEP),
+    }
+}

@@ -1,0 +1,159 @@
+//! What feedback keeps from a student, and where its files go.
+
+use std::time::Duration;
+
+use tempfile::TempDir;
+use zip::ZipArchive;
+
+use super::*;
+use crate::model::*;
+use crate::report::html::invented::{attempt_of, class};
+
+/// A class of one, with `text` wherever a test or a program can put text.
+fn saying(text: &str, verdicts: &str, visible: bool) -> GradedClass {
+    let mut class = class(&[verdicts]);
+    for test in &mut class.problems[0].tests {
+        (test.name, test.input, test.answer) = (text.into(), text.into(), text.into());
+        test.visible = visible;
+    }
+    let result = &mut attempt_of(&mut class, 0).result;
+    let (verdict, name) = (result.mark.verdict, text.into());
+    result.mark.groups = vec![GroupMark { name, verdict, score: None, max_score: None }];
+    result.message = text.into();
+    for run in &mut result.tests {
+        let spans = vec![Span { text: text.into(), changed: true }];
+        let diff = vec![DiffLine { side: Side::Got, number: text.len() as u64, spans }];
+        run.detail = Some(Box::new(Detail {
+            mismatch: Some(Mismatch { summary: text.into(), diff, hint: Some(text.into()) }),
+            stderr: text.into(),
+            transcript: text.into(),
+            hints: vec![text.into()],
+        }));
+        (run.message, run.retried) = (text.into(), Some(text.into()));
+        run.credit = Some(Credit::Absolute(Points::from(text.len() as i64)));
+        run.usage.wall = Duration::from_secs(text.len() as u64);
+    }
+    class
+}
+
+fn first_page(class: &GradedClass) -> String {
+    page::render(class, &class.students[0]).unwrap()
+}
+
+fn named(students: &[(&str, &str)]) -> GradedClass {
+    let mut class = class(&vec!["AC"; students.len()]);
+    for (student, &(name, id)) in class.students.iter_mut().zip(students) {
+        (student.name, student.id) = (name.into(), id.into());
+        student.account = id.parse().ok().map(Account::Moodle);
+    }
+    class
+}
+
+fn files_in(folder: &TempDir) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn a_page_is_the_same_whatever_is_said_on_hidden_tests() {
+    let verdicts = "AC PC WA TLE MLE OLE RE SKIP";
+    let [one, other] = ["one", "another"].map(|text| first_page(&saying(text, verdicts, false)));
+    assert_eq!(one, other);
+    assert!(one.contains("Test 3 (hidden)") && one.contains("Wrong answer"), "{one}");
+}
+
+#[test]
+fn a_visible_failure_is_explained_in_text_that_stays_text() {
+    let page = first_page(&saying("<xmp>", "WA", true));
+    assert!(!page.contains("<xmp>"));
+    // The group, the test, the message, input, answer, diff, dialogue, standard error and hint.
+    assert_eq!(page.matches("&#60;xmp&#62;").count(), 9, "{page}");
+}
+
+#[test]
+fn time_and_memory_of_hidden_tests_are_rounded_up() {
+    let page = |visible| {
+        let mut class = saying("", "AC", visible);
+        let usage = &mut attempt_of(&mut class, 0).result.tests[0].usage;
+        (usage.cpu, usage.memory) = (Duration::from_micros(12_300), 3500 << 10);
+        first_page(&class)
+    };
+    assert!(page(true).contains("12.3 ms<td>3.4 MiB"));
+    assert!(page(false).contains("20 ms<td>4 MiB"));
+}
+
+#[test]
+fn what_is_meant_for_the_teacher_stays_out() {
+    let mut class = saying("", "JE", true);
+    let result = &mut attempt_of(&mut class, 0).result;
+    result.message = "secret.cpp does not compile".into();
+    result.tests[0].message = "the checker said: secret".into();
+    let page = first_page(&class);
+    assert!(page.contains("no mark") && !page.contains("secret"), "{page}");
+
+    class.students[0].cells[0] = Cell::Unsettled("it may be secret's file".into());
+    assert!(!first_page(&class).contains("secret"));
+}
+
+#[test]
+fn a_page_does_not_depend_on_the_rest_of_the_class() {
+    let mut whole = class(&["WA AC", "AC AC", "WA AC"]);
+    let student = Some("0".into());
+    whole.attention.push(Attention {
+        student,
+        reason: "?".into(),
+        holds_mark: false,
+        choices: vec![],
+    });
+    assert_eq!(first_page(&whole), first_page(&class(&["WA AC"])));
+}
+
+#[test]
+fn any_name_gives_a_harmless_file_of_its_own() {
+    let long = "张".repeat(200);
+    let class = named(&[
+        ("Ada Byron", "12"),
+        ("Ada Byron", "13"),
+        ("张伟", "张伟"),
+        ("../../.x:y", "../../.x:y"),
+        ("???", "???"),
+        ("bob", "bob"),
+        ("Bob", "Bob"),
+        (&long, &format!("a{long}")),
+        (&long, &format!("a{long}b")),
+    ]);
+    let names = names::pages(&class.students);
+    assert_eq!(
+        names[..5],
+        ["Ada Byron_12.html", "Ada Byron_13.html", "张伟.html", "x y.html", "student.html"]
+    );
+    assert_ne!(names[5].to_lowercase(), names[6].to_lowercase());
+    let folder = TempDir::new().unwrap();
+    write(&class, folder.path()).unwrap();
+    assert_eq!(files_in(&folder).len(), class.students.len() + 1);
+}
+
+#[test]
+fn the_zip_gives_each_moodle_participant_their_own_page() {
+    let class = named(&[("Ann_7_x_y", "12"), ("Zoë", "13"), ("guest", "guest")]);
+    let folder = TempDir::new().unwrap();
+    write(&class, folder.path()).unwrap();
+    let mut zip = ZipArchive::new(File::open(folder.path().join(MOODLE_ZIP)).unwrap()).unwrap();
+    assert_eq!(zip.len(), 2);
+    for (student, owner) in class.students.iter().zip(["Ann 7 x y_12", "Zoë_13"]) {
+        let entry = zip.by_name(&format!("{owner}_assignsubmission_file_/feedback.html")).unwrap();
+        assert_eq!(io::read_to_string(entry).unwrap(), page::render(&class, student).unwrap());
+    }
+}
+
+#[test]
+fn outdated_pages_go_and_the_teachers_files_stay() {
+    let folder = TempDir::new().unwrap();
+    write(&named(&[("Ada", "12"), ("bob", "bob")]), folder.path()).unwrap();
+    fs::write(folder.path().join("notes.html"), "<!doctype html>\n".repeat(9)).unwrap();
+    write(&named(&[("bob", "bob")]), folder.path()).unwrap();
+    assert_eq!(files_in(&folder), ["bob.html", "notes.html"]);
+}

@@ -1,0 +1,74 @@
+//! The table of students and problems.
+
+use super::words::standing;
+use crate::model::{Cell, GradedClass, GradedStudent, Points};
+
+pub struct Matrix<'a> {
+    pub rows: Vec<Row<'a>>,
+    /// The kinds of cell that occur, the commonest first.
+    pub statuses: Vec<Status>,
+    pub late: usize,
+    pub unmarked: usize,
+}
+
+pub struct Row<'a> {
+    pub student: &'a GradedStudent,
+    pub cells: Vec<(&'a Cell, Score)>,
+    pub total: Score,
+}
+
+pub struct Score {
+    /// Empty where there is no mark.
+    pub text: String,
+    /// How much of its bar is filled, in percent.
+    pub fill: f64,
+}
+
+pub struct Status {
+    pub code: String,
+    pub meaning: &'static str,
+    pub cells: usize,
+}
+
+impl<'a> Matrix<'a> {
+    pub fn of(class: &'a GradedClass) -> Self {
+        let max_total = class.max_total();
+        let row = |student: &'a GradedStudent| {
+            let cells = student.cells.iter().zip(&class.problems);
+            let cells = cells.map(|(cell, of)| (cell, Score::new(cell.score(), &of.max_score)));
+            Row { student, cells: cells.collect(), total: Score::new(student.total(), &max_total) }
+        };
+        let rows: Vec<_> = class.students.iter().map(row).collect();
+        Self {
+            statuses: statuses(class.students.iter().flat_map(|student| &student.cells)),
+            late: class.students.iter().filter(|student| student.is_late()).count(),
+            unmarked: rows.iter().filter(|row| row.total.text.is_empty()).count(),
+            rows,
+        }
+    }
+}
+
+impl Score {
+    fn new(score: Option<Points>, max: &Option<Points>) -> Self {
+        let share = score.as_ref().zip(max.as_ref()).and_then(|(score, max)| score.over(max));
+        Self {
+            text: score.map(|score| score.to_string()).unwrap_or_default(),
+            fill: share
+                .map_or(0.0, |share| (share.shown_as_float() * 100.0).round().clamp(0.0, 100.0)),
+        }
+    }
+}
+
+/// How many of the cells are of each kind, the commonest first.
+pub fn statuses<'a>(cells: impl Iterator<Item = &'a Cell>) -> Vec<Status> {
+    let mut found: Vec<Status> = Vec::new();
+    for cell in cells {
+        let meaning = standing(cell);
+        match found.iter_mut().find(|status| status.meaning == meaning) {
+            Some(status) => status.cells += 1,
+            None => found.push(Status { code: cell.status(), meaning, cells: 1 }),
+        }
+    }
+    found.sort_by_key(|status| std::cmp::Reverse(status.cells));
+    found
+}

@@ -1,0 +1,96 @@
+//! Pages that stand alone: the teacher's report on a class, and each student's feedback.
+
+mod details;
+mod distribution;
+mod failures;
+pub mod feedback;
+#[cfg(test)]
+mod invented;
+mod matrix;
+mod words;
+
+use std::io::{self, Write};
+
+use askama::Template;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use sha2::{Digest, Sha256};
+
+use self::distribution::Distribution;
+use self::failures::Analysis;
+use self::matrix::Matrix;
+use crate::model::units::count;
+use crate::model::{Attention, GradedClass};
+use crate::report::class::hosts;
+
+const BASE_STYLE: &str = include_str!("assets/base.css");
+const STYLES: [&str; 3] =
+    [BASE_STYLE, include_str!("assets/report.css"), include_str!("assets/plots.css")];
+const SCRIPTS: [&str; 2] = [include_str!("assets/matrix.js"), include_str!("assets/details.js")];
+/// With more tests than this, a problem's plots have no room for level names.
+const ROOMY_TESTS: usize = 10;
+/// How many of the tests that nobody passes are listed for a problem.
+const NAMED_SUSPECTS: usize = 4;
+
+/// All of the page but its data and scripts. It can be read and printed without them.
+#[derive(Template)]
+#[template(path = "report.html", config = "src/report/html/askama.toml")]
+struct Report<'a> {
+    class: &'a GradedClass,
+    /// The hashes of the only scripts that the browser may run.
+    allowed_scripts: String,
+    host_differences: Vec<String>,
+    matrix: Matrix<'a>,
+    totals: Distribution,
+    problems: Vec<Analysis<'a>>,
+}
+
+/// Writes the teacher's report.
+pub fn write(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
+    let hash = |script| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(script)));
+    let totals = class.students.iter().filter_map(|student| student.total()).collect();
+    let report = Report {
+        class,
+        allowed_scripts: SCRIPTS.map(hash).join(" "),
+        host_differences: hosts::differences(&class.hosts),
+        matrix: Matrix::of(class),
+        totals: Distribution::of(totals, class.max_total()),
+        problems: (0..class.problems.len()).map(|problem| Analysis::of(class, problem)).collect(),
+    };
+    report.write_into(out)?;
+    write!(out, r#"<script type="application/json" id="data">"#)?;
+    details::write(class, out)?;
+    writeln!(out, "</script>")?;
+    SCRIPTS
+        .iter()
+        .try_for_each(|script| writeln!(out, r#"<script type="module">{script}</script>"#))
+}
+
+impl Report<'_> {
+    fn extent(&self) -> String {
+        let GradedClass { students, problems, .. } = self.class;
+        let tests = problems.iter().map(|problem| problem.tests.len()).sum();
+        [count(students.len(), "student"), count(problems.len(), "problem"), count(tests, "test")]
+            .join(" · ")
+    }
+
+    fn has_concerns(&self) -> bool {
+        let is_odd = |it: &Analysis| it.judge_errors() > 0 || !it.suspects().is_empty();
+        !self.class.attention.is_empty()
+            || !self.host_differences.is_empty()
+            || self.problems.iter().any(is_odd)
+    }
+
+    /// What holds up a mark comes first.
+    fn attention(&self) -> Vec<&Attention> {
+        let mut entries: Vec<_> = self.class.attention.iter().collect();
+        entries.sort_by_key(|entry| !entry.holds_mark);
+        entries
+    }
+
+    /// Who an entry under "needs attention" is about.
+    fn name_of(&self, id: &Option<String>) -> Option<&str> {
+        let student = self.class.students.iter().find(|student| Some(&student.id) == id.as_ref());
+        student.map(|student| student.name.as_str())
+    }
+}
