@@ -47,10 +47,25 @@ fn tiny(yard: &Yard) {
         ],
     );
     println!("{TESTS} tiny tests: bare spawn loop {}", millis(bare));
-    println!("  -j 1: {}, {:.2}× the loop (target: at most 1.25)", millis(one), one.div_duration_f64(bare));
-    println!("  -j 1 in tier B: {}, {:.2}× the loop", millis(tier_b), tier_b.div_duration_f64(bare));
-    println!("  -j 2: {}, {:.2}× faster than -j 1 (target: 1.8)", millis(two), one.div_duration_f64(two));
-    println!("  the loop on two threads: {:.2}× faster than on one", bare.div_duration_f64(bare_twice));
+    println!(
+        "  -j 1: {}, {:.2}× the loop (target: at most 1.25)",
+        millis(one),
+        one.div_duration_f64(bare)
+    );
+    println!(
+        "  -j 1 in tier B: {}, {:.2}× the loop",
+        millis(tier_b),
+        tier_b.div_duration_f64(bare)
+    );
+    println!(
+        "  -j 2: {}, {:.2}× faster than -j 1 (target: 1.8)",
+        millis(two),
+        one.div_duration_f64(two)
+    );
+    println!(
+        "  the loop on two threads: {:.2}× faster than on one",
+        bare.div_duration_f64(bare_twice)
+    );
 }
 
 fn single(yard: &Yard) {
@@ -79,17 +94,23 @@ fn large(yard: &Yard) {
     (0..20_000_000).for_each(|number| writeln!(answer, "{number:09}").unwrap());
     answer.flush().unwrap();
     for rule in ["lines", "tokens", "float", "exact"] {
-        let mut juror = yard.juror(&["run", "large", "-t60", "--compare", rule, "--", "cat", "large/1.ans"]);
+        let mut juror =
+            yard.juror(&["run", "large", "-t60", "--compare", rule, "--", "cat", "large/1.ans"]);
         let mut juror = juror.spawn().unwrap();
         let mut peak = 0;
         while juror.try_wait().unwrap().is_none() {
-            let status = fs::read_to_string(format!("/proc/{}/status", juror.id())).unwrap_or_default();
-            let figure = status.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next());
+            let status =
+                fs::read_to_string(format!("/proc/{}/status", juror.id())).unwrap_or_default();
+            let figure =
+                status.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next());
             peak = peak.max(figure.map_or(0, |kib| kib.parse().unwrap()));
             std::thread::sleep(Duration::from_millis(1));
         }
         assert!(juror.wait().unwrap().success());
-        println!("200 MB under {rule}: juror's peak {:.1} MiB (target: under 64)", f64::from(peak) / 1024.0);
+        println!(
+            "200 MB under {rule}: juror's peak {:.1} MiB (target: under 64)",
+            f64::from(peak) / 1024.0
+        );
     }
 }
 
@@ -98,16 +119,26 @@ fn header(yard: &Yard) {
     let source = yard::SUM.replace("iostream", "bits/stdc++.h");
     let edits = std::cell::Cell::new(0);
     let judge_an_edit = || {
-        fs::write(yard.path("all.cpp"), format!("{source}// {}\n", edits.replace(edits.get() + 1))).unwrap();
+        fs::write(yard.path("all.cpp"), format!("{source}// {}\n", edits.replace(edits.get() + 1)))
+            .unwrap();
         time(&mut yard.juror(&["run", "header", "all.cpp"]))
     };
     // The header is precompiled on its third use.
     (0..3).for_each(|_| _ = judge_an_edit());
     let plain = || {
         let mut compiler = Command::new("g++");
-        time(compiler.args(["-O2", "-std=gnu++23", "all.cpp"]).current_dir(yard.path("")).stdout(Stdio::null()))
+        time(
+            compiler
+                .args(["-O2", "-std=gnu++23", "all.cpp"])
+                .current_dir(yard.path(""))
+                .stdout(Stdio::null()),
+        )
     };
     let [plain, judged] = medians(5, [&plain, &judge_an_edit]);
     let ratio = plain.div_duration_f64(judged);
-    println!("bits/stdc++.h: g++ {}, juror's whole run {}, {ratio:.2}× faster (target: 2.5)", millis(plain), millis(judged));
+    println!(
+        "bits/stdc++.h: g++ {}, juror's whole run {}, {ratio:.2}× faster (target: 2.5)",
+        millis(plain),
+        millis(judged)
+    );
 }

@@ -20,7 +20,12 @@ struct Peer {
 }
 
 const PEERS: [Peer; 4] = [
-    Peer { name: "oj", command: &["oj", "test", "-c", "../../sum", "-d", "data/secret", "-f", "%s.%e", "-t", "2"], success: "test success", settings: "" },
+    Peer {
+        name: "oj",
+        command: &["oj", "test", "-c", "../../sum", "-d", "data/secret", "-f", "%s.%e", "-t", "2"],
+        success: "test success",
+        settings: "",
+    },
     Peer {
         name: "problemtools",
         command: &["verifyproblem", ".", "-p", "submissions", "-t", "2"],
@@ -35,7 +40,17 @@ const PEERS: [Peer; 4] = [
     },
     Peer {
         name: "DMOJ",
-        command: &["dmoj-cli", "-c", "judge.yml", "--skip-self-test", "--", "submit", "sum", "CPP17", "../../sum.cpp"],
+        command: &[
+            "dmoj-cli",
+            "-c",
+            "judge.yml",
+            "--skip-self-test",
+            "--",
+            "submit",
+            "sum",
+            "CPP17",
+            "../../sum.cpp",
+        ],
         success: "AC",
         settings: "",
     },
@@ -50,10 +65,15 @@ pub fn compare(yard: &Yard) {
         }
         let [one, all] = [1, TESTS + 1].map(|count| lay_out(yard, peer, count));
         let judge = || time(&mut yard.juror(&["run", "tiny", "sum.cpp", "-j1"]));
-        let [one, all, juror] = medians(1, [&|| run(yard, peer, &one), &|| run(yard, peer, &all), &judge]);
+        let [one, all, juror] =
+            medians(1, [&|| run(yard, peer, &one), &|| run(yard, peer, &all), &judge]);
         let theirs = all - one;
         let ratio = theirs.div_duration_f64(juror);
-        println!("{}: {} for {TESTS} more tests; juror is {ratio:.1}× faster (target: 10)", peer.name, millis(theirs));
+        println!(
+            "{}: {} for {TESTS} more tests; juror is {ratio:.1}× faster (target: 10)",
+            peer.name,
+            millis(theirs)
+        );
     }
 }
 
@@ -62,9 +82,15 @@ fn lay_out(yard: &Yard, peer: &Peer, count: usize) -> String {
     let folder = format!("{}-{count}/sum", peer.name);
     yard.tests(&format!("{folder}/data/secret"), count);
     let path = |name: &str| yard.path(&format!("{folder}/{name}"));
-    let cases = (0..count).map(|n| format!("- {{in: data/secret/{n:06}.in, out: data/secret/{n:06}.ans, points: 1}}\n"));
+    let cases = (0..count).map(|n| {
+        format!("- {{in: data/secret/{n:06}.in, out: data/secret/{n:06}.ans, points: 1}}\n")
+    });
     let compiler = which::which("g++").unwrap();
-    let judge = format!("problem_storage_globs: ['{}']\nruntime: {{g++17: {}}}\n", path("").display(), compiler.display());
+    let judge = format!(
+        "problem_storage_globs: ['{}']\nruntime: {{g++17: {}}}\n",
+        path("").display(),
+        compiler.display()
+    );
     fs::create_dir_all(path("submissions/accepted")).unwrap();
     for (name, content) in [
         ("problem.yaml", peer.settings.into()),
@@ -87,7 +113,11 @@ fn lay_out(yard: &Yard, peer: &Peer, count: usize) -> String {
 fn run(yard: &Yard, peer: &Peer, folder: &str) -> Duration {
     let mut command = Command::new("unshare");
     command.args(["--map-current-user", "--net"]).args(peer.command).current_dir(yard.path(folder));
-    command.env_remove("LD_LIBRARY_PATH").env("TMPDIR", yard.path("")).env("HOME", yard.path("")).stdin(Stdio::null());
+    command
+        .env_remove("LD_LIBRARY_PATH")
+        .env("TMPDIR", yard.path(""))
+        .env("HOME", yard.path(""))
+        .stdin(Stdio::null());
     let started = Instant::now();
     let output = command.output().unwrap();
     let elapsed = started.elapsed();

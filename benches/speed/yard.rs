@@ -40,7 +40,10 @@ impl Yard {
     pub fn juror(&self, arguments: &[&str]) -> Command {
         let mut juror = Command::new(env!("CARGO_BIN_EXE_juror"));
         juror.args(arguments).current_dir(self.path("")).env("JUROR_CACHE_DIR", self.path("cache"));
-        juror.env_remove("LD_LIBRARY_PATH").stderr(Stdio::null()).stdout(File::create(self.path("log")).unwrap());
+        juror
+            .env_remove("LD_LIBRARY_PATH")
+            .stderr(Stdio::null())
+            .stdout(File::create(self.path("log")).unwrap());
         juror
     }
 
@@ -72,7 +75,10 @@ pub fn time(command: &mut Command) -> Duration {
 }
 
 /// The contenders take turns, after one round to warm up, so that drift hits all alike.
-pub fn medians<const N: usize>(rounds: usize, contenders: [&dyn Fn() -> Duration; N]) -> [Duration; N] {
+pub fn medians<const N: usize>(
+    rounds: usize,
+    contenders: [&dyn Fn() -> Duration; N],
+) -> [Duration; N] {
     let all: Vec<_> = (0..=rounds).map(|_| contenders.map(|measure| measure())).skip(1).collect();
     std::array::from_fn(|at| {
         let mut times: Vec<_> = all.iter().map(|round| round[at]).collect();

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -168,7 +169,8 @@ fn ask(language: &Language, command: &Template, values: &Values) -> Result<Strin
         .envs(&language.environment)
         .env_remove("JAVA_TOOL_OPTIONS")
         .stdin(Stdio::null());
-    let output = command.output().map_err(|cause| cause.to_string())?;
+    // Ctrl-C must not end it: the failure would be kept as a finding.
+    let output = command.process_group(0).output().map_err(|cause| cause.to_string())?;
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     if output.status.success() { Ok(said) } else { Err(said) }
 }

@@ -19,8 +19,10 @@ pub fn memory_file() -> io::Result<File> {
 pub fn sealed_copy(mut content: impl Read) -> io::Result<File> {
     let mut file = memory_file()?;
     io::copy(&mut content, &mut file)?;
-    let seals = SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL;
-    rustix::fs::fcntl_add_seals(&file, seals)?;
+    let seal =
+        |kind| rustix::fs::fcntl_add_seals(&file, kind | SealFlags::GROW | SealFlags::SHRINK);
+    // Only the first lets every kernel map the file shared, as fast readers do. It needs Linux 5.1.
+    seal(SealFlags::FUTURE_WRITE).or_else(|_| seal(SealFlags::WRITE))?;
     file.rewind()?;
     Ok(file)
 }
