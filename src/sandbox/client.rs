@@ -4,6 +4,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
 
 use super::channel::Channel;
 use super::protocol::{RUNNER_FLAG, Reply, Request, Setup};
@@ -18,6 +19,8 @@ pub struct Sandbox {
     pub passed_over: Vec<(Tier, String)>,
     pub interrupt: Interrupt,
     secrets: Vec<PathBuf>,
+    /// The runner that showed the tier to work. It serves the first program.
+    spare: Mutex<Option<Runner>>,
 }
 
 /// What one program may see and do.
@@ -40,14 +43,15 @@ impl Sandbox {
             passed_over: Vec::new(),
             interrupt,
             secrets: Vec::new(),
+            spare: Mutex::default(),
         };
         for &tier in tiers {
             sandbox.tier = tier;
             if tier == Tier::Unconfined {
                 return Ok(sandbox);
             }
-            match sandbox.runner(&Cell::default()) {
-                Ok(_) => return Ok(sandbox),
+            match sandbox.unfurnished_runner(tier) {
+                Ok(runner) => return Ok(Self { spare: Mutex::new(Some(runner)), ..sandbox }),
                 Err(Error::Interrupted) => return Err(Error::Interrupted),
                 Err(reason) => sandbox.passed_over.push((tier, reason.to_string())),
             }
@@ -71,14 +75,22 @@ impl Sandbox {
         } else {
             View::default()
         };
-        let mut link = Link::start(self.interrupt.clone())?;
+        let spare =
+            self.spare.lock().ok().filter(|_| tier == self.tier).and_then(|mut spare| spare.take());
+        let mut runner = spare.map_or_else(|| self.unfurnished_runner(tier), Ok)?;
         let setup = Setup { tier, role: cell.role, view, stays_in_place: cell.stays_in_place };
-        link.channel.send(&setup, &[]).map_err(lost)?;
+        runner.link.channel.send(&setup, &[]).map_err(lost)?;
+        runner.link.receive()?;
+        Ok(runner)
+    }
+
+    fn unfurnished_runner(&self, tier: Tier) -> Result<Runner> {
+        let mut link = Link::start(self.interrupt.clone())?;
+        link.channel.send(&tier, &[]).map_err(lost)?;
         let (Reply::Scratch(inside), mut files) = link.receive()? else {
             return Err(lost("it spoke out of turn"));
         };
         let folder = files.pop().ok_or_else(|| lost("too many files are open"))?;
-        link.receive()?;
         Ok(Runner { link, scratch: Scratch::new(folder, inside.into()), is_busy: false })
     }
 }

@@ -17,7 +17,7 @@ pub const MAX_FILES: u64 = 10_000;
 /// Standard input and output, and two more that become descriptors 3 and 4.
 pub const MAX_STREAMS: usize = 4;
 
-/// The first message: what holds for all of a runner's runs.
+/// What holds for all of a runner's runs. It follows [`Reply::Scratch`], which answers a [`Tier`].
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Setup {
     pub tier: Tier,
@@ -84,7 +84,7 @@ pub enum Request {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
-    /// The scratch folder's path as programs see it. Comes with its descriptor.
+    /// The tier works. Holds the scratch folder's path as programs see it, with its descriptor.
     Scratch(OsString),
     /// The confinement stands.
     Ready,

@@ -65,6 +65,10 @@ impl Test {
     }
 }
 
+pub fn check_available() -> io::Result<()> {
+    load(&[statement(BPF_RET, libc::SECCOMP_RET_ALLOW)], 0).map(drop)
+}
+
 /// Installs the filter, and returns the descriptor on which it asks, if it can.
 pub fn install(rules: &[Rule]) -> io::Result<Option<OwnedFd>> {
     // An answer of "go ahead" needs Linux 5.5. A filter above this one may have the only listener.

@@ -4,8 +4,8 @@ use std::io;
 use std::path::Path;
 
 use landlock::{
-    ABI, Access, AccessFs, LandlockStatus, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
-    RulesetStatus, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, CompatLevel, Compatible, LandlockStatus, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, RulesetError, RulesetStatus, Scope, path_beneath_rules,
 };
 
 use super::Step;
@@ -16,11 +16,19 @@ use crate::sandbox::view::DEVICES;
 /// The newest version with anything that juror needs. Older kernels enforce what they know.
 const WANTED: ABI = ABI::V6;
 
+const ABSENT: &str = "this kernel has no Landlock, or it is turned off";
+
+pub fn check_available() -> io::Result<()> {
+    let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    let made = strict.handle_access(AccessFs::from_all(ABI::V1)).and_then(Ruleset::create);
+    made.map(drop).map_err(|_| io::Error::other(ABSENT))
+}
+
 /// Restricts this process, and tells whether it can now signal only its descendants.
 pub fn restrict(setup: &Setup, scratch: &Path) -> io::Result<bool> {
     let status = apply(setup, scratch).step("apply Landlock")?;
     if status.ruleset == RulesetStatus::NotEnforced && setup.tier == Tier::B {
-        return Err(io::Error::other("this kernel has no Landlock, or it is turned off"));
+        return Err(io::Error::other(ABSENT));
     }
     Ok(
         matches!(status.landlock, LandlockStatus::Available { effective_abi, .. } if effective_abi >= WANTED),

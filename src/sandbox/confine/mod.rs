@@ -16,12 +16,26 @@ use super::Tier;
 use super::protocol::Setup;
 pub use policy::{Question, UNWATCHED, question};
 
+/// Does what needs no knowledge of the program, and fails if the machine does not offer the tier.
+pub fn prepare(tier: Tier) -> io::Result<()> {
+    match tier {
+        Tier::A => namespaces::change_root()?,
+        Tier::B => files::check_available()?,
+        Tier::C => {}
+        Tier::Unconfined => return Ok(()),
+    }
+    thread::set_no_new_privs(true).step("give up new privileges")?;
+    bpf::check_available().step("use seccomp")
+}
+
 /// Confines this process. Returns the descriptor on which the filter's questions arrive.
 pub fn enter(setup: &Setup, scratch: &Path, pass: Pass) -> io::Result<Option<OwnedFd>> {
     if setup.tier == Tier::Unconfined {
         return Ok(None);
     }
-    thread::set_no_new_privs(true).step("give up new privileges")?;
+    if setup.tier == Tier::A {
+        namespaces::furnish(&setup.view)?;
+    }
     let scopes_signals = setup.tier.protects_files() && files::restrict(setup, scratch)?;
     if setup.tier == Tier::A {
         namespaces::leave_root(&setup.view)?;

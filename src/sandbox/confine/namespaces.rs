@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::{MetadataExt, symlink};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rustix::fs::{Gid, Mode, Uid};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
@@ -21,8 +21,10 @@ pub const FLAGS: i32 = libc::CLONE_NEWUSER
     | libc::CLONE_NEWUTS;
 
 pub const SCRATCH: &str = "/scratch.juror";
-/// Where the new root is put together. It hides nothing that a program could need.
-const STAGE: &str = "/sys";
+/// Where the new root is mounted before it becomes the root. Any folder would do.
+const STAGE: &str = "/dev";
+/// Where the machine's root lies until the view has been mounted from it.
+const OLD_ROOT: &str = "/old-root.juror";
 const NOBODY: u32 = 65534;
 
 /// Lets each id stand for itself in the runner's user namespace: all of them for root.
@@ -52,41 +54,50 @@ fn identity(file: &str) -> io::Result<String> {
     Ok(lines.collect())
 }
 
-/// Replaces the root folder.
-pub fn furnish(view: &View) -> io::Result<()> {
+/// Moves into a new root folder. These are the steps that containers tend to forbid.
+pub fn change_root() -> io::Result<()> {
     process::umask(Mode::from_raw_mode(0o022));
     let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
     mount::mount_change("/", private).step("mount in a user namespace")?;
     let plain = MountFlags::NOSUID | MountFlags::NODEV;
     mount::mount("tmpfs", STAGE, "tmpfs", plain, c"mode=755").step("mount a tmpfs")?;
+    [OLD_ROOT, "/proc", SCRATCH]
+        .iter()
+        .try_for_each(|at| fs::create_dir(format!("{STAGE}{at}")))?;
+    process::pivot_root(STAGE, format!("{STAGE}{OLD_ROOT}"))
+        .and_then(|()| process::chdir("/"))
+        .step("change the root folder")?;
 
-    for root in view.roots.iter().map(Path::new) {
-        bind(root)
-            .and_then(|at| make_read_only(&at))
-            .step(format_args!("mount {}", root.display()))?;
-    }
+    mount::mount("proc", "/proc", "proc", plain | MountFlags::NOEXEC | MountFlags::RDONLY, None)
+        .step("mount /proc")?;
+    // These caps only stand behind each run's own limits.
+    mount::mount("tmpfs", SCRATCH, "tmpfs", plain, c"mode=777,size=25%,nr_inodes=50000")
+        .step("mount the scratch folder")?;
     for device in DEVICES {
         bind(device.as_ref()).step(format_args!("mount {device}"))?;
     }
-    let streams = [("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2"), ("fd", "")]
-        .map(|(name, fd)| (format!("/dev/{name}").into(), format!("/proc/self/fd{fd}").into()));
-    for (link, target) in view.links.iter().chain(&streams) {
-        symlink(target, place(link.as_ref())?).step(format_args!("link {}", link.display()))?;
+    for (name, fd) in [("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2"), ("fd", "")] {
+        symlink(format!("/proc/self/fd{fd}"), format!("/dev/{name}"))?;
     }
-    let (proc, scratch) = (place("/proc".as_ref())?, place(SCRATCH.as_ref())?);
-    fs::create_dir(&proc).and_then(|()| fs::create_dir(&scratch))?;
-    mount::mount("proc", &proc, "proc", plain | MountFlags::NOEXEC | MountFlags::RDONLY, None)
-        .step("mount /proc")?;
-    // These caps only stand behind each run's own limits.
-    mount::mount("tmpfs", &scratch, "tmpfs", plain, c"mode=777,size=25%,nr_inodes=50000")
-        .step("mount the scratch folder")?;
-
-    process::chdir(STAGE)
-        .and_then(|()| process::pivot_root(".", "."))
-        .and_then(|()| mount::unmount(".", UnmountFlags::DETACH))
-        .step("change the root folder")?;
-    make_read_only("/".as_ref()).step("make the root folder read-only")?;
     rustix::system::sethostname(b"juror").step("set the host name")
+}
+
+/// Mounts the view, and lets go of the rest of the machine.
+pub fn furnish(view: &View) -> io::Result<()> {
+    for root in view.roots.iter().map(Path::new) {
+        bind(root)
+            .and_then(|()| make_read_only(root))
+            .step(format_args!("mount {}", root.display()))?;
+    }
+    for (link, target) in &view.links {
+        make_way(link.as_ref())
+            .and_then(|()| symlink(target, link))
+            .step(format_args!("link {}", link.display()))?;
+    }
+    mount::unmount(OLD_ROOT, UnmountFlags::DETACH).step("let go of the old root folder")?;
+    fs::remove_dir(OLD_ROOT)
+        .and_then(|()| make_read_only("/".as_ref()))
+        .step("make the root folder read-only")
 }
 
 /// Turns root into nobody, unless that id is not mapped or could not read the view.
@@ -104,22 +115,20 @@ pub fn leave_root(view: &View) -> io::Result<()> {
     Ok(())
 }
 
-/// Where `path` lies in the new root, with the folders above it made.
-fn place(path: &Path) -> io::Result<PathBuf> {
-    let staged = Path::new(STAGE).join(path.strip_prefix("/").unwrap_or(path));
-    fs::create_dir_all(staged.parent().unwrap_or(&staged))?;
-    Ok(staged)
+fn make_way(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))
 }
 
-fn bind(path: &Path) -> io::Result<PathBuf> {
-    let staged = place(path)?;
-    if path.is_dir() {
-        fs::create_dir(&staged)?;
+/// Mounts the machine's `path` at the same place in the new root.
+fn bind(path: &Path) -> io::Result<()> {
+    let source = Path::new(OLD_ROOT).join(path.strip_prefix("/").unwrap_or(path));
+    make_way(path)?;
+    if source.is_dir() {
+        fs::create_dir(path)?;
     } else {
-        File::create(&staged)?;
+        File::create(path)?;
     }
-    mount::mount_bind_recursive(path, &staged)?;
-    Ok(staged)
+    Ok(mount::mount_bind_recursive(source, path)?)
 }
 
 fn make_read_only(mounted: &Path) -> io::Result<()> {

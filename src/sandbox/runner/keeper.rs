@@ -9,7 +9,7 @@ use rustix::process::{self, Pid, WaitOptions};
 use super::tree;
 use crate::sandbox::channel::Channel;
 use crate::sandbox::confine::{Pass, Step, namespaces};
-use crate::sandbox::protocol::{MAX_STREAMS, Reply, Setup};
+use crate::sandbox::protocol::{MAX_STREAMS, Reply};
 use crate::sandbox::{Tier, scratch};
 
 /// Starts the runner, waits for it, cleans up and exits.
@@ -23,12 +23,12 @@ pub fn keep() -> ! {
 
 fn start_and_outlive(channel: &mut Channel) -> io::Result<()> {
     reset_signals();
-    let Some((setup, _)) = channel.receive::<Setup>()? else { return Ok(()) };
+    let Some((tier, _)) = channel.receive::<Tier>()? else { return Ok(()) };
     process::setsid().step("start a session")?;
     process::set_child_subreaper(Some(process::getpid())).step("adopt orphans")?;
     // If memory runs out all the same, the kernel should pick a program, not the user's work.
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
-    let folder = match setup.tier {
+    let folder = match tier {
         Tier::A => None,
         _ => Some(tempfile::tempdir().step("make a scratch folder; set TMPDIR to a writable one")?),
     };
@@ -38,16 +38,16 @@ fn start_and_outlive(channel: &mut Channel) -> io::Result<()> {
     };
 
     let (mut go_ahead, mut giver) = io::pipe()?;
-    let Some(runner) = fork(setup.tier)? else {
+    let Some(runner) = fork(tier)? else {
         drop(giver);
         if go_ahead.read_exact(&mut [0]).is_err() {
             exit(0);
         }
         drop(go_ahead);
-        let outcome = super::serve(channel, setup, &scratch_path);
+        let outcome = super::serve(channel, tier, &scratch_path);
         report_and_exit(channel, outcome)
     };
-    let prepared = if setup.tier == Tier::A { namespaces::map_ids(runner) } else { Ok(()) };
+    let prepared = if tier == Tier::A { namespaces::map_ids(runner) } else { Ok(()) };
     let prepared = prepared.and_then(|()| giver.write_all(&[0]));
     drop(giver);
     process::waitpid(Some(runner), WaitOptions::empty())?;

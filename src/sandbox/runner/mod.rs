@@ -20,7 +20,7 @@ use rustix::fs::{Mode, OFlags};
 use rustix::process::{self, Resource, Rlimit};
 
 use super::channel::Channel;
-use super::confine::{self, Pass, Step, namespaces};
+use super::confine::{self, Pass, Step};
 use super::protocol::{MAX_TASKS, RUNNER_FLAG, Reply, Request, Setup};
 use super::{Tier, machine};
 
@@ -46,20 +46,20 @@ struct Post {
 }
 
 /// Confines this process, then runs programs until juror closes the channel.
-fn serve(channel: &mut Channel, setup: Setup, scratch_path: &Path) -> io::Result<()> {
+fn serve(channel: &mut Channel, tier: Tier, scratch_path: &Path) -> io::Result<()> {
     process::setsid().step("start a session")?;
     process::set_child_subreaper(Some(process::getpid())).step("adopt orphans")?;
-    if setup.tier == Tier::A {
-        namespaces::furnish(&setup.view)?;
-    }
+    confine::prepare(tier)?;
     let flags = OFlags::DIRECTORY | OFlags::CLOEXEC;
     let scratch =
         rustix::fs::open(scratch_path, flags, Mode::empty()).step("open the scratch folder")?;
+    channel.send(&Reply::Scratch(scratch_path.into()), &[scratch.as_fd()])?;
+
+    let Some((setup, _)) = channel.receive::<Setup>()? else { return Ok(()) };
     if !setup.stays_in_place {
         process::fchdir(&scratch).step("enter the scratch folder")?;
     }
-    channel.send(&Reply::Scratch(scratch_path.into()), &[scratch.as_fd()])?;
-    set_lasting_limits(setup.tier);
+    set_lasting_limits(tier);
     let child_signals = spawn::child_signals().step("watch for children")?;
     let pass = Pass::new().step("draw a random number")?;
     let listener = confine::enter(&setup, scratch_path, pass)?;
