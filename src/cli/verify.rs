@@ -10,7 +10,7 @@ use crate::audit::verify::{Level, Report, Subject};
 use crate::audit::{self, Rewriter, Workshop};
 use crate::model::text::visible;
 use crate::model::units::count;
-use crate::model::{Problem, Result};
+use crate::model::{Problem, Result, Shard};
 use crate::report::ci::suites;
 use crate::report::file;
 use crate::report::progress::Screen;
@@ -40,6 +40,9 @@ pub struct Args {
     /// The most changes that are tried on one problem
     #[arg(long, value_name = "N", default_value_t = 50, requires = "mutate")]
     max_mutants: usize,
+    /// Verify only share K of N of the problems, as one job of several in CI
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
     /// Write the findings as JSON; - is standard output
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -59,7 +62,12 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let is_stdout_taken = args.ci.takes_stdout(&[&args.json])?;
     let mut screen = Screen::new(is_stdout_taken);
-    let all = args.load()?;
+    let mut all = args.load()?;
+    if let Some(shard) = args.shard {
+        let own = audit::verify::share(shard, all.iter().flat_map(|loaded| &loaded.problems));
+        all.iter_mut().for_each(|loaded| retain(loaded, |problem| own.contains(&problem.name)));
+        screen.print(&format!("Shard {shard} takes {}\n", count(own.len(), "problem")));
+    }
     if args.fix {
         all.iter().try_for_each(|loaded| mend(&mut screen, loaded))?;
     }
@@ -93,11 +101,10 @@ impl Args {
         for path in &self.problems {
             let mut loaded = self.programs.load(path, &self.problem.options(false))?;
             let earlier = || all.iter().flat_map(|loaded| &loaded.problems);
-            let pairs = loaded.problems.into_iter().zip(loaded.is_assumed);
             let is_new = |own: &Problem| {
                 !earlier().any(|it| it.name == own.name && it.folders == own.folders)
             };
-            (loaded.problems, loaded.is_assumed) = pairs.filter(|(own, _)| is_new(own)).unzip();
+            retain(&mut loaded, is_new);
             for problem in &mut loaded.problems {
                 if earlier().any(|other| other.name == problem.name) {
                     problem.name = loaded.found.shown(&problem.folders[0]);
@@ -129,6 +136,11 @@ impl Args {
         screen.print(&format!("\n{}\n", checklist::draw(&report, self.verbose)));
         Ok(report)
     }
+}
+
+fn retain(loaded: &mut Loaded, keep: impl Fn(&Problem) -> bool) {
+    let pairs = loaded.problems.drain(..).zip(loaded.is_assumed.drain(..));
+    (loaded.problems, loaded.is_assumed) = pairs.filter(|(problem, _)| keep(problem)).unzip();
 }
 
 fn mend(screen: &mut Screen, Loaded { found, problems, .. }: &Loaded) -> Result<()> {

@@ -130,6 +130,25 @@ fn merge_warns_of_different_toolchains_and_prefers_the_shard_that_worked() {
 }
 
 #[test]
+fn shards_of_verify_take_each_problem_once() {
+    let desk = Desk::new();
+    for (name, answer) in [("a", "3\n"), ("b", "4\n"), ("c", "3\n")] {
+        desk.test(&format!("{name}/1"), "1 2\n", answer).write(format!("tests/{name}/sum.c"), SUM);
+        desk.write(format!("tests/{name}/problem.toml"), "reference = 'sum.c'");
+    }
+    let verify = |flags: &[&str]| {
+        let outcome = desk.juror(&[&["verify", "tests", "--json", "-"], flags].concat());
+        let json: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
+        let problems = json["problems"].as_array().unwrap().iter();
+        let names: String = problems.map(|it| it["problem"].as_str().unwrap()).collect();
+        (names, outcome.status)
+    };
+    assert_eq!(verify(&[]), ("abc".into(), 1));
+    let shards = ["1/2", "2/2", "4/4"].map(|shard| verify(&["--shard", shard]));
+    assert_eq!(shards, [("ac".into(), 0), ("b".into(), 1), ("".into(), 0)]);
+}
+
+#[test]
 fn jobs_follow_the_cpus_that_slurm_grants() {
     let desk = small_class();
     let output = desk.command(&GRADE).env("SLURM_CPUS_ON_NODE", "1").output().unwrap();

@@ -10,6 +10,7 @@ mod inputs;
 mod labels;
 mod mutate;
 mod runs;
+mod share;
 mod strength;
 mod timing;
 
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use findings::{Check, Finding, Level, Report, Topic};
 use runs::Contestant;
 pub use runs::Run;
+pub use share::share;
 
 use super::Workshop;
 use crate::batch;
