@@ -144,6 +144,9 @@ impl<'a> Shared<'a> {
         let case =
             Case { problem, test, program: &kit.program, tools: &kit.tools, is_retry: false };
         let Judged { result, output, .. } = self.judge_fairly(bench, &case)?;
+        if result.verdict.is_failure() {
+            kit.program.check_present()?;
+        }
         // A broken runtime would crash every program.
         if let (Verdict::RuntimeError, Some(language)) = (result.verdict, &kit.program.language) {
             self.builder.check_runtime(language)?;

@@ -168,6 +168,16 @@ impl Program {
         Run { command, environment, limits }
     }
 
+    /// A script whose file has gone would seem to crash.
+    pub fn check_present(&self) -> Result<()> {
+        match &self.folder {
+            Some(folder) if !folder.is_dir() => {
+                Err(Error::Judge("the cache was emptied during the run; run again".into()))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// What the program wrote, safe to print and with its files called as its author calls them.
     pub fn shown(&self, text: &[u8]) -> String {
         let mut text = visible_lines(text);

@@ -22,9 +22,8 @@ const CHECK_DIGITS: usize = 16;
 /// A scheduler or a shutdown signals every process, so a program may die just before juror hears
 /// of it. Failures this recent are not trusted after an interruption.
 const DOUBTFUL: Duration = Duration::from_secs(2);
-const MOST_FILES: usize = 32;
-/// How many unused results may be kept for each that is used, in case a change is undone.
-const SPARES: usize = 3;
+/// Up to this many, unused results are kept too, in case a change is undone.
+const MOST_FILES: usize = 16;
 
 /// Where results were measured.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -131,10 +130,10 @@ impl Journal {
     /// whole run that holds the store alone.
     pub fn tidy(self) -> io::Result<()> {
         let state = self.lock();
-        let mut used: Vec<_> = state.places.values().filter(|place| place.is_used).collect();
-        if state.files.len() <= MOST_FILES && state.places.len() <= used.len() * (SPARES + 1) {
+        if state.files.len() <= MOST_FILES {
             return Ok(());
         }
+        let mut used: Vec<_> = state.places.values().filter(|place| place.is_used).collect();
         used.sort_by_key(|place| (place.machine, place.file, place.offset));
         file::replace(&fresh_name(&self.folder), |out| {
             used.chunk_by(|a, b| a.machine == b.machine).try_for_each(|places| {

@@ -118,6 +118,18 @@ fn a_test_that_is_edited_during_a_run_gives_no_mark_and_spoils_nothing() {
 }
 
 #[test]
+fn a_cache_that_is_deleted_during_a_run_costs_nobody_a_mark() {
+    let desk = slow_class(1, 30, 0.05);
+    let juror = start(&desk, &["-j1"]);
+    wait_until(|| desk.stored("out") >= 1);
+    fs::rename(desk.path(".cache"), desk.path("bin")).unwrap();
+    fs::remove_dir_all(desk.path("bin")).unwrap();
+    Outcome::from(juror.wait_with_output().unwrap()).expect(3, &["the cache was emptied"]);
+    desk.grade(&[]).expect(0, &[]);
+    expect_full_marks(&desk);
+}
+
+#[test]
 fn grading_is_refused_where_answers_cannot_be_kept_secret() {
     let desk = small_class();
     desk.grade(&["--sandbox-tier", "c"]).expect(2, &["cannot keep the answers", "--no-sandbox"]);

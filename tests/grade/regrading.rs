@@ -156,10 +156,11 @@ fn a_derived_time_limit_stays_the_same() {
 
 #[test]
 fn results_that_are_no_longer_used_do_not_pile_up() {
-    let desk = small_class();
-    for seconds in 2..12 {
-        desk.grade(&["-t", &seconds.to_string()]).expect(0, &[]);
-        assert!((8..=32).contains(&desk.stored("out")));
-        desk.grade(&["-t", &seconds.to_string()]).expect(0, &["Ran 0 tests"]);
+    let desk = Desk::with_sums(&["1"]);
+    desk.write("class/Ada/a.sh", "echo 2");
+    for seconds in 1..=17 {
+        desk.grade(&["-t", &seconds.to_string()]).expect(0, &["Ran 1 test "]);
+        assert_eq!(desk.stored("out"), if seconds < 17 { seconds } else { 1 });
     }
+    desk.grade(&["-t", "17"]).expect(0, &["Ran 0 tests"]);
 }

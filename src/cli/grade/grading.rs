@@ -41,8 +41,11 @@ impl Grading<'_> {
         }
         let journal = self.store.journal(this_machine()).load()?;
         let (mut class, attempts) = self.judge(&journal, None)?;
-        // What cannot be tidied only takes room.
-        let _ = journal.tidy();
+        // After a judge error, results that went unused are wanted again.
+        if !has_judge_error(&attempts) {
+            // What cannot be tidied only takes room.
+            let _ = journal.tidy();
+        }
         class::fill(&mut class, attempts);
         self.outputs.publish(&self.store, class)
     }
@@ -66,8 +69,7 @@ impl Grading<'_> {
         let journal = self.store.journal(machine);
         let journal = if self.starts_afresh { journal } else { journal.load()? };
         let (frame, attempts) = self.judge(&journal, Some(shard))?;
-        let mut verdicts = attempts.iter().map(|placed| placed.attempt.result.mark.verdict);
-        let has_failed = verdicts.any(|verdict| verdict == Verdict::JudgeError);
+        let has_failed = has_judge_error(&attempts);
         let record = ShardRecord { inputs, frame, attempts };
         self.store.finish_shard(shard, &record)?;
 
@@ -140,6 +142,10 @@ impl Grading<'_> {
         frame.hosts = plan.hosts(builder, journal);
         Ok((frame, attempts))
     }
+}
+
+fn has_judge_error(attempts: &[Placed]) -> bool {
+    attempts.iter().any(|placed| placed.attempt.result.mark.verdict == Verdict::JudgeError)
 }
 
 fn this_machine() -> Machine {
