@@ -97,6 +97,7 @@ impl Contents {
             generator: _,
             warnings: _,
             recipes: _,
+            tool_tests: _,
             blank_test: _,
             total: _,
             settings_file: _,

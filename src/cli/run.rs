@@ -15,7 +15,7 @@ use crate::compare::open_test_file;
 use crate::model::text::visible;
 use crate::model::units::MIB;
 use crate::model::{Error, Problem, Result, Source, Submission, Verdict};
-use crate::report::ci::suites;
+use crate::report::ci::{gradescope, suites};
 use crate::report::progress::Screen;
 use crate::report::terminal::{Heading, Terminal, warning};
 use crate::report::{self, Judgement};
@@ -77,6 +77,13 @@ pub fn run(args: &Args) -> Result<Status> {
     let is_stdout_taken = args.ci.takes_stdout(&[&args.json, &args.gradescope])?;
     let mut screen = Screen::new(is_stdout_taken);
     if builder.sandbox.tier == Tier::C && args.command.is_empty() {
+        if args.gradescope.is_some() {
+            return Err(Error::Unusable(
+                "this machine cannot keep the answers from students' programs; `juror doctor` \
+                 says why\nTo give marks all the same, pass --no-sandbox."
+                    .into(),
+            ));
+        }
         screen.print(&warning(
             "programs can read the answers and change your files here; see `juror doctor`",
         ));
@@ -102,7 +109,14 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let submissions =
         found.problems.iter().map(|problem| submission_for(problem, given.as_ref(), &builder));
-    let submissions = submissions.collect::<Result<Vec<_>>>()?;
+    let submissions = submissions.collect::<Result<Vec<_>>>();
+    if let (Err(Error::Unusable(why)), Some(path), Some(submission)) =
+        (&submissions, &args.gradescope, &args.submission)
+        && submission.exists()
+    {
+        report::file::write(path, |out| gradescope::write_refusal(why, out))?;
+    }
+    let submissions = submissions?;
     let mut notes = Vec::new();
     for problem in &mut found.problems {
         if problem.derived_time_limit.is_some() {

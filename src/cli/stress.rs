@@ -10,6 +10,7 @@ use super::flags::{MachineFlags, ProblemFlags};
 use super::setting::{ASSUMED, Loaded, ProgramFlags, source};
 use crate::audit::stress::{self, Counterexample, MAX_SEED, Plan, Rig};
 use crate::audit::{Rewriter, Workshop};
+use crate::batch;
 use crate::format::Found;
 use crate::model::text::visible;
 use crate::model::units::parse_time;
@@ -66,6 +67,9 @@ pub struct Args {
     /// Keep the counterexample as it was generated
     #[arg(long, conflicts_with = "shrink_time")]
     no_shrink: bool,
+    /// Write the outcome as JSON; - is standard output
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
     /// A program that is called with SEED SIZE, and prints an input
     #[arg(long, value_name = "FILE", help_heading = "The problem's programs")]
     generator: Option<PathBuf>,
@@ -80,9 +84,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let Loaded { found, mut problems, is_assumed } = args.load()?;
     let (builder, jobs) = (args.machine.builder(&problems)?, args.machine.jobs(&problems));
-    let mut screen = Screen::new(false);
+    let mut screen = Screen::new(args.json.as_ref().is_some_and(|path| path == file::STDOUT));
     screen.start_spinner("building");
-    crate::batch::derive_time_limit(&builder, &mut problems[0], jobs)?;
+    batch::derive_time_limit(&builder, &mut problems[0], jobs)?;
     let (shop, problem) = (Workshop { builder: &builder, found: &found, jobs }, &problems[0]);
     let new_test = args
         .save
@@ -99,20 +103,24 @@ pub fn run(args: &Args) -> Result<Status> {
 
     screen.start_counter("inputs tried");
     let start = Instant::now();
-    let search = stress::search(shop, &rig, plan, &screen.stepper())?;
+    let mut search = stress::search(shop, &rig, plan, &screen.stepper())?;
     screen.end_bar();
     screen.print(&wording::search(&search, start.elapsed()));
-    let Some(mut best) = search.found else { return Ok(Status::Passed) };
-    let shrunk = args.shrink(&mut screen, shop, &rig, &mut best);
-    screen.print(&wording::counterexample(&best));
-    args.write(&mut screen, &found, problem, &best)?;
-    shrunk?;
-    if let Some((rewriter, files)) = new_test {
-        best.save(&rewriter, &files)?;
-        screen.print(&format!("added the test {}\n", found.shown(&files[0])));
-        args.check_added(&mut screen, &files[0]);
+    if let Some(best) = &mut search.found {
+        let shrunk = args.shrink(&mut screen, shop, &rig, best);
+        screen.print(&wording::counterexample(best));
+        args.write(&mut screen, &found, problem, best)?;
+        shrunk?;
+        if let Some((rewriter, files)) = new_test {
+            best.save(&rewriter, &files)?;
+            screen.print(&format!("added the test {}\n", found.shown(&files[0])));
+            args.check_added(&mut screen, &files[0]);
+        }
     }
-    Ok(Status::Failed)
+    if let Some(path) = &args.json {
+        file::write(path, |out| wording::write_json(plan, &search, out))?;
+    }
+    Ok(if search.found.is_some() { Status::Failed } else { Status::Passed })
 }
 
 impl Args {

@@ -59,6 +59,7 @@ pub struct Problem {
     pub derived_time_limit: Option<DerivedTimeLimit>,
     pub solutions: Vec<Solution>,
     pub validators: Vec<Validator>,
+    pub tool_tests: Vec<ToolTest>,
     /// Called with SEED SIZE; prints an input.
     pub generator: Option<Source>,
     /// The inputs that the generator makes. Each is a test, even before its file is written.
@@ -100,6 +101,14 @@ pub struct Test {
     pub files: Vec<Attachment>,
     /// Whether feedback may show this test's data.
     pub visible: bool,
+}
+
+/// A test of the problem's validators or checkers, on which no submission runs.
+#[derive(Clone, Debug)]
+pub struct ToolTest {
+    pub test: Test,
+    /// An output, and whether it is right. Without one, the input is meant to be illegal.
+    pub output: Option<(PathBuf, bool)>,
 }
 
 /// How the generator makes an input.

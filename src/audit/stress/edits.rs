@@ -41,8 +41,14 @@ pub enum Pass {
 impl Pass {
     pub const ALL: [Self; 4] =
         [Self::DropLines, Self::DropTokens, Self::ShortenTokens, Self::LowerAlike];
-    /// The most edits in a row that drop the same thing.
-    pub const STEPS_BACK: usize = 2 * COUNTS_TRIED + 1;
+
+    /// How far before an edit that worked the pass goes on, so as to try its fellows on what follows.
+    pub fn steps_back(self) -> usize {
+        match self {
+            Self::DropLines | Self::DropTokens => 2 * COUNTS_TRIED + 1,
+            Self::ShortenTokens | Self::LowerAlike => 0,
+        }
+    }
 }
 
 impl<'a> Text<'a> {
@@ -228,7 +234,7 @@ mod tests {
     fn what_is_dropped_takes_its_count_with_it() {
         for (input, smaller) in [
             ("3\nab\ncd\nef\na\n", "2\nab\nef\na\n"),
-            ("4 3\n1 2\n2 3\n3 4\n", "4 1\n2 3\n"),
+            ("4 3\n1 2\n2 3\n3 4\n", "4 1\n3 4\n"),
             ("3\n7 8 9\n", "2\n7 9\n"),
             ("3 7 8 9", "1 7"),
             ("3\n7 8 9\n4 5 6\n", "2\n8 9\n5 6\n"),

@@ -12,8 +12,9 @@ use crate::judge::Bench;
 use crate::model::{Error, Result, Verdict};
 use crate::store::Key;
 
-/// After so many smaller draws in a row that pass, editing takes over.
-const FRUITLESS_DRAWS: usize = 600;
+/// Drawing ends after this many inputs in a row that pass for each smaller size, or so many in all.
+const DRAWS_PER_SIZE: u64 = 40;
+const MOST_DRAWS: u64 = 600;
 /// Keeps the seeds used here apart from those of the search.
 const SEED_OFFSET: u64 = 1 << 30;
 
@@ -46,7 +47,8 @@ impl Shrinker<'_> {
         let rig = self.rig;
         while best.draw.size > 1 {
             let draws = schedule::small_to_large(best.draw.seed + SEED_OFFSET, best.draw.size - 1);
-            let draws = draws.take(FRUITLESS_DRAWS).take_while(|_| Instant::now() < deadline);
+            let most = DRAWS_PER_SIZE.saturating_mul(best.draw.size - 1).min(MOST_DRAWS);
+            let draws = draws.take(most as usize).take_while(|_| Instant::now() < deadline);
             let smaller = self.crew.first(draws, |bench, draw| {
                 match rig.generator.make(bench, draw.seed, draw.size)? {
                     Ok(input) => fails_alike(rig, bench, &input, draw, best),
@@ -84,7 +86,7 @@ impl Shrinker<'_> {
                     passed.extend(offered);
                     let Some((_, (at, smaller))) = smaller else { break };
                     *best = Counterexample { is_edited: true, ..smaller };
-                    (place, has_shrunk) = (at.saturating_sub(Pass::STEPS_BACK), true);
+                    (place, has_shrunk) = (at.saturating_sub(pass.steps_back()), true);
                 }
             }
         }

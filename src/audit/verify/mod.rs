@@ -13,6 +13,7 @@ mod runs;
 mod share;
 mod strength;
 mod timing;
+mod tool_tests;
 
 use std::path::Path;
 
@@ -36,6 +37,7 @@ pub enum Part {
     Validation,
     Generator,
     Checker,
+    ToolTests,
     /// The reference or a labelled solution, on every test.
     Solution(usize),
     /// At most this many.
@@ -82,7 +84,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn parts(&self, most_mutants: Option<usize>) -> Vec<Part> {
-        let mut parts = vec![Part::Files, Part::Validation, Part::Generator];
+        let mut parts = vec![Part::Files, Part::Validation, Part::Generator, Part::ToolTests];
         if !self.ready.tests.is_empty() {
             parts.push(Part::Checker);
             parts.extend((0..self.contestants.len()).map(Part::Solution));
@@ -106,6 +108,7 @@ impl<'a> Subject<'a> {
                 Part::Validation => (Topic::Inputs, "validating inputs", &inputs::validate),
                 Part::Generator => (Topic::Generator, "generating inputs", &inputs::regenerate),
                 Part::Checker => (Topic::Checker, "trying the checker", &checker::check),
+                Part::ToolTests => (Topic::ToolTests, "trying the tools", &tool_tests::check),
                 Part::Mutants(most) => {
                     (Topic::Mutants, "judging mutants", &move |it| mutate::check(it, most))
                 }

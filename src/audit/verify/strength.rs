@@ -1,5 +1,7 @@
 //! How firmly the tests catch the wrong solutions.
 
+use std::collections::HashSet;
+
 use super::labels::Field;
 use super::{Check, Level, Run, Subject, Topic};
 use crate::model::Verdict;
@@ -23,9 +25,12 @@ pub fn check(subject: &Subject, field: &Field) -> Check {
     }
     let tests = &subject.ready.tests;
     let (mut is_useful, mut caught) = (vec![false; tests.len()], 0);
+    // A test that fails the reference too catches nothing.
+    let references = field.iter().filter(|(it, _)| it.is_reference);
+    let broken: HashSet<_> = references.flat_map(|(_, run)| run.caught_by()).collect();
     let mut findings = Vec::new();
     for (contestant, run) in &wrong {
-        let catchers: Vec<_> = run.caught_by().collect();
+        let catchers: Vec<_> = run.caught_by().filter(|test| !broken.contains(test)).collect();
         catchers.iter().for_each(|&test| is_useful[test] = true);
         let Some(&first) = catchers.first() else { continue };
         caught += 1;

@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(short, long, value_name = "DIR", required_unless_present = "dry_run")]
     out: Option<PathBuf>,
     /// Show which file goes with which problem, and judge nothing
-    #[arg(long, conflicts_with_all = ["shard", "slurm", "json"])]
+    #[arg(long, conflicts_with_all = ["shard", "slurm", "json", "junit"])]
     dry_run: bool,
     /// The list of students, so that those who handed in nothing get a row
     #[arg(long, value_name = "FILE")]
@@ -68,7 +68,7 @@ pub struct Args {
 #[command(next_help_heading = "Many machines")]
 struct ClusterFlags {
     /// Judge only share K of N, for `juror merge` to join
-    #[arg(long, value_name = "K/N", conflicts_with_all = ["slurm", "json"])]
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["slurm", "json", "junit"])]
     shard: Option<Shard>,
     /// Judge in a Slurm job array of N shards, and merge them
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SHARDS)))]

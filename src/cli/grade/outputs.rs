@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::cli::ci::CiFlags;
 use crate::cli::exit::Status;
 use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{
     Cell, Error, GradedClass, GradedStudent, HandIn, Points, Result, Source, Student, Verdict, Work,
 };
+use crate::report::ci::suites;
 use crate::report::class::changes::Marks;
 use crate::report::class::{hosts, json, sheets, terminal};
 use crate::report::progress::Screen;
@@ -31,6 +33,8 @@ pub struct OutputFlags {
     /// Write a copy of results.json there; - is standard output
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    #[command(flatten)]
+    ci: CiFlags,
     /// Exit with status 1 while a mark waits for your attention
     #[arg(long)]
     strict: bool,
@@ -46,7 +50,7 @@ impl<'a> Outputs<'a> {
     pub fn new(flags: &'a OutputFlags) -> Result<Self> {
         let column = flags.gradebook_column.as_deref();
         let gradebook = flags.gradebook.as_ref().map(|path| Gradebook::read(path, column));
-        let screen = Screen::new(flags.json.as_ref().is_some_and(|path| path == file::STDOUT));
+        let screen = Screen::new(flags.ci.takes_stdout(&[&flags.json])?);
         Ok(Self { flags, gradebook: gradebook.transpose()?, screen })
     }
 
@@ -125,6 +129,9 @@ impl<'a> Outputs<'a> {
         if let Some(path) = &self.flags.json {
             file::write(path, |out| json::write(class, out))?;
         }
+        self.screen.end_bar();
+        let is_stdout_taken = self.flags.ci.takes_stdout(&[&self.flags.json])?;
+        self.flags.ci.report("grade", is_stdout_taken, || suites::of_class(class))?;
         Ok(names)
     }
 

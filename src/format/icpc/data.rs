@@ -11,7 +11,7 @@ use crate::format::folder::{Folder, has_extension, read_settings};
 use crate::format::pairing::text;
 use crate::format::yaml::Table;
 use crate::format::{fault, wording};
-use crate::model::{Problem, Result, Test};
+use crate::model::{Problem, Result, Test, ToolTest};
 
 const LEGACY_SCORING: [&str; 6] =
     ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
@@ -135,6 +135,9 @@ impl Reader<'_> {
             let inner_name =
                 if name.is_empty() { stem.to_string() } else { format!("{name}/{stem}") };
             if name.is_empty() && !(entry.is_ok() && matches!(&*stem, "sample" | "secret")) {
+                if let Ok(inner) = entry {
+                    self.tool_tests(inner, &stem, inherited.clone());
+                }
                 if !NOT_FOR_JUDGING.iter().any(|start| stem.starts_with(start)) {
                     let path = wording::path(&folder.path.join(&*stem));
                     self.problem
@@ -156,6 +159,24 @@ impl Reader<'_> {
             }
         }
         Ok(Node { name, path: folder.path.clone(), is_declared, settings, children })
+    }
+
+    /// Judging does not need these, so a mistake in them is only a warning.
+    fn tool_tests(&mut self, folder: &Folder, name: &str, inherited: Inherited) {
+        let is_right = match name {
+            "invalid_input" => None,
+            "invalid_output" => Some(false),
+            "valid_output" => Some(true),
+            _ => return,
+        };
+        let mut own = Problem { validators: self.problem.validators.clone(), ..Problem::default() };
+        let mut reader = Reader { metadata: self.metadata, problem: &mut own };
+        let mistake = reader.folder(folder, name.into(), inherited).err();
+        self.problem.warnings.extend(mistake.map(|error| error.to_string()));
+        self.problem.tool_tests.extend(own.tests.into_iter().map(|test| ToolTest {
+            output: is_right.map(|is_right| (test.input.with_extension("out"), is_right)),
+            test: Test { unscored: true, ..test },
+        }));
     }
 
     fn test(

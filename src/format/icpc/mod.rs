@@ -9,7 +9,9 @@ mod submissions;
 
 use super::folder::Folder;
 use super::{Scratch, fault, labels, listed};
-use crate::model::{Checker, CheckerStyle, Comparison, LineEnds, Problem, Result, ScoreFiles};
+use crate::model::{
+    Checker, CheckerStyle, Comparison, LineEnds, Problem, Result, ScoreFiles, ToolTest,
+};
 use metadata::Metadata;
 
 pub fn read(folder: &Folder, scratch: &mut Scratch) -> Result<Problem> {
@@ -45,6 +47,9 @@ pub fn read(folder: &Folder, scratch: &mut Scratch) -> Result<Problem> {
 
     if validators.is_empty() {
         let parse = if metadata.is_legacy { Comparison::icpc_legacy } else { Comparison::icpc };
+        for ToolTest { test, .. } in &mut problem.tool_tests {
+            test.comparison = parse(&test.checker_args).or(parse(&[])).unwrap_or_default();
+        }
         for test in &mut problem.tests {
             let arguments = std::mem::take(&mut test.checker_args);
             test.comparison = parse(&arguments).map_err(|cause| fault(&test.input, cause))?;

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::suites::{explained, standing};
-use crate::model::text::visible;
+use crate::model::text::{visible, visible_lines};
 use crate::model::units::{show_size, show_time};
 use crate::model::{Points, Test, TestResult, Verdict};
 use crate::report::Judgement;
@@ -57,6 +58,12 @@ pub fn write(judgements: &[Judgement], total: Points, out: &mut dyn Write) -> io
     };
     serde_json::to_writer_pretty(&mut *out, &results)?;
     writeln!(out)
+}
+
+/// For a hand-in that holds no program, which its student can mend and hand in again.
+pub fn write_refusal(why: &str, out: &mut dyn Write) -> io::Result<()> {
+    let output = format!("The submission could not be judged:\n{}", visible_lines(why));
+    writeln!(out, "{}", json!({"score": 0, "output": output, "output_format": PLAIN}))
 }
 
 /// The problem's own entry has its score; those of its tests have none, so that all add up.

@@ -1,0 +1,10 @@
+# Goes into .gitlab-ci.yml. Set the CI/CD variable JUROR_GIT to the address of juror's source.
+verify:
+  image: rust:latest # It also has gcc, g++ and python3.
+  script:
+    - cargo install --locked --git "$JUROR_GIT" juror
+    - juror verify problems --strict --junit verify.xml
+  artifacts:
+    when: always
+    reports:
+      junit: verify.xml

@@ -1,0 +1,62 @@
+//! The tests that a package brings for its own validators and checkers.
+
+use super::{Check, Level, Subject, Topic};
+use crate::audit::crew::Crew;
+use crate::audit::programs::{Validators, has_plain_answers, in_memory, read_test_file};
+use crate::judge::{Tools, judge_output};
+use crate::model::{Error, Result, ToolTest, Verdict};
+
+pub fn check(subject: &Subject) -> Result<Vec<Check>> {
+    let (builder, problem) = (subject.shop.builder, subject.whole);
+    if problem.tool_tests.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (validators, tools) =
+        (Validators::build(builder, problem)?, Tools::build(builder, problem)?);
+    // A validator that juror cannot run might be the one to reject an input.
+    let can_be_run = |it: &&ToolTest| match it.output {
+        None => !validators.is_empty() && validators.unusable.is_empty(),
+        Some(_) => has_plain_answers(problem),
+    };
+    let outcomes = Crew::new(subject.shop).map(
+        problem.tool_tests.iter().filter(can_be_run),
+        |bench, it| {
+            let read = |path| read_test_file(path, problem.line_ends);
+            let Some((output, is_right)) = &it.output else {
+                let is_legal =
+                    validators.objection(bench, &it.test, &read(&it.test.input)?)?.is_none();
+                let (message, fix) =
+                    ("is meant to be illegal, but passes", "make a validator reject it");
+                return Ok(
+                    is_legal.then(|| subject.finding(Level::Error, &it.test.input, message, fix))
+                );
+            };
+            let what =
+                match judge_output(bench, (problem, &tools), &it.test, &in_memory(&read(output)?)?)
+                {
+                    Ok(result) if (result.verdict != Verdict::WrongAnswer) == *is_right => {
+                        return Ok(None);
+                    }
+                    Ok(result) if *is_right => format!("is rejected: {}", result.message),
+                    Ok(_) => "is accepted".into(),
+                    Err(Error::Judge(how)) => how,
+                    Err(error) => return Err(error),
+                };
+            let message =
+                format!("is meant to be {}, but {what}", if *is_right { "right" } else { "wrong" });
+            Ok(Some(subject.finding(
+                Level::Error,
+                output,
+                message,
+                "mend the checker, or this file",
+            )))
+        },
+    )?;
+    let (passed, tried) = (outcomes.iter().filter(|it| it.is_none()).count(), outcomes.len());
+    let mut summary = format!("the validators and the checker pass {passed} of {tried}");
+    if tried < problem.tool_tests.len() {
+        summary += &format!("; juror cannot run {} more", problem.tool_tests.len() - tried);
+    }
+    let check = Check::new(Topic::ToolTests, summary, outcomes.into_iter().flatten().collect());
+    Ok(vec![Check { is_skipped: tried == 0, ..check }])
+}
