@@ -2,6 +2,9 @@
 //!
 //! The interface is the `juror` command: its flags, JSON and exit statuses.
 
+// Elsewhere the library is empty, so that the binary's one sentence is the only error.
+#![cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+
 mod archive;
 mod audit;
 mod batch;

@@ -9,6 +9,10 @@ use crate::report::progress::Screen;
 
 /// Write missing answers with the reference solution
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  juror answers problems/sum              write the missing ones
+  juror answers problems/sum --update     also replace those that differ")]
 pub struct Args {
     /// Also replace the answers that differ, keeping the old ones in .juror-backup
     #[arg(long)]

@@ -11,7 +11,11 @@ use crate::store::Cache;
 #[derive(clap::Args)]
 #[command(after_help = "\
 JUROR_CACHE_DIR moves the cache, and JUROR_CACHE_SIZE bounds it [default: 2G].
-The results of `juror grade` are not in it, but in their output folder.")]
+The results of `juror grade` are not in it, but in their output folder.
+
+Examples:
+  juror cache
+  juror cache clear")]
 pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,

@@ -13,6 +13,10 @@ use crate::sandbox::{self, Tier};
 
 /// Show the sandbox tier and try each language's toolchain
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  juror doctor
+  juror doctor --sandbox-tier b     try the toolchains in the tier that CI is likely to have")]
 pub struct Args {
     #[command(flatten)]
     machine: MachineFlags,

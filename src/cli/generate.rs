@@ -11,7 +11,10 @@ use crate::report::progress::Screen;
 #[command(after_help = "\
 In problem.toml:
   generator = \"generate.c\"
-  generated = [{ name = \"random-1\", seed = 1, size = 10 }]")]
+  generated = [{ name = \"random-1\", seed = 1, size = 10 }]
+
+Examples:
+  juror generate problems/sum && juror answers problems/sum")]
 pub struct Args {
     #[command(flatten)]
     writing: Writing,

@@ -11,6 +11,9 @@ use crate::report::progress::Screen;
 
 /// Make a small problem to start from
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  juror init sum && juror verify sum")]
 pub struct Args {
     /// The folder to make; an empty one will do
     #[arg(value_name = "NAME")]

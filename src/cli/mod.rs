@@ -3,6 +3,7 @@
 mod answers;
 mod cache;
 mod ci;
+mod describe;
 mod doctor;
 mod exit;
 mod flags;
@@ -19,7 +20,7 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::model::text::visible_lines;
 use crate::report::progress::Screen;
@@ -27,7 +28,17 @@ use crate::report::style::{BAD, paint};
 
 /// An online-judge style batch grader
 #[derive(Parser)]
-#[command(name = "juror", version)]
+#[command(
+    name = "juror",
+    version,
+    after_help = "\
+Examples:
+  juror run tests sum.cpp                       judge one program
+  juror grade problems class.zip --out graded   grade a class
+  juror verify problems                         check tests and labelled solutions
+
+Exit status: 0 passed, 1 failed, 2 unusable call or data, 3 the judge failed, 130 interrupted"
+)]
 enum Command {
     Run(Box<run::Args>),
     Grade(Box<grade::Args>),
@@ -41,6 +52,9 @@ enum Command {
     Solve(solve::Args),
     Doctor(doctor::Args),
     Cache(cache::Args),
+    Completions(describe::Completions),
+    Man(describe::Man),
+    Schema(describe::Schema),
 }
 
 pub fn main() -> ExitCode {
@@ -57,6 +71,9 @@ pub fn main() -> ExitCode {
         Command::Solve(args) => solve::run(&args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Cache(args) => cache::run(&args),
+        Command::Completions(args) => describe::completions(&args, Command::command()),
+        Command::Man(args) => describe::man(&args, Command::command()),
+        Command::Schema(args) => describe::schema(&args),
     };
     let status = outcome.unwrap_or_else(|error| {
         let text = visible_lines(error.to_string());

@@ -9,6 +9,9 @@ use crate::store::Store;
 
 /// Write the reports of a graded class again, without judging
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  juror report graded --gradebook worksheet.csv")]
 pub struct Args {
     /// The output folder of `juror grade` or `juror merge`
     #[arg(value_name = "DIR")]

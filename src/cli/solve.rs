@@ -8,6 +8,10 @@ use crate::solver::{self, Method, Puzzle};
 
 /// Solve a built-in problem, from stdin to stdout
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  juror solve word-chain < testdata/word-chain/sample.in
+  echo 2 at tact a | juror solve word-chain --chain")]
 pub struct Args {
     /// The problem to solve
     problem: BuiltIn,

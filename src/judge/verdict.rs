@@ -95,7 +95,7 @@ fn lack_of_memory(facts: &Facts, allowed: &Allowance, signs: MemorySigns) -> Opt
     if let Some(size) = facts.refused_allocation {
         return Some(format!("asked for {} at once", show_size(size)));
     }
-    if signs.static_size > allowed.memory && facts.ending == Ending::Signalled(libc::SIGSEGV) {
+    if signs.static_size > allowed.memory && facts.ending == Ending::INVALID_ACCESS {
         return Some(format!("its global arrays take {}", show_size(signs.static_size)));
     }
     let sign = signs.messages.iter().find(|sign| facts.stderr.contains(sign))?;

@@ -115,6 +115,10 @@ impl Facts {
     }
 }
 
+impl Ending {
+    pub const INVALID_ACCESS: Self = Self::Signalled(libc::SIGSEGV);
+}
+
 impl Default for Ending {
     fn default() -> Self {
         Self::Exited(0)
