@@ -1,11 +1,17 @@
 //! The time limit of a package that stores none, from its accepted solutions.
 
-use super::{Entry, Options, Reuse, judge_with};
+use std::time::Duration;
+use std::{fs, slice};
+
+use super::{Contents, Entry, Options, Reuse, judge_with};
 use crate::build::{Builder, Purpose};
 use crate::model::text::visible;
 use crate::model::units::show_time;
 use crate::model::{Error, Problem, Result, Submission, SubmissionResult, Verdict};
-use crate::store::Store;
+use crate::sandbox;
+use crate::store::{Key, Store};
+
+const LIMIT_FILE: &str = "time-limit";
 
 /// Times the solutions that set the limit, and gives it to every test. Returns how it came about.
 pub fn derive_time_limit(
@@ -13,7 +19,28 @@ pub fn derive_time_limit(
     problem: &mut Problem,
     jobs: usize,
 ) -> Result<Option<String>> {
-    derive(builder, problem, jobs, None)
+    if problem.derived_time_limit.is_none() {
+        return Ok(None);
+    }
+    let timing = Contents::read(builder, slice::from_ref(problem))?.of_timing(problem);
+    let key = Key::of(&(LIMIT_FILE, timing, sandbox::processor()));
+    let kept =
+        builder.cache.get(key).and_then(|folder| fs::read_to_string(folder.join(LIMIT_FILE)).ok());
+    if let Some(limit) = kept.and_then(|nanos| nanos.parse().ok()).map(Duration::from_nanos) {
+        problem.tests.iter_mut().for_each(|test| test.limits.time = limit);
+        problem.derived_time_limit = None;
+        return Ok(Some(
+            "time limit derived in an earlier run (--no-cache derives it again)".into(),
+        ));
+    }
+    let warnings = problem.warnings.len();
+    let origin = derive(builder, problem, jobs, None)?;
+    // A solution that was left out may count once its language is installed.
+    if problem.warnings.len() == warnings {
+        let nanos = problem.tests[0].limits.time.as_nanos().to_string();
+        builder.cache.put(key, |folder| fs::write(folder.join(LIMIT_FILE), nanos))?;
+    }
+    Ok(origin)
 }
 
 /// Like [`derive_time_limit`], from stored times where there are any, so that a regrade and all

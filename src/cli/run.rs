@@ -14,7 +14,7 @@ use crate::build::{Builder, Purpose};
 use crate::compare::open_test_file;
 use crate::model::text::visible;
 use crate::model::units::MIB;
-use crate::model::{Error, Problem, Result, Source, Submission, Verdict};
+use crate::model::{Error, Problem, Result, Solution, Source, Submission, Verdict};
 use crate::report::ci::{gradescope, suites};
 use crate::report::progress::Screen;
 use crate::report::terminal::{Heading, Terminal, warning};
@@ -196,10 +196,23 @@ fn submission_for(
     given: Option<&Submission>,
     builder: &Builder,
 ) -> Result<Submission> {
-    match given.or(problem.reference.as_ref()) {
-        Some(submission) => builder.check_usable(submission, problem).map(|()| submission.clone()),
-        None => check_word_chain(problem).map(|()| Submission::WordChain),
-    }
+    let Some(submission) = given.or(problem.reference.as_ref()) else {
+        return check_word_chain(problem).map(|()| Submission::WordChain);
+    };
+    let submission =
+        as_the_problem_has_it(submission, problem).unwrap_or_else(|| submission.clone());
+    builder.check_usable(&submission, problem).map(|()| submission)
+}
+
+/// A package may set the language, entry point and constants of its own solutions.
+fn as_the_problem_has_it(submission: &Submission, problem: &Problem) -> Option<Submission> {
+    let Submission::Source(Source { path, language: None, .. }) = submission else { return None };
+    let path = path.canonicalize().ok()?;
+    let is_it = |solution: &&Solution| {
+        path.ends_with(&solution.name)
+            && problem.folders.iter().any(|folder| path.starts_with(folder))
+    };
+    Some(Submission::Source(problem.solutions.iter().find(is_it)?.source.clone()))
 }
 
 fn check_word_chain(problem: &Problem) -> Result<()> {

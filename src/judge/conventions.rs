@@ -64,6 +64,9 @@ fn testlib(scales: TestlibScales, said: &Statement, test: &Test) -> Result<Opini
         let number = number(rest.split([' ', ')']).next().unwrap_or("").as_bytes(), "its message")?;
         Ok(scored(scale.credit(&number, test.points.as_ref())?, message.clone()))
     };
+    if scales.points == Scale::FractionOrPercent && has_hydro_directive(&text) {
+        return Err("uses Hydro's `score(N)` or `status(N)`, which juror does not support".into());
+    }
     // A rejection may quote the submission, so only the very start can announce a score.
     if let Some(rest) = text.strip_prefix("partially correct (") {
         return score(scales.partially_correct, rest);
@@ -81,6 +84,20 @@ fn testlib(scales: TestlibScales, said: &Statement, test: &Test) -> Result<Opini
         }
         status => Err(format!("exited with status {status}, which testlib does not define")),
     }
+}
+
+/// Hydro lets these, at the start of a line of the message, overrule the checker's verdict.
+fn has_hydro_directive(text: &str) -> bool {
+    let starts = ["wrong answer ", "wrong output format "];
+    let message = starts.iter().find_map(|start| text.strip_prefix(start)).or_else(|| {
+        text.strip_prefix("partially correct (")?.split_once(')').map(|(_, rest)| rest)
+    });
+    message.unwrap_or(text).lines().filter_map(|line| line.trim_start().split_once('(')).any(
+        |(word, rest)| {
+            ["score", "status"].contains(&word)
+                && rest.split_once(')').is_some_and(|(n, _)| n.parse::<u64>().is_ok())
+        },
+    )
 }
 
 fn icpc(score_files: ScoreFiles, said: &Statement, test: &Test) -> Result<Opinion, String> {
@@ -249,6 +266,16 @@ mod tests {
         ] {
             assert_eq!(outcome(TESTLIB, status, ["", stderr], &[]), expected, "{stderr}");
         }
+    }
+
+    #[test]
+    fn what_only_hydro_reads_in_a_message_is_refused_there() {
+        let scale = Scale::FractionOrPercent;
+        let hydro =
+            CheckerStyle::Testlib(TestlibScales { points: scale, partially_correct: scale });
+        assert_eq!(outcome(hydro, 1, ["", "wrong answer score(3) close"], &[]), "JE");
+        assert_eq!(outcome(hydro, 1, ["", "wrong answer found score(3)"], &[]), "WA");
+        assert_eq!(outcome(TESTLIB, 1, ["", "wrong answer score(3) close"], &[]), "WA");
     }
 
     #[test]

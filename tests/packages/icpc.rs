@@ -128,3 +128,20 @@ fn a_script_is_started_rather_than_the_library_that_is_included_with_it() {
     package.0.write("own.sh", r#". "${0%/*}/library.sh"; read -r n; twice "$n""#);
     assert_eq!(outcome(&package.0, &["p", "own.sh"]), "AC 100/100: AC AC AC AC");
 }
+
+#[test]
+fn a_derived_time_limit_is_kept_until_a_solution_changes() {
+    let package = package("name: Double").with("submissions/accepted/a.c", &right_below(9));
+    let run = |origin| drop(package.0.juror(&["run", "p"]).expect(0, &[origin]));
+    run("derived from accepted/a.c");
+    run("derived in an earlier run");
+    package.0.write("p/submissions/accepted/a.c", right_below(10));
+    run("derived from accepted/a.c");
+}
+
+#[test]
+fn a_packages_own_solution_gets_its_constants_when_it_is_named() {
+    let package = package(&format!("{CURRENT}constants: {{ factor: 2 }}"))
+        .with("submissions/accepted/a.c", &doing(r#"printf("%d\n", {{factor}} * n);"#));
+    package.0.juror(&["run", "p", "p/submissions/accepted/a.c"]).expect(0, &[]);
+}
