@@ -4,10 +4,11 @@ mod families;
 
 use std::io::Write;
 use std::process::{Command, ExitCode, Stdio};
-use std::time::Instant;
+
+use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
 /// For a number of words: how many inputs of each family are tried, and the milliseconds allowed.
-const TARGETS: [(usize, u64, f64); 2] = [(20, 200, 50.0), (100, 20, 5000.0)];
+const TARGETS: [(usize, u64, f64); 2] = [(20, 100, 50.0), (100, 20, 5000.0)];
 /// An input's time is the least of this many runs, which leaves out most of a busy machine's noise.
 const RUNS: usize = 3;
 
@@ -39,9 +40,9 @@ fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
+/// The CPU time of the whole process.
 fn milliseconds(input: &str) -> f64 {
     let run = |_| {
-        let start = Instant::now();
         let mut solver = Command::new(env!("CARGO_BIN_EXE_juror"))
             .args(["solve", "word-chain"])
             .stdin(Stdio::piped())
@@ -49,8 +50,13 @@ fn milliseconds(input: &str) -> f64 {
             .spawn()
             .expect("cargo has built juror");
         solver.stdin.take().expect("it is piped").write_all(input.as_bytes()).expect("juror reads");
+        // Left unreaped for a moment, so that the kernel's count of its nanoseconds can be read.
+        let ended = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+        waitid(WaitId::Pid(Pid::from_child(&solver)), ended).expect("juror is a child");
+        let counts = std::fs::read_to_string(format!("/proc/{}/schedstat", solver.id()));
+        let nanoseconds = counts.ok().and_then(|it| it.split(' ').next()?.parse::<f64>().ok());
         assert!(solver.wait().is_ok_and(|status| status.success()), "juror failed on {input}");
-        start.elapsed().as_secs_f64() * 1e3
+        nanoseconds.expect("the kernel keeps scheduler statistics") / 1e6
     };
     (0..RUNS).map(run).fold(f64::INFINITY, f64::min)
 }

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use super::USES;
 use super::graph::{Graph, Link};
 
-/// The table stays within this, even while it grows.
-const MAX_MIB: usize = 200;
-/// Fills 2^22 slots of 25 bytes: 100 MiB, and half as much again while the old table is copied.
+/// The process stays within this, even while the table grows.
+const MAX_MIB: usize = 210;
+/// Fills 2^22 slots of 33 bytes: 132 MiB, and half as much again while the old table is copied.
 pub const MAX_STATES: usize = 3_500_000;
 
 /// The use counts in base 3, 40 words to a number, with the last word above the third's 20 digits.

@@ -2,8 +2,10 @@
 //!
 //! There is a variable for each arc, which counts its uses. Every row holds for every trail.
 
+use std::collections::BTreeSet;
+
 use super::flow::Flows;
-use super::network::{Arc, Network, START};
+use super::network::{Network, START};
 use super::program::{Program, Row, Variable};
 use crate::solver::USES;
 
@@ -31,7 +33,7 @@ pub fn relaxation(network: &Network) -> Program {
 /// A trail that touches a set without the start enters it, and then takes each word at most twice.
 pub fn broken_rows(network: &Network, values: &[f64]) -> Vec<Row> {
     let all_flows = Flows::of(network, values);
-    let mut rows = Vec::new();
+    let mut sets = BTreeSet::new();
     for word in 0..network.words {
         // Each use of the word asks for half a unit at its tail, and carries half a unit less.
         let mut flows = all_flows.clone();
@@ -39,12 +41,20 @@ pub fn broken_rows(network: &Network, values: &[f64]) -> Vec<Row> {
             let (arc, share) = (network.arcs[index], values[index] / f64::from(USES));
             flows.divert(arc.from, arc.to, share);
         }
-        for cut_off in flows.starved_sets() {
-            let touches =
-                |arc: &Arc| arc.word == Some(word) && (cut_off[arc.from] || cut_off[arc.to]);
-            let row = Row::at_most(network.arcs_where(touches), 0);
-            rows.push(row.plus(network.arcs_into(&cut_off), -i32::from(USES)));
-        }
+        sets.extend(flows.starved_sets());
     }
-    rows
+    // One row for each set, that of the word most used there: more would only slow each pivot.
+    let row_for = |set: Vec<bool>| {
+        let touches = |&arc: &usize| set[network.arcs[arc].from] || set[network.arcs[arc].to];
+        let mut uses = vec![0.0_f64; network.words];
+        for arc in (0..values.len()).filter(touches) {
+            if let Some(word) = network.arcs[arc].word {
+                uses[word] += values[arc];
+            }
+        }
+        let word = (0..network.words).max_by(|&a, &b| uses[a].total_cmp(&uses[b]))?;
+        let row = Row::at_most(network.arcs_of(word).filter(touches), 0);
+        Some(row.plus(network.arcs_into(&set), -i32::from(USES)))
+    };
+    sets.into_iter().filter_map(row_for).collect()
 }
