@@ -303,6 +303,12 @@ fn named_after_classes(language: &Language, files: Files) -> Files {
         let fitting =
             class.map(|class| name.with_file_name(format!("{class}.{}", language.extensions[0])));
         let is_free = |fitting: &PathBuf| !taken.contains(fitting) && !named.contains_key(fitting);
+        // javac refuses even a comment in a Windows code page, which it took on its author's machine.
+        let text = if language.compiles(&name) {
+            String::from_utf8_lossy(&text).into_owned().into()
+        } else {
+            text
+        };
         named.insert(fitting.filter(is_free).unwrap_or(name), text);
     }
     named

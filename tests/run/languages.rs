@@ -113,6 +113,14 @@ fn java() {
 }
 
 #[test]
+#[ignore = "needs a JDK"]
+fn a_java_comment_may_be_in_a_windows_code_page() {
+    let desk = Desk::with_sums(&["1"]);
+    let source = b"// \xD6\xD0\xCE\xC4\nclass A { public static void main(String[] a) { System.out.print(2); } }";
+    expect(&desk.write("a.java", source).judge(&["tests", "a.java", "-t", "20"]), "AC", "");
+}
+
+#[test]
 #[ignore = "needs node, user namespaces and Landlock"]
 fn javascript() {
     let source = "const word = require('fs').readFileSync('/dev/stdin', 'utf8').trim(), all = [];

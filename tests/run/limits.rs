@@ -66,6 +66,13 @@ fn a_filled_global_array_is_over_the_limit_with_a_believable_figure() {
 }
 
 #[test]
+fn the_supervisors_own_size_is_not_counted() {
+    expect(&judge(r#"puts("ok");"#, &["-m3"]), "AC", "");
+    let fills = "static volatile char all[5 << 20]; for (int i = 0; i < 5 << 20; i += 512) all[i] = 1; sleep(1);";
+    expect(&judge(fills, &["-m3"]), "MLE", "");
+}
+
+#[test]
 fn memory_that_is_never_touched_is_not_counted() {
     expect(
         &judge(r#"static volatile char all[400 << 20]; all[7] = 1; puts("ok");"#, &["-m64"]),

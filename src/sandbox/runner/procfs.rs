@@ -19,6 +19,7 @@ pub struct Status {
     /// The folder of a thread that is alive: once the first has exited, its own shows nothing.
     pub folder: String,
     pub resident: u64,
+    pub peak: u64,
     pub page_tables: u64,
     pub threads: u64,
 }
@@ -45,6 +46,7 @@ pub fn status(pid: i32) -> Option<Status> {
         let text = read(&format!("{folder}/status"))?;
         Some(Status {
             resident: field(&text, "VmRSS:")? * KIB,
+            peak: field(&text, "VmHWM:").unwrap_or(0) * KIB,
             page_tables: field(&text, "VmPTE:").unwrap_or(0) * KIB,
             threads: field(&text, "Threads:")?,
             folder,

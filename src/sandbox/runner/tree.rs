@@ -10,6 +10,9 @@ use crate::model::units::KIB;
 use crate::sandbox::confine::Pass;
 use crate::sandbox::{Ending, Progress};
 
+/// The kernel counts resident pages in batches.
+const COUNTER_ERROR: u64 = 512 * KIB;
+
 /// The program and all that it has started.
 pub struct Tree {
     first: i32,
@@ -22,6 +25,8 @@ pub struct Tree {
     pub memory: u64,
     pub tasks: u64,
     pub alive: Vec<Status>,
+    /// The kernel's figure for a child, where that may just be the runner's own size handed on.
+    pub doubtful_memory: u64,
     reaped_cpu: Duration,
     /// Kept since a parent that ignores SIGCHLD makes its children's times vanish.
     own_cpu: HashMap<i32, Duration>,
@@ -48,6 +53,7 @@ impl Tree {
             memory: 0,
             tasks: 0,
             alive: Vec::new(),
+            doubtful_memory: 0,
             reaped_cpu: Duration::ZERO,
             own_cpu: HashMap::new(),
             runnable: Duration::ZERO,
@@ -76,7 +82,8 @@ impl Tree {
         self.alive = members.iter().filter_map(|&pid| procfs::status(pid)).collect();
         let ended = members.len() - self.alive.len();
         self.tasks = self.alive.iter().map(|status| status.threads).sum::<u64>() + ended as u64;
-        self.memory = self.memory.max(self.memory_in_use());
+        let peaks = self.alive.iter().map(|status| status.peak);
+        self.memory = peaks.fold(self.memory.max(self.memory_in_use()), u64::max);
 
         let interval = std::mem::replace(&mut self.sampled_at, Instant::now()).elapsed();
         if self.cpu - cpu_before > interval / 2 || members.into_iter().any(procfs::is_runnable) {
@@ -135,10 +142,23 @@ impl Tree {
     fn account(&mut self, child: &Reaped) {
         self.reaped_cpu += child.cpu;
         self.cpu = self.cpu.max(self.reaped_cpu);
-        self.memory = self.memory.max(child.memory);
+        if child.memory > own_peak() + COUNTER_ERROR {
+            self.memory = self.memory.max(child.memory);
+        } else {
+            self.doubtful_memory = self.doubtful_memory.max(child.memory);
+        }
         if child.pid == self.first {
             self.ending = Some(child.ending);
         }
+    }
+}
+
+fn own_peak() -> u64 {
+    // SAFETY: all zeros is a valid `rusage`, and the call only fills it in.
+    unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+        usage.ru_maxrss as u64 * KIB
     }
 }
 

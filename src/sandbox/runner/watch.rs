@@ -180,7 +180,10 @@ impl Watch<'_> {
             cpu: self.tree.cpu,
             wall,
             waited: self.tree.waited(),
-            memory: self.tree.memory,
+            memory: match self.tree.memory {
+                0 => self.tree.doubtful_memory.min(self.limits.memory),
+                measured => measured,
+            },
             output: self.output_size(),
             stderr: self.stderr,
             refused_allocation: self.referee.refused_allocation,
