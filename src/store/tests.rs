@@ -75,3 +75,20 @@ fn the_first_time_limit_that_is_proposed_holds() {
     store.forget_results().unwrap();
     assert_eq!(agree(1, 4), 4);
 }
+
+#[test]
+fn the_kept_sample_still_gives_its_results() {
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/grade/format-1");
+    let store = Store::open(sample.as_ref()).unwrap();
+    let journal = store.journal(machine("here")).load().unwrap();
+    let key = |digits: &str| Key::parse(digits.as_bytes()).unwrap();
+    let half = journal.get(key("a741fb5107ea06d81e807136d96ed1ce")).unwrap();
+    assert_eq!(half.credit, Some(Credit::Fraction(Points::from(1).shared_by(2))));
+    let wrong = journal.get(key("d7ce6ca35a0d7a5a77d59ef71b88c674")).unwrap();
+    assert_eq!((wrong.verdict, wrong.usage.cpu.as_micros()), (Verdict::WrongAnswer, 2082));
+    assert_eq!(wrong.detail.unwrap().mismatch.unwrap().diff.len(), 2);
+    let names: Vec<_> = journal.machines().into_iter().map(|machine| machine.name).collect();
+    assert_eq!(names, ["node1", "node2"]);
+    let limit = store.agree_on_time_limit(key("0d2486378d5e37fd895bae0826f679fe"), Duration::ZERO);
+    assert_eq!(limit, Ok(Duration::from_secs(1)));
+}

@@ -8,6 +8,7 @@ mod regrading;
 mod reports;
 mod shards;
 mod slurm;
+mod stored_format;
 
 use std::fs;
 use std::thread::sleep;

@@ -74,7 +74,7 @@ fn nothing_handed_in_and_zero_and_a_judge_error_are_three_things() {
 fn report_writes_the_same_files_without_problems_or_submissions() {
     let desk = varied_class();
     desk.grade(&[]).expect(3, &[]);
-    let names = ["out/results.json", "out/grades.csv"];
+    let names = ["out/results.json", "out/grades.csv", "out/report.html"];
     let before = names.map(|name| desk.read(name));
     ["tests", "class", ".cache"]
         .iter()
@@ -101,6 +101,30 @@ fn what_cannot_be_told_holds_one_mark_and_stops_nobody_else() {
     assert_eq!(desk.result_of("Cy")["score"], Value::Null);
     assert!(desk.read("out/grades.csv").contains("\nCy,Cy,,,,"));
     desk.grade(&["--strict"]).expect(1, &[]);
+}
+
+#[test]
+fn the_example_class_goes_from_its_download_to_its_gradebook() {
+    let desk = Desk::new();
+    let bundled = |path| format!("{}/{path}", env!("CARGO_MANIFEST_DIR"));
+    let [problem, class, worksheet, overrides] = [
+        "problems/word-chain",
+        "examples/class/submissions",
+        "examples/class/worksheet.csv",
+        "examples/class/overrides.csv",
+    ]
+    .map(bundled);
+    let grade = ["grade", &problem, &class, "--out", "out", "--gradebook", &worksheet];
+    desk.juror(&grade).expect(0, &["9 of 11 students graded", "use,105,word-chain,search.c"]);
+    desk.juror(&[&grade[..], &["--overrides", &overrides]].concat())
+        .expect(0, &["Emil Elm (105): word-chain UNSETTLED → 100", "11 marks filled in"]);
+    let filled = desk.read("out/gradebook.csv");
+    assert!(filled.contains("Ben Birch,s102@example.org,Submitted for grading,18.33,20.00"));
+    assert!(desk.read("out/grades.csv").contains("Dev Dogwood,104,91.67,91.67,word-chain,"));
+
+    desk.juror(&["report", "out"]).expect(0, &["gradebook.csv is from an earlier run"]);
+    desk.write("out/gradebook.csv", "").juror(&["report", "out", "--gradebook", &worksheet]);
+    assert_eq!(desk.read("out/gradebook.csv"), filled);
 }
 
 #[test]
