@@ -56,7 +56,7 @@ pub fn inspect(path: &Path) -> Result<Option<Untidiness>> {
 
 /// With LF between lines, and no blanks at their ends. A lone CR ends a line too.
 pub fn tidied(text: &[u8]) -> Vec<u8> {
-    fn trimmed<'a>(line: &'a [u8]) -> &'a [u8] {
+    fn trimmed(line: &[u8]) -> &[u8] {
         &line[..line.iter().rposition(|byte| !b" \t\r".contains(byte)).map_or(0, |last| last + 1)]
     }
     let mut tidy = Vec::with_capacity(text.len());

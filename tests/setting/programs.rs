@@ -135,3 +135,14 @@ fn a_packages_own_tests_of_its_validators_are_run() {
     ];
     expect_findings(&desk.verified(&["p"]), "tool tests", &expected);
 }
+
+#[test]
+fn a_partially_accepted_solution_must_lose_points() {
+    let desk = package();
+    desk.write("p/problem.yaml", "type: scoring\n")
+        .prints("p/submissions/partially_accepted/all.c", "b + a");
+    let expected = [
+        "error p/submissions/partially_accepted/all.c: is labelled partially_accepted, but it gets all",
+    ];
+    expect_findings(&desk.verified(&["p"]), "solutions", &expected);
+}

@@ -2,6 +2,7 @@
 
 use std::iter::{once, successors};
 use std::ops::Range;
+use std::slice::from_ref;
 
 /// How many earlier numbers are tried as the count that announces what is dropped.
 const COUNTS_TRIED: usize = 3;
@@ -148,8 +149,8 @@ impl<'a> Text<'a> {
             .chain((0..tokens.start).rev())
             .filter(|&at| self.is_between(at, least, tokens.len()));
         let counts = counts.take(COUNTS_TRIED).filter_map(|at| self.lowered(at, stretch.len()));
-        let counted = counts
-            .flat_map(|count| cuts.iter().map(move |cut| [&[count.clone()], &cut[..]].concat()));
+        let counted =
+            counts.flat_map(|count| cuts.iter().map(move |cut| [from_ref(&count), cut].concat()));
         counted.chain([cuts[0].clone()]).collect()
     }
 

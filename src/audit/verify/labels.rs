@@ -61,13 +61,18 @@ pub fn solutions(subject: &Subject, field: &Field) -> Check {
     let reference = field.iter().find(|(it, _)| it.is_reference).map(|(_, run)| *run);
     let findings = labelled.iter().filter_map(|&&(contestant, run)| {
         unjudged(subject, contestant, run).or_else(|| {
+            let promise = Promise { subject, contestant, run, reference };
             let mut all = contestant.expectations.iter();
-            all.find_map(|it| Promise { subject, contestant, run, reference }.broken(it))
+            all.find_map(|it| promise.broken(it)).or_else(|| promise.too_good())
         })
     });
     let findings: Vec<_> = findings.collect();
-    let summary =
+    let mut summary =
         format!("{} of {} earn their labels", labelled.len() - findings.len(), labelled.len());
+    let free = labelled.iter().filter(|(it, _)| it.expectations.is_empty()).count();
+    if free > 0 {
+        summary += &format!("; nothing is expected of {free}");
+    }
     Check::new(Topic::Solutions, summary, findings)
 }
 
@@ -80,7 +85,10 @@ fn unjudged(subject: &Subject, contestant: &Contestant, run: &Run) -> Option<Fin
         Verdict::CompileError => (Level::Error, format!("does not compile:\n{said}"), "mend it"),
         Verdict::Skipped if result.tests.is_empty() => {
             let level = if contestant.is_reference { Level::Error } else { Level::Warning };
-            (level, format!("was not run: {said}"), "add its language with --languages")
+            // The rest of that message is advice for `juror run`.
+            let why = said.split("; ").next().unwrap_or(said);
+            let why = why.replace(&*contestant.file(subject).to_string_lossy(), &contestant.name);
+            (level, format!("was not run: {why}"), "add its language with --languages")
         }
         Verdict::JudgeError => (
             Level::JudgeError,
@@ -139,6 +147,15 @@ impl Promise<'_> {
         let is_within = (least.rounded()..=most.rounded()).contains(&score.rounded());
         let fix = "mend the tests, or the score that is expected";
         (!is_within).then(|| self.finding(format!("scores {score}, and not {range}"), fix))
+    }
+
+    /// No list of verdicts can say this, since a checker's scores alone may cost it points.
+    fn too_good(&self) -> Option<Finding> {
+        let mark = &self.run.result.mark;
+        let is_full = mark.score.is_some() && mark.score == mark.max_score;
+        (is_full && self.contestant.label.as_deref() == Some("partially_accepted")).then(|| {
+            self.finding("it gets all the points".into(), self.how_to_catch(Verdict::WrongAnswer))
+        })
     }
 
     fn forbidden(&self, index: usize, test: &Test, result: &TestResult, more: usize) -> Finding {

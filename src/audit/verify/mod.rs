@@ -51,6 +51,8 @@ pub enum Outcome {
     Run(usize, Box<Run>),
 }
 
+type Examination<'a> = &'a dyn Fn(&Subject) -> Result<Vec<Check>>;
+
 /// A problem that is being verified.
 pub struct Subject<'a> {
     shop: Workshop<'a>,
@@ -102,8 +104,7 @@ impl<'a> Subject<'a> {
         let mut outcomes = Vec::new();
         let mut solutions = Vec::new();
         for &part in parts {
-            let (topic, activity, check): (_, _, &dyn Fn(&Self) -> Result<Vec<Check>>) = match part
-            {
+            let (topic, activity, check): (_, _, Examination) = match part {
                 Part::Files => (Topic::Files, "reading the tests", &files::check),
                 Part::Validation => (Topic::Inputs, "validating inputs", &inputs::validate),
                 Part::Generator => (Topic::Generator, "generating inputs", &inputs::regenerate),

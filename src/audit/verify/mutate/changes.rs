@@ -55,11 +55,12 @@ pub struct Change {
 struct Code<'a> {
     text: &'a [u8],
     tokens: Vec<Range<usize>>,
+    is_rust: bool,
 }
 
 /// In the order of the source.
 pub fn all(text: &[u8], language: &str) -> Vec<Change> {
-    let code = Code { text, tokens: lexer::tokens(text, language) };
+    let code = Code { text, tokens: lexer::tokens(text, language), is_rust: language == "rust" };
     let brackets = code.angle_brackets();
     let operators = (0..code.tokens.len()).filter(|at| !brackets.contains(at));
     let mut changes: Vec<_> = operators.filter_map(|at| code.slip(at)).collect();
@@ -108,7 +109,12 @@ impl Code<'_> {
                 places: vec![(place, "")],
             });
         }
-        let &(_, other) = SWAPS.iter().find(|(own, _)| *own == token)?;
+        let is_range = self.is_rust
+            && token == ".."
+            && ends_operand
+            && after.starts_with(char::is_alphanumeric);
+        let swap = SWAPS.iter().find(|(own, _)| *own == token).map(|(_, other)| *other);
+        let other = swap.or(is_range.then_some("..="))?;
         let is_number = token.starts_with(|c: char| c.is_ascii_digit());
         // A number counts where something starts from it or is compared with it.
         let is_bound = matches!(before, "=" | ":=" | "<" | "<=" | ">" | ">=" | "in")
@@ -189,6 +195,7 @@ mod tests {
             mutants("for (i = 0; i<n - 1; i++)", "c"),
             ["for (i = 1; i<n - 1; i++)", "for (i = 0; i<=n - 1; i++)", "for (i = 0; i<n; i++)"]
         );
+        assert_eq!(mutants("for i in 0..n", "rust"), ["for i in 1..n", "for i in 0..=n"]);
         assert_eq!(mutants("a < b and c > d", "python").len(), 3);
     }
 
