@@ -66,10 +66,16 @@ impl Desk {
         self.write(name, format!("{includes}int main(int argc, char **argv) {{\n{body}\n}}\n"))
     }
 
-    /// juror in this folder, with a cache of its own and none of the user's or CI's settings.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(JUROR);
-        command.args(arguments).current_dir(self.0.path());
+        let mut command = self.program(JUROR);
+        command.args(arguments);
+        command
+    }
+
+    /// A program in this folder, with a cache of its own and none of the user's or CI's settings.
+    pub fn program(&self, name: &str) -> Command {
+        let mut command = Command::new(name);
+        command.current_dir(self.0.path());
         command
             .env("JUROR_CACHE_DIR", self.path(".cache"))
             .env("XDG_CONFIG_HOME", self.path(".config"));

@@ -1,10 +1,10 @@
-//! The class in `examples/class` is read as its README says.
+//! The class in `docs/example-class` is read as its README says.
 
 use super::*;
 
 #[test]
 fn the_example_class_is_matched_as_described() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/class");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/example-class");
     let gradebook = Gradebook::read(&folder.join("worksheet.csv"), None).unwrap();
     let overrides = folder.join("overrides.csv");
     let rows_with = |overrides| {
