@@ -236,7 +236,7 @@ function showTest(problem, place) {
   const ranked = [...outcomes.values()].sort((a, b) => b.students.length - a.students.length);
   const failing = ranked.flatMap(({ students }) => students);
   const reason = `fail ${test.name} of ${name}`;
-  const seen = test.visible ? "visible in feedback" : "hidden in feedback";
+  const seen = test.visible ? "visible in feedback" : `hidden in feedback, as Test ${place + 1}`;
   open([test.name, make("span", "dim", ` · ${name}`)], [
     make("p", "", make("span", "figure", `${passed} of ${passed + failing.length} pass`),
       ...(failing.length > 0 ? [" · failed by ", picker(failing, problem, reason)] : [])),

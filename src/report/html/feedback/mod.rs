@@ -9,15 +9,18 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Write};
 use std::path::Path;
+use std::{panic, thread};
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::model::{Account, Error, GradedClass, Result};
+use crate::model::{Account, Error, GradedClass, GradedStudent, Result};
 use crate::report::file;
 use crate::store::file::remove_drafts;
 
 const MOODLE_ZIP: &str = "moodle.zip";
+/// Each page waits for the disk, so this many wait together.
+const AT_ONCE: usize = 16;
 /// How every page starts, which tells it from a teacher's own files.
 const SIGNATURE: &str = "<!doctype html>\n<!-- juror feedback -->";
 
@@ -28,12 +31,13 @@ pub fn write(class: &GradedClass, folder: &Path) -> Result<()> {
     remove_drafts(folder);
     let names = names::pages(&class.students);
     let mut zip = None;
-    for (student, name) in class.students.iter().zip(&names) {
-        let page = page::render(class, student).map_err(|cause| failed(cause.into_io_error()))?;
-        file::write(&folder.join(name), |out| out.write_all(page.as_bytes()))?;
-        if let Some(Account::Moodle(participant)) = student.account {
-            let zip = zip.get_or_insert_with(|| ZipWriter::new(Cursor::new(Vec::new())));
-            add(zip, &names::in_moodle_zip(&student.name, participant), &page).map_err(failed)?;
+    for (students, names) in class.students.chunks(AT_ONCE).zip(names.chunks(AT_ONCE)) {
+        for (student, page) in students.iter().zip(write_pages(class, students, names, folder)?) {
+            if let Some(Account::Moodle(participant)) = student.account {
+                let zip = zip.get_or_insert_with(|| ZipWriter::new(Cursor::new(Vec::new())));
+                add(zip, &names::in_moodle_zip(&student.name, participant), &page)
+                    .map_err(failed)?;
+            }
         }
     }
     let zip_path = folder.join(MOODLE_ZIP);
@@ -44,6 +48,30 @@ pub fn write(class: &GradedClass, folder: &Path) -> Result<()> {
         None => {}
     }
     remove_other_pages(folder, &names).map_err(failed)
+}
+
+/// Returns the pages. One that has not changed is left alone, so its date tells when it last did.
+fn write_pages(
+    class: &GradedClass,
+    students: &[GradedStudent],
+    names: &[String],
+    folder: &Path,
+) -> Result<Vec<String>> {
+    let pages: Result<Vec<_>, _> = students.iter().map(|it| page::render(class, it)).collect();
+    let pages = pages.map_err(|cause| Error::cannot("make a page of feedback", cause))?;
+    thread::scope(|scope| {
+        let mut writers = Vec::new();
+        for (page, name) in pages.iter().zip(names) {
+            let path = folder.join(name);
+            if !fs::read(&path).is_ok_and(|old| old == page.as_bytes()) {
+                let write = move || file::write(&path, |out| out.write_all(page.as_bytes()));
+                let writer = thread::Builder::new().spawn_scoped(scope, write);
+                writers.push(writer.map_err(|cause| Error::cannot("start a thread", cause))?);
+            }
+        }
+        writers.into_iter().try_for_each(|it| it.join().unwrap_or_else(|p| panic::resume_unwind(p)))
+    })?;
+    Ok(pages)
 }
 
 fn add(zip: &mut ZipWriter<Cursor<Vec<u8>>>, name: &str, page: &str) -> io::Result<()> {

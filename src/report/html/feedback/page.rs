@@ -77,12 +77,14 @@ fn part<'a>(problem: &'a GradedProblem, cell: &'a Cell) -> Part<'a> {
         ..Part::default()
     };
     let Some(attempt @ Attempt { result, .. }) = cell.attempt() else { return outline };
+    let mut tests: Vec<_> = problem.tests.iter().zip(&result.tests).enumerate().collect();
+    tests.sort_by_key(|(_, (test, _))| !test.visible);
     let is_compile_error = result.mark.verdict == Verdict::CompileError;
     Part {
         late: attempt.late,
         compiler_output: if is_compile_error { &result.message } else { "" },
         groups: groups(problem, attempt),
-        tests: problem.tests.iter().zip(&result.tests).enumerate().map(row).collect(),
+        tests: tests.into_iter().map(row).collect(),
         sources: &attempt.sources,
         ..outline
     }

@@ -1,5 +1,6 @@
 //! What feedback keeps from a student, and where its files go.
 
+use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -156,4 +157,20 @@ fn outdated_pages_go_and_the_teachers_files_stay() {
     fs::write(folder.path().join("notes.html"), "<!doctype html>\n".repeat(9)).unwrap();
     write(&named(&[("bob", "bob")]), folder.path()).unwrap();
     assert_eq!(files_in(&folder), ["bob.html", "notes.html"]);
+}
+
+#[test]
+fn only_the_pages_that_changed_are_rewritten() {
+    let folder = TempDir::new().unwrap();
+    let mut class = class(&["AC"; 2 * AT_ONCE + 1]);
+    let inodes = |class: &GradedClass| {
+        write(class, folder.path()).unwrap();
+        let inode = |name| fs::metadata(folder.path().join(name)).unwrap().ino();
+        names::pages(&class.students).into_iter().map(inode).collect::<Vec<_>>()
+    };
+    let before = inodes(&class);
+    attempt_of(&mut class, 2 * AT_ONCE).late = true;
+    let after = inodes(&class);
+    let rewritten: Vec<_> = (0..after.len()).filter(|&at| before[at] != after[at]).collect();
+    assert_eq!(rewritten, [2 * AT_ONCE]);
 }
