@@ -14,7 +14,9 @@ use common::{Desk, JUROR, Outcome};
 const TOP: &str = env!("CARGO_MANIFEST_DIR");
 
 fn pages() -> Vec<PathBuf> {
-    let docs = walkdir::WalkDir::new(Path::new(TOP).join("docs")).into_iter().map(|file| file.unwrap().into_path());
+    let docs = walkdir::WalkDir::new(Path::new(TOP).join("docs"))
+        .into_iter()
+        .map(|file| file.unwrap().into_path());
     let docs = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     [Path::new(TOP).join("README.md")].into_iter().chain(docs).collect()
 }
@@ -27,18 +29,30 @@ fn commands(page: &Path) -> Vec<String> {
 
 #[test]
 fn every_command_runs() {
-    let path = format!("{}:{}", Path::new(JUROR).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        Path::new(JUROR).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     let cache = Desk::new();
     let mut count = 0;
     for page in pages() {
         let desk = Desk::new();
         let mut copy = Command::new("cp");
-        assert!(copy.args(["-r", "problems", "testdata", "docs"]).arg(desk.path("")).current_dir(TOP).status().unwrap().success());
+        assert!(
+            copy.args(["-r", "problems", "testdata", "docs"])
+                .arg(desk.path(""))
+                .current_dir(TOP)
+                .status()
+                .unwrap()
+                .success()
+        );
         for line in commands(&page) {
             let mut shell = desk.program("sh");
             shell.args(["-c", &line]).env("PATH", &path).env("JUROR_CACHE_DIR", cache.path(""));
             let Outcome { status, stdout, stderr } = shell.output().unwrap().into();
-            let expected = line.rsplit_once("# exits ").map_or(0, |(_, status)| status.parse().unwrap());
+            let expected =
+                line.rsplit_once("# exits ").map_or(0, |(_, status)| status.parse().unwrap());
             assert_eq!(status, expected, "{}: {line}\n{stdout}{stderr}", page.display());
             count += 1;
         }
@@ -56,9 +70,17 @@ fn every_link_leads_to_a_file_and_a_heading() {
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             assert!(target.exists(), "{}: {link}", page.display());
             if !heading.is_empty() {
-                let text = fs::read_to_string(target).unwrap().to_lowercase().replace(['`', ',', '\''], "");
-                let mut headings = text.lines().filter_map(|line| line.strip_prefix('#')?.split_once(' '));
-                assert!(headings.any(|(_, title)| title.replace(' ', "-") == heading), "{}: {link}", page.display());
+                let text = fs::read_to_string(target)
+                    .unwrap()
+                    .to_lowercase()
+                    .replace(['`', ',', '\''], "");
+                let mut headings =
+                    text.lines().filter_map(|line| line.strip_prefix('#')?.split_once(' '));
+                assert!(
+                    headings.any(|(_, title)| title.replace(' ', "-") == heading),
+                    "{}: {link}",
+                    page.display()
+                );
             }
         }
     }
