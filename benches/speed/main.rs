@@ -15,9 +15,11 @@ use yard::{TESTS, Yard, medians, millis, time};
 
 const ROUNDS: usize = 9;
 
+type Part = fn(&Yard);
+
 fn main() {
     let asked: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn(&Yard)); 6] = [
+    let parts: [(&str, Part); 6] = [
         ("tiny", tiny),
         ("single", single),
         ("many", many),

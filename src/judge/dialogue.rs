@@ -178,8 +178,7 @@ impl<'a> Dialogue<'a> {
         }
         if !case.tools.checkers.is_empty() {
             let result = self.interactor.runner.scratch.open(OUTPUT).transpose();
-            round.output =
-                Some(result.map_or_else(sandbox::memory_file, |file| file).map_err(broken)?);
+            round.output = Some(result.unwrap_or_else(sandbox::memory_file).map_err(broken)?);
         }
         Ok(round)
     }

@@ -26,7 +26,7 @@ use std::path::{Path, PathBuf};
 
 use deadline::Clock;
 pub use deadline::Deadline;
-pub use gradebook::{Filled, Gradebook};
+pub use gradebook::Gradebook;
 use names::ProblemNames;
 use overrides::Overrides;
 use scratch::Scratch;

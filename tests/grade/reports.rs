@@ -109,9 +109,9 @@ fn the_example_class_goes_from_its_download_to_its_gradebook() {
     let bundled = |path| format!("{}/{path}", env!("CARGO_MANIFEST_DIR"));
     let [problem, class, worksheet, overrides] = [
         "problems/word-chain",
-        "examples/class/submissions",
-        "examples/class/worksheet.csv",
-        "examples/class/overrides.csv",
+        "docs/example-class/submissions",
+        "docs/example-class/worksheet.csv",
+        "docs/example-class/overrides.csv",
     ]
     .map(bundled);
     let grade = ["grade", &problem, &class, "--out", "out", "--gradebook", &worksheet];

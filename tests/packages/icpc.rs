@@ -132,7 +132,7 @@ fn a_script_is_started_rather_than_the_library_that_is_included_with_it() {
 #[test]
 fn a_derived_time_limit_is_kept_until_a_solution_changes() {
     let package = package("name: Double").with("submissions/accepted/a.c", &right_below(9));
-    let run = |origin| drop(package.0.juror(&["run", "p"]).expect(0, &[origin]));
+    let run = |origin| _ = package.0.juror(&["run", "p"]).expect(0, &[origin]);
     run("derived from accepted/a.c");
     run("derived in an earlier run");
     package.0.write("p/submissions/accepted/a.c", right_below(10));

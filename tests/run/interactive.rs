@@ -29,7 +29,7 @@ const SEARCH: &str = r#"
 
 fn game(interactor: &str, settings: &str, tests: usize) -> Desk {
     let desk = Desk::new();
-    (1..=tests).for_each(|n| drop(desk.write(format!("tests/{n}.in"), n.to_string())));
+    (1..=tests).for_each(|n| _ = desk.write(format!("tests/{n}.in"), n.to_string()));
     desk.write(
         "tests/problem.toml",
         format!("interactor = 'game.c'\ntime_limit = '300ms'\n{settings}"),

@@ -94,7 +94,7 @@ impl Scene {
             let mut program = Command::new(self.desk.path("program"));
             program.current_dir(self.desk.path("scratch")).stdin(input).output().unwrap().stdout
         });
-        let has_escaped = outputs.fold(false, |before, output| before || output == b"escaped\n");
+        let has_escaped = outputs.filter(|output| output == b"escaped\n").count() > 0;
         let _ =
             fs::set_permissions(self.desk.path("scratch/locked"), Permissions::from_mode(0o700));
         has_escaped
