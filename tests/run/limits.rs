@@ -73,6 +73,13 @@ fn the_supervisors_own_size_is_not_counted() {
 }
 
 #[test]
+fn memory_used_after_the_last_sample_is_shown() {
+    let late = r#"static volatile char all[3 << 20]; usleep(30000);
+        for (int i = 0; i < 3 << 20; i += 512) all[i] = 1; puts("ok");"#;
+    assert!(judge(late, &[])["tests"][0]["memory_kib"].as_u64().unwrap() >= 3 << 10);
+}
+
+#[test]
 fn memory_that_is_never_touched_is_not_counted() {
     expect(
         &judge(r#"static volatile char all[400 << 20]; all[7] = 1; puts("ok");"#, &["-m64"]),

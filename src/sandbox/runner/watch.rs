@@ -180,10 +180,7 @@ impl Watch<'_> {
             cpu: self.tree.cpu,
             wall,
             waited: self.tree.waited(),
-            memory: match self.tree.memory {
-                0 => self.tree.doubtful_memory.min(self.limits.memory),
-                measured => measured,
-            },
+            memory: self.tree.memory.max(self.tree.doubtful_memory.min(self.limits.memory)),
             output: self.output_size(),
             stderr: self.stderr,
             refused_allocation: self.referee.refused_allocation,
