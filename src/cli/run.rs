@@ -71,7 +71,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let given = args.given_submission();
-    let mut found = format::load(&args.tests, &args.problem.options(given.is_some()))?;
+    let found = format::load(&args.tests, &args.problem.options(given.is_some()));
+    let mut found = found.map_err(|error| args.with_order_hint(error))?;
     let builder = args.machine.builder(&found.problems)?;
     let jobs = args.machine.jobs(&found.problems);
     let is_stdout_taken = args.ci.takes_stdout(&[&args.json, &args.gradescope])?;
@@ -180,6 +181,17 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
+    fn with_order_hint(&self, error: Error) -> Error {
+        let may_be_swapped =
+            self.tests.is_file() && self.submission.as_ref().is_some_and(|path| path.is_dir());
+        match error {
+            Error::Unusable(why) if may_be_swapped => {
+                Error::Unusable(format!("{why}\nThe tests come first: juror run TESTS SUBMISSION"))
+            }
+            error => error,
+        }
+    }
+
     fn given_submission(&self) -> Option<Submission> {
         match &self.submission {
             Some(path) => Some(Submission::Source(Source {

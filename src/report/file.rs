@@ -26,7 +26,8 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
     match written {
         // A reader such as `head` may leave as soon as it has enough.
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::cannot(format!("write {}", path.display()), cause))
+            let name = if path == STDOUT { Path::new("standard output") } else { path };
+            Err(Error::cannot(format!("write {}", name.display()), cause))
         }
         _ => Ok(()),
     }

@@ -156,3 +156,9 @@ fn where_answers_are_not_secret_run_warns() {
     let outcome = desk.write("a.c", SUM).juror(&["run", "tests", "a.c", "--sandbox-tier", "c"]);
     outcome.expect(0, &["warning: programs can read the answers"]);
 }
+
+#[test]
+fn swapped_arguments_are_named_as_the_cause() {
+    let desk = Desk::with_sums(&["1"]);
+    desk.c("a.c", "").juror(&["run", "a.c", "tests"]).expect(2, &["The tests come first"]);
+}
