@@ -6,6 +6,7 @@ use std::path::Path;
 use super::crew::Crew;
 use super::naming::answer_path;
 use super::programs::{Reference, Validators, read_output, read_test_file};
+use super::rewrite::links_last;
 use super::{Chore, Fate, Rewriter, Workshop};
 use crate::judge::{Bench, Tools, judge_output};
 use crate::model::{Error, Problem, Result, Test, TestResult, Verdict};
@@ -36,8 +37,14 @@ pub fn write_answers(
         rewriter,
         updates,
     };
-    Crew::new(shop)
-        .map(&problem.tests, |bench, test| writer.answer(bench, test).inspect(|_| on_step()))
+    let mut crew = Crew::new(shop);
+    let mut chores = Vec::new();
+    for tests in links_last(&problem.tests, |test| test.answer.as_ref().unwrap_or(&test.input)) {
+        chores.extend(
+            crew.map(tests, |bench, test| writer.answer(bench, test).inspect(|_| on_step()))?,
+        );
+    }
+    Ok(chores)
 }
 
 impl Writer<'_> {

@@ -4,7 +4,7 @@ use super::crew::Crew;
 use super::programs::{Generator, Validators};
 use super::{Chore, Fate, Rewriter, Workshop, tidy};
 use crate::judge::Bench;
-use crate::model::{Problem, Recipe, Result};
+use crate::model::{Error, Problem, Recipe, Result};
 
 /// One chore for each recipe. `on_step` is called as each is done.
 pub fn write_inputs(
@@ -16,6 +16,12 @@ pub fn write_inputs(
     let Some(source) = &problem.generator else { return Ok(Vec::new()) };
     let generator = Generator::build(shop.builder, source)?;
     let validators = Validators::build(shop.builder, problem)?;
+    if let Some(path) = validators.unusable.first() {
+        return Err(Error::Unusable(format!(
+            "juror cannot run the validator {}; add its language with --languages",
+            shop.found.shown(path)
+        )));
+    }
     Crew::new(shop).map(&problem.recipes, |bench, recipe| {
         let chore = |fate, note: &str| Ok(Chore::new(&recipe.input, fate, note));
         let test = problem.tests.iter().find(|test| test.input == recipe.input);

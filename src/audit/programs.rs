@@ -163,9 +163,12 @@ impl<'a> Reference<'a> {
     }
 
     pub fn solve(&self, bench: &mut Bench, test: &Test) -> Result<Judged> {
-        let test = &Test { answer: None, ..test.clone() };
+        let mut test = test.clone();
+        let old_size =
+            test.answer.take().and_then(|it| it.metadata().ok()).map_or(0, |it| it.len());
+        test.limits.output = Some(test.limits.output_for(old_size));
         let (problem, program, tools) = (self.problem, &*self.program, &self.tools);
-        judge_patiently(bench, &Case { problem, test, program, tools, is_retry: false })
+        judge_patiently(bench, &Case { problem, test: &test, program, tools, is_retry: false })
     }
 }
 

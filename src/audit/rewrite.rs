@@ -1,7 +1,8 @@
 //! Writes test files so that none is ever half written, and nothing old is lost.
 
-use std::fs::{self, Permissions};
-use std::io::{self, Write};
+use std::collections::BTreeMap;
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -18,42 +19,39 @@ const BACKUPS: &str = ".juror-backup";
 pub struct Rewriter<'a> {
     found: &'a Found,
     problem: &'a Problem,
-    /// Made when the first file is kept.
-    backup: Mutex<Option<PathBuf>>,
+    /// For each of the problem's folders from which a file was kept.
+    backups: Mutex<BTreeMap<PathBuf, PathBuf>>,
 }
 
 impl<'a> Rewriter<'a> {
     /// Refuses a problem in a zip, where changes would be lost.
     pub fn new(found: &'a Found, problem: &'a Problem) -> Result<Self> {
-        let rewriter = Self { found, problem, backup: Mutex::default() };
+        let rewriter = Self { found, problem, backups: Mutex::default() };
         problem.folders.first().map_or(Ok(()), |home| rewriter.check_lasting(home))?;
         Ok(rewriter)
     }
 
-    /// The folder that holds the old files, if any were replaced.
-    pub fn backup(self) -> Option<PathBuf> {
-        self.backup.into_inner().unwrap_or_else(PoisonError::into_inner)
+    /// The folders that hold the old files.
+    pub fn backups(self) -> impl Iterator<Item = PathBuf> {
+        self.backups.into_inner().unwrap_or_else(PoisonError::into_inner).into_values()
     }
 
     /// Fails if the file exists.
     pub fn create(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.check_lasting(path)?;
-        let drafted = draft(path, bytes, Permissions::from_mode(0o666));
+        let drafted = draft(path, bytes, None);
         let done = drafted.and_then(|file| file.persist_noclobber(path).map_err(|it| it.error));
         done.map(drop).map_err(|cause| self.failure("write", path, cause))
     }
 
-    /// A link stays one, and the file that it leads to is replaced.
+    /// A link gives way to a file, since what it leads to may serve other tests; see [`links_last`].
     pub fn replace(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.check_lasting(path)?;
+        let failure = |cause| self.failure("write", path, cause);
+        let drafted = path.metadata().and_then(|old| draft(path, bytes, Some(old.permissions())));
+        let drafted = drafted.map_err(failure)?;
         self.keep(path)?;
-        let replace = || {
-            let target = path.canonicalize()?;
-            let permissions = target.metadata()?.permissions();
-            let file = draft(&target, bytes, permissions.clone())?;
-            file.as_file().set_permissions(permissions)?;
-            file.persist(&target).map(drop).map_err(|it| it.error)
-        };
-        replace().map_err(|cause| self.failure("write", path, cause))
+        drafted.persist(path).map(drop).map_err(|it| failure(it.error))
     }
 
     /// Moves a file to the old ones.
@@ -64,13 +62,13 @@ impl<'a> Rewriter<'a> {
 
     fn keep(&self, path: &Path) -> Result<()> {
         self.check_lasting(path)?;
-        let mut backup = self.backup.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut backups = self.backups.lock().unwrap_or_else(PoisonError::into_inner);
         let folders = &self.problem.folders;
         let top = folders.iter().find(|folder| path.starts_with(folder)).unwrap_or(&folders[0]);
         let mut copy = || {
-            let folder = match &*backup {
-                Some(folder) => folder,
-                None => backup.insert(new_backup(&top.join(BACKUPS))?),
+            let folder = match backups.get(top) {
+                Some(folder) => folder.clone(),
+                None => new_backup(&top.join(BACKUPS))?,
             };
             let below = path.strip_prefix(top).unwrap_or(path).components();
             let copy = folder.join(
@@ -78,10 +76,11 @@ impl<'a> Rewriter<'a> {
             );
             // Tests may share a file, and the first copy is the old one.
             if !copy.exists() {
-                fs::create_dir_all(copy.parent().unwrap_or(folder))?;
-                fs::copy(path, &copy)?;
-                fs::File::open(&copy)?.sync_all()?;
+                // Half a copy, once copied back, would ruin the file.
+                let permissions = path.metadata()?.permissions();
+                draft(&copy, File::open(path)?, Some(permissions))?.persist(&copy)?;
             }
+            backups.insert(top.clone(), folder);
             Ok(())
         };
         copy().map_err(|cause| self.failure("keep a copy of", path, cause))
@@ -100,6 +99,12 @@ impl<'a> Rewriter<'a> {
     }
 }
 
+/// Two rounds of work. A link may need none, once the file that it leads to is replaced.
+pub fn links_last<T>(items: impl IntoIterator<Item = T>, file: fn(&T) -> &Path) -> [Vec<T>; 2] {
+    let is_direct = |path: &Path| !path.canonicalize().is_ok_and(|real| real != path);
+    items.into_iter().partition(|item| is_direct(file(item))).into()
+}
+
 fn new_backup(all: &Path) -> io::Result<PathBuf> {
     fs::create_dir_all(all)?;
     fs::write(all.join(".gitignore"), "*\n")?;
@@ -107,11 +112,18 @@ fn new_backup(all: &Path) -> io::Result<PathBuf> {
     Ok(tempfile::Builder::new().prefix(&time).rand_bytes(3).tempdir_in(all)?.keep())
 }
 
-fn draft(path: &Path, bytes: &[u8], permissions: Permissions) -> io::Result<NamedTempFile> {
+/// Without `permissions` to keep, it gets those of any new file.
+fn draft(
+    path: &Path,
+    mut content: impl Read,
+    permissions: Option<Permissions>,
+) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?;
-    file.write_all(bytes)?;
+    let mode = Permissions::from_mode(if permissions.is_some() { 0o600 } else { 0o666 });
+    let mut file = tempfile::Builder::new().permissions(mode).tempfile_in(folder)?;
+    io::copy(&mut content, file.as_file_mut())?;
+    permissions.map_or(Ok(()), |kept| file.as_file().set_permissions(kept))?;
     file.as_file().sync_all()?;
     Ok(file)
 }

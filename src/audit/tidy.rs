@@ -2,60 +2,124 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::Rewriter;
-use super::programs::read_test_file;
+use super::crew::Crew;
+use super::programs::{Validators, read_test_file};
+use super::rewrite::links_last;
+use super::{Rewriter, Workshop};
 use crate::model::{Comparison, Error, LineEnds, Problem, Result, Test};
 
 const MARKS: [&[u8]; 3] = [b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"];
 
-/// What is untidy in a file.
-pub struct Untidiness {
+/// A file that `--fix` would change.
+pub struct Untidy<'a> {
+    pub file: &'a Path,
     /// Such as "a byte order mark".
     pub kinds: Vec<&'static str>,
     pub first_line: usize,
+    blanks: Blanks,
 }
 
-/// The inputs and answers, without those of tests in which every byte may be meant.
-pub fn text_files(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
-    let counts_blanks = |test: &&Test| match test.comparison {
-        _ if !problem.checkers.is_empty() => false,
+/// What the blanks at a file's line ends are.
+#[derive(Clone, Copy, PartialEq)]
+enum Blanks {
+    Stray,
+    /// The validator wants them, as in a grid that is drawn with spaces.
+    Meant,
+}
+
+pub fn find<'a>(shop: Workshop, problem: &'a Problem) -> Result<Vec<Untidy<'a>>> {
+    let found = Crew::new(shop).map(text_files(problem), |bench, (test, file)| {
+        let untidy = inspect(file, Blanks::Stray)?;
+        if untidy.is_none() || file != test.input {
+            return Ok(untidy);
+        }
+        // The check of the inputs tells of a validator that does not build.
+        let Ok(validators) = Validators::build(shop.builder, problem) else { return Ok(untidy) };
+        let mut is_legal = |blanks| {
+            Ok::<_, Error>(validators.objection(bench, test, &mended(file, blanks)?)?.is_none())
+        };
+        if !is_legal(Blanks::Stray)? && is_legal(Blanks::Meant)? {
+            return inspect(file, Blanks::Meant);
+        }
+        Ok(untidy)
+    })?;
+    Ok(found.into_iter().flatten().collect())
+}
+
+/// Returns how many files were mended.
+pub fn mend(shop: Workshop, problem: &Problem, rewriter: &Rewriter) -> Result<usize> {
+    let mut count = 0;
+    let rounds = links_last(find(shop, problem)?, |untidy| untidy.file);
+    for Untidy { file, blanks, .. } in rounds.into_iter().flatten() {
+        shop.builder.sandbox.interrupt.check()?;
+        if inspect(file, blanks)?.is_some() {
+            rewriter.replace(file, &mended(file, blanks)?)?;
+            count += 1;
+        }
+    }
+    Ok(count)
+}
+
+/// Whether a file holds `text`, as it is or tidied.
+pub fn holds(path: &Path, text: &[u8]) -> Result<bool> {
+    if fs::read(path).map_err(|cause| Error::unreadable(path, cause))? == text {
+        return Ok(true);
+    }
+    let seen = read_test_file(path, LineEnds::Normalised)?;
+    Ok(seen == text || seen == tidied(text))
+}
+
+/// The inputs and answers, without any that serves a test in which every byte may be meant.
+fn text_files(problem: &Problem) -> Vec<(&Test, &Path)> {
+    let counts_blanks = |test: &Test| match test.comparison {
         Comparison::Exact | Comparison::HydroStrict | Comparison::LemonLines => true,
         Comparison::Icpc(flags) => flags.space_change_sensitive,
         _ => false,
     };
+    let all = problem.tests.iter().flat_map(|test| {
+        [&test.input].into_iter().chain(&test.answer).map(move |file| (test, file.as_path()))
+    });
+    let exact = all.clone().filter(|(test, _)| counts_blanks(test));
+    let exact: HashSet<_> = exact.flat_map(|(_, file)| file.canonicalize()).collect();
     let mut seen = HashSet::new();
-    let tests = problem.tests.iter().filter(move |test| !counts_blanks(test));
-    let files = tests.flat_map(|test| [&test.input].into_iter().chain(&test.answer));
-    files.filter(move |file| file.exists() && seen.insert(*file))
+    let is_text = |file: &Path| file.canonicalize().is_ok_and(|real| !exact.contains(&real));
+    all.filter(|(_, file)| is_text(file) && seen.insert(*file)).collect()
 }
 
-pub fn inspect(path: &Path) -> Result<Option<Untidiness>> {
-    let raw = fs::read(path).map_err(|cause| Error::unreadable(path, cause))?;
+fn inspect(file: &Path, blanks: Blanks) -> Result<Option<Untidy<'_>>> {
+    let raw = fs::read(file).map_err(|cause| Error::unreadable(file, cause))?;
     let has_mark = MARKS.iter().any(|mark| raw.starts_with(mark));
-    let decoded = has_mark.then(|| read_test_file(path, LineEnds::Normalised)).transpose()?;
+    let decoded = has_mark.then(|| read_test_file(file, LineEnds::Normalised)).transpose()?;
     let text = decoded.as_ref().unwrap_or(&raw);
-    if text.contains(&0) {
+    // Text has no such control bytes.
+    if text.iter().any(|byte| matches!(byte, 0..=8 | 14..=25)) {
         return Ok(None);
     }
     let lines = || text.split(|&byte| byte == b'\n');
     let has_blanks = |line: &[u8]| matches!(line, [.., b' ' | b'\t'] | [.., b' ' | b'\t', b'\r']);
+    let has_crs = match blanks {
+        Blanks::Stray => raw.contains(&b'\r'),
+        Blanks::Meant => memchr::memmem::find(&raw, b"\r\n").is_some(),
+    };
     let places = [
         ("a byte order mark", has_mark.then_some(0)),
-        (
-            "CRs",
-            raw.contains(&b'\r').then(|| lines().position(|it| it.contains(&b'\r')).unwrap_or(0)),
-        ),
-        ("trailing blanks", lines().position(has_blanks)),
+        ("CRs", has_crs.then(|| lines().position(|it| it.contains(&b'\r')).unwrap_or(0))),
+        ("trailing blanks", lines().position(has_blanks).filter(|_| blanks == Blanks::Stray)),
     ];
     let kinds = places.iter().filter(|(_, line)| line.is_some()).map(|(kind, _)| *kind).collect();
     let first = places.iter().filter_map(|(_, line)| *line).min();
-    Ok(first.map(|line| Untidiness { kinds, first_line: line + 1 }))
+    Ok(first.map(|line| Untidy { file, kinds, first_line: line + 1, blanks }))
+}
+
+fn mended(file: &Path, blanks: Blanks) -> Result<Vec<u8>> {
+    let text = read_test_file(file, LineEnds::Normalised)?;
+    Ok(if blanks == Blanks::Stray { tidied(&text) } else { text })
 }
 
 /// With LF between lines, and no blanks at their ends. A lone CR ends a line too.
-pub fn tidied(text: &[u8]) -> Vec<u8> {
+fn tidied(text: &[u8]) -> Vec<u8> {
     fn trimmed(line: &[u8]) -> &[u8] {
         &line[..line.iter().rposition(|byte| !b" \t\r".contains(byte)).map_or(0, |last| last + 1)]
     }
@@ -71,27 +135,6 @@ pub fn tidied(text: &[u8]) -> Vec<u8> {
     tidy
 }
 
-/// Whether a file holds `text`, as it is or tidied.
-pub fn holds(path: &Path, text: &[u8]) -> Result<bool> {
-    if fs::read(path).map_err(|cause| Error::unreadable(path, cause))? == text {
-        return Ok(true);
-    }
-    let seen = read_test_file(path, LineEnds::Normalised)?;
-    Ok(seen == text || seen == tidied(text))
-}
-
-/// Returns how many files were mended.
-pub fn mend(problem: &Problem, rewriter: &Rewriter) -> Result<usize> {
-    let mut mended = 0;
-    for file in text_files(problem) {
-        if inspect(file)?.is_some() {
-            rewriter.replace(file, &tidied(&read_test_file(file, LineEnds::Normalised)?))?;
-            mended += 1;
-        }
-    }
-    Ok(mended)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -104,7 +147,7 @@ mod tests {
             let file = tempfile::NamedTempFile::new().unwrap();
             for (content, is_tidy) in [(&tidy, true), (&text, text == tidy)] {
                 fs::write(&file, content).unwrap();
-                assert_eq!(inspect(file.path()).unwrap().is_none(), is_tidy, "{content:?}");
+                assert_eq!(inspect(file.path(), Blanks::Stray).unwrap().is_none(), is_tidy, "{content:?}");
             }
         }
     }

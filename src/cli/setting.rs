@@ -54,6 +54,19 @@ impl ProgramFlags {
         let is_assumed = problems.iter_mut().map(audit::assume_word_chain).collect();
         Ok(Loaded { found, problems, is_assumed })
     }
+
+    /// These flags and those in `options` that decide what is right, as a command line has them.
+    pub fn words(&self, options: &format::Options) -> Vec<String> {
+        let text = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+        let flags = [
+            ("--reference", text(&self.reference)),
+            ("--validator", text(&self.validator)),
+            ("--checker", text(&options.overrides.checker)),
+            ("--compare", options.overrides.comparison.map(|rule| rule.to_string())),
+        ];
+        let words = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
+        words.flatten().chain(options.one_problem.then(|| "--one-problem".into())).collect()
+    }
 }
 
 pub fn source(path: &Path) -> Result<Source> {
@@ -109,7 +122,7 @@ impl Writing {
 }
 
 pub fn tell_of_backup(screen: &mut Screen, found: &Found, rewriter: Rewriter) {
-    if let Some(folder) = rewriter.backup() {
+    for folder in rewriter.backups() {
         screen.print(&format!("  the old files are kept in {}\n", found.shown(&folder)));
     }
 }

@@ -112,10 +112,20 @@ pub fn run(args: &Args) -> Result<Status> {
         args.write(&mut screen, &found, problem, best)?;
         shrunk?;
         if let Some((rewriter, files)) = new_test {
-            best.save(&rewriter, &files)?;
-            screen.print(&format!("added the test {}\n", found.shown(&files[0])));
-            args.check_added(&mut screen, &files[0]);
+            if let Some(twin) = best.twin(problem) {
+                let twin = found.shown(&twin.input);
+                screen.print(&format!("added no test, since {twin} has this very input\n"));
+            } else {
+                best.save(&rewriter, &files)?;
+                screen.print(&format!("added the test {}\n", found.shown(&files[0])));
+                args.check_added(&mut screen, &files[0]);
+            }
         }
+    } else if search.is_seed_unused {
+        screen.print(&warning(
+            "each size always gave the same input; the generator should use its first argument \
+             as the seed of its random numbers",
+        ));
     }
     if let Some(path) = &args.json {
         file::write(path, |out| wording::write_json(plan, &search, out))?;

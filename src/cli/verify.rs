@@ -10,7 +10,7 @@ use crate::audit::verify::{Level, Report, Subject};
 use crate::audit::{self, Rewriter, Workshop};
 use crate::model::text::visible;
 use crate::model::units::count;
-use crate::model::{Problem, Result, Shard};
+use crate::model::{Error, Problem, Result, Shard};
 use crate::report::ci::suites;
 use crate::report::file;
 use crate::report::progress::Screen;
@@ -68,11 +68,14 @@ pub fn run(args: &Args) -> Result<Status> {
         all.iter_mut().for_each(|loaded| retain(loaded, |problem| own.contains(&problem.name)));
         screen.print(&format!("Shard {shard} takes {}\n", count(own.len(), "problem")));
     }
-    if args.fix {
-        all.iter().try_for_each(|loaded| mend(&mut screen, loaded))?;
-    }
     let problems: Vec<_> = all.iter().flat_map(|loaded| loaded.problems.clone()).collect();
     let (builder, jobs) = (args.machine.builder(&problems)?, args.machine.jobs(&problems));
+    if args.fix {
+        for Loaded { found, problems, .. } in &all {
+            let shop = Workshop { builder: &builder, found, jobs };
+            problems.iter().try_for_each(|problem| args.mend(&mut screen, shop, problem))?;
+        }
+    }
     let mut reports = Vec::new();
     for Loaded { found, problems, is_assumed } in &all {
         let shop = Workshop { builder: &builder, found, jobs };
@@ -115,6 +118,25 @@ impl Args {
         Ok(all)
     }
 
+    fn mend(&self, screen: &mut Screen, shop: Workshop, problem: &Problem) -> Result<()> {
+        let name = visible(&problem.name);
+        // The comparison that is overruled may be one under which blanks count.
+        let is_overruled = self.problem.options(false).overrides.comparison.is_some();
+        if is_overruled && problem.settings_file.is_some() {
+            return Err(Error::Unusable(format!(
+                "--fix goes by the comparison in the settings of {name}; leave out --compare"
+            )));
+        }
+        let rewriter = Rewriter::new(shop.found, problem)?;
+        screen.start_spinner("mending");
+        let mended = audit::mend(shop, problem, &rewriter);
+        if let Ok(files @ 1..) = mended {
+            screen.print(&format!("mended {} of {name}\n", count(files, "file")));
+        }
+        tell_of_backup(screen, shop.found, rewriter);
+        mended.map(drop)
+    }
+
     fn verify(
         &self,
         screen: &mut Screen,
@@ -123,15 +145,15 @@ impl Args {
         is_assumed: bool,
     ) -> Result<Report> {
         screen.start_spinner("timing the accepted solutions");
-        let subject = Subject::prepare(shop, problem)?;
+        let flags = self.programs.words(&self.problem.options(false));
+        let subject = Subject::prepare(shop, problem, &flags)?;
         let is_whole = subject.problem().tests.len() == problem.tests.len();
         screen.print(&describe(if is_whole { subject.problem() } else { problem }));
         if is_assumed {
             screen.print(&format!("  {ASSUMED}\n"));
         }
-        let parts = subject.parts(self.mutate.then_some(self.max_mutants));
-        let outcomes = subject.examine(&parts, &|activity| screen.set_activity(activity))?;
-        let report = subject.conclude(outcomes);
+        let most_mutants = self.mutate.then_some(self.max_mutants);
+        let report = subject.examine(most_mutants, &|activity| screen.set_activity(activity))?;
         screen.end_bar();
         screen.print(&format!("\n{}\n", checklist::draw(&report, self.verbose)));
         Ok(report)
@@ -141,21 +163,4 @@ impl Args {
 fn retain(loaded: &mut Loaded, keep: impl Fn(&Problem) -> bool) {
     let pairs = loaded.problems.drain(..).zip(loaded.is_assumed.drain(..));
     (loaded.problems, loaded.is_assumed) = pairs.filter(|(problem, _)| keep(problem)).unzip();
-}
-
-fn mend(screen: &mut Screen, Loaded { found, problems, .. }: &Loaded) -> Result<()> {
-    for problem in problems {
-        let rewriter = Rewriter::new(found, problem)?;
-        let mended = audit::mend(problem, &rewriter);
-        if let Ok(files @ 1..) = mended {
-            screen.print(&format!(
-                "mended {} of {}\n",
-                count(files, "file"),
-                visible(&problem.name)
-            ));
-        }
-        tell_of_backup(screen, found, rewriter);
-        mended?;
-    }
-    Ok(())
 }

@@ -63,8 +63,7 @@ struct TestJson<'a> {
 pub fn write(judgements: &[Judgement], out: &mut dyn Write) -> io::Result<()> {
     let document =
         Document { schema: SCHEMA, results: judgements.iter().map(submission).collect() };
-    serde_json::to_writer(&mut *out, &document)?;
-    writeln!(out)
+    super::json_line::write(&document, out)
 }
 
 fn submission<'a>(

@@ -7,6 +7,7 @@ pub mod detail;
 pub mod file;
 pub mod html;
 pub mod json;
+mod json_line;
 pub mod progress;
 pub mod stress;
 pub mod style;

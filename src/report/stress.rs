@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::detail;
 use super::style::{BOLD, DIM, GOOD, of_verdict, paint};
+use super::{detail, json_line};
 use crate::audit::stress::{Counterexample, Draw, Plan, Search};
 use crate::model::text::{visible, visible_lines};
 use crate::model::units::{count, show_size, show_time};
@@ -108,5 +108,5 @@ pub fn write_json(plan: Plan, search: &Search, out: &mut dyn Write) -> io::Resul
         "largest_size": search.largest_size,
         "counterexample": counterexample,
     });
-    writeln!(out, "{document}")
+    json_line::write(&document, out)
 }

@@ -113,11 +113,14 @@ fn junit_of_a_class_has_a_case_for_each_student_and_a_low_mark_is_no_annotation(
 
 #[test]
 fn a_program_cannot_issue_workflow_commands_or_leave_its_block_in_the_summary() {
-    let desk = Desk::with_sums(&["1"]);
+    let desk = Desk::with_sums(&["sample"]);
     desk.c("a,b:c%.c", UNRULY).write("summary.md", "earlier\n");
     let outcome = on_github(&desk, &["run", "tests", "a,b:c%.c"]);
     let [command] = commands(&outcome)[..] else { panic!("{}", outcome.stdout) };
-    assert!(command.starts_with("::error file=a%2Cb%3Ac%25.c,title=tests%3A 1::WA: "), "{command}");
+    assert!(
+        command.starts_with("::error file=a%2Cb%3Ac%25.c,title=tests%3A sample::WA: "),
+        "{command}"
+    );
     assert!(command.contains("100%250A") && !command.contains("##["), "{command}");
     let summary = desk.read("summary.md");
     assert!(summary.starts_with("earlier\n\n### juror run\n"), "{summary}");
@@ -126,7 +129,10 @@ fn a_program_cannot_issue_workflow_commands_or_leave_its_block_in_the_summary() 
         matches!(parts[..], [before, block, "\n"] if !before.contains('<') && block.contains("<script>")),
         "{summary}"
     );
-    assert_eq!(commands(&desk.juror(&["run", "tests", "a,b:c%.c"])), [""; 0]);
+    for flags in [&[][..], &["--json", "-"], &["--junit", "-"], &["--gradescope", "-"]] {
+        let outcome = desk.juror(&[&["run", "tests", "a,b:c%.c"], flags].concat());
+        assert_eq!(commands(outcome.expect(1, &[])), [""; 0]);
+    }
 }
 
 #[test]

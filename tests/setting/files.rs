@@ -84,6 +84,19 @@ fn blanks_that_the_comparison_counts_are_left_alone() {
     desk.test("1", "1\r\n", "* \n").write("tests/problem.toml", "compare = 'exact'");
     desk.juror(&["verify", "tests", "--strict", "--fix"]).expect(0, &[]);
     assert_eq!([desk.read("tests/1.in"), desk.read("tests/1.ans")], ["1\r\n", "* \n"]);
+    desk.juror(&["verify", "tests", "--fix", "--compare", "lines"])
+        .expect(2, &["leave out --compare"]);
+}
+
+#[test]
+fn blanks_that_the_validator_wants_are_left_alone() {
+    let desk = Desk::new();
+    desk.test("1", "#  \r\n", "1\n")
+        .c("wide.c", "char row[9]; return strlen(fgets(row, 9, stdin)) != 4;");
+    desk.juror(&["verify", "tests", "--validator", "wide.c"])
+        .expect(0, &["1.in:1: has CRs\n", "`juror verify tests --fix --validator wide.c`"]);
+    desk.juror(&["verify", "tests", "--validator", "wide.c", "--fix"]).expect(0, &["1 of 1 pass"]);
+    assert_eq!(desk.read("tests/1.in"), "#  \n");
 }
 
 #[test]

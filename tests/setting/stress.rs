@@ -92,6 +92,8 @@ fn a_saved_counterexample_is_a_test_that_catches_the_solution() {
         .expect(1, &["added the test p/tests/pair.in"]);
     desk.juror(&["run", "p", "mine.c", "--filter", "pair"]).expect(1, &["WA"]);
     desk.juror(&["verify", "p", "--strict"]).expect(0, &["5 inputs"]);
+    desk.stress(&["p", "mine.c", "--save", "again", "--cases", "99"])
+        .expect(1, &["added no test, since p/tests/pair.in has this very input"]);
     desk.stress(&["p", OVERFLOW, "--save", "pair"]).expect(2, &["exists"]);
     desk.stress(&["p", OVERFLOW, "--save", "../pair"]).expect(2, &["a test's name"]);
 }
@@ -107,6 +109,8 @@ fn a_bare_folder_takes_its_programs_from_flags_and_is_not_edited_blindly() {
     desk.stress(&[".", "mine.c", "--generator", "gen.c", "--reference", "sum.c", "--cases", "99"])
         .expect(1, &["with a --validator"]);
     assert_eq!(desk.read("out/counterexample.in"), "3 50\n");
+    desk.stress(&[".", "sum.c", "--generator", "gen.c", "--reference", "sum.c", "--cases", "100"])
+        .expect(0, &["each size always gave the same input"]);
 }
 
 #[test]

@@ -97,7 +97,7 @@ fn an_illegal_input_gets_no_answer() {
 }
 
 #[test]
-fn answers_follow_the_layout_and_links_stay_links() {
+fn answers_follow_the_layout_and_never_change_what_a_link_leads_to() {
     let desk = Desk::new();
     desk.write("t/input/input0.txt", "1 1\n")
         .write("t/input/input1.txt", "1 2\n")
@@ -107,7 +107,22 @@ fn answers_follow_the_layout_and_links_stay_links() {
     desk.prints("sum.c", "a + b")
         .juror(&["answers", "t", "--reference", "sum.c", "--update"])
         .expect(0, &[]);
-    assert_eq!([desk.read("shared"), desk.read("t/output/output1.txt")], ["2\n", "3\n"]);
+    let files = ["shared", "t/output/output0.txt", "t/output/output1.txt"];
+    assert_eq!(files.map(|file| desk.read(file)), ["0\n", "2\n", "3\n"]);
+}
+
+#[test]
+fn a_test_that_is_linked_into_another_group_stays_linked() {
+    let desk = Desk::new();
+    desk.test("b", "1 1 \n", "0\n").prints("sum.c", "a + b");
+    for end in ["in", "ans"] {
+        symlink(format!("b.{end}"), desk.path(format!("tests/a.{end}"))).unwrap();
+    }
+    desk.juror(&["answers", "tests", "--reference", "sum.c", "--update"])
+        .expect(0, &["1 replaced, 1 unchanged"]);
+    desk.juror(&["verify", "tests", "--fix", "--strict"]).expect(0, &["mended 1 file"]);
+    assert!(desk.path("tests/a.in").is_symlink() && desk.path("tests/a.ans").is_symlink());
+    assert_eq!([desk.read("tests/a.in"), desk.read("tests/a.ans")], ["1 1\n", "2\n"]);
 }
 
 #[test]

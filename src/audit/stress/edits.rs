@@ -1,5 +1,6 @@
 //! The ways to make an input smaller without knowing its format. A validator sorts them out.
 
+use std::collections::HashMap;
 use std::iter::{once, successors};
 use std::ops::Range;
 use std::slice::from_ref;
@@ -94,7 +95,7 @@ impl<'a> Text<'a> {
             })),
             Pass::ShortenTokens => Box::new((0..self.tokens.len()).flat_map(|at| self.shorten(at))),
             Pass::LowerAlike => {
-                Box::new((0..self.tokens.len()).flat_map(|at| self.lower_alike(at)))
+                Box::new(self.equal_tokens().into_iter().flat_map(|it| self.lower_alike(it)))
             }
         }
     }
@@ -172,22 +173,25 @@ impl<'a> Text<'a> {
         }))
     }
 
-    /// Changes equal tokens together, since a failure may hang on their being equal.
-    fn lower_alike(&self, at: usize) -> Vec<Edit> {
-        let text = |token: &Token| &self.bytes[token.bytes.clone()];
-        let own = &self.tokens[at];
-        let alike: Vec<_> = self.tokens.iter().filter(|other| text(other) == text(own)).collect();
-        if alike.len() == 1 || alike[0].bytes != own.bytes {
-            return Vec::new();
+    /// For each token that is repeated, where it stands.
+    fn equal_tokens(&self) -> Vec<Vec<usize>> {
+        let mut places = HashMap::<_, Vec<_>>::new();
+        for (at, token) in self.tokens.iter().enumerate() {
+            places.entry(&self.bytes[token.bytes.clone()]).or_default().push(at);
         }
-        let everywhere = |(range, new): &(Range<usize>, String)| {
-            let (start, end) = (range.start - own.bytes.start, range.end - own.bytes.start);
-            alike
-                .iter()
-                .map(|it| (it.bytes.start + start..it.bytes.start + end, new.clone()))
-                .collect()
-        };
-        self.shorten(at).filter(|edit| edit.len() == 1).map(|edit| everywhere(&edit[0])).collect()
+        let mut repeated: Vec<_> = places.into_values().filter(|it| it.len() > 1).collect();
+        repeated.sort_unstable();
+        repeated
+    }
+
+    /// Changes equal tokens together, since a failure may hang on their being equal.
+    fn lower_alike(&self, alike: Vec<usize>) -> impl Iterator<Item = Edit> + Send {
+        let first = self.tokens[alike[0]].bytes.start;
+        self.shorten(alike[0]).filter(|edit| edit.len() == 1).map(move |edit| {
+            let (range, new) = &edit[0];
+            let shifts = alike.iter().map(|&at| self.tokens[at].bytes.start - first);
+            shifts.map(|shift| (range.start + shift..range.end + shift, new.clone())).collect()
+        })
     }
 
     fn is_between(&self, token: usize, least: usize, most: usize) -> bool {

@@ -5,8 +5,10 @@ mod schedule;
 mod shrink;
 mod trial;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 pub use schedule::{Draw, MAX_SEED, default_size};
@@ -14,8 +16,13 @@ pub use shrink::shrink;
 pub use trial::{Counterexample, Rig};
 
 use super::crew::Crew;
+use super::programs::read_test_file;
 use super::{Rewriter, Workshop, naming};
 use crate::model::{Error, Problem, Result, Test};
+use crate::store::Key;
+
+/// In fewer, the smallest sizes may well have only one input each.
+const TELLING_CASES: u64 = 100;
 
 /// Which inputs are tried, and for how long.
 #[derive(Clone, Copy)]
@@ -30,6 +37,8 @@ pub struct Search {
     /// The inputs that were tried, up to and including a counterexample.
     pub cases: u64,
     pub largest_size: u64,
+    /// Whether each size always gave the same input, although it had several seeds.
+    pub is_seed_unused: bool,
     pub found: Option<Counterexample>,
 }
 
@@ -47,13 +56,32 @@ pub fn search(
             let is_first = tried.load(Ordering::Relaxed) == 0;
             is_first || plan.duration.is_none_or(|duration| start.elapsed() < duration)
         });
+    let variety = Mutex::new(Variety::default());
     let found = Crew::new(shop).first(limited, |bench, draw| {
         tried.fetch_add(1, Ordering::Relaxed);
-        rig.try_draw(bench, draw).inspect(|_| on_case())
+        let input = rig.generate(bench, draw)?;
+        let key = Key::of_bytes(&input);
+        variety.lock().unwrap_or_else(PoisonError::into_inner).note(draw.size, key);
+        rig.try_input(bench, &input, draw).inspect(|_| on_case())
     })?;
     let cases = found.as_ref().map_or(tried.into_inner(), |(at, _)| *at as u64 + 1);
     let largest_size = draws().take(cases as usize).map(|draw| draw.size).max().unwrap_or(0);
-    Ok(Search { cases, largest_size, found: found.map(|(_, found)| found) })
+    let variety = variety.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let is_seed_unused = !variety.has_varied && cases >= TELLING_CASES;
+    Ok(Search { cases, largest_size, is_seed_unused, found: found.map(|(_, found)| found) })
+}
+
+/// Whether the seed makes a difference to the generator.
+#[derive(Default)]
+struct Variety {
+    first_of_size: HashMap<u64, Key>,
+    has_varied: bool,
+}
+
+impl Variety {
+    fn note(&mut self, size: u64, input: Key) {
+        self.has_varied |= *self.first_of_size.entry(size).or_insert(input) != input;
+    }
 }
 
 /// The input and the answer of a new test. Refuses a name that is taken.
@@ -79,6 +107,13 @@ pub fn new_test_files(problem: &Problem, name: &str) -> Result<[PathBuf; 2]> {
 }
 
 impl Counterexample {
+    /// The test that has this input already.
+    pub fn twin<'a>(&self, problem: &'a Problem) -> Option<&'a Test> {
+        problem.tests.iter().find(|test| {
+            read_test_file(&test.input, problem.line_ends).is_ok_and(|it| it == self.input)
+        })
+    }
+
     /// The answer comes first, since an input without one would stop every run.
     pub fn save(&self, rewriter: &Rewriter, [input, answer]: &[PathBuf; 2]) -> Result<()> {
         self.answer.iter().try_for_each(|bytes| rewriter.create(answer, bytes))?;

@@ -95,22 +95,26 @@ impl<'a> Rig<'a> {
         !self.validators.is_empty()
     }
 
+    pub(super) fn generate(&self, bench: &mut Bench, draw: Draw) -> Result<Vec<u8>> {
+        let made = self.generator.make(bench, draw.seed, draw.size)?;
+        made.map_err(|how| Error::Judge(with_size_advice(how, draw)))
+    }
+
     /// Only an input that shows something is validated, which saves a run on all the others.
-    pub(super) fn try_draw(&self, bench: &mut Bench, draw: Draw) -> Result<Option<Counterexample>> {
+    pub(super) fn try_input(
+        &self,
+        bench: &mut Bench,
+        input: &[u8],
+        draw: Draw,
+    ) -> Result<Option<Counterexample>> {
         let Draw { seed, size } = draw;
-        let advised = |what: String| {
-            let advice =
-                format!("; if that size is too large, pass --max-size {}", size.max(2) - 1);
-            what + if size > 1 { &advice } else { "" }
-        };
-        let made = self.generator.make(bench, seed, size)?;
-        let input = made.map_err(|how| Error::Judge(advised(how)))?;
-        let trial = self.run(bench, &input, draw);
+        let advised = |what| with_size_advice(what, draw);
+        let trial = self.run(bench, input, draw);
         if matches!(trial, Ok(Trial::Passed)) {
             return Ok(None);
         }
         let origin = format!("the input of `{} {seed} {size}`", self.generator.name);
-        if let Some(why) = self.objection(bench, &input)? {
+        if let Some(why) = self.objection(bench, input)? {
             return Err(Error::Unusable(advised(format!("{origin} is not legal: {why}"))));
         }
         match trial {
@@ -165,5 +169,12 @@ impl<'a> Rig<'a> {
         let file = NamedTempFile::new_in(&self.folder);
         file.and_then(|mut file| file.write_all(bytes).map(|()| file))
             .map_err(|cause| Error::cannot("write a temporary file", cause))
+    }
+}
+
+fn with_size_advice(what: String, draw: Draw) -> String {
+    match draw.size {
+        size @ 2.. => format!("{what}; if that size is too large, pass --max-size {}", size - 1),
+        _ => what,
     }
 }

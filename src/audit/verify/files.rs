@@ -1,11 +1,12 @@
 //! What can be told from the test files and settings, without running anything.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::Level::{Advice, Error, Warning};
-use super::{Check, Finding, Subject, Topic};
+use super::{Check, Finding, Subject, Topic, has_judge};
 use crate::audit::crew::Crew;
+use crate::audit::naming::answer_path;
 use crate::audit::programs::read_test_file;
 use crate::audit::tidy;
 use crate::model::text::visible;
@@ -40,10 +41,6 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     Ok(vec![Check::new(Topic::Files, facts.join(", "), findings)])
 }
 
-fn has_judge(problem: &Problem) -> bool {
-    !problem.checkers.is_empty() || problem.interactor.is_some()
-}
-
 fn unpaired(subject: &Subject) -> Vec<Finding> {
     let problem = subject.whole;
     let mut findings = Vec::new();
@@ -52,10 +49,13 @@ fn unpaired(subject: &Subject) -> Vec<Finding> {
         findings.push(subject.finding(Error, subject.home(), "no tests found", fix));
     }
     let uses_answers = problem.tests.iter().any(|test| test.answer.is_some());
-    let write_it = format!("write it, or run {}", subject.command("answers", ""));
+    let reference: &[_] = if problem.reference.is_some() { &[] } else { &["--reference", "FILE"] };
+    let write_it = format!("write it, or run {}", subject.command("answers", reference));
+    let mut awaiting_input = HashSet::new();
     for Test { input, answer, .. } in &problem.tests {
         if !input.exists() {
-            let fix = format!("run {}", subject.command("generate", ""));
+            let fix = format!("run {}", subject.command("generate", &[]));
+            awaiting_input.insert(answer_path(problem, input));
             findings.push(subject.finding(Error, input, "is listed, but not generated yet", fix));
         } else if answer.is_none() && !has_judge(problem) {
             findings.push(subject.finding(Error, input, "has no answer", &write_it));
@@ -64,7 +64,8 @@ fn unpaired(subject: &Subject) -> Vec<Finding> {
             findings.push(subject.finding(Warning, input, message, &write_it));
         }
     }
-    findings.extend(problem.stray_answers.iter().map(|answer| {
+    let strays = problem.stray_answers.iter().filter(|answer| !awaiting_input.contains(*answer));
+    findings.extend(strays.map(|answer| {
         subject.finding(Error, answer, "has no input", "add its input, or remove it")
     }));
     findings
@@ -174,12 +175,10 @@ fn points(subject: &Subject) -> Vec<Finding> {
 }
 
 fn untidy(subject: &Subject) -> Result<Vec<Finding>> {
-    let fix = format!("run {}", subject.command("verify", "--fix"));
-    let findings = Crew::new(subject.shop).map(tidy::text_files(subject.whole), |_, file| {
-        Ok(tidy::inspect(file)?.map(|found| Finding {
-            line: Some(found.first_line),
-            ..subject.finding(Warning, file, format!("has {}", found.kinds.join(" and ")), &fix)
-        }))
-    })?;
-    Ok(findings.into_iter().flatten().collect())
+    let fix = format!("run {}", subject.command("verify", &["--fix"]));
+    let findings = tidy::find(subject.shop, subject.whole)?.into_iter().map(|found| Finding {
+        line: Some(found.first_line),
+        ..subject.finding(Warning, found.file, format!("has {}", found.kinds.join(" and ")), &fix)
+    });
+    Ok(findings.collect())
 }

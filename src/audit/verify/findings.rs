@@ -2,13 +2,10 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use super::Run;
 use crate::model::Detail;
 
 /// All that is known of one problem.
-#[derive(Serialize, Deserialize)]
 pub struct Report {
     pub problem: String,
     /// The names of the tests that were judged.
@@ -18,7 +15,6 @@ pub struct Report {
 }
 
 /// One line of the checklist.
-#[derive(Serialize, Deserialize)]
 pub struct Check {
     pub topic: Topic,
     /// What was checked, or why nothing was.
@@ -29,7 +25,7 @@ pub struct Check {
 }
 
 /// In the order of the checklist.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {
     Files,
     Inputs,
@@ -44,7 +40,7 @@ pub enum Topic {
     Mutants,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Finding {
     pub level: Level,
     /// As messages name it.
@@ -56,7 +52,7 @@ pub struct Finding {
     pub detail: Option<Box<Detail>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     /// It never fails a run.
     Advice,
@@ -73,6 +69,10 @@ impl Report {
 
     pub fn level(&self) -> Option<Level> {
         self.findings().map(|finding| finding.level).max()
+    }
+
+    pub fn passes(&self, is_strict: bool) -> bool {
+        !self.level().is_some_and(|level| level.fails(is_strict))
     }
 }
 

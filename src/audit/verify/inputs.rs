@@ -161,7 +161,7 @@ pub fn regenerate(subject: &Subject) -> Result<Vec<Check>> {
                 );
                 let fix = format!(
                     "run {}, or take it off the `generated` list",
-                    subject.command("generate", "")
+                    subject.command("generate", &[])
                 );
                 Some(subject.finding(Error, &recipe.input, message, fix))
             }

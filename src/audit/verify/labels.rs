@@ -24,7 +24,7 @@ pub fn answers(subject: &Subject, field: &Field) -> Check {
         let TestResult { verdict, message, .. } = result;
         let finding = match (verdict, test.answer.as_ref().filter(|_| has_plain_answers(problem))) {
             (Verdict::WrongAnswer, Some(answer)) => {
-                let update = subject.command("answers", "--update");
+                let update = subject.command("answers", &["--update"]);
                 let fix = format!("if the reference is right, run {update}; otherwise mend {name}");
                 let message = format!("disagrees with the reference: {message}");
                 let diff = result.detail.iter().flat_map(|it| &it.mismatch).flat_map(|it| &it.diff);
@@ -178,11 +178,8 @@ impl Promise<'_> {
             "add a harder test, lower the time limit, or give it another label".into()
         } else if subject.ready.generator.is_some() {
             let file = subject.shown(&self.contestant.file(subject));
-            let flags = format!("{} --save NAME", shlex::try_quote(&file).unwrap_or_default());
-            format!(
-                "add a test that catches it; {} looks for one",
-                subject.command("stress", &flags)
-            )
+            let stress = subject.command("stress", &[&file, "--save", "NAME"]);
+            format!("add a test that catches it; {stress} looks for one")
         } else {
             "add a test that catches it, or give it another label".into()
         }

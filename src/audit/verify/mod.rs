@@ -1,7 +1,4 @@
 //! Checks that a problem's tests are right, and that they catch wrong solutions.
-//!
-//! A [`Subject`] lists its [`Part`]s. None needs another, so any of them can be examined anywhere;
-//! [`Subject::conclude`] then joins their outcomes into a report, and runs nothing.
 
 mod checker;
 mod files;
@@ -17,39 +14,17 @@ mod tool_tests;
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
 pub use findings::{Check, Finding, Level, Report, Topic};
 use runs::Contestant;
 pub use runs::Run;
 pub use share::share;
 
 use super::Workshop;
+use super::crew::Crew;
 use crate::batch;
-use crate::model::text::visible_lines;
+use crate::build::Purpose;
+use crate::model::text::{visible, visible_lines};
 use crate::model::{Error, Problem, Result, Test};
-
-/// A piece of the work on one problem.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Part {
-    Files,
-    /// Of the inputs, and of the validator itself.
-    Validation,
-    Generator,
-    Checker,
-    ToolTests,
-    /// The reference or a labelled solution, on every test.
-    Solution(usize),
-    /// At most this many.
-    Mutants(usize),
-}
-
-#[derive(Serialize, Deserialize)]
-pub enum Outcome {
-    Check(Check),
-    /// Of the [`Part::Solution`] with this number.
-    Run(usize, Box<Run>),
-}
 
 type Examination<'a> = &'a dyn Fn(&Subject) -> Result<Vec<Check>>;
 
@@ -62,13 +37,15 @@ pub struct Subject<'a> {
     contestants: Vec<Contestant>,
     /// Where the package stores no time limit: how it came about, or why there is none.
     derivation: Option<Result<String, String>>,
+    /// The user's flags that a suggested command needs too.
+    flags: &'a [String],
 }
 
 impl<'a> Subject<'a> {
-    pub fn prepare(shop: Workshop<'a>, whole: &'a Problem) -> Result<Self> {
+    pub fn prepare(shop: Workshop<'a>, whole: &'a Problem, flags: &'a [String]) -> Result<Self> {
         let mut ready = whole.clone();
-        let has_judge = !whole.checkers.is_empty() || whole.interactor.is_some();
-        let is_ready = |test: &Test| test.input.exists() && (has_judge || test.answer.is_some());
+        let is_ready =
+            |test: &Test| test.input.exists() && (has_judge(whole) || test.answer.is_some());
         if !whole.tests.iter().all(is_ready) {
             ready.retain_tests(is_ready);
         }
@@ -77,7 +54,7 @@ impl<'a> Subject<'a> {
             Err(Error::Interrupted) => return Err(Error::Interrupted),
             Err(error) => Some(Err(visible_lines(error.to_string()))),
         };
-        Ok(Self { shop, whole, contestants: runs::contestants(&ready), ready, derivation })
+        Ok(Self { shop, whole, contestants: runs::contestants(&ready), ready, derivation, flags })
     }
 
     /// As it is judged.
@@ -85,73 +62,63 @@ impl<'a> Subject<'a> {
         &self.ready
     }
 
-    pub fn parts(&self, most_mutants: Option<usize>) -> Vec<Part> {
-        let mut parts = vec![Part::Files, Part::Validation, Part::Generator, Part::ToolTests];
-        if !self.ready.tests.is_empty() {
-            parts.push(Part::Checker);
-            parts.extend((0..self.contestants.len()).map(Part::Solution));
-            parts.extend(most_mutants.map(Part::Mutants));
-        }
-        parts
-    }
-
     /// The only error is an interruption. `on_activity` is told what is being done.
     pub fn examine(
         &self,
-        parts: &[Part],
+        most_mutants: Option<usize>,
         on_activity: &dyn Fn(&'static str),
-    ) -> Result<Vec<Outcome>> {
-        let mut outcomes = Vec::new();
-        let mut solutions = Vec::new();
-        for &part in parts {
-            let (topic, activity, check): (_, _, Examination) = match part {
-                Part::Files => (Topic::Files, "reading the tests", &files::check),
-                Part::Validation => (Topic::Inputs, "validating inputs", &inputs::validate),
-                Part::Generator => (Topic::Generator, "generating inputs", &inputs::regenerate),
-                Part::Checker => (Topic::Checker, "trying the checker", &checker::check),
-                Part::ToolTests => (Topic::ToolTests, "trying the tools", &tool_tests::check),
-                Part::Mutants(most) => {
-                    (Topic::Mutants, "judging mutants", &move |it| mutate::check(it, most))
-                }
-                Part::Solution(number) => {
-                    solutions.push(number);
-                    continue;
-                }
-            };
+    ) -> Result<Report> {
+        on_activity("building");
+        self.build_all()?;
+        let mut checks = Vec::new();
+        let mut make = |topic, activity, check: Examination| {
             on_activity(activity);
-            let checks =
-                check(self).or_else(|error| self.unfinished(topic, error).map(|it| vec![it]))?;
-            outcomes.extend(checks.into_iter().map(Outcome::Check));
-        }
-        on_activity("judging solutions");
-        let runs = solutions.iter().zip(runs::judge(self, &solutions)?);
-        outcomes.extend(runs.map(|(&number, run)| Outcome::Run(number, Box::new(run))));
-        Ok(outcomes)
-    }
-
-    /// Takes the outcomes of all parts, in any order.
-    pub fn conclude(&self, outcomes: Vec<Outcome>) -> Report {
-        let (mut checks, mut runs) = (Vec::new(), Vec::new());
-        for outcome in outcomes {
-            match outcome {
-                Outcome::Check(check) => checks.push(check),
-                Outcome::Run(number, run) => runs.push((number, *run)),
-            }
-        }
-        runs.sort_by_key(|(number, _)| *number);
-        let pairs: Vec<_> =
-            runs.iter().map(|(number, run)| (&self.contestants[*number], run)).collect();
+            let made =
+                check(self).or_else(|error| self.unfinished(topic, error).map(|it| vec![it]));
+            made.map(|made| checks.extend(made))
+        };
+        make(Topic::Files, "reading the tests", &files::check)?;
+        make(Topic::Inputs, "validating inputs", &inputs::validate)?;
+        make(Topic::Generator, "generating inputs", &inputs::regenerate)?;
+        make(Topic::ToolTests, "trying the tools", &tool_tests::check)?;
+        let mut runs = Vec::new();
         if !self.ready.tests.is_empty() {
+            make(Topic::Checker, "trying the checker", &checker::check)?;
+            if let Some(most) = most_mutants {
+                make(Topic::Mutants, "judging mutants", &|it| mutate::check(it, most))?;
+            }
+            on_activity("judging solutions");
+            runs = runs::judge(self)?;
+            let field: Vec<_> = self.contestants.iter().zip(&runs).collect();
             let rules = [labels::answers, labels::solutions, timing::check, strength::check];
-            checks.extend(rules.map(|rule| rule(self, &pairs)));
+            checks.extend(rules.map(|rule| rule(self, &field)));
         }
         checks.sort_by_key(|check| check.topic);
-        Report {
+        Ok(Report {
             problem: self.whole.name.clone(),
             tests: self.ready.tests.iter().map(|test| test.name.clone()).collect(),
             checks,
-            runs: runs.into_iter().map(|(_, run)| run).collect(),
-        }
+            runs,
+        })
+    }
+
+    /// Side by side. The builder remembers each outcome, for the check that needs it.
+    fn build_all(&self) -> Result<()> {
+        let (builder, problem) = (self.shop.builder, &self.ready);
+        let judges = problem.checkers.iter().chain(&problem.interactor).map(|it| &it.source);
+        let generator = problem.generator.iter().filter(|_| !problem.recipes.is_empty());
+        let tools = problem.validators.iter().map(|it| &it.source).chain(judges).chain(generator);
+        let tools = tools.map(|source| -> Box<dyn Fn() + Send> {
+            Box::new(move || drop(builder.tool(source, "program")))
+        });
+        let solutions = self.contestants.iter().map(|it| -> Box<dyn Fn() + Send> {
+            Box::new(move || drop(builder.submission(&it.submission, problem, Purpose::Solution)))
+        });
+        let built = Crew::new(self.shop).map(tools.chain(solutions), |_, build| {
+            build();
+            Ok(())
+        });
+        built.map(drop)
     }
 
     /// A check that could not be made has not passed.
@@ -197,9 +164,22 @@ impl<'a> Subject<'a> {
     }
 
     /// A command for this problem, ready to be pasted into a shell.
-    fn command(&self, name: &str, flags: &str) -> String {
-        let home = self.shown(self.home());
-        let home = shlex::try_quote(&home).unwrap_or_default();
-        format!("`{}`", format!("juror {name} {home} {flags}").trim_end())
+    fn command(&self, name: &str, arguments: &[&str]) -> String {
+        let is_here = std::env::current_dir().is_ok_and(|here| here == self.home());
+        let (home, caveat) = match self.shop.found.is_temporary(self.home()) {
+            true => ("FOLDER".into(), " on the unpacked zip"),
+            false if is_here => (".".into(), ""),
+            false => (self.shown(self.home()), ""),
+        };
+        // `generate` runs no solution, and judges nothing.
+        let flags = self.flags.iter().filter(|_| name != "generate").map(String::as_str);
+        let words = ["juror", name, &home].into_iter().chain(arguments.iter().copied());
+        let line = shlex::try_join(words.chain(flags)).unwrap_or_default();
+        format!("`{}`{caveat}", visible(line))
     }
+}
+
+/// Whether a program decides what is right, so that a test needs no answer.
+fn has_judge(problem: &Problem) -> bool {
+    !problem.checkers.is_empty() || problem.interactor.is_some()
 }

@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
 use super::Subject;
 use crate::audit::crew::Crew;
 use crate::audit::programs::judge_patiently;
@@ -29,7 +27,6 @@ pub struct Contestant {
 }
 
 /// One row of the matrix of solutions against tests.
-#[derive(Serialize, Deserialize)]
 pub struct Run {
     pub name: String,
     /// `None` for a reference that is not among the labelled solutions.
@@ -40,7 +37,7 @@ pub struct Run {
 }
 
 /// The test on which a solution comes nearest to its time limit, or goes furthest past it.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub struct Peak {
     pub test: usize,
     /// Its time as a multiple of its limit.
@@ -106,10 +103,10 @@ impl Contestant {
     }
 }
 
-/// A run for each of the contestants with these numbers.
-pub fn judge(subject: &Subject, numbers: &[usize]) -> Result<Vec<Run>> {
+/// A run for each contestant.
+pub fn judge(subject: &Subject) -> Result<Vec<Run>> {
     let (builder, problem) = (subject.shop.builder, &subject.ready);
-    let contestants = numbers.iter().map(|&number| &subject.contestants[number]);
+    let contestants = subject.contestants.iter();
     let checked: Vec<_> =
         contestants.map(|it| (it, builder.check_usable(&it.submission, problem))).collect();
     let entries = checked.iter().filter(|(_, usable)| usable.is_ok()).map(|(it, _)| Entry {

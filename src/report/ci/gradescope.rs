@@ -9,7 +9,7 @@ use super::suites::{explained, standing};
 use crate::model::text::{visible, visible_lines};
 use crate::model::units::{show_size, show_time};
 use crate::model::{Points, Test, TestResult, Verdict};
-use crate::report::Judgement;
+use crate::report::{Judgement, json_line};
 
 /// The default at the top, `simple_format`, would render a program's output as HTML.
 const PLAIN: &str = "text";
@@ -56,14 +56,13 @@ pub fn write(judgements: &[Judgement], total: Points, out: &mut dyn Write) -> io
         stdout_visibility: "hidden",
         tests: judgements.iter().flat_map(|it| entries(it, judgements.len() > 1)).collect(),
     };
-    serde_json::to_writer_pretty(&mut *out, &results)?;
-    writeln!(out)
+    json_line::write(&results, out)
 }
 
 /// For a hand-in that holds no program, which its student can mend and hand in again.
 pub fn write_refusal(why: &str, out: &mut dyn Write) -> io::Result<()> {
     let output = format!("The submission could not be judged:\n{}", visible_lines(why));
-    writeln!(out, "{}", json!({"score": 0, "output": output, "output_format": PLAIN}))
+    json_line::write(&json!({"score": 0, "output": output, "output_format": PLAIN}), out)
 }
 
 /// The problem's own entry has its score; those of its tests have none, so that all add up.

@@ -68,8 +68,7 @@ pub fn write(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
         hosts: &class.hosts,
         results: class,
     };
-    serde_json::to_writer(&mut *out, &document)?;
-    writeln!(out)
+    crate::report::json_line::write(&document, out)
 }
 
 /// One at a time, since all at once would double the memory that a class takes.

@@ -34,9 +34,7 @@ pub fn draw(report: &Report, is_verbose: bool) -> String {
 
 /// The last line.
 pub fn conclusion(reports: &[Report], is_strict: bool) -> String {
-    let passed =
-        reports.iter().filter(|it| !it.level().is_some_and(|level| level.fails(is_strict)));
-    let passed = passed.count();
+    let passed = reports.iter().filter(|report| report.passes(is_strict)).count();
     let of =
         |level| reports.iter().flat_map(Report::findings).filter(|it| it.level == level).count();
     let mut counts = vec![count(of(Level::Error), "error"), count(of(Level::Warning), "warning")];

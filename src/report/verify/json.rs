@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use crate::audit::verify::{Check, Finding, Report, Run};
+use crate::report::json_line;
 
 const SCHEMA: u32 = 1;
 
 pub fn write(reports: &[Report], is_strict: bool, out: &mut dyn Write) -> io::Result<()> {
-    let passes = |report: &Report| !report.level().is_some_and(|level| level.fails(is_strict));
+    let passes = |report: &Report| report.passes(is_strict);
     let problems = reports.iter().map(|report| {
         json!({
             "problem": report.problem,
@@ -22,18 +23,20 @@ pub fn write(reports: &[Report], is_strict: bool, out: &mut dyn Write) -> io::Re
     let problems: Value = problems.collect();
     let document =
         json!({"schema": SCHEMA, "passed": reports.iter().all(passes), "problems": problems});
-    serde_json::to_writer(&mut *out, &document)?;
-    writeln!(out)
+    json_line::write(&document, out)
 }
 
 fn check(check: &Check) -> Value {
-    let finding = |Finding { level, file, line, message, fix, .. }: &Finding| json!({"level": level.name(), "file": file, "line": line, "message": message, "fix": fix});
     json!({
         "name": check.topic.to_string(),
         "status": check.status(),
         "summary": check.summary,
         "findings": check.findings.iter().map(finding).collect::<Value>(),
     })
+}
+
+fn finding(Finding { level, file, line, message, fix, .. }: &Finding) -> Value {
+    json!({"level": level.name(), "file": file, "line": line, "message": message, "fix": fix})
 }
 
 fn solution(report: &Report, run: &Run) -> Value {
