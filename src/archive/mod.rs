@@ -10,11 +10,14 @@ use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
+use zip::result::ZipError;
 
 use crate::model::text::visible;
 use crate::model::units::{GIB, show_size};
 use crate::model::{Error, Result};
 
+/// In bytes, for one part of a path.
+const LONGEST_NAME: usize = 255;
 const LONGEST_LINK: u64 = 4096;
 /// Where a link points once it has been found to leave its zip. No such file can be unpacked.
 const NOWHERE: &str = "._outside the zip";
@@ -100,9 +103,12 @@ impl Fault {
     }
 }
 
-impl From<zip::result::ZipError> for Fault {
-    fn from(cause: zip::result::ZipError) -> Self {
-        Self::Zip(cause.to_string())
+impl From<ZipError> for Fault {
+    fn from(cause: ZipError) -> Self {
+        Self::Zip(match cause {
+            ZipError::InvalidArchive(_) => "it is damaged, cut short or not a zip".into(),
+            cause => cause.to_string(),
+        })
     }
 }
 
@@ -156,7 +162,8 @@ fn admit(
         let entry = archive.by_index_data(index)?;
         // Zips made on Windows may have backslashes between folders.
         let text = entry.name()?.replace('\\', "/");
-        let name: PathBuf = text.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        let parts = text.split('/').filter(|part| !matches!(*part, "" | "."));
+        let name: PathBuf = parts.map(shortened).collect();
         if name.iter().any(|part| part == "..") {
             return Err(Fault::of(&name, "this path leads out of the zip"));
         }
@@ -187,6 +194,16 @@ fn admit(
     allowance.bytes -= bytes;
     allowance.entries -= entries;
     Ok(wanted)
+}
+
+/// Platforms put a student's name before a file's, which may then be too long for Linux.
+fn shortened(name: &str) -> String {
+    if name.len() <= LONGEST_NAME {
+        return name.into();
+    }
+    let half = (LONGEST_NAME - '…'.len_utf8()) / 2;
+    let (end, start) = (name.floor_char_boundary(half), name.ceil_char_boundary(name.len() - half));
+    format!("{}…{}", &name[..end], &name[start..])
 }
 
 /// Copies an entry, which must be no larger than the size that the allowance was charged for.

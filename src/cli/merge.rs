@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::exit::Status;
 use super::grade::outputs::{OutputFlags, Outputs};
+use super::grade::places;
 use crate::batch::class;
 use crate::model::Result;
 use crate::store::Store;
@@ -30,7 +31,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let shards =
         args.folders.iter().map(|folder| Store::open(folder)).collect::<Result<Vec<_>>>()?;
     let (class, _) = class::merge(&shards.iter().collect::<Vec<_>>())?;
-    let mut store = Store::create(&args.out)?;
+    let mut store = places::store_in(&args.out)?;
     store.hold_alone(&mut outputs.waiting(&args.out, None))?;
     shards.iter().try_for_each(|shard| store.adopt_results(shard))?;
     outputs.publish(&store, class)

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::units::nanoseconds;
-use super::{Account, Attention, Points, SubmissionResult, Verdict, exact};
+use super::{Account, Attention, Points, SubmissionResult, Team, Verdict, exact};
 
 /// How many failed tests of a hand-in keep their [`super::Detail`]: this many visible ones, and
 /// as many hidden ones. It bounds memory and the size of reports.
@@ -58,6 +58,11 @@ pub struct GradedStudent {
     /// Unique in the class. It may hold any printable character.
     pub id: String,
     pub account: Option<Account>,
+    /// Whether a gradebook's row gave the account.
+    #[serde(default)]
+    pub is_in_gradebook: bool,
+    #[serde(default)]
+    pub team: Option<Team>,
     /// One for each problem, in their order.
     pub cells: Vec<Cell>,
 }

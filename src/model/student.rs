@@ -12,8 +12,19 @@ pub struct Student {
     /// Unique in the class, and the same from run to run. It may hold any printable character.
     pub id: String,
     pub account: Option<Account>,
+    /// Whether a gradebook's row gave the account. A number from a download may be a team's.
+    pub is_in_gradebook: bool,
+    pub team: Option<Team>,
     /// One for each problem, in their order.
     pub work: Vec<Work>,
+}
+
+/// The Moodle group whose work is a student's.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Team {
+    pub name: String,
+    /// The default group has none.
+    pub number: Option<u64>,
 }
 
 /// Who a student is to the learning platform.
@@ -52,6 +63,8 @@ pub struct HandIn {
     /// The path below the submissions, through any zips.
     pub shown: String,
     pub late: bool,
+    /// Set if files that it may need were left out, so that a compile error may be juror's doing.
+    pub if_uncompilable: Option<Attention>,
 }
 
 /// One entry under "needs attention". All text here is safe to print.

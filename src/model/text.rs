@@ -42,6 +42,19 @@ fn is_invisible(c: char) -> bool {
     c.is_control() || (c.is_whitespace() && c != ' ') || (c.width() == Some(0) && !is_mark)
 }
 
+/// `a, b and c`, cut short if it is long.
+pub fn listed(items: &[String]) -> String {
+    const MOST_LISTED: usize = 5;
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        [most @ .., last] if items.len() <= MOST_LISTED + 1 => {
+            format!("{} and {last}", most.join(", "))
+        }
+        _ => format!("{} and {} more", items[..MOST_LISTED].join(", "), items.len() - MOST_LISTED),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

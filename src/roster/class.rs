@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::layout::unclaimed;
-use super::names::{Attempt, folded};
+use super::names::{Attempt, folded, plain};
 use super::overrides::{ALL, Action, Overrides, line};
 use super::person::Person;
 use super::{Context, identity, list};
@@ -31,9 +31,7 @@ pub fn enrol(
     assign_rules(&mut people, overrides)?;
     people.retain(|person| !person.rules(context).any(|rule| matches!(rule.action, Action::Drop)));
     people.sort_by(|a, b| alphanumeric_sort::compare_str(&a.id, &b.id));
-    people.sort_by(|a, b| {
-        alphanumeric_sort::compare_str(a.name.to_lowercase(), b.name.to_lowercase())
-    });
+    people.sort_by(|a, b| alphanumeric_sort::compare_str(plain(&a.name), plain(&b.name)));
     note_namesakes(&mut people, attention);
     for Person { id, attention: own, .. } in &mut people {
         attention

@@ -58,6 +58,7 @@ impl Clock {
     }
 
     /// The teacher's word counts first, then a real time against the deadline, then the platform's.
+    /// Only Moodle knows how long an extension lasts.
     pub fn is_late<'a>(
         &self,
         person: &Person,
@@ -70,6 +71,7 @@ impl Clock {
         });
         let timed = self
             .deadline
+            .filter(|_| !person.status.has_extension)
             .zip(self.time(person, files.clone()))
             .map(|(due, at)| at.as_second() > due.as_second());
         let marked = || person.status.marked_late || files.clone().any(|file| file.marked_late);

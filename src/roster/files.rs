@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 
 use super::layout::{Top, children};
-use super::names::{extension, is_among};
+use super::names::{Claim, ProblemNames, extension, is_among};
 use super::overrides::{Rule, is_ignored};
 use super::scratch::Scratch;
-use super::{Code, Context};
+use super::{Code, Context, platform};
 use crate::archive::{self, Allowance};
 use crate::model::text::visible;
 use crate::model::units::MIB;
@@ -23,7 +23,8 @@ const LITTER: &str = "Thumbs.db desktop.ini $RECYCLE.BIN";
 const TOOLS_FOLDERS: &str = "__pycache__ node_modules target CMakeFiles venv site-packages";
 const BYPRODUCTS: &str = "o obj exe class pyc a so dll pdb ilk gch d ppu bak orig swp swo tmp log \
     iml sln vcxproj filters user cbp depend layout dev win lock cmake gradle in out ans";
-const PROJECT_FILES: &str = "Makefile CMakeLists CMakeCache Cargo README LICENSE pom package go";
+const PROJECT_FILES: &str = "Makefile CMakeLists CMakeCache Cargo README LICENSE pom package go \
+    requirements pyproject";
 const OTHER_ARCHIVES: &str = "rar 7z tar gz tgz bz2 xz zst jar";
 const OTHER_LANGUAGES: &str = "cs kt rb php swift scala hs ml ts lua pl r jl m dart vb fs zig nim \
     rkt scm lisp f90 asm ipynb c cpp cc py java rs js pas";
@@ -63,6 +64,17 @@ impl File {
         self.inner.display().to_string()
     }
 
+    /// The problems that its path names. In Canvas, `1-2.c` is only a third upload of `1.c`.
+    pub fn claim(&self, student: &str, names: &ProblemNames) -> Claim {
+        let mut claim = names.claim(&self.inner, student);
+        if self.upload.is_none() && claim.by_file {
+            claim.problems.extend(names.numbered_at_end(&self.inner));
+            claim.problems.sort_unstable();
+            claim.problems.dedup();
+        }
+        claim
+    }
+
     pub fn is_code(&self) -> bool {
         matches!(self.kind, Kind::Source(_) | Kind::Header)
     }
@@ -70,7 +82,9 @@ impl File {
 
 /// What systems and editors leave behind, which is never anybody's work.
 pub fn is_litter(name: &str) -> bool {
-    name.starts_with(['.', '~']) || is_among(name, LITTER) || archive::is_litter(name.as_ref())
+    // A student who has only one name is often enrolled as `. Priya`.
+    let is_hidden = name.starts_with(['.', '~']) && platform::moodle(name).is_none();
+    is_hidden || is_among(name, LITTER) || archive::is_litter(name.as_ref())
 }
 
 /// Whether this is `sum.cpp.txt`, as Notepad saves `sum.cpp`.

@@ -145,8 +145,13 @@ impl Joiner<'_> {
             && (self.people.len() > 1 || names.contains(&"Participant".to_owned()));
         for (entry, owner) in self.entries.iter().zip(&mut self.owner) {
             let person = entry.account.as_ref().and_then(|account| accounts.get(account).copied());
-            *owner =
-                owner.or(person.filter(|&at| is_anonymous || names_agree(&self.people[at], entry)));
+            let is_it = |person: &Person| {
+                is_anonymous
+                    || person.name == person.key
+                    || (names_agree(&person.name, entry)
+                        && !names_another(person, entry, self.entries))
+            };
+            *owner = owner.or(person.filter(|&at| is_it(&self.people[at])));
         }
     }
 
@@ -219,14 +224,23 @@ pub fn is_comparable(person: &Person, entries: &[Entry]) -> bool {
 }
 
 /// A team's download has its name beside a number that is, or may be, one student's.
-fn names_agree(person: &Person, entry: &Entry) -> bool {
-    let found = folded(&person.name);
+pub fn names_agree(name: &str, entry: &Entry) -> bool {
+    let found = folded(name);
     let is_alike = |listed: &String| {
         found.contains(listed) || strsim::normalized_levenshtein(&found, listed) > 0.7
     };
-    entry.name.is_empty()
-        || person.name == person.key
-        || rotations(&entry.name).iter().any(is_alike)
+    entry.name.is_empty() || rotations(&entry.name).iter().any(is_alike)
+}
+
+/// Teams call themselves `Ada Byron and Bob Ng`.
+fn names_another(person: &Person, entry: &Entry, entries: &[Entry]) -> bool {
+    let found = folded(&person.name);
+    let mut rests = rotations(&entry.name).into_iter().filter_map(|own| {
+        found.split_once(&own).map(|(before, after)| format!("{before} {after}"))
+    });
+    rests.find(|rest| rest != " ").is_some_and(|rest| {
+        entries.iter().flat_map(|other| rotations(&other.name)).any(|name| rest.contains(&name))
+    })
 }
 
 pub fn words(name: &str) -> Vec<String> {

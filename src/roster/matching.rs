@@ -1,8 +1,9 @@
 //! Gives one student's programs to the problems, and says what is left in doubt.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::Context;
 use super::attempts::{Candidate, supersedes};
 use super::deadline::Clock;
 use super::files::{self, File, Kind};
@@ -12,7 +13,7 @@ use super::overrides::{ALL, Action, Rule, line};
 use super::person::Person;
 use super::programs::{Codebase, Program};
 use super::scratch::Scratch;
-use super::{Context, listed};
+use crate::model::text::listed;
 use crate::model::{Attention, HandIn, Result, Work};
 
 const MOST_CHOICES: usize = 8;
@@ -24,6 +25,8 @@ pub struct Matcher<'a> {
     code: Codebase,
     /// Files that are graded, or that an entry under "needs attention" already names.
     accounted: BTreeSet<usize>,
+    /// For each problem where juror chose the program, the file that starts it.
+    entries: BTreeMap<usize, usize>,
     attention: Vec<Attention>,
 }
 
@@ -36,8 +39,8 @@ pub fn settle(
     scratch: &mut Scratch,
 ) -> Result<(Vec<Work>, Vec<Attention>)> {
     let code = Codebase::read(files, context);
-    let mut matcher =
-        Matcher { context, person, clock, code, accounted: BTreeSet::new(), attention: Vec::new() };
+    let (accounted, entries, attention) = Default::default();
+    let mut matcher = Matcher { context, person, clock, code, accounted, entries, attention };
     let mut work = vec![None; context.names.all().len()];
     let mut chosen = BTreeSet::new();
     for rule in person.rules(context) {
@@ -61,6 +64,9 @@ pub fn settle(
     let has_stray = programs.iter().any(|it| !it.is_aside && it.claim.problems.len() != 1);
     for (problem, work) in work.iter_mut().enumerate() {
         let mut own: Vec<_> = programs.iter().filter(|program| is_for(program, problem)).collect();
+        if *work == Some(Work::Missing) {
+            matcher.note_overruled(problem, &own);
+        }
         if work.is_some() {
             matcher.accounted.extend(own.iter().flat_map(|program| program.parts.values()));
             continue;
@@ -72,7 +78,12 @@ pub fn settle(
             *work = Some(matcher.choose(problem, own, scratch)?);
         }
     }
+    matcher.doubt_compile_errors(&mut work);
     let work = matcher.without_programs(work, &programs);
+    if person.status.is_draft && work.iter().any(|work| matches!(work, Work::HandedIn(_))) {
+        let reason = "Moodle shows the work as a draft; it is graded all the same".into();
+        matcher.attention.push(Attention::note(Some(&person.id), reason));
+    }
     matcher.note_unused(&work, &programs);
     Ok((work, matcher.attention))
 }
@@ -125,7 +136,8 @@ impl Matcher<'_> {
         let [program] = &programs[..] else { return Err(fault("must hold exactly one program")) };
         let late = self.clock.is_late(self.person, self.code.files.iter(), context);
         let source = copy.source(program, context, scratch)?;
-        Ok(Work::HandedIn(HandIn { source, shown: copy.files[program.entry].shown.clone(), late }))
+        let shown = copy.files[program.entry].shown.clone();
+        Ok(Work::HandedIn(HandIn { source, shown, late, if_uncompilable: None }))
     }
 
     fn hand_in(&mut self, program: &Program, scratch: &mut Scratch) -> Result<Work> {
@@ -135,6 +147,7 @@ impl Matcher<'_> {
             source: self.code.source(program, self.context, scratch)?,
             shown: self.code.files[program.entry].shown.clone(),
             late: self.clock.is_late(self.person, parts, self.context),
+            if_uncompilable: None,
         }))
     }
 
@@ -155,6 +168,7 @@ impl Matcher<'_> {
         self.accounted.extend(own.iter().flat_map(|program| program.parts.values()));
         let [earliest, ..] = own[..] else { return Ok(Work::Missing) };
         if own.iter().all(|program| code.are_identical(program, earliest)) {
+            self.entries.insert(problem, earliest.entry);
             return self.hand_in(earliest, scratch);
         }
         let candidate = |program: &Program| Candidate {
@@ -183,6 +197,7 @@ impl Matcher<'_> {
                 );
                 self.attention
                     .push(Attention::note(Some(&self.person.id), reason).offering(choices));
+                self.entries.insert(problem, latest.entry);
                 self.hand_in(latest, scratch)
             }
             None => {
@@ -191,6 +206,39 @@ impl Matcher<'_> {
                 self.attention.push(held.offering(choices));
                 Ok(Work::Unsettled(reason))
             }
+        }
+    }
+
+    /// The program may have come in after the teacher wrote `missing`.
+    fn note_overruled(&mut self, problem: usize, own: &[&Program]) {
+        let files: Vec<_> = own.iter().map(|it| self.code.files[it.entry].name()).collect();
+        if !files.is_empty() {
+            let (name, files) = (&self.context.names.all()[problem], listed(&files));
+            let reason =
+                format!("{name}: your overrides count it as missing, but there is {files}");
+            self.attention.push(Attention::note(Some(&self.person.id), reason));
+        }
+    }
+
+    /// Which files a program needs is told by a rough reading, whose slips must cost no mark.
+    fn doubt_compile_errors(&self, work: &mut [Option<Work>]) {
+        let (id, names, files) = (&self.person.id, &self.context.names, &self.code.files);
+        for (&problem, &entry) in &self.entries {
+            let left_out = (0..files.len()).filter(|at| {
+                !self.accounted.contains(at) && self.code.may_complete(*at, entry) && {
+                    let named = files[*at].claim(&self.person.name, names).problems;
+                    named.is_empty() || named.contains(&problem)
+                }
+            });
+            let left_out: Vec<_> = left_out.map(|at| files[at].name()).collect();
+            let Some(Work::HandedIn(hand_in)) = &mut work[problem] else { continue };
+            let (name, start) = (&names.all()[problem], files[entry].name());
+            let alone = ["use", id, name, &start];
+            let with: Vec<_> = alone.into_iter().chain(left_out.iter().map(|it| &it[..])).collect();
+            let reason =
+                format!("{name}: {start} does not compile, and may need {}", listed(&left_out));
+            let held = Attention::hold(id, reason).offering([line(&with), line(&alone)]);
+            hand_in.if_uncompilable = Some(held).filter(|_| !left_out.is_empty());
         }
     }
 
@@ -233,10 +281,7 @@ impl Matcher<'_> {
                 _ if strays.is_empty() => {
                     format!("no program was found, only {}", listed(&described))
                 }
-                _ => format!(
-                    "no program is clearly named after it, but there is {}",
-                    listed(&described)
-                ),
+                _ => format!("no program clearly has this name; found {}", listed(&described)),
             };
             let id = &self.person.id;
             let pairs = problems.iter().flat_map(|&problem| {
@@ -251,7 +296,15 @@ impl Matcher<'_> {
             let zeros =
                 if groups == 1 && which.len() > 1 { vec![ALL.to_owned()] } else { which.clone() };
             let choices = uses.chain(zeros.iter().map(|name| line(&["missing", id, name])));
-            let entry = Attention::hold(id, format!("{}: {reason}", listed(&which)));
+            let is_sealed = |&file: &usize| matches!(self.code.files[file].kind, Kind::Sealed(_));
+            let advice = files.iter().any(is_sealed).then(|| {
+                format!(
+                    "; to grade a copy of yours, write {}",
+                    line(&["use", id, &which[0], "PATH"])
+                )
+            });
+            let advice = advice.unwrap_or_default();
+            let entry = Attention::hold(id, format!("{}: {reason}{advice}", listed(&which)));
             self.attention.push(entry.offering(choices));
             problems.iter().for_each(|&problem| work[problem] = Work::Unsettled(reason.clone()));
         }
@@ -266,11 +319,13 @@ impl Matcher<'_> {
         has_nothing: bool,
     ) -> bool {
         let file = &self.code.files[at];
-        let claim = self.context.names.claim(&file.inner, &self.person.name);
+        let claim = file.claim(&self.person.name, &self.context.names);
         let is_named = claim.problems.contains(&problem);
         let is_open = is_named || claim.problems.is_empty();
         match (&file.kind, programs.iter().find(|program| program.entry == at)) {
             (Kind::Sealed(_), _) => is_open,
+            // `sum.zip` may hold the other problems too.
+            (_, Some(program)) if !program.is_aside && !claim.by_file => true,
             // Beginners call a solution `test.c`, so only a shell script is ruled out.
             (_, Some(program)) if self.code.language(program) != "shell" => is_open,
             _ if has_nothing => is_open,
@@ -303,15 +358,15 @@ impl Matcher<'_> {
             return;
         }
         let (id, names) = (&self.person.id, self.context.names.all());
-        let ignores = unused.iter().map(|&at| line(&["ignore", id, &self.code.files[at].name()]));
-        let uses = programs.iter().filter(|it| unused.contains(&it.entry)).flat_map(|program| {
+        let spare = programs.iter().filter(|it| !it.is_aside && unused.contains(&it.entry));
+        let uses = spare.flat_map(|program| {
             let problems = if work.len() == 1 { &[0][..] } else { &program.claim.problems };
             let file = self.code.files[program.entry].name();
             problems.iter().map(move |&problem| line(&["use", id, &names[problem], &file]))
         });
         let described: Vec<_> = unused.iter().map(|&at| self.described(at)).collect();
         let note = Attention::note(Some(id), format!("not used: {}", listed(&described)));
-        self.attention.push(note.offering(ignores.chain(uses).take(MOST_CHOICES)));
+        self.attention.push(note.offering(uses.take(MOST_CHOICES)));
     }
 }
 

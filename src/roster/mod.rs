@@ -29,12 +29,11 @@ pub use deadline::Deadline;
 pub use gradebook::Gradebook;
 use names::ProblemNames;
 use overrides::Overrides;
+use person::Person;
 use scratch::Scratch;
 use tempfile::TempDir;
 
 use crate::model::{Attention, Problem, Result, Student};
-
-const MOST_LISTED: usize = 5;
 
 /// What a file's name says that it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -99,7 +98,8 @@ pub fn read(submissions: &Path, problems: &[Problem], options: &Options) -> Resu
     for (person, files) in people.into_iter().zip(files) {
         let (work, entries) = matching::settle(&person, files, &clock, &context, &mut scratch)?;
         attention.extend(entries);
-        students.push(Student { name: person.name, id: person.id, account: person.account, work });
+        let Person { name, id, account, is_in_gradebook, team, .. } = person;
+        students.push(Student { name, id, account, is_in_gradebook, team, work });
     }
     let places: HashMap<_, _> = students.iter().map(|student| &student.id).zip(0..).collect();
     attention.sort_by_key(|entry| entry.student.as_ref().map(|id| places[id]));
@@ -130,17 +130,5 @@ impl<'a> Context<'a> {
         let mut namesakes = self.teachers.iter().filter(|own| own.file_name() == path.file_name());
         !path.is_symlink()
             && namesakes.any(|own| path.canonicalize().is_ok_and(|path| path == *own))
-    }
-}
-
-/// `a, b and c`, cut short if it is long.
-fn listed(items: &[String]) -> String {
-    match items {
-        [] => String::new(),
-        [only] => only.clone(),
-        [most @ .., last] if items.len() <= MOST_LISTED + 1 => {
-            format!("{} and {last}", most.join(", "))
-        }
-        _ => format!("{} and {} more", items[..MOST_LISTED].join(", "), items.len() - MOST_LISTED),
     }
 }

@@ -13,7 +13,8 @@ const FILLERS: &str =
     "p q t ex prob problem task question exercise part sol solution aufgabe exercice ejercicio 题";
 /// Words that mark a tool or a discarded version.
 const ASIDES: &str = "test tests testing tester gen generate generator brute bruteforce naive \
-    stress checker bench benches example examples template starter old backup bak build setup";
+    stress checker bench benches example examples template starter old backup bak build setup \
+    conftest";
 const UUID_LENGTH: usize = 36;
 
 /// Whether `word` is among the space-separated `words`.
@@ -21,11 +22,16 @@ pub fn is_among(word: &str, words: &str) -> bool {
     words.split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
 }
 
+/// Without case or accents.
+pub fn plain(text: &str) -> String {
+    let letters = text.nfkd().filter(|c| !('\u{300}'..='\u{36F}').contains(c));
+    letters.flat_map(char::to_lowercase).collect()
+}
+
 /// Letters and digits only, without case, accents or a number's leading zeros.
 pub fn folded(text: &str) -> String {
-    let plain = text.nfkd().filter(|c| !('\u{300}'..='\u{36F}').contains(c));
-    let kept = plain.filter(|&c| c.is_alphanumeric() || is_combining_mark(c));
-    let text: String = kept.flat_map(char::to_lowercase).collect();
+    let mut text = plain(text);
+    text.retain(|c| c.is_alphanumeric() || is_combining_mark(c));
     match is_number(&text) {
         true => text[text.find(|c| c != '0').unwrap_or(text.len() - 1)..].to_owned(),
         false => text,
@@ -185,6 +191,14 @@ impl ProblemNames {
             (!problems.is_empty()).then_some(Claim { problems, by_file: depth == 0 })
         });
         found.unwrap_or_default()
+    }
+
+    /// The problem `2` for `ex_1_2.c`, which may be that as well as a second attempt at `1`.
+    pub fn numbered_at_end(&self, path: &Path) -> Option<usize> {
+        let stem = stems(path).pop()?;
+        let Attempt { base, number, is_sure } = Attempt::of(&stem);
+        let follows_a_number = base.ends_with(|c: char| c.is_ascii_digit());
+        self.exactly(&number.to_string()).filter(|_| !is_sure && follows_a_number)
     }
 
     fn named_in(&self, stem: &str, student: &str) -> Vec<usize> {

@@ -4,9 +4,10 @@ use jiff::Timestamp;
 
 use super::Context;
 use super::layout::Top;
+use super::names::folded;
 use super::overrides::Rule;
 use super::platform::Label;
-use crate::model::{Account, Attention};
+use crate::model::{Account, Attention, Team};
 
 /// A row of a roster or a gradebook.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +29,8 @@ pub struct Status {
     pub has_handed_in: bool,
     pub handed_in_at: Option<Timestamp>,
     pub marked_late: bool,
+    pub has_extension: bool,
+    pub is_draft: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -38,6 +41,8 @@ pub struct Person {
     pub key: String,
     pub aliases: Vec<String>,
     pub account: Option<Account>,
+    pub is_in_gradebook: bool,
+    pub team: Option<Team>,
     pub tops: Vec<Top>,
     /// False for a document that lies among the students' folders.
     pub is_certain: bool,
@@ -62,6 +67,12 @@ impl Person {
 
     /// Takes on what a list knows.
     pub fn become_listed(&mut self, entry: &Entry) {
+        let is_labelled = self.tops.iter().any(|top| top.label.is_some());
+        let (own, name) = (folded(&entry.name), folded(&self.name));
+        if is_labelled && name != own && entry.teams.iter().any(|team| folded(team) == name) {
+            let number = self.account.as_ref().map(Account::number);
+            self.team = Some(Team { name: self.name.clone(), number });
+        }
         self.aliases.extend([self.id.clone()].into_iter().chain(entry.aliases.clone()));
         if let Some(id) = entry.id.as_ref().or(Some(&entry.name).filter(|_| self.id.is_empty())) {
             self.id.clone_from(id);
@@ -71,6 +82,7 @@ impl Person {
         }
         if entry.account.is_some() {
             (self.account, self.status) = (entry.account.clone(), entry.status.clone());
+            self.is_in_gradebook = true;
         }
         self.is_certain = true;
         self.listings += 1;

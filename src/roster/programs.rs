@@ -67,7 +67,8 @@ impl Codebase {
                 Outline::of(&String::from_utf8_lossy(&text), family, file.kind == Kind::Header);
             let stem = stems(&file.inner).pop().unwrap_or_default();
             let Attempt { base, number: attempt, .. } = Attempt::of(&stem);
-            let is_aside = is_script || context.names.is_aside(&file.inner);
+            let is_blank = text.trim_ascii().is_empty() || stem == "__init__";
+            let is_aside = is_script || is_blank || context.names.is_aside(&file.inner);
             let module = base.to_owned();
             units.insert(index, Unit { text, family, outline, module, attempt, is_aside });
         }
@@ -124,7 +125,7 @@ impl Codebase {
                 }
             }
         }
-        let claim = context.names.claim(inner, student);
+        let claim = self.files[entry].claim(student, &context.names);
         Program { entry, parts, claim, is_aside: self.units[&entry].is_aside }
     }
 
@@ -140,6 +141,13 @@ impl Codebase {
             it.parts.values().map(|at| &self.units[at].text).collect::<BTreeSet<_>>()
         };
         self.language(a) == self.language(b) && texts(a) == texts(b)
+    }
+
+    /// Whether a compiler might need this file for the program, though nothing seems to ask for it.
+    pub fn may_complete(&self, file: usize, entry: usize) -> bool {
+        let family = self.units[&entry].family;
+        !matches!(family, Family::Python | Family::JavaScript)
+            && self.units.get(&file).is_some_and(|it| it.family == family && !it.outline.has_main)
     }
 
     fn has_main(&self, file: usize) -> bool {

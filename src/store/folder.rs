@@ -36,12 +36,16 @@ pub struct Store {
 impl Store {
     /// The store in `out`, which is made if need be.
     pub fn create(out: &Path) -> Result<Self> {
-        let path = out.join(FOLDER).join(VERSION_FILE);
-        if !path.exists() {
+        if !Self::is_in(out) {
+            let path = out.join(FOLDER).join(VERSION_FILE);
             file::create(&path, |file| writeln!(file, "{VERSION}"))
                 .map_err(|cause| Error::cannot(format!("write to {}", out.display()), cause))?;
         }
         Self::open(out)
+    }
+
+    pub fn is_in(out: &Path) -> bool {
+        out.join(FOLDER).join(VERSION_FILE).exists()
     }
 
     pub fn open(out: &Path) -> Result<Self> {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::{SHARDS, damaged, read_json};
 use super::{Store, file};
-use crate::model::{Attempt, GradedClass, Result, Shard};
+use crate::model::{Attempt, Attention, GradedClass, Result, Shard};
 
 const NOTE: &str = "progress";
 const RECORD: &str = "json";
@@ -39,6 +39,9 @@ pub struct Placed {
     pub student: usize,
     pub problem: usize,
     pub attempt: Box<Attempt>,
+    /// Why the attempt gives no mark after all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held: Option<Attention>,
 }
 
 impl Store {

@@ -41,8 +41,8 @@ fn nothing_handed_in_and_zero_and_a_judge_error_are_three_things() {
     insta::assert_snapshot!(table, @"
     student   add       plus       total
     =1+1          0 CE  MISSING        0
-    No Tool       - JE    100 AC       -
     équipe-1    100 AC    100 AC     200
+    No Tool       - JE    100 AC       -
     学生2     66.67 WA  66.67 WA  133.33
     ");
 
@@ -101,6 +101,47 @@ fn what_cannot_be_told_holds_one_mark_and_stops_nobody_else() {
     assert_eq!(desk.result_of("Cy")["score"], Value::Null);
     assert!(desk.read("out/grades.csv").contains("\nCy,Cy,,,,"));
     desk.grade(&["--strict"]).expect(1, &[]);
+}
+
+#[test]
+fn a_compile_error_is_no_mark_while_a_file_was_left_out() {
+    let desk = small_class();
+    desk.write("class/Cy/io.c", "long offset = 0;");
+    let main = r#"extern long offset; long a, b; scanf("%ld %ld", &a, &b); printf("%ld", a + b + offset);"#;
+    desk.c("class/Cy/sum.c", main);
+    let choice = "use,Cy,tests,sum.c,io.c";
+    desk.grade(&[]).expect(0, &["sum.c does not compile, and may need io.c", choice]);
+    assert_eq!(desk.result_of("Cy")["score"], Value::Null);
+    for (line, score) in [(choice, 100), ("use,Cy,tests,sum.c", 0)] {
+        desk.write("overrides.csv", line);
+        desk.grade(&["--overrides", "overrides.csv", "--strict"]).expect(0, &[]);
+        assert_eq!(desk.result_of("Cy")["score"], score);
+    }
+}
+
+#[test]
+fn a_test_that_nobody_passes_is_pointed_out() {
+    let desk = small_class();
+    desk.write("class/Cy/sum.c", SUM).write("tests/3.ans", "0\n");
+    desk.grade(&[]).expect(0, &["tests: nobody passes test 3;"]);
+}
+
+#[test]
+fn a_remark_that_fits_many_is_made_once() {
+    let desk = small_class();
+    desk.write("class/Ada/report.pdf", "").write("class/Ben/report.pdf", "");
+    desk.grade(&[]).expect(0, &["Ada and Ben: not used: report.pdf"]);
+    assert_eq!(desk.read("out/report.html").matches("not used: report.pdf").count(), 1);
+}
+
+#[test]
+fn the_teachers_files_are_neither_overwritten_nor_mixed_with_the_students() {
+    let desk = small_class();
+    desk.write("out/grades.csv", "mine").grade(&[]).expect(2, &["grades.csv would be overwritten"]);
+    assert_eq!(desk.read("out/grades.csv"), "mine");
+    desk.juror(&["grade", "tests", "class", "-o", "class/out"]).expect(2, &["lies among"]);
+    desk.write("class/Ada/1.in", "1 1").write("class/Ada/1.ans", "3");
+    desk.juror(&["grade", ".", "class", "--dry-run"]).expect(2, &["1.in lies among"]);
 }
 
 #[test]

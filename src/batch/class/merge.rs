@@ -1,19 +1,34 @@
 //! Joins the records of shards into one class.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::model::text::visible;
 use crate::model::units::show_time;
-use crate::model::{Cell, Error, GradedClass, Result, Shard, Verdict};
+use crate::model::{Attempt, Cell, Error, GradedClass, Result, Shard, Verdict};
 use crate::store::{Inputs, Placed, ShardRecord, Store};
 
 /// How many shards an error names.
 const MOST_NAMED: usize = 10;
 
-pub fn fill(class: &mut GradedClass, attempts: impl IntoIterator<Item = Placed>) {
-    for Placed { student, problem, attempt } in attempts {
-        class.students[student].cells[problem] = Cell::Judged(attempt);
+/// Takes all attempts at once, so that it makes no difference which shard gave which.
+pub fn fill(class: &mut GradedClass, mut attempts: Vec<Placed>) {
+    attempts.sort_by_key(|placed| (placed.student, placed.problem));
+    for Placed { student, problem, attempt, held } in attempts {
+        class.students[student].cells[problem] = match &held {
+            Some(entry) => Cell::Unsettled(format!("{}: {}", entry.reason, complaint(&attempt))),
+            None => Cell::Judged(attempt),
+        };
+        class.attention.extend(held);
     }
+    let places: HashMap<_, _> = class.students.iter().map(|student| &student.id).zip(0..).collect();
+    class.attention.sort_by_key(|item| item.student.as_ref().and_then(|id| places.get(id)));
+}
+
+/// The compiler's most telling line.
+fn complaint(attempt: &Attempt) -> String {
+    let mut lines = attempt.result.message.lines();
+    let is_telling = |line: &&str| line.contains("error") || line.contains("undefined");
+    visible(lines.clone().find(is_telling).or(lines.next()).unwrap_or_default())
 }
 
 /// The class, and the inputs that it was graded from.
@@ -34,10 +49,12 @@ pub fn merge(stores: &[&Store]) -> Result<(GradedClass, Inputs)> {
         }
     }
     let (_, ShardRecord { frame: mut class, inputs, .. }) = first.expect("a shard has finished");
+    let mut all = Vec::new();
     for (attempts, hosts) in chosen.into_values() {
-        fill(&mut class, attempts);
+        all.extend(attempts);
         class.hosts.extend(hosts);
     }
+    fill(&mut class, all);
     // A shard knows only the toolchains that it used.
     class.hosts.sort();
     class.hosts.dedup_by(|next, kept| {

@@ -3,7 +3,7 @@
 mod merge;
 mod texts;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 pub use merge::{fill, merge};
 
@@ -57,11 +57,9 @@ impl<'a> Plan<'a> {
                 Work::HandedIn(hand_in) => plan.add(builder, problems, problem, student, hand_in),
             });
             let cells = cells.collect();
-            let Student { name, id, account, .. } = student.clone();
-            plan.students.push(GradedStudent { name, id, account, cells });
+            let Student { name, id, account, is_in_gradebook, team, work: _ } = student.clone();
+            plan.students.push(GradedStudent { name, id, account, is_in_gradebook, team, cells });
         }
-        let places: HashMap<_, _> = students.iter().map(|student| &student.id).zip(0..).collect();
-        plan.attention.sort_by_key(|item| item.student.as_ref().and_then(|id| places.get(id)));
         Ok(plan)
     }
 
@@ -82,12 +80,7 @@ impl<'a> Plan<'a> {
             Err(error) => {
                 let path = hand_in.source.path.display().to_string();
                 let reason = visible(error.to_string().replace(&path, &hand_in.shown));
-                self.attention.push(Attention {
-                    student: Some(student.id.clone()),
-                    reason: reason.clone(),
-                    holds_mark: true,
-                    choices: Vec::new(),
-                });
+                self.attention.push(Attention::hold(&student.id, reason.clone()));
                 Cell::Unsettled(reason)
             }
         }
@@ -105,7 +98,8 @@ impl<'a> Plan<'a> {
     /// Call it before [`Self::keep_to`].
     pub fn inputs(&self, builder: &Builder, contents: &Contents, options: &Options) -> Inputs {
         let hand_ins = self.pieces.iter().map(|Piece { student, problem, hand_in, identity }| {
-            (student, problem, &hand_in.shown, hand_in.late, identity.content)
+            let HandIn { shown, late, if_uncompilable, source: _ } = hand_in;
+            (student, problem, shown, late, if_uncompilable, identity.content)
         });
         let languages = self.pieces.iter().filter_map(|piece| piece.identity.language.as_deref());
         let languages: BTreeMap<_, _> =
@@ -200,6 +194,8 @@ impl<'a> Plan<'a> {
                 let language = piece.identity.language.as_deref();
                 let (time_factor, memory_factor) =
                     judge::language_multipliers(&problems[piece.problem], language);
+                let is_uncompilable = result.mark.verdict == Verdict::CompileError;
+                let held = piece.hand_in.if_uncompilable.clone().filter(|_| is_uncompilable);
                 let attempt = Box::new(Attempt {
                     shown: piece.hand_in.shown.clone(),
                     late: piece.hand_in.late,
@@ -209,7 +205,7 @@ impl<'a> Plan<'a> {
                     sources: texts::read(&piece.hand_in.source.path),
                     result,
                 });
-                Placed { student: piece.student, problem: piece.problem, attempt }
+                Placed { student: piece.student, problem: piece.problem, attempt, held }
             }));
         }
         Ok(placed)

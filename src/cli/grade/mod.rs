@@ -2,6 +2,7 @@
 
 mod grading;
 pub mod outputs;
+pub mod places;
 mod slurm;
 
 use std::ffi::OsString;
@@ -22,7 +23,6 @@ use crate::report::class::terminal;
 use crate::report::terminal::warning;
 use crate::roster::{self, Code, Deadline};
 use crate::sandbox::Tier;
-use crate::store::Store;
 
 /// Grade a class from a folder or a zip of submissions
 #[derive(clap::Args)]
@@ -83,8 +83,9 @@ struct ClusterFlags {
 
 pub fn run(args: &Args) -> Result<Status> {
     let mut outputs = Outputs::new(&args.outputs)?;
-    args.out.iter().try_for_each(|out| check_apart(out, &args.submissions))?;
+    args.out.iter().try_for_each(|out| places::check_out_is_apart(out, &args.submissions))?;
     let mut found = format::load(&args.problems, &args.problem.options(false))?;
+    places::check_tests_are_apart(&found.problems, &args.problems, &args.submissions)?;
     let mut builder = args.machine.builder(&found.problems)?;
     let judges_here = !args.dry_run && (args.cluster.slurm.is_none() || args.shard().is_some());
     if judges_here && builder.sandbox.tier == Tier::C {
@@ -120,12 +121,12 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let Some(out) = args.out.as_ref().filter(|_| !args.dry_run) else {
         let (matching, attention) =
-            (terminal::matching(&frame, plan.hand_ins()), terminal::attention(&frame));
+            (terminal::matching(&frame, plan.hand_ins()), terminal::attention(&frame, usize::MAX));
         outputs.screen.print(&format!("\n{matching}{attention}"));
         return Ok(outputs.status_of_matching(&frame));
     };
 
-    let store = Store::create(out)?;
+    let store = places::store_in(out)?;
     let secrets = [&args.problems, &args.submissions, out].map(PathBuf::clone);
     builder.sandbox.hide(secrets.into_iter().chain(class.temporary_folder().map(Path::to_owned)));
     builder.expects_many = true;
@@ -160,19 +161,4 @@ fn code(languages: &Languages, path: &Path) -> Option<Code> {
     let is_header = || languages.all().iter().any(|language| language.is_header(path));
     let source = languages.by_extension(path).map(|language| Code::Source(language.id.clone()));
     source.or_else(|| is_header().then_some(Code::Header))
-}
-
-/// The next run would take the reports for a student's work.
-fn check_apart(out: &Path, submissions: &Path) -> Result<()> {
-    let absolute = std::path::absolute(out).unwrap_or_else(|_| out.into());
-    let existing = absolute.ancestors().find_map(|folder| folder.canonicalize().ok());
-    match (existing, submissions.canonicalize()) {
-        (Some(existing), Ok(submissions)) if existing.starts_with(&submissions) => {
-            let out = out.display();
-            Err(Error::Unusable(format!(
-                "--out {out} lies among the submissions; put it beside them"
-            )))
-        }
-        _ => Ok(()),
-    }
 }

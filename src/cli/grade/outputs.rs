@@ -20,6 +20,11 @@ use crate::sandbox::Interrupt;
 use crate::store::Store;
 
 const GRADEBOOK_FILE: &str = "gradebook.csv";
+/// The files that the output folder gets.
+pub const REPORTS: [&str; 5] =
+    [GRADEBOOK_FILE, "grades.xlsx", "grades.csv", "results.json", "report.html"];
+/// How many entries that hold no mark the terminal shows after grading.
+const MOST_NOTES: usize = 12;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -114,13 +119,8 @@ impl<'a> Outputs<'a> {
             names.push(format!("{GRADEBOOK_FILE} ({} filled in)", count(filled.marks, "mark")));
             class.attention.extend(filled.attention);
         }
-        let writers = [
-            ("grades.xlsx", sheets::write_xlsx as fn(&_, &mut dyn std::io::Write) -> _),
-            ("grades.csv", sheets::write_csv),
-            ("results.json", json::write),
-            ("report.html", html::write),
-        ];
-        for (name, write) in writers {
+        let writers = [sheets::write_xlsx, sheets::write_csv, json::write, html::write];
+        for (&name, write) in REPORTS[1..].iter().zip(writers) {
             file::write(&folder.join(name), |out| write(class, out))?;
             names.push(name.into());
         }
@@ -143,7 +143,7 @@ impl<'a> Outputs<'a> {
         names: &[String],
     ) -> Status {
         let mut text = terminal::table(class);
-        text += &terminal::attention(class);
+        text += &terminal::attention(class, MOST_NOTES);
         text += &terminal::judge_errors(class);
         text.extend(changes.map(|changes| format!("\n{changes}")));
         text += "\n";
@@ -155,9 +155,10 @@ impl<'a> Outputs<'a> {
         }
         let open = class.students.iter().filter(|student| student.total().is_none()).count();
         text += &format!(
-            "{} of {} graded. ",
+            "{} of {} graded{}.\n",
             class.students.len() - open,
-            count(class.students.len(), "student")
+            count(class.students.len(), "student"),
+            if open > 0 { format!("; no total yet for {open}") } else { String::new() }
         );
         text += &format!("In {}: {}\n", shown(folder), names.join(", "));
         self.screen.end_bar();
@@ -190,8 +191,15 @@ fn as_handed_in(student: &GradedStudent) -> Student {
             source: Source::default(),
             shown: attempt.shown.clone(),
             late: attempt.late,
+            if_uncompilable: None,
         }),
     });
-    let (name, id) = (student.name.clone(), student.id.clone());
-    Student { name, id, account: student.account.clone(), work: work.collect() }
+    Student {
+        name: student.name.clone(),
+        id: student.id.clone(),
+        account: student.account.clone(),
+        is_in_gradebook: student.is_in_gradebook,
+        team: student.team.clone(),
+        work: work.collect(),
+    }
 }

@@ -1,5 +1,6 @@
 //! The grade table for spreadsheets: `grades.csv` and `grades.xlsx`.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
@@ -72,10 +73,10 @@ fn row(class: &GradedClass, student: &GradedStudent) -> Row {
 }
 
 fn attention(class: &GradedClass) -> Vec<Row> {
+    let names: HashMap<_, _> = class.students.iter().map(|it| (&it.id[..], &it.name[..])).collect();
     let rows = class.attention.iter().map(|item| {
         let id = item.student.as_deref().unwrap_or_default();
-        let student = class.students.iter().find(|student| student.id == id);
-        let name = student.map_or("", |student| &student.name);
+        let name = names.get(id).copied().unwrap_or_default();
         [name, id, if item.holds_mark { "yes" } else { "no" }, &item.reason].map(text).into()
     });
     [["student", "student_id", "holds_mark", "reason"].map(text).into()]

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::text::visible_lines;
+use super::concerns::{Concern, nobody_passes};
+use crate::model::text::{listed, visible_lines};
 use crate::model::units::{count, show_size, show_time};
 use crate::model::{Cell, GradedClass, GradedProblem, GradedStudent, HandIn, Verdict};
 use crate::report::detail::quoted;
@@ -92,22 +93,52 @@ pub fn matching<'a>(
     aligned(&rows)
 }
 
-/// Empty, or a paragraph after an empty line.
-pub fn attention(class: &GradedClass) -> String {
+/// Empty, or a paragraph after an empty line. What holds a mark comes last, where it stays in sight.
+pub fn attention(class: &GradedClass, most_notes: usize) -> String {
     let names: HashMap<_, _> = class.students.iter().map(|s| &s.id).zip(names(class)).collect();
-    let mut text = String::new();
-    for item in &class.attention {
-        let name = item.student.as_ref().map(|id| names.get(id).unwrap_or(id));
-        let name = name.filter(|&name| !item.reason.starts_with(&format!("{name} ")));
-        let name = name.map(|name| format!("{name}: "));
-        let held = if item.holds_mark { paint(CAUTION, " (no mark yet)") } else { String::new() };
-        text += &format!("  {}{}{held}\n", name.unwrap_or_default(), item.reason);
-        item.choices.iter().for_each(|line| text += &format!("      {}\n", paint(ADVICE, line)));
+    let (held, notes): (Vec<_>, Vec<_>) =
+        Concern::all(class).into_iter().partition(|concern| concern.entry.holds_mark);
+    let (notes, left_out) = notes.split_at(notes.len().min(most_notes));
+    let draw = |Concern { entry, students }: &Concern| {
+        let who: Vec<_> = students.iter().map(|&id| names.get(id).unwrap_or(id).clone()).collect();
+        let who = Some(listed(&who))
+            .filter(|who| !who.is_empty() && !entry.reason.starts_with(&format!("{who} ")));
+        let who = who.map(|who| format!("{}: ", paint(BOLD, who))).unwrap_or_default();
+        let held =
+            if entry.holds_mark { paint(CAUTION, "no mark  ") } else { paint(DIM, "note     ") };
+        let choices =
+            entry.choices.iter().map(|line| format!("{:13}{}\n", "", paint(ADVICE, line)));
+        format!("  {held}{who}{}\n{}", entry.reason, choices.collect::<String>())
+    };
+    let mut text: String = notes.iter().map(draw).collect();
+    if !left_out.is_empty() {
+        text += &format!("{:11}and {} in report.html\n", "", count(left_out.len(), "more note"));
     }
-    if class.attention.iter().any(|item| !item.choices.is_empty()) {
-        text += "  To settle one, copy a line from below it into a file, and pass that as --overrides.\n";
+    text.extend(suspect_tests(class));
+    text.extend(held.iter().map(draw));
+    if notes.iter().chain(&held).any(|concern| !concern.entry.choices.is_empty()) {
+        text +=
+            "  To settle one, copy a line from below it into a file, and pass --overrides FILE.\n";
     }
     titled(CAUTION, "Needs attention:", text)
+}
+
+fn suspect_tests(class: &GradedClass) -> impl Iterator<Item = String> {
+    class.problems.iter().enumerate().filter_map(|(at, problem)| {
+        let attempts = class.students.iter().filter_map(|student| student.cells[at].attempt());
+        let tests = problem.tests.iter().enumerate();
+        let suspects = tests.filter(|(test, _)| nobody_passes(attempts.clone(), *test));
+        let names: Vec<_> = suspects.map(|(_, test)| test.name.clone()).collect();
+        let tests = if names.len() == 1 { "test" } else { "tests" };
+        (!names.is_empty()).then(|| {
+            format!(
+                "  {}{}: nobody passes {tests} {}; are the answer and the limits right?\n",
+                paint(CAUTION, "check    "),
+                problem.name,
+                listed(&names)
+            )
+        })
+    })
 }
 
 /// Each cause once, with whom it hit. Empty, or a paragraph after an empty line.

@@ -9,11 +9,10 @@ use super::matrix::{Status, statuses};
 use super::words::percent;
 use crate::model::units::{count, show_time};
 use crate::model::{Attempt, GradedClass, GradedProblem, GradedTest, TestResult, Verdict};
+use crate::report::class::concerns::nobody_passes;
 
 /// The rest are counted, not drawn.
 const SHOWN_GROUPS: usize = 8;
-/// A test that fewer programs ran proves nothing by failing them all.
-const ENOUGH_TO_SUSPECT: usize = 3;
 /// The time plot spans this many powers of ten below the limit.
 const DECADES: f64 = 3.0;
 
@@ -34,6 +33,7 @@ pub struct Column<'a> {
     pub ran: usize,
     pub passed: usize,
     pub timed_out: usize,
+    pub is_suspect: bool,
     /// Of the runs that passed.
     pub times: Option<Times>,
 }
@@ -55,10 +55,19 @@ pub struct Timing {
 pub struct Group<'a> {
     /// Their places in the class.
     pub students: Vec<usize>,
-    /// For each test that they fail, the commonest verdict.
-    pub verdicts: Vec<Option<Verdict>>,
-    /// The commonest message on the first of those tests.
+    /// One for each test.
+    pub verdicts: Vec<Failure>,
+    /// The commonest message on the first test that they fail.
     pub message: &'a str,
+}
+
+/// How a group fails a test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    None,
+    /// More than half of them get this verdict.
+    Alike(Verdict),
+    Mixed,
 }
 
 impl<'a> Analysis<'a> {
@@ -90,7 +99,7 @@ impl<'a> Analysis<'a> {
 
     /// The tests that nobody passes, with their places.
     pub fn suspects(&self) -> Vec<(usize, &Column<'a>)> {
-        self.columns.iter().enumerate().filter(|(_, column)| column.is_suspect()).collect()
+        self.columns.iter().enumerate().filter(|(_, column)| column.is_suspect).collect()
     }
 }
 
@@ -114,15 +123,12 @@ impl<'a> Column<'a> {
             median: timings[timings.len() / 2],
             slowest,
         });
-        Self { test, ran, passed: timings.len(), timed_out, times }
+        let is_suspect = nobody_passes(attempts.iter().map(|(_, attempt)| *attempt), at);
+        Self { test, ran, passed: timings.len(), timed_out, is_suspect, times }
     }
 
     pub fn pass_rate(&self) -> usize {
         percent(self.passed, self.ran)
-    }
-
-    pub fn is_suspect(&self) -> bool {
-        self.passed == 0 && self.ran >= ENOUGH_TO_SUSPECT
     }
 
     pub fn time_description(&self) -> String {
@@ -154,7 +160,7 @@ impl Group<'_> {
     }
 
     pub fn failed(&self) -> String {
-        count(self.verdicts.iter().flatten().count(), "test")
+        count(self.verdicts.iter().filter(|it| **it != Failure::None).count(), "test")
     }
 }
 
@@ -169,11 +175,20 @@ fn groups<'a>(attempts: &[(usize, &'a Attempt)]) -> Vec<Group<'a>> {
     }
     let groups = by_failures.into_iter().map(|(fails, members)| {
         let on = |test: usize| members.iter().map(move |&(_, results)| &results[test]);
-        let verdict = |test: usize| commonest(on(test).map(|result| result.verdict));
+        let verdict = |test: usize| {
+            let verdicts = on(test).map(|result| result.verdict);
+            let is_most =
+                |it: &Verdict| 2 * verdicts.clone().filter(|v| v == it).count() > members.len();
+            match commonest(verdicts.clone()).filter(is_most) {
+                _ if !fails[test] => Failure::None,
+                Some(verdict) => Failure::Alike(verdict),
+                None => Failure::Mixed,
+            }
+        };
         let first = fails.iter().position(|&fails| fails).unwrap_or_default();
         Group {
             students: members.iter().map(|&(who, _)| who).collect(),
-            verdicts: (0..fails.len()).map(|test| verdict(test).filter(|_| fails[test])).collect(),
+            verdicts: (0..fails.len()).map(verdict).collect(),
             message: commonest(on(first).map(|result| &*result.message)).unwrap_or_default(),
         }
     });
@@ -209,7 +224,9 @@ mod tests {
         let analysis = Analysis::of(&class, 0);
         let members: Vec<_> = analysis.groups.iter().map(|group| &group.students[..]).collect();
         assert_eq!(members, [&[0, 3, 4][..], &[2, 5]]);
-        assert_eq!(analysis.groups[0].verdicts, [None, Some(Verdict::WrongAnswer), None]);
+        let wrong = Failure::Alike(Verdict::WrongAnswer);
+        assert_eq!(analysis.groups[0].verdicts, [Failure::None, wrong, Failure::None]);
+        assert_eq!(analysis.groups[1].verdicts, [Failure::Mixed, Failure::None, wrong]);
         assert_eq!(analysis.ungrouped, 1);
     }
 

@@ -9,6 +9,7 @@ mod invented;
 mod matrix;
 mod words;
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use askama::Template;
@@ -17,10 +18,12 @@ use base64::prelude::BASE64_STANDARD;
 use sha2::{Digest, Sha256};
 
 use self::distribution::Distribution;
-use self::failures::Analysis;
+use self::failures::{Analysis, Failure};
 use self::matrix::Matrix;
+use crate::model::text::listed;
 use crate::model::units::count;
 use crate::model::{Attention, GradedClass};
+use crate::report::class::concerns::Concern;
 use crate::report::class::hosts;
 
 const BASE_STYLE: &str = include_str!("assets/base.css");
@@ -81,16 +84,18 @@ impl Report<'_> {
             || self.problems.iter().any(is_odd)
     }
 
-    /// What holds up a mark comes first.
-    fn attention(&self) -> Vec<&Attention> {
-        let mut entries: Vec<_> = self.class.attention.iter().collect();
-        entries.sort_by_key(|entry| !entry.holds_mark);
-        entries
+    fn offers_choices(&self) -> bool {
+        self.class.attention.iter().any(|entry| !entry.choices.is_empty())
     }
 
-    /// Who an entry under "needs attention" is about.
-    fn name_of(&self, id: &Option<String>) -> Option<&str> {
-        let student = self.class.students.iter().find(|student| Some(&student.id) == id.as_ref());
-        student.map(|student| student.name.as_str())
+    /// Each with the names of those whom it concerns.
+    fn concerns(&self) -> Vec<(String, &Attention)> {
+        let names: HashMap<_, _> =
+            self.class.students.iter().map(|student| (&student.id, student.label())).collect();
+        let named = Concern::all(self.class).into_iter().map(|Concern { entry, students }| {
+            let who: Vec<_> = students.iter().filter_map(|id| names.get(id).cloned()).collect();
+            (listed(&who), entry)
+        });
+        named.collect()
     }
 }

@@ -6,10 +6,11 @@ mod moodle;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::listed;
+use super::identity::names_agree;
 use super::names::folded;
 use super::person::Entry;
 use super::table::{DELIMITERS, MAX_TITLE_ROWS, Row, Table, quoted};
+use crate::model::text::listed;
 use crate::model::{Account, Attention, Points, Result, Student, Work};
 
 /// Read it before judging, so that a bad file fails early.
@@ -126,16 +127,26 @@ impl Gradebook {
 
     /// Scales each total from `maximum` to the gradebook's own. `None` leaves the cell as it was.
     pub fn fill(&self, totals: &[(&Student, Option<Points>)], maximum: &Points) -> Filled {
-        let rows = self.sheet.students.iter().map(|(entry, row)| (&entry.account, row));
-        let mut rows: HashMap<_, _> = rows.collect();
-        let (mut changes, mut attention) = (Vec::new(), Vec::new());
-        for (student, total) in totals {
-            let share = total.as_ref().map(|total| total.over(maximum));
-            let outcome = match (rows.remove(&student.account), share) {
-                (None, _) => Err("has no row in the gradebook".to_owned()),
-                (_, None) => Err("has no total yet, so the gradebook's cell is as it was".into()),
-                (_, Some(None)) => Err("has a total out of 0, which cannot be scaled".into()),
-                (Some(row), Some(Some(share))) => {
+        let mut rows: HashMap<_, _> =
+            self.sheet.students.iter().map(|found| (&found.0.account, found)).collect();
+        // Those whom a gradebook has named go first, in case a team has the same number.
+        let mut totals: Vec<_> = totals.iter().collect();
+        totals.sort_by_key(|(student, _)| !student.is_in_gradebook);
+        let (mut changes, mut rowless, mut attention) = (Vec::new(), Vec::new(), Vec::new());
+        for (student, total) in &totals {
+            let found = rows.get(&student.account).copied();
+            let Some((_, row)) = found
+                .filter(|(entry, _)| student.is_in_gradebook || names_agree(&student.name, entry))
+            else {
+                rowless.push(student.name.clone());
+                continue;
+            };
+            rows.remove(&student.account);
+            let old = row.cell(self.column.index);
+            let outcome = match total.as_ref().and_then(|total| total.over(maximum)) {
+                None if is_blank(old) => continue,
+                None => Err(format!("has no total yet, and keeps {old} in the gradebook")),
+                Some(share) => {
                     let mark = (&share * &self.maximum).rounded();
                     let outcome = self.check(student, row, &mark);
                     changes.extend(outcome.is_ok().then_some((row, mark)));
@@ -143,34 +154,26 @@ impl Gradebook {
                 }
             };
             if let Ok(Some(what)) | Err(what) = outcome {
-                attention
-                    .push(Attention::note(Some(&student.id), format!("{} {what}", student.name)));
+                attention.push(Attention::note(Some(&student.id), what));
             }
         }
         let left =
             self.sheet.students.iter().filter(|(entry, _)| rows.contains_key(&entry.account));
-        let left: Vec<_> = left.map(|(_, row)| row.cell(0).to_owned()).collect();
-        if !left.is_empty() {
-            attention.insert(
-                0,
-                Attention::note(
-                    None,
-                    format!(
-                        "the gradebook's rows for {} match no student, and are as they were",
-                        listed(&left)
-                    ),
-                ),
-            );
-        }
-        if self.sheet.has_title {
-            attention.insert(
-                0,
-                Attention::note(
-                    None,
-                    "delete the rows above the gradebook's header before importing it".into(),
-                ),
-            );
-        }
+        let left =
+            left.map(|(entry, row)| if entry.name.is_empty() { row.cell(0) } else { &entry.name });
+        let left: Vec<_> = left.map(str::to_owned).collect();
+        let was_consulted = totals.iter().any(|(student, _)| student.is_in_gradebook);
+        let remarks = [
+            (self.sheet.has_title, "delete the rows above the gradebook's header before importing it".into()),
+            (!rowless.is_empty(), format!("the gradebook has no row for {}", listed(&rowless))),
+            (!left.is_empty(), format!("the gradebook's rows for {} match no student, and are as they were", listed(&left))),
+            (
+                !was_consulted && !left.is_empty(),
+                "to match by name, and give 0 to those who handed in nothing, pass --gradebook to `juror grade`".into(),
+            ),
+        ];
+        let remarks = remarks.into_iter().filter(|(applies, _)| *applies);
+        attention.splice(..0, remarks.map(|(_, remark)| Attention::note(None, remark)));
         changes.sort_by_key(|(row, _)| row.line);
         Filled { bytes: self.with(&changes).into_bytes(), marks: changes.len(), attention }
     }
@@ -187,7 +190,7 @@ impl Gradebook {
             _ if is_beyond && matches!(student.account, Some(Account::Moodle(_))) => {
                 Err(format!("did not get {mark}, as Moodle takes only 0 to {}", self.maximum))
             }
-            None if old.is_empty() || old == "-" => Ok(None),
+            None if is_blank(old) => Ok(None),
             None => Err(format!("keeps `{old}` in the gradebook, and did not get {mark}")),
             Some(_) if is_absent => {
                 Err(format!("handed in nothing, and keeps {old} in the gradebook"))
@@ -213,6 +216,10 @@ impl Gradebook {
         }
         filled + &text[copied..]
     }
+}
+
+fn is_blank(cell: &str) -> bool {
+    cell.is_empty() || cell == "-"
 }
 
 /// Reads `12.5`, `12,5` or `1,000.00`, but not `1,000`, which may be either.

@@ -85,6 +85,8 @@ pub fn read(
                 has_handed_in: time.contains(char::is_numeric),
                 handed_in_at: local.and_then(|local| zone.to_timestamp(local).ok()),
                 marked_late: row.cell(status).split(" - ").any(|part| part.ends_with(" late")),
+                has_extension: row.cell(status).contains("Extension granted"),
+                is_draft: row.cell(status).starts_with("Draft"),
             },
         };
         (entry, row.clone())

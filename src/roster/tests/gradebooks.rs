@@ -108,7 +108,7 @@ fn who_matches_nobody_is_listed() {
     let course = one("byronada_11_7_a.c", with(CANVAS, "", "")).file("roecy_13_8_a.c", "");
     let (text, reasons) = filled(&course.overrides("ignore,12"));
     assert_eq!(text, with(CANVAS, "13.33", ""));
-    assert!(reasons.contains("rows for Ng, Bob match no") && reasons.contains("roecy has no row"));
+    assert!(reasons.contains("rows for Ng, Bob match no") && reasons.contains("no row for roecy"));
 }
 
 #[test]
@@ -130,6 +130,24 @@ fn a_teams_mark_goes_to_its_members_and_not_to_its_number() {
 }
 
 #[test]
+fn a_team_that_is_named_after_its_members_is_still_a_team() {
+    let course = one("adabyronandbobng_11_7_a.c", with(CANVAS, "", ""));
+    assert_eq!(filled(&course).0, with(CANVAS, "", ""));
+}
+
+#[test]
+fn a_gradebook_that_comes_after_grading_gives_nobody_a_teams_mark() {
+    let course = Course::new("sum", &[MOODLE_FILE, "Red_12_assignsubmission_file/a.c"]);
+    let class = course.read();
+    let course = course.gradebook(with(MOODLE, "", ""));
+    let totals: Vec<_> = class.students.iter().map(|it| (it, Some(Points::from(1)))).collect();
+    let gradebook = Gradebook::read(&course.path("gradebook.csv"), None).unwrap();
+    let filled = gradebook.fill(&totals, &Points::from(2));
+    assert_eq!(filled.bytes, with(MOODLE, "10", "").as_bytes());
+    assert_eq!(filled.attention[0].reason, "the gradebook has no row for Red");
+}
+
+#[test]
 fn anonymous_marking_goes_by_number() {
     let form =
         "Identifier,Status,Grade,Maximum grade\nParticipant 1,,{a},3\nParticipant 2,,{b},3\n";
@@ -146,6 +164,8 @@ fn one_of_several_assignments_must_be_named() {
         name: "Al".into(),
         id: "1".into(),
         account: Some(crate::model::Account::Canvas(1)),
+        is_in_gradebook: true,
+        team: None,
         work: Vec::new(),
     };
     for column in ["max", "5", "Max (5)"] {

@@ -60,3 +60,17 @@ fn a_moodle_worksheet_has_the_real_times() {
     assert_eq!(course.rows(), ["1: a.c!", "2: b.c"]);
     assert_eq!(due(course, "2026-03-02 18:00").rows(), ["1: a.c", "2: b.c!"]);
 }
+
+#[test]
+fn an_extension_beats_the_deadline_and_a_draft_is_pointed_out() {
+    let files = ["Al_1_assignsubmission_file/a.c", "Bo_2_assignsubmission_file/b.c"];
+    let time = "\"Monday, 2 March 2026, 6:02 PM\"";
+    let course = Course::new("sum", &files).gradebook(format!(
+        "Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission)\n\
+         Participant 1,Al,Submitted for grading - Extension granted until: 9 March,,10,{time}\n\
+         Participant 2,Bo,Draft (not submitted),,10,{time}\n",
+    ));
+    let course = due(course, "2026-03-01");
+    assert_eq!(course.rows(), ["1: a.c", "2: b.c!"]);
+    assert_eq!(course.reasons(), "Moodle shows the work as a draft; it is graded all the same\n");
+}

@@ -104,6 +104,16 @@ fn moodle_names_of_every_age() {
 }
 
 #[test]
+fn a_name_may_start_with_a_dot_or_be_too_long_for_linux() {
+    let long = format!("{}_2_assignsubmission_file_{}.c", "张".repeat(30), "伟".repeat(80));
+    let download = zip_of(&[". Priya_1_assignsubmission_file/a.c", &long]);
+    let class = Course::new("sum", &[]).beside("in.zip", download).read();
+    assert_eq!(class.students.iter().map(|it| &it.id[..]).collect::<Vec<_>>(), ["1", "2"]);
+    assert!(hand_in(&class, 0, 0).shown.ends_with("a.c"));
+    assert!(hand_in(&class, 1, 0).shown.ends_with("伟.c"));
+}
+
+#[test]
 fn canvas_names() {
     let files = [
         "byronada_11_901_sum-2.c",

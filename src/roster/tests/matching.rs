@@ -46,6 +46,19 @@ fn a_problem_is_missing_only_if_nothing_else_may_be_meant_for_it() {
 }
 
 #[test]
+fn a_name_that_may_mean_another_problem_gives_no_zero() {
+    assert_eq!(row_of("1 2", &["ex_1_1.c", "ex_1_2.c"]), "ex_1_1.c ?");
+    assert_eq!(row_of("sum max", &["sum/sum.c", "sum/largest.c"]), "sum.c ?");
+    assert_eq!(Course::new("1 2", &["al_7_9_1-2.c"]).rows(), ["7: al_7_9_1-2.c -"]);
+}
+
+#[test]
+fn an_empty_file_is_no_rival() {
+    let course = Course::new("sum", &["ada/a.py", "ada/__init__.py", "bob/a.c"]);
+    assert_eq!(course.file("ada/sum.py", "\n").rows()[0], "ada: a.py");
+}
+
+#[test]
 fn of_numbered_attempts_the_last_is_taken() {
     let cases: [(&[&str], _); 9] = [
         (&["sum.c", "sum (2).c", "sum (10).c"], "sum (10).c"),

@@ -163,7 +163,7 @@ fn rows(class: &Class) -> Vec<String> {
                 assert!(own.any(|entry| entry.holds_mark && !entry.choices.is_empty()));
                 "?".to_owned()
             }
-            Work::HandedIn(HandIn { source, shown, late }) => {
+            Work::HandedIn(HandIn { source, shown, late, .. }) => {
                 assert!(source.path.exists());
                 shown.rsplit('/').next().unwrap().to_owned() + if *late { "!" } else { "" }
             }

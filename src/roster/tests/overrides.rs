@@ -49,6 +49,12 @@ fn a_folder_can_be_dropped_or_given_to_a_team() {
 }
 
 #[test]
+fn a_program_that_an_old_line_hides_is_pointed_out() {
+    let course = Course::new("sum", &["ada/a.c", "bob/b.c"]).overrides("missing,ada,sum");
+    assert_eq!(course.reasons(), "sum: your overrides count it as missing, but there is a.c\n");
+}
+
+#[test]
 fn a_slip_is_named_with_its_line() {
     let cases = [
         ("take,bob", "`take` is none of use, missing"),

@@ -102,7 +102,7 @@ fn other_languages_take_their_modules_and_name_their_start() {
             ],
             "go.py lib/__init__.py lib/io.py sum.py > go.py",
         ),
-        (&[("sum.py", ""), ("test_sum.py", "import sum")], "sum.py"),
+        (&[("sum.py", "pass"), ("test_sum.py", "import sum")], "sum.py"),
         (
             &[
                 (

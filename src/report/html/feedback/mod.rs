@@ -14,7 +14,7 @@ use std::{panic, thread};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::model::{Account, Error, GradedClass, GradedStudent, Result};
+use crate::model::{Account, Error, GradedClass, GradedStudent, Result, Team};
 use crate::report::file;
 use crate::store::file::remove_drafts;
 
@@ -31,13 +31,23 @@ pub fn write(class: &GradedClass, folder: &Path) -> Result<()> {
     remove_drafts(folder);
     let names = names::pages(&class.students);
     let mut zip = None;
+    // In a team assignment, Moodle reads every number in the zip as a group's.
+    let has_teams = class.students.iter().any(|student| student.team.is_some());
+    let mut teams = HashSet::new();
     for (students, names) in class.students.chunks(AT_ONCE).zip(names.chunks(AT_ONCE)) {
         for (student, page) in students.iter().zip(write_pages(class, students, names, folder)?) {
-            if let Some(Account::Moodle(participant)) = student.account {
-                let zip = zip.get_or_insert_with(|| ZipWriter::new(Cursor::new(Vec::new())));
-                add(zip, &names::in_moodle_zip(&student.name, participant), &page)
-                    .map_err(failed)?;
-            }
+            let (name, number, page) = match (&student.team, &student.account) {
+                (Some(Team { name, number: Some(number) }), _) if teams.insert(number) => {
+                    let team = GradedStudent { name: name.clone(), ..student.clone() };
+                    (name, number, render(class, &team)?)
+                }
+                (None, Some(Account::Moodle(number))) if !has_teams => {
+                    (&student.name, number, page)
+                }
+                _ => continue,
+            };
+            let zip = zip.get_or_insert_with(|| ZipWriter::new(Cursor::new(Vec::new())));
+            add(zip, &names::in_moodle_zip(name, *number), &page).map_err(failed)?;
         }
     }
     let zip_path = folder.join(MOODLE_ZIP);
@@ -57,8 +67,7 @@ fn write_pages(
     names: &[String],
     folder: &Path,
 ) -> Result<Vec<String>> {
-    let pages: Result<Vec<_>, _> = students.iter().map(|it| page::render(class, it)).collect();
-    let pages = pages.map_err(|cause| Error::cannot("make a page of feedback", cause))?;
+    let pages = students.iter().map(|it| render(class, it)).collect::<Result<Vec<_>>>()?;
     thread::scope(|scope| {
         let mut writers = Vec::new();
         for (page, name) in pages.iter().zip(names) {
@@ -72,6 +81,10 @@ fn write_pages(
         writers.into_iter().try_for_each(|it| it.join().unwrap_or_else(|p| panic::resume_unwind(p)))
     })?;
     Ok(pages)
+}
+
+fn render(class: &GradedClass, student: &GradedStudent) -> Result<String> {
+    page::render(class, student).map_err(|cause| Error::cannot("make a page of feedback", cause))
 }
 
 fn add(zip: &mut ZipWriter<Cursor<Vec<u8>>>, name: &str, page: &str) -> io::Result<()> {

@@ -151,6 +151,21 @@ fn the_zip_gives_each_moodle_participant_their_own_page() {
 }
 
 #[test]
+fn the_zip_has_one_page_for_a_team_under_its_own_number() {
+    let mut class = named(&[("Al", "1"), ("Bo", "2"), ("Cy", "7")]);
+    for member in &mut class.students[..2] {
+        member.team = Some(Team { name: "Red".into(), number: Some(7) });
+    }
+    let folder = TempDir::new().unwrap();
+    write(&class, folder.path()).unwrap();
+    let mut zip = ZipArchive::new(File::open(folder.path().join(MOODLE_ZIP)).unwrap()).unwrap();
+    assert_eq!(zip.len(), 1);
+    let page =
+        io::read_to_string(zip.by_name("Red_7_assignsubmission_file_/feedback.html").unwrap());
+    assert!(page.unwrap().contains("<h1>Red"));
+}
+
+#[test]
 fn outdated_pages_go_and_the_teachers_files_stay() {
     let folder = TempDir::new().unwrap();
     write(&named(&[("Ada", "12"), ("bob", "bob")]), folder.path()).unwrap();

@@ -1,0 +1,40 @@
+//! What needs attention, with a remark that fits many students made only once.
+
+use std::collections::HashMap;
+
+use crate::model::{Attempt, Attention, GradedClass, Verdict};
+
+/// A test that fewer programs ran proves nothing by failing them all.
+const ENOUGH_TO_SUSPECT: usize = 3;
+
+pub struct Concern<'a> {
+    pub entry: &'a Attention,
+    /// The ids of those whom it concerns.
+    pub students: Vec<&'a String>,
+}
+
+impl<'a> Concern<'a> {
+    /// Those that offer a decision come before the rest.
+    pub fn all(class: &'a GradedClass) -> Vec<Self> {
+        let (mut all, mut places) = (Vec::<Self>::new(), HashMap::new());
+        for entry in &class.attention {
+            let kind = (&entry.reason, entry.holds_mark, &entry.choices);
+            let at = *places.entry(kind).or_insert(all.len());
+            if at == all.len() {
+                all.push(Self { entry, students: Vec::new() });
+            }
+            all[at].students.extend(&entry.student);
+        }
+        all.sort_by_key(|Self { entry, .. }| {
+            (!entry.holds_mark, entry.student.is_some(), entry.choices.is_empty())
+        });
+        all
+    }
+}
+
+/// Whether the test at this place fails so many, and passes none, that it may itself be wrong.
+pub fn nobody_passes<'a>(attempts: impl Iterator<Item = &'a Attempt> + Clone, test: usize) -> bool {
+    let mut verdicts = attempts.filter_map(|it| Some(it.result.tests.get(test)?.verdict));
+    let ran = verdicts.clone().filter(|it| !matches!(it, Verdict::Skipped | Verdict::JudgeError));
+    ran.count() >= ENOUGH_TO_SUSPECT && !verdicts.any(|verdict| verdict == Verdict::Accepted)
+}
