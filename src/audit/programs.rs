@@ -155,7 +155,7 @@ impl<'a> Reference<'a> {
                 Error::Unusable(format!("the reference {name} does not compile:\n{said}"))
             })?;
         let tools = if has_plain_answers(problem) {
-            Tools { checkers: Vec::new(), interactor: None }
+            Tools::default()
         } else {
             Tools::build(builder, problem)?
         };

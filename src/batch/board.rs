@@ -8,7 +8,9 @@ use super::sequence::Sequence;
 use super::{Entry, Event, Observer, Options};
 use crate::build::Program;
 use crate::judge::Tools;
-use crate::model::{EXPLAINED_FAILURES, Problem, SubmissionResult, TestResult, Verdict};
+use crate::model::{
+    EXPLAINED_FAILURES, Mark, Problem, Result, SubmissionResult, TestResult, Verdict,
+};
 use crate::score;
 
 /// All that an entry's tests need.
@@ -31,6 +33,8 @@ pub enum Task<'a> {
     Build(usize),
     /// An entry and one of its tests.
     Test(usize, usize, Arc<Kit<'a>>),
+    /// An entry and the results of all its tests.
+    Mark(usize, Vec<TestResult>),
     /// A build is under way, and its tests can be shared.
     Wait,
     Leave,
@@ -45,6 +49,7 @@ pub struct Board<'a> {
     next_entry: usize,
     building: usize,
     testing: BTreeMap<usize, Testing<'a>>,
+    unmarked: Vec<(usize, Vec<TestResult>)>,
     finished: BTreeMap<usize, SubmissionResult>,
 }
 
@@ -67,6 +72,7 @@ impl<'a> Board<'a> {
             next_entry: 0,
             building: 0,
             testing,
+            unmarked: Vec::new(),
             finished,
         }
     }
@@ -77,6 +83,9 @@ impl<'a> Board<'a> {
         if let Some(task) = own.and_then(|entry| self.next_test(entry)) {
             return task;
         }
+        if let Some(task) = self.next_mark() {
+            return task;
+        }
         if self.next_entry < self.entries.len() {
             self.next_entry += 1;
             self.building += 1;
@@ -84,7 +93,12 @@ impl<'a> Board<'a> {
         }
         let open: Vec<_> = self.testing.keys().copied().collect();
         let shared = open.into_iter().find_map(|entry| self.next_test(entry));
-        shared.unwrap_or(if self.building > 0 { Task::Wait } else { Task::Leave })
+        // Skipping its last tests may just have finished an entry.
+        shared.or_else(|| self.next_mark()).unwrap_or(if self.building > 0 {
+            Task::Wait
+        } else {
+            Task::Leave
+        })
     }
 
     pub fn prepared(&mut self, entry: usize, prepared: Prepared<'a>) {
@@ -106,12 +120,9 @@ impl<'a> Board<'a> {
                 for (test, result) in tests.iter().enumerate() {
                     (self.observer)(entry, Event::Tested(test, result));
                 }
-                self.mark(entry, tests);
+                self.unmarked.push((entry, tests));
             }
-            Prepared::Refused(verdict, message) => {
-                let mark = score::unjudged(problem, verdict);
-                self.finish(entry, SubmissionResult { mark, message, tests: Vec::new() });
-            }
+            Prepared::Refused(verdict, message) => self.refuse(entry, verdict, message),
         }
     }
 
@@ -122,8 +133,21 @@ impl<'a> Board<'a> {
         }
     }
 
+    pub fn marked(&mut self, entry: usize, tests: Vec<TestResult>, mark: Result<Mark>) {
+        match mark {
+            Ok(mark) => {
+                self.finish(entry, SubmissionResult { mark, message: String::new(), tests })
+            }
+            Err(error) => self.refuse(entry, Verdict::JudgeError, error.to_string()),
+        }
+    }
+
     pub fn into_results(self) -> Vec<SubmissionResult> {
         self.finished.into_values().collect()
+    }
+
+    fn next_mark(&mut self) -> Option<Task<'a>> {
+        self.unmarked.pop().map(|(entry, tests)| Task::Mark(entry, tests))
     }
 
     fn next_test(&mut self, entry: usize) -> Option<Task<'a>> {
@@ -150,13 +174,13 @@ impl<'a> Board<'a> {
         if testing.sequence.settled.len() == self.entries[entry].problem.tests.len()
             && let Some(testing) = self.testing.remove(&entry)
         {
-            self.mark(entry, testing.sequence.settled);
+            self.unmarked.push((entry, testing.sequence.settled));
         }
     }
 
-    fn mark(&mut self, entry: usize, tests: Vec<TestResult>) {
-        let mark = score::mark(self.entries[entry].problem, &tests);
-        self.finish(entry, SubmissionResult { mark, message: String::new(), tests });
+    fn refuse(&mut self, entry: usize, verdict: Verdict, message: String) {
+        let mark = score::unjudged(self.entries[entry].problem, verdict);
+        self.finish(entry, SubmissionResult { mark, message, tests: Vec::new() });
     }
 
     fn finish(&mut self, entry: usize, mut result: SubmissionResult) {

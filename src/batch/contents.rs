@@ -80,6 +80,7 @@ impl Contents {
             additions: _, // They are part of each program.
             checkers,
             interactor,
+            grader,
             max_passes,
             checker_limits,
             compile_limits,
@@ -131,7 +132,8 @@ impl Contents {
         let timing = Key::of(&(&keys, tools, timed, rules));
 
         let shown: Vec<_> = tests.iter().map(|test| (&test.name, test.visible)).collect();
-        let marking = format!("{:?}", (scoring, compile_limits, code_limit, languages));
+        let grader = grader.as_ref().map(|source| content(source, &plain, Purpose::Tool));
+        let marking = format!("{:?}", (scoring, grader, compile_limits, code_limit, languages));
         Ok(ProblemContent { whole: Key::of(&(timing, title, shown, marking)), timing, tests: keys })
     }
 

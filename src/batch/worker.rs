@@ -9,7 +9,8 @@ use super::board::{Board, Kit, Prepared, Task};
 use super::{Entry, Options, Reuse};
 use crate::build::{Builder, OncePerKey};
 use crate::judge::{self, Bench, Case, Judged, Tools};
-use crate::model::{Error, Result, Submission, TestResult, Verdict};
+use crate::model::{Error, Mark, Result, Submission, TestResult, Verdict};
+use crate::score;
 
 pub struct Shared<'a> {
     builder: &'a Builder,
@@ -80,6 +81,14 @@ impl<'a> Shared<'a> {
                         ),
                     }
                 }
+                Task::Mark(entry, tests) => {
+                    drop(board);
+                    let mark = self.mark(&mut bench, &self.entries[entry], &tests);
+                    board = self.lock();
+                    if !matches!(mark, Err(Error::Interrupted)) {
+                        board.marked(entry, tests, mark);
+                    }
+                }
                 Task::Wait => {
                     board = self.build_ended.wait(board).unwrap_or_else(PoisonError::into_inner)
                 }
@@ -118,6 +127,15 @@ impl<'a> Shared<'a> {
     fn tools(&self, entry: &Entry) -> Result<Arc<Tools>> {
         let build = || Tools::build(self.builder, entry.problem).map(Arc::new);
         self.tools.get_or(std::ptr::from_ref(entry.problem).addr(), build)
+    }
+
+    fn mark(&self, bench: &mut Bench, entry: &Entry, tests: &[TestResult]) -> Result<Mark> {
+        score::mark(entry.problem, tests, &mut |args, members| {
+            let _shared = self.floor.read();
+            let tools = self.tools(entry)?;
+            let grader = tools.grader.as_ref().expect("a problem with graded groups has a grader");
+            judge::grade(bench, (entry.problem, grader), args, members)
+        })
     }
 
     fn recall_or_test(

@@ -8,12 +8,28 @@ use super::{Overrides, languages, wording};
 use crate::model::{Points, Problem, Result};
 
 const JUDGING_PROGRAMS: [&str; 6] = ["check", "checker", "chk", "spj", "interact", "interactor"];
+/// Settings of judges whose tests juror finds, but whose formats it does not read.
+const UNREAD_SETTINGS: [(&str, &str); 5] = [
+    ("task.yaml", "CMS"),
+    ("problem.conf", "UOJ"),
+    ("data.yml", "SYZOJ"),
+    ("config.ini", "Vijos"),
+    ("info.toml", "Library Checker"),
+];
 
 pub fn read(folder: &Folder, overrides: &Overrides) -> Result<Problem> {
     let mut problem = problem(pairing::pair(folder, |_| true)?);
     if overrides.checker.is_none() && overrides.comparison.is_none() {
         problem.warnings.extend(unused_programs(folder));
     }
+    let unread = UNREAD_SETTINGS.iter().filter_map(|(name, judge)| {
+        let path = wording::path(&folder.file(name)?);
+        Some(format!(
+            "{path} is not used: juror does not read {judge}'s limits, checkers or subtasks; \
+             put them into a problem.toml"
+        ))
+    });
+    problem.warnings.extend(unread);
     Ok(problem)
 }
 

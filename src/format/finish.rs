@@ -4,8 +4,8 @@ use super::{Overrides, fault, programs, wording};
 use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{
-    Checker, CheckerStyle, Comparison, Error, LineEnds, Points, Problem, Result, TestlibScales,
-    Total,
+    Checker, CheckerStyle, Comparison, Error, LineEnds, Points, Problem, Result, Test,
+    TestlibScales, Total,
 };
 use crate::score;
 
@@ -51,7 +51,19 @@ pub fn doubts(problem: &Problem) -> Vec<String> {
         let files = wording::list(strays, |path| wording::path(path));
         doubts.push(format!("no input for {}:{files}", count(strays.len(), "answer")));
     }
+    let unanswered = unanswered(problem);
+    let is_checked = !problem.checkers.is_empty() && problem.interactor.is_none();
+    // A checker that needs no answers has none at all.
+    if is_checked && (1..problem.tests.len()).contains(&unanswered.len()) {
+        let files = wording::list(&unanswered, |test| wording::path(&test.input));
+        let inputs = count(unanswered.len(), "input");
+        doubts.push(format!("no answer for {inputs}, so the checker gets an empty one:{files}"));
+    }
     doubts
+}
+
+fn unanswered(problem: &Problem) -> Vec<&Test> {
+    problem.tests.iter().filter(|test| test.answer.is_none()).collect()
 }
 
 fn replace_checkers(overrides: &Overrides, problem: &mut Problem) -> Result<()> {
@@ -92,7 +104,7 @@ pub fn check_ready(problem: &Problem) -> Result<()> {
     if let Some(recipe) = problem.recipes.iter().find(|recipe| !recipe.input.exists()) {
         return Err(fault(&recipe.input, "not generated yet; run `juror generate`"));
     }
-    let unanswered: Vec<_> = problem.tests.iter().filter(|test| test.answer.is_none()).collect();
+    let unanswered = unanswered(problem);
     if !unanswered.is_empty() && problem.checkers.is_empty() && problem.interactor.is_none() {
         let files = wording::list(&unanswered, |test| wording::path(&test.input));
         return Err(Error::Unusable(format!(

@@ -30,6 +30,8 @@ use std::time::Duration;
 use crate::model::{Comparison, Error, Points, Problem, Result};
 use scratch::Scratch;
 
+const MOST_PASSES: u32 = 100;
+
 /// What the command line says about the problems.
 #[derive(Clone, Debug, Default)]
 pub struct Options {

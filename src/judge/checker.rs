@@ -20,10 +20,12 @@ const NEXT_PASS: &str = "nextpass.in";
 /// The most that is read of a message or a score.
 const NOTE_SIZE: u64 = 16 * KIB;
 
-/// A problem's checkers and interactor, built.
+/// A problem's checkers, interactor and grader, built.
+#[derive(Default)]
 pub struct Tools {
     pub checkers: Vec<Tool>,
     pub interactor: Option<Tool>,
+    pub grader: Option<Arc<Program>>,
 }
 
 pub struct Tool {
@@ -66,6 +68,7 @@ impl Tools {
                 .as_ref()
                 .map(|tool| build(tool, "interactor"))
                 .transpose()?,
+            grader: problem.grader.as_ref().map(|it| builder.tool(it, "grader")).transpose()?,
         })
     }
 
@@ -217,7 +220,7 @@ pub fn from_start(mut file: &File) -> io::Result<&File> {
     file.rewind().map(|()| file)
 }
 
-fn note(file: &File) -> io::Result<Vec<u8>> {
+pub fn note(file: &File) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
     from_start(file)?.take(NOTE_SIZE).read_to_end(&mut text)?;
     Ok(text)

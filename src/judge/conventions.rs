@@ -119,9 +119,9 @@ fn icpc(score_files: ScoreFiles, said: &Statement, test: &Test) -> Result<Opinio
         return Ok(plain);
     }
     match (score_files, file("score.txt"), file("score_multiplier.txt")) {
-        (ScoreFiles::Ignored, ..) => Ok(plain),
-        (ScoreFiles::Required, ..) if !accepts => Ok(plain),
-        (ScoreFiles::Required, Some(score), _) => {
+        (ScoreFiles::Ignored, ..) | (ScoreFiles::Allowed, None, None) => Ok(plain),
+        (ScoreFiles::Required | ScoreFiles::Allowed, ..) if !accepts => Ok(plain),
+        (ScoreFiles::Required | ScoreFiles::Allowed, Some(score), _) => {
             Ok(Opinion { credit: Some(Credit::Absolute(number(&score, "score.txt")?)), ..plain })
         }
         (ScoreFiles::Optional, None, None)

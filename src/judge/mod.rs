@@ -5,6 +5,7 @@ mod bench;
 mod checker;
 mod conventions;
 mod dialogue;
+mod grader;
 mod hints;
 mod plain;
 mod relay;
@@ -17,6 +18,7 @@ pub use bench::{Bench, capture};
 use checker::Pass;
 pub use checker::Tools;
 pub use conventions::one_line;
+pub use grader::grade;
 pub use verdict::tool_ending;
 use verdict::{MemorySigns, Opinion};
 

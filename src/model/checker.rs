@@ -106,6 +106,8 @@ pub enum ScoreFiles {
     /// With exit 42, `score.txt` must hold the test's score, which may be any number: the test
     /// is AC with a [`Credit::Absolute`]. With exit 43 it is not read.
     Required,
+    /// As [`Self::Required`], but without `score.txt` the test earns its `points`.
+    Allowed,
     /// With exit 42, either `score.txt` holds a score from 0 to the test's `points` (see
     /// [`Scale::Absolute`]), or `score_multiplier.txt` a fraction from 0 to 1, or neither is
     /// written and the test earns all. Less than all is PC, even 0. It is a judge error to write

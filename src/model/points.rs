@@ -64,8 +64,12 @@ impl Points {
         Self((&self.0 * &hundred).round() / hundred)
     }
 
+    pub fn nearest_float(&self) -> f64 {
+        self.0.to_f64().unwrap_or(f64::NAN)
+    }
+
     pub fn shown_as_float(&self) -> f64 {
-        self.rounded().0.to_f64().unwrap_or(f64::NAN)
+        self.rounded().nearest_float()
     }
 }
 

@@ -36,6 +36,9 @@ pub struct Problem {
     pub checkers: Vec<Checker>,
     /// It replaces the tests' comparisons: without checkers, its word is final.
     pub interactor: Option<Checker>,
+    /// Scores the groups that have `grader_args`. It reads a line `VERDICT SCORE` for each member,
+    /// and prints one for the group. The verdicts are AC, WA, TLE and RTE.
+    pub grader: Option<Source>,
     /// Set for a multi-pass problem, whose one checker or interactor has the ICPC style.
     ///
     /// If that exits 42 and leaves `nextpass.in` in the feedback folder, the file is taken out

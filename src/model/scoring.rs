@@ -36,6 +36,8 @@ pub struct Group {
     pub stated_max: Option<Points>,
     /// The part of its points still at stake: 1, until tests are filtered out.
     pub share: Points,
+    /// If set, the problem's grader is run with these, and its word replaces `combine` and `passes`.
+    pub grader_args: Option<Vec<String>>,
 }
 
 /// What a group holds.
@@ -93,6 +95,7 @@ impl Group {
             capped_by: Vec::new(),
             stated_max: None,
             share: Points::from(1),
+            grader_args: None,
         }
     }
 
@@ -118,6 +121,17 @@ impl Group {
             Member::Test { index, .. } => Some(*index),
             Member::Group(_) => None,
         })
+    }
+
+    /// Its other rules are set so that they promise nothing about what the grader will say.
+    pub fn graded(self, args: Vec<String>) -> Self {
+        Self {
+            grader_args: Some(args),
+            combine: Combine::Sum,
+            passes: Passes::Always,
+            may_be_negative: true,
+            ..self
+        }
     }
 
     pub fn named(self, name: impl Into<String>) -> Self {

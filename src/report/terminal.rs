@@ -303,6 +303,8 @@ pub fn describe(problem: &Problem) -> String {
             "several comparisons".into()
         });
     }
+    let graders = problem.grader.iter().filter_map(|source| source.path.file_name());
+    facts.extend(graders.map(|name| format!("grader {}", visible(name.as_encoded_bytes()))));
     facts.extend(problem.input_file.iter().map(|file| format!("reads {}", visible(file))));
     facts.extend(problem.output_file.iter().map(|file| format!("writes {}", visible(file))));
     let (name, format) =

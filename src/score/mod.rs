@@ -7,26 +7,32 @@ mod tests;
 
 use std::borrow::Cow;
 
-use crate::model::{Group, GroupMark, Mark, Points, Problem, Scoring, TestResult, Verdict};
+use crate::model::{Group, GroupMark, Mark, Points, Problem, Result, Scoring, TestResult, Verdict};
 pub use skip::Skipper;
 use tally::Tally;
 
-/// The mark for one result per test. A skipped test earns nothing.
-pub fn mark(problem: &Problem, results: &[TestResult]) -> Mark {
+/// The problem's grader: from its arguments and the outcomes of a group's members, to the group's.
+pub type Grader<'a> =
+    &'a mut dyn FnMut(&[String], &[(Verdict, Points)]) -> Result<(Verdict, Points)>;
+
+/// The mark for one result per test. A skipped test earns nothing. Only the grader can fail.
+pub fn mark(problem: &Problem, results: &[TestResult], grader: Grader) -> Result<Mark> {
     let scoring = scoring(problem);
     let maxima = tally::maxima(&scoring);
-    let tallies = tally::tallies(&scoring, &maxima, results);
-    let verdict = verdict_of(results.iter().map(|result| result.verdict));
+    let tallies = tally::tallies(&scoring, &maxima, results, grader)?;
+    // A grader may reject although every test passed.
+    let of_grader = tallies.last().map(|whole| whole.verdict).filter(|it| it.is_failure());
+    let verdict = verdict_of(results.iter().map(|result| result.verdict).chain(of_grader));
     let score =
         |verdict, tally: &Tally| (verdict != Verdict::JudgeError).then(|| tally.score.clone());
-    Mark {
+    Ok(Mark {
         verdict,
         score: tallies.last().and_then(|whole| score(verdict, whole)),
         max_score: maxima.last().cloned().flatten(),
         groups: group_marks(&scoring, &maxima, |at| {
             (tallies[at].verdict, score(tallies[at].verdict, &tallies[at]))
         }),
-    }
+    })
 }
 
 /// The mark of a submission that was not run: 0, or no score under a judge error.

@@ -1,7 +1,9 @@
 //! What each group earns, and the most that it could.
 
-use super::verdict_of;
-use crate::model::{Combine, Credit, Group, Member, Passes, Points, Scoring, TestResult, Verdict};
+use super::{Grader, verdict_of};
+use crate::model::{
+    Combine, Credit, Group, Member, Passes, Points, Result, Scoring, TestResult, Verdict,
+};
 
 /// The outcome of a test or a group.
 #[derive(Clone)]
@@ -20,8 +22,9 @@ pub fn maxima(scoring: &Scoring) -> Vec<Option<Points>> {
             Member::Group(inner) => maxima[*inner].as_ref(),
         });
         let bounds: Vec<_> = bounds.collect();
-        let is_bounded = bounds.len() == group.members.len()
-            || (group.combine == Combine::Min && !bounds.is_empty());
+        let is_bounded = group.grader_args.is_none()
+            && (bounds.len() == group.members.len()
+                || (group.combine == Combine::Min && !bounds.is_empty()));
         let max = group.stated_max.clone().or_else(|| is_bounded.then(|| combine(group, &bounds)));
         maxima.push(max);
     }
@@ -29,7 +32,12 @@ pub fn maxima(scoring: &Scoring) -> Vec<Option<Points>> {
 }
 
 /// Each group's outcome.
-pub fn tallies(scoring: &Scoring, maxima: &[Option<Points>], results: &[TestResult]) -> Vec<Tally> {
+pub fn tallies(
+    scoring: &Scoring,
+    maxima: &[Option<Points>],
+    results: &[TestResult],
+    grader: Grader,
+) -> Result<Vec<Tally>> {
     let mut tallies: Vec<Tally> = Vec::with_capacity(scoring.groups.len());
     for group in &scoring.groups {
         let mut members = Vec::with_capacity(group.members.len());
@@ -47,6 +55,9 @@ pub fn tallies(scoring: &Scoring, maxima: &[Option<Points>], results: &[TestResu
             }
         }
         let mut tally = of_members(group, &members);
+        if let Some(args) = &group.grader_args {
+            tally = graded(tally.verdict, args, &members, grader)?;
+        }
         for &cap in &group.capped_by {
             let earned = maxima[cap].as_ref().and_then(|max| tallies[cap].score.over(max));
             let earned = earned.unwrap_or(Points::from(i64::from(tallies[cap].passed)));
@@ -60,7 +71,19 @@ pub fn tallies(scoring: &Scoring, maxima: &[Option<Points>], results: &[TestResu
         }
         tallies.push(tally);
     }
-    tallies
+    Ok(tallies)
+}
+
+/// The grader's word on a group whose members together have this verdict.
+fn graded(verdict: Verdict, args: &[String], members: &[Tally], grader: Grader) -> Result<Tally> {
+    if verdict == Verdict::JudgeError || members.iter().all(|it| it.verdict == Verdict::Skipped) {
+        return Ok(Tally { verdict, score: Points::default(), passed: false });
+    }
+    let outcomes = members.iter().map(|member| {
+        (if member.passed { Verdict::Accepted } else { member.verdict }, member.score.clone())
+    });
+    let (own, score) = grader(args, &outcomes.collect::<Vec<_>>())?;
+    Ok(Tally { verdict: verdict_of([verdict, own].into_iter()), score, passed: !own.is_failure() })
 }
 
 /// What a test earns in one of its groups.

@@ -26,6 +26,17 @@ fn results(letters: &str) -> Vec<TestResult> {
     letters.chars().map(result).collect()
 }
 
+fn mark(problem: &Problem, results: &[TestResult]) -> Mark {
+    super::mark(problem, results, &mut squared_sum).unwrap()
+}
+
+/// A grader that no other rule can stand in for. It accepts an odd number of accepted members.
+fn squared_sum(_: &[String], members: &[(Verdict, Points)]) -> Result<(Verdict, Points)> {
+    let sum: Points = members.iter().map(|(_, score)| score).sum();
+    let accepted = members.iter().filter(|(verdict, _)| *verdict == Verdict::Accepted).count();
+    Ok(([Verdict::WrongAnswer, Verdict::Accepted][accepted % 2], &sum * &sum))
+}
+
 fn shown(problem: &Problem, letters: &str) -> String {
     let Mark { verdict, score, max_score, .. } = mark(problem, &results(letters));
     let figure = |points: Option<Points>| points.map_or("-".into(), |points| points.to_string());
@@ -96,6 +107,17 @@ fn a_filtered_run_is_out_of_what_its_tests_are_worth() {
 }
 
 #[test]
+fn a_grader_has_the_last_word_unless_the_judge_failed() {
+    let graded = |tests| {
+        problem(tests, Scoring::of(vec![Group::sum(0..tests, &6.into()).graded(Vec::new())]))
+    };
+    assert_eq!(shown(&graded(3), "AAA"), "AC 36/-");
+    assert_eq!(shown(&graded(3), "ATA"), "TLE 16/-");
+    assert_eq!(shown(&graded(2), "AA"), "WA 36/-");
+    assert_eq!(shown(&graded(2), "AJ"), "JE -/-");
+}
+
+#[test]
 fn a_long_chain_of_dependencies_is_no_trouble() {
     let link = |at: usize| Group {
         needs: at.checked_sub(1).into_iter().collect(),
@@ -146,8 +168,14 @@ proptest! {
     fn skipping_changes_neither_verdict_nor_score(
         groups in (0..4).map(any_group).collect::<Vec<_>>(),
         summed: bool,
+        graded in 0..8usize,
         letters in "[AAAWTh]{8}",
     ) {
+        let mut groups = groups;
+        if let Some(Group { members, stops_at_failure, .. }) = groups.get(graded).cloned() {
+            let group = Group { stops_at_failure, ..Group::new(Combine::Sum, members) };
+            groups[graded] = group.graded(Vec::new());
+        }
         let scoring = if summed { Scoring::sum_of(groups) } else { Scoring::of(groups) };
         let problem = problem(TESTS, scoring);
         prop_assert_eq!(shown(&problem, &with_skips(&problem, &letters)), shown(&problem, &letters));

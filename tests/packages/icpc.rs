@@ -77,6 +77,77 @@ fn a_legacy_validator_gives_scores() {
 }
 
 #[test]
+fn a_score_counts_in_a_draft_and_is_a_judge_error_where_none_was_announced() {
+    let scoring = |yaml: &str| {
+        package(&format!("type: scoring\n{yaml}"))
+            .with(".timelimit", "2")
+            .with("data/testdata.yaml", "accept_score: 2\nrange: 0 50")
+            .with("output_validators/a.c", &validator("", r#"if (n == 3) leave("score.txt", 30);"#))
+    };
+    let draft = scoring("problem_format_version: 2023-07-draft");
+    assert_eq!(draft.judge(&right_below(9)), "AC 36/50: AC AC AC AC");
+    let legacy = scoring("validation: custom");
+    legacy.0.write("a.c", right_below(9));
+    legacy.0.juror(&["run", "p", "a.c"]).expect(3, &["gave a score to a pass-fail test"]);
+}
+
+/// Group `a` gets its argument times the square of its sum, if `ending` lets it.
+fn with_grader(ending: &str) -> Package {
+    let grader = format!(
+        r#"#include <stdio.h>
+#include <stdlib.h>
+int main(int argc, char **argv) {{
+    char verdict[9];
+    double score, sum = 0;
+    while (scanf("%8s %lf", verdict, &score) == 2) sum += score;
+    {ending}
+    printf("%s %f\n", verdict, atoi(argv[1]) * sum * sum);
+}}"#
+    );
+    package("type: scoring")
+        .with(".timelimit", "2")
+        .with("graders/square.c", &grader)
+        .with("data/testdata.yaml", "grader_flags: ignore_sample\nrange: 0 91")
+        .with("data/secret/testdata.yaml", "grader_flags: sum")
+        .with("data/secret/a/testdata.yaml", "grading: custom\ngrader_flags: 10\naccept_score: 1.5")
+}
+
+#[test]
+fn a_custom_grader_scores_its_groups_and_says_whether_they_pass() {
+    let package = with_grader("");
+    assert_eq!(package.judge(&right_below(9)), "AC 91/91: AC AC AC AC");
+    // The group is rejected, so the one after it does not count.
+    let wrong_on_three = doing(r#"printf("%d\n", n == 3 ? 0 : 2 * n);"#);
+    assert_eq!(package.judge(&wrong_on_three), "WA 22.5/91: AC AC WA AC");
+    let strict = with_grader(r#"puts("WA 0"); return 0;"#);
+    assert_eq!(strict.judge(&right_below(9)), "WA 0/91: AC AC AC AC");
+    strict.0.juror(&["run", "p", "submission.c"]).expect(1, &["grader square.c"]);
+}
+
+#[test]
+fn a_grader_that_fails_gives_no_mark() {
+    for (ending, message) in [("abort();", "SIGABRT"), (r#"puts("JE 0"); return 0;"#, "`JE 0`")] {
+        let package = with_grader(ending);
+        package.0.write("a.c", right_below(9));
+        package.0.juror(&["run", "p", "a.c"]).expect(3, &["the grader square.c", message]);
+    }
+}
+
+#[test]
+fn a_regrade_asks_the_grader_again() {
+    let package = with_grader("");
+    package.0.write("class/ada.c", right_below(9));
+    let marks = || {
+        package.0.juror(&["grade", "p", "class", "--out", "out"]).expect(0, &[]);
+        package.0.read("out/grades.csv")
+    };
+    assert!(marks().contains(",91,91"));
+    let halved = package.0.read("p/graders/square.c").replace("sum * sum", "sum * sum / 2");
+    package.0.write("p/graders/square.c", halved);
+    assert!(marks().contains(",46,46"));
+}
+
+#[test]
 fn scores_count_in_groups_and_not_on_samples() {
     let scores =
         r#"if (n == 1) leave("score.txt", 1000); if (n == 2) leave("score_multiplier.txt", 0.5);"#;

@@ -33,7 +33,14 @@ fn polygon(tests: &str, assets: &str) -> Package {
 fn polygon_points_are_absolute() {
     let tests = r#"<tests><test points="10"/><test points="20"/><test points="30"/></tests>"#;
     assert_eq!(polygon(tests, "").judge(&right_below(3)), "PC 32.5/60: AC AC PC");
-    assert_eq!(polygon("", "").judge(&right_below(2)), "WA 0/100: AC WA SKIP");
+}
+
+#[test]
+fn a_polygon_checker_may_not_score_a_problem_without_points() {
+    let package = polygon("", "");
+    assert_eq!(package.judge(&doing(r#"puts("2");"#)), "WA 0/100: AC WA SKIP");
+    package.0.write("a.c", right_below(2));
+    package.0.juror(&["run", "p", "a.c"]).expect(3, &["gave the score 2.5"]);
 }
 
 #[test]
@@ -49,7 +56,10 @@ int main(int argc, char **argv) {
 }"#;
     let package = polygon("", r#"<interactor><source path="files/talk.c"/></interactor>"#)
         .with("files/talk.c", interactor);
-    assert_eq!(package.judge(&right_below(3)), "WA 0/100: AC AC WA");
+    assert_eq!(
+        package.judge(&doing(r#"printf("%d\n", n < 3 ? 2 * n : 0);"#)),
+        "WA 0/100: AC AC WA"
+    );
 }
 
 #[test]

@@ -1,65 +1,87 @@
-//! Legacy scoring: every folder is a group, which the default grader combines.
+//! Legacy scoring: every folder is a group, which the default grader or the package's combines.
 
 use super::data::{Child, Node};
 use crate::format::yaml::Table;
-use crate::model::{Combine, Group, Member, Passes, Points, Result, Scoring, Test};
+use crate::format::{listed, wording};
+use crate::model::text::visible;
+use crate::model::{Combine, Group, Member, Passes, Points, Problem, Result, ScoreFiles, Scoring};
 
 /// What `testdata.yaml` says about a folder, or else the folder above.
 #[derive(Clone)]
 struct Rules {
     stops: bool,
+    is_custom: bool,
     flags: Vec<String>,
     accept_score: Points,
     reject_score: Points,
 }
 
 struct Builder<'a> {
-    validator_scores: bool,
-    tests: &'a mut [Test],
+    score_files: ScoreFiles,
+    /// The `grading` of `problem.yaml`, which overrules every folder's settings.
+    overall: &'a Table,
+    problem: &'a mut Problem,
     groups: Vec<Group>,
 }
 
-pub fn read(data: &Node, validator_scores: bool, tests: &mut [Test]) -> Result<Scoring> {
+pub fn read(
+    data: &Node,
+    overall: &Table,
+    score_files: ScoreFiles,
+    problem: &mut Problem,
+) -> Result<Scoring> {
     if let Some((settings, key)) = data.current_scoring() {
         return Err(settings.unsupported(key, "this key together with legacy scoring"));
     }
-    let rules =
-        Rules { stops: true, flags: Vec::new(), accept_score: 1.into(), reject_score: 0.into() };
-    let mut builder = Builder { validator_scores, tests, groups: Vec::new() };
-    builder.group(data, rules)?;
+    let mut builder = Builder { score_files, overall, problem, groups: Vec::new() };
+    builder.group(data, Rules::default())?;
     let mut groups = builder.groups;
-    let is_negative = |member: &Member| matches!(member, Member::Test { worth, .. } if worth.as_ref().is_none_or(Points::is_negative));
-    let may_be_negative = groups
-        .iter()
-        .any(|it| it.failure_score.is_negative() || it.members.iter().any(is_negative));
-    groups.iter_mut().for_each(|group| group.may_be_negative = may_be_negative);
+    let is_negative = |member: &Member| matches!(member, Member::Test { worth: Some(worth), .. } if worth.is_negative());
+    let has_free_scores = matches!(score_files, ScoreFiles::Required | ScoreFiles::Allowed)
+        || groups.iter().any(|group| group.grader_args.is_some());
+    let may_be_negative = has_free_scores
+        || groups
+            .iter()
+            .any(|it| it.failure_score.is_negative() || it.members.iter().any(is_negative));
+    for group in &mut groups {
+        group.may_be_negative = may_be_negative;
+        // A range is only a bound, so the tests' own points say more where they say all.
+        group.stated_max.take_if(|_| !has_free_scores);
+    }
     Ok(Scoring::of(groups))
 }
 
-/// Refuses whatever would let a submission to a pass-fail problem pass with a failed test.
-pub fn check_pass_fail(node: &Node) -> Result<()> {
-    let mut settings = node.settings.clone();
-    check_grader(&mut settings)?;
-    let flags = settings.words("grader_flags")?.unwrap_or_default();
-    let lenient = ["always_accept", "accept_if_any_accepted", "ignore_sample"];
-    if let Some(flag) = flags.iter().find(|flag| lenient.contains(&flag.as_str())) {
-        return Err(settings.unsupported("grader_flags", format!("{flag} in a pass-fail problem")));
-    }
-    node.folders().try_for_each(check_pass_fail)
+/// The scoring of a pass-fail problem. Only its samples may fail without harm.
+pub fn pass_fail(data: &Node, tests: usize) -> Result<Scoring> {
+    refuse_leniency(data)?;
+    let mut rules = Rules::default();
+    rules.update(&mut data.settings.clone())?;
+    let secret = data.folders().find(|node| node.name == "secret");
+    Ok(match secret.filter(|_| rules.has("ignore_sample") && !rules.stops) {
+        Some(secret) => Scoring::of(vec![Group::all(secret.tests().into_iter(), &100.into())]),
+        None => listed::pass_fail(tests),
+    })
 }
 
-fn check_grader(settings: &mut Table) -> Result<()> {
-    match settings.text("grading")?.as_deref() {
-        None | Some("default") => Ok(()),
-        Some(_) => Err(settings.unsupported("grading", "custom graders")),
+fn refuse_leniency(node: &Node) -> Result<()> {
+    let (mut settings, mut rules) = (node.settings.clone(), Rules::default());
+    rules.update(&mut settings)?;
+    if rules.is_custom {
+        return Err(settings.unsupported("grading", "a custom grader in a pass-fail problem"));
     }
+    if let Some(flag) = ["always_accept", "accept_if_any_accepted"].iter().find(|it| rules.has(it))
+    {
+        return Err(settings.unsupported("grader_flags", format!("{flag} in a pass-fail problem")));
+    }
+    node.folders().try_for_each(refuse_leniency)
 }
 
 impl Builder<'_> {
     fn group(&mut self, node: &Node, mut rules: Rules) -> Result<usize> {
-        let mut settings = node.settings.clone();
-        check_grader(&mut settings)?;
+        let (mut settings, mut overall) = (node.settings.clone(), self.overall.clone());
+        let has_own_flags = settings.peek("grader_flags").is_some();
         rules.update(&mut settings)?;
+        rules.update(&mut overall)?;
         let mut group = Group {
             name: Some(node.name.clone()).filter(|name| !name.is_empty()),
             passes: Passes::IfNoneRejected,
@@ -67,8 +89,59 @@ impl Builder<'_> {
             failure_score: rules.reject_score.clone(),
             ..Group::new(Combine::Sum, Vec::new())
         };
-        let has = |wanted: &str| rules.flags.iter().any(|flag| flag == wanted);
-        for flag in &rules.flags {
+        for child in &node.children {
+            group.members.push(match child {
+                Child::Folder(inner) => Member::Group(self.group(inner, rules.clone())?),
+                Child::Test(index) => self.test(*index, &rules),
+            });
+        }
+        if rules.is_custom {
+            group = group.graded(rules.flags);
+        } else {
+            let unknown = rules.apply_flags(&mut group, node.name.is_empty());
+            let file = wording::path(settings.file());
+            let warnings = unknown.into_iter().filter(|_| has_own_flags).map(|flag| {
+                format!("{file}: the default grader ignores the flag `{}`", visible(flag))
+            });
+            self.problem.warnings.extend(warnings);
+        }
+        let of_problem = overall.words("range")?.filter(|_| node.name.is_empty());
+        let range = of_problem.or(settings.words("range")?).unwrap_or_default();
+        group.stated_max = range.get(1).and_then(|highest| Points::parse(highest));
+        self.groups.push(group);
+        Ok(self.groups.len() - 1)
+    }
+
+    fn test(&mut self, index: usize, rules: &Rules) -> Member {
+        let worth = (self.score_files != ScoreFiles::Required).then(|| rules.accept_score.clone());
+        let test = &mut self.problem.tests[index];
+        test.points.clone_from(&worth);
+        test.pass_fail = self.score_files == ScoreFiles::Optional;
+        Member::Test { index, worth }
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            stops: true,
+            is_custom: false,
+            flags: Vec::new(),
+            accept_score: 1.into(),
+            reject_score: 0.into(),
+        }
+    }
+}
+
+impl Rules {
+    fn has(&self, wanted: &str) -> bool {
+        self.flags.iter().any(|flag| flag == wanted)
+    }
+
+    /// Makes the group follow the default grader, and returns the flags that it does not know.
+    fn apply_flags(&self, group: &mut Group, is_top: bool) -> Vec<&str> {
+        let mut unknown = Vec::new();
+        for flag in &self.flags {
             match flag.as_str() {
                 "sum" => group.combine = Combine::Sum,
                 "avg" => group.combine = Combine::Average,
@@ -79,46 +152,37 @@ impl Builder<'_> {
                     group.passes = Passes::IfNoneRejected
                 }
                 "ignore_sample" | "accept_if_any_accepted" => {}
-                _ => return Err(settings.unsupported("grader_flags", format!("`{flag}`"))),
+                other => unknown.push(other),
             }
         }
-        if has("accept_if_any_accepted") && group.passes != Passes::Always {
+        if self.has("accept_if_any_accepted") && group.passes != Passes::Always {
             group.passes = Passes::IfAny;
         }
-        for child in &node.children {
-            group.members.push(match child {
-                Child::Folder(inner) => Member::Group(self.group(inner, rules.clone())?),
-                Child::Test(index) => {
-                    let worth = (!self.validator_scores).then(|| rules.accept_score.clone());
-                    self.tests[*index].points.clone_from(&worth);
-                    Member::Test { index: *index, worth }
-                }
-            });
-        }
-        if node.name.is_empty()
-            && has("ignore_sample")
+        if is_top
+            && self.has("ignore_sample")
             && let [Member::Group(sample), _] = group.members[..]
         {
             group.members.remove(0);
             // Judging that breaks off at the samples never reaches the rest.
-            group.needs.extend(rules.stops.then_some(sample));
+            group.needs.extend(self.stops.then_some(sample));
         }
-        let range = settings.words("range")?.unwrap_or_default();
-        if self.validator_scores {
-            group.stated_max = range.get(1).and_then(|highest| Points::parse(highest));
-        }
-        self.groups.push(group);
-        Ok(self.groups.len() - 1)
+        unknown
     }
-}
 
-impl Rules {
     fn update(&mut self, settings: &mut Table) -> Result<()> {
         let stops = settings.parsed("on_reject", |word| match word {
-            "break" | "continue" => Ok(word == "break"),
+            // The others are older names, for `problem.yaml`.
+            "break" | "first_error" => Ok(true),
+            "continue" | "grade" => Ok(false),
+            "worst_error" => Ok(self.stops),
             _ => Err(format!("`{word}` is neither break nor continue")),
         })?;
         self.stops = stops.unwrap_or(self.stops);
+        let is_custom = settings.parsed("grading", |word| match word {
+            "default" | "custom" => Ok(word == "custom"),
+            _ => Err(format!("`{word}` is neither default nor custom")),
+        })?;
+        self.is_custom = is_custom.unwrap_or(self.is_custom);
         if let Some(flags) = settings.words("grader_flags")? {
             self.flags = flags;
         }

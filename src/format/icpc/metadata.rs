@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::format::folder::{Folder, read_settings};
 use crate::format::yaml::Table;
-use crate::format::{fault, languages, parse_factor};
+use crate::format::{MOST_PASSES, fault, languages, parse_factor};
 use crate::model::units::{MIB, parse_time};
 use crate::model::{DerivedTimeLimit, Limits, Problem, Result, ToolLimits};
 
@@ -42,6 +42,8 @@ pub struct Metadata {
     /// Whether a legacy package's validator gives scores.
     pub validator_scores: bool,
     pub validator_flags: Vec<String>,
+    /// Where the oldest packages keep their scoring.
+    pub grading: Table,
     pub limits: Limits,
     /// What replaces each `{{name}}` and `{{name.variant}}`.
     pub constants: BTreeMap<String, String>,
@@ -71,8 +73,9 @@ impl Metadata {
         });
         let names = yaml.words("languages")?.filter(|names| !names.iter().any(|it| it == "all"));
         problem.languages = names.map(|names| names.iter().map(|it| languages::id(it)).collect());
-        for key in ["grading", "scoring"] {
-            if yaml.table(key)?.text("objective")?.as_deref() == Some("min") {
+        metadata.grading = yaml.table("grading")?;
+        for grading in [&mut metadata.grading, &mut yaml.table("scoring")?] {
+            if grading.text("objective")?.as_deref() == Some("min") {
                 problem.warnings.push("in this problem a lower score is better".into());
             }
         }
@@ -165,6 +168,10 @@ impl Metadata {
             output: limits.size("validation_output", "M")?,
         };
         let passes = limits.integer("validation_passes")?.unwrap_or(2);
+        if !(1..=MOST_PASSES).contains(&passes) {
+            let message = format!("it lies between 1 and {MOST_PASSES}");
+            return Err(limits.fault("validation_passes", message));
+        }
         problem.max_passes = self.is_multi_pass.then_some(passes);
         multipliers.finish(&MARGINS, &mut problem.warnings)?;
         limits.finish(&MARGINS, &mut problem.warnings)

@@ -8,7 +8,7 @@ mod scoring;
 mod submissions;
 
 use super::folder::Folder;
-use super::{Scratch, fault, labels, listed};
+use super::{Scratch, fault, labels};
 use crate::model::{
     Checker, CheckerStyle, Comparison, LineEnds, Problem, Result, ScoreFiles, ToolTest,
 };
@@ -32,20 +32,24 @@ pub fn read(folder: &Folder, scratch: &mut Scratch) -> Result<Problem> {
 
     let has_legacy_scoring = metadata.is_legacy || data.uses_legacy_scoring();
     let score_files = match (metadata.is_scoring, metadata.is_legacy) {
+        (false, _) => ScoreFiles::Ignored,
         (true, true) if metadata.validator_scores => ScoreFiles::Required,
-        (true, false) => ScoreFiles::Optional,
-        _ => ScoreFiles::Ignored,
+        (true, false) if has_legacy_scoring && !validators.is_empty() => ScoreFiles::Allowed,
+        (true, _) => ScoreFiles::Optional,
     };
     problem.scoring = if !metadata.is_scoring {
-        legacy_scoring::check_pass_fail(&data)?;
-        listed::pass_fail(problem.tests.len())
+        legacy_scoring::pass_fail(&data, problem.tests.len())?
     } else if has_legacy_scoring {
-        legacy_scoring::read(&data, score_files == ScoreFiles::Required, &mut problem.tests)?
+        legacy_scoring::read(&data, &metadata.grading, score_files, &mut problem)?
     } else {
         scoring::read(&data, &mut problem.tests)?
     };
+    if problem.scoring.groups.iter().any(|group| group.grader_args.is_some()) {
+        problem.grader = Some(programs::grader(folder)?);
+    }
 
     if validators.is_empty() {
+        problem.warnings.extend(programs::unused_validators(folder));
         let parse = if metadata.is_legacy { Comparison::icpc_legacy } else { Comparison::icpc };
         for ToolTest { test, .. } in &mut problem.tool_tests {
             test.comparison = parse(&test.checker_args).or(parse(&[])).unwrap_or_default();

@@ -10,7 +10,7 @@ use super::metadata::Metadata;
 use crate::format::folder::{Folder, has_extension};
 use crate::format::pairing::text;
 use crate::format::programs::with_headers;
-use crate::format::{Scratch, fault, languages};
+use crate::format::{Scratch, fault, languages, wording};
 use crate::model::{Addition, Error, Problem, Result, Source, Validator};
 
 const LONGEST_CONSTANT_NAME: usize = 256;
@@ -38,7 +38,10 @@ pub fn output_validators(package: &Folder, metadata: &Metadata) -> Result<Vec<So
         folder => folder.or(several).map(programs_in).unwrap_or_default(),
     };
     if validators.is_empty() && metadata.is_custom {
-        return Err(fault(&package.path, "the problem needs an output validator, but has none"));
+        let advice = "add the validator, or remove what asks for it";
+        let message =
+            format!("problem.yaml needs an output validator, but there is none; {advice}");
+        return Err(fault(&package.path, message));
     }
     if validators.len() > 1
         && (metadata.is_interactive || metadata.is_multi_pass || metadata.validator_scores)
@@ -47,6 +50,24 @@ pub fn output_validators(package: &Folder, metadata: &Metadata) -> Result<Vec<So
         return Err(fault(&package.path, format!("juror does not support {feature}")));
     }
     Ok(validators)
+}
+
+/// A warning for validators that a legacy package has but does not ask for.
+pub fn unused_validators(package: &Folder) -> Option<String> {
+    let folders = ["output_validators", "output_validator"].map(|name| package.folder(name));
+    let unused = folders.into_iter().flatten().find(|it| !programs_in(it).is_empty())?;
+    let path = wording::path(&unused.path);
+    Some(format!("{path} is not used, since problem.yaml lacks `validation: custom`"))
+}
+
+pub fn grader(package: &Folder) -> Result<Source> {
+    let found = package.folder("graders").map(programs_in).unwrap_or_default();
+    let [grader] = <[_; 1]>::try_from(found).map_err(|found| {
+        let message =
+            format!("`grading: custom` needs one program in graders/, not {}", found.len());
+        fault(&package.path, message)
+    })?;
+    Ok(grader)
 }
 
 pub fn input_validators(package: &Folder) -> Vec<Validator> {

@@ -8,14 +8,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::folder::Folder;
-use super::{Overrides, bare, labels, languages, pairing, programs, wording};
+use super::{MOST_PASSES, Overrides, bare, labels, languages, pairing, programs, wording};
 use crate::model::{
     Addition, Checker, CheckerStyle, Comparison, LineEnds, Problem, Result, ScoreFiles, Source,
     Submission, TestlibScales, Validator,
 };
 use settings::{Document, Parsed, Settings, Style, Text, suggest};
-
-const MOST_PASSES: u32 = 100;
 
 pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> Result<Problem> {
     let file = home.file("problem.toml");

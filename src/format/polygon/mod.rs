@@ -49,7 +49,7 @@ pub fn read(folder: &Folder, file: &Path) -> Result<Problem> {
         TestlibScales { points, partially_correct: Scale::Unknown }
     } else {
         problem.scoring = listed::pass_fail(problem.tests.len());
-        TestlibScales { points: Scale::Nothing, partially_correct: Scale::Nothing }
+        TestlibScales { points: Scale::Unknown, partially_correct: Scale::Nothing }
     };
     let judge = |program| {
         Ok(Checker { source: package.source(program)?, style: CheckerStyle::Testlib(scales) })

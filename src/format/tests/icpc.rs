@@ -92,6 +92,29 @@ fn legacy_groups_follow_the_default_grader() {
 }
 
 #[test]
+fn the_oldest_packages_keep_their_scoring_in_problem_yaml() {
+    let yaml = "type: scoring\ngrading: { on_reject: grade, accept_score: 25 }";
+    assert_eq!(score(&package(yaml).problem(), "AWAA"), "75/100");
+}
+
+#[test]
+fn a_pass_fail_problem_may_ignore_its_samples() {
+    let problem = |yaml| package("").with("data/testdata.yaml", yaml).problem();
+    let lenient = problem("grader_flags: ignore_sample\non_reject: continue");
+    assert_eq!([score(&lenient, "WAAA"), score(&lenient, "AAAW")], ["100/100", "0/100"]);
+    assert_eq!(score(&problem("grader_flags: ignore_sample"), "WAAA"), "0/100");
+}
+
+#[test]
+fn what_the_home_judge_ignores_gets_a_warning() {
+    let tree = package("type: scoring")
+        .with("output_validators/a.c", "")
+        .with("data/secret/testdata.yaml", "grader_flags: mn");
+    let [flag, validator] = &tree.problem().warnings[..] else { panic!() };
+    assert!(flag.contains("ignores the flag `mn`") && validator.contains("`validation: custom`"));
+}
+
+#[test]
 fn current_groups_have_maxima_and_requirements() {
     let second = "max_score: 60\nrequire_pass: [sample]";
     let problem = scoring("", "max_score: 40\nscore_aggregation: sum", second).problem();
@@ -169,7 +192,9 @@ fn what_would_change_a_verdict_is_refused_by_name() {
         (package(CURRENT).with("static_validator/a.py", ""), "static validators"),
         (package("").with("domjudge-problem.ini", "special_compare=float"), "special_compare"),
         (package("").with("data/secret/lone.in", ""), "lone.in"),
-        (group("type: scoring", "grading: custom"), "custom graders"),
+        (group("type: scoring", "grading: custom"), "one program in graders/, not 0"),
+        (group("", "grading: custom"), "custom grader in a pass-fail"),
+        (package("limits: { validation_passes: 101 }"), "between 1 and 100"),
         (group("type: scoring", "max_score: 5"), "together with legacy scoring"),
         (group("", "grader_flags: always_accept"), "always_accept in a pass-fail"),
         (scoring("", "max_score: 40", ""), "`max_score`: it is needed"),

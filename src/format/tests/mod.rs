@@ -96,7 +96,8 @@ fn score(problem: &Problem, letters: &str) -> String {
             ..TestResult::new(Verdict::PartlyCorrect, "")
         },
     };
-    let mark = crate::score::mark(problem, &letters.chars().map(result).collect::<Vec<_>>());
+    let results: Vec<_> = letters.chars().map(result).collect();
+    let mark = crate::score::mark(problem, &results, &mut |_, _| panic!("no grader")).unwrap();
     let most = mark.max_score.map_or("any".into(), |most| most.to_string());
     format!("{}/{most}", mark.score.unwrap())
 }
