@@ -1,6 +1,6 @@
 //! Times grading an invented class, and prints tables for the docs.
 //!
-//! `cargo bench --bench grade` compares it with starting the programs bare (`docs/grading.md`).
+//! `cargo bench --bench grade` compares it with starting the programs bare (`docs/speed.md`).
 //! `cargo bench --bench grade -- --shards 8` times planning and merging (`docs/cluster.md`).
 
 mod invent;

@@ -13,7 +13,7 @@ struct Peer {
     name: &'static str,
     /// Run in the problem's folder.
     command: &'static [&'static str],
-    /// What it prints when all tests pass.
+    /// What it prints when all `{count}` tests pass.
     success: &'static str,
     /// Its `problem.yaml`.
     settings: &'static str,
@@ -23,7 +23,7 @@ const PEERS: [Peer; 4] = [
     Peer {
         name: "oj",
         command: &["oj", "test", "-c", "../../sum", "-d", "data/secret", "-f", "%s.%e", "-t", "2"],
-        success: "test success",
+        success: "test success: {count} cases",
         settings: "",
     },
     Peer {
@@ -35,7 +35,7 @@ const PEERS: [Peer; 4] = [
     Peer {
         name: "BAPCtools",
         command: &["bt", "run", "--no-generate", "--no-bar", "-j", "1"],
-        success: "ACCEPTED",
+        success: "sum.cpp:  AC",
         settings: "problem_format_version: 2025-09\nname: Sum\nuuid: 8ee7605a-26db-497f-8dd1-a12b5d1c7a01\nlimits: {time_limit: 2}\n",
     },
     Peer {
@@ -51,7 +51,7 @@ const PEERS: [Peer; 4] = [
             "CPP17",
             "../../sum.cpp",
         ],
-        success: "AC",
+        success: "{count} AC",
         settings: "",
     },
 ];
@@ -63,10 +63,12 @@ pub fn compare(yard: &Yard) {
             println!("{}: not measured, since `{}` is not on the PATH", peer.name, peer.command[0]);
             continue;
         }
-        let [one, all] = [1, TESTS + 1].map(|count| lay_out(yard, peer, count));
+        let [one, all] = [1, TESTS + 1].map(|count| {
+            let folder = lay_out(yard, peer, count);
+            move || run(yard, peer, &folder, count)
+        });
         let judge = || time(&mut yard.juror(&["run", "tiny", "sum.cpp", "-j1"]));
-        let [one, all, juror] =
-            medians(1, [&|| run(yard, peer, &one), &|| run(yard, peer, &all), &judge]);
+        let [one, all, juror] = medians(3, [&one, &all, &judge]);
         let theirs = all - one;
         let ratio = theirs.div_duration_f64(juror);
         println!(
@@ -110,7 +112,7 @@ fn lay_out(yard: &Yard, peer: &Peer, count: usize) -> String {
 }
 
 /// In a network namespace with nothing in it, since oj looks for updates.
-fn run(yard: &Yard, peer: &Peer, folder: &str) -> Duration {
+fn run(yard: &Yard, peer: &Peer, folder: &str, count: usize) -> Duration {
     let mut command = Command::new("unshare");
     command.args(["--map-current-user", "--net"]).args(peer.command).current_dir(yard.path(folder));
     command
@@ -122,6 +124,7 @@ fn run(yard: &Yard, peer: &Peer, folder: &str) -> Duration {
     let output = command.output().unwrap();
     let elapsed = started.elapsed();
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(said.contains(peer.success), "{} did not pass the tests:\n{said}", peer.name);
+    let success = peer.success.replace("{count}", &count.to_string());
+    assert!(said.contains(&success), "{} did not pass the tests:\n{said}", peer.name);
     elapsed
 }
