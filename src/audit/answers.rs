@@ -1,5 +1,6 @@
 //! Writes answers from the reference solution.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::Path;
 
@@ -22,7 +23,7 @@ struct Writer<'a> {
     updates: bool,
 }
 
-/// One chore for each test. With `updates`, answers that differ are replaced.
+/// One chore for each answer. With `updates`, answers that differ are replaced.
 pub fn write_answers(
     shop: Workshop,
     problem: &Problem,
@@ -39,7 +40,12 @@ pub fn write_answers(
     };
     let mut crew = Crew::new(shop);
     let mut chores = Vec::new();
-    for tests in links_last(&problem.tests, |test| test.answer.as_ref().unwrap_or(&test.input)) {
+    // A package may list a test in several subtasks.
+    let mut seen = HashSet::new();
+    let (own, repeated): (Vec<_>, Vec<_>) =
+        problem.tests.iter().partition(|test| seen.insert((&test.input, &test.answer)));
+    repeated.iter().for_each(|_| on_step());
+    for tests in links_last(own, |test| test.answer.as_ref().unwrap_or(&test.input)) {
         chores.extend(
             crew.map(tests, |bench, test| writer.answer(bench, test).inspect(|_| on_step()))?,
         );

@@ -13,7 +13,7 @@ mod tidy;
 pub mod verify;
 
 pub use chore::{Chore, Fate};
-pub use programs::assume_word_chain;
+pub use programs::{Validators, assume_word_chain};
 pub use rewrite::Rewriter;
 pub use tidy::mend;
 
@@ -27,4 +27,11 @@ pub struct Workshop<'a> {
     /// It knows what to call each file.
     pub found: &'a Found,
     pub jobs: usize,
+}
+
+/// `PROPTEST_CASES` makes a longer search.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(6);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
 }

@@ -19,8 +19,11 @@ pub fn test_folder(problem: &Problem) -> PathBuf {
     own.or(problem.folders.last().map(|folder| &**folder)).unwrap_or(".".as_ref()).into()
 }
 
-/// Named as the other tests' answers are.
+/// Named as the settings say, or as the other tests' answers are.
 pub fn answer_path(problem: &Problem, input: &Path) -> PathBuf {
+    if let Some(listed) = problem.missing_answers.get(input) {
+        return listed.clone();
+    }
     let mut pairs =
         problem.tests.iter().rev().filter_map(|it| Some((&it.input, it.answer.as_ref()?)));
     pairs
@@ -102,6 +105,20 @@ mod tests {
             ("/in/p/a1.txt", "/in/p/a1.ans"),
         ] {
             assert_eq!(by_rule(input.as_ref()), Path::new(answer));
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::audit::seeded())]
+
+        #[test]
+        fn an_answer_never_takes_its_inputs_name(
+            [other, input] in proptest::array::uniform2("(in|input|I|a|1|22|[._/-]){0,6}[a1]"),
+        ) {
+            let [other, input] = [other, input].map(|name| PathBuf::from(format!("/p/{name}")));
+            let answer = by_rule(&other);
+            assert_ne!(answer, other);
+            assert_ne!(by_analogy(&other, &answer, &input), Some(input));
         }
     }
 }

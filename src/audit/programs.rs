@@ -228,8 +228,28 @@ fn ending(facts: &Facts) -> String {
 }
 
 fn with_reason(what: String, said: &str) -> String {
+    // Python's reason comes last, after more than a line has room for.
+    let is_traceback = said.starts_with("Traceback (most recent call last):");
+    let place = said.lines().map(str::trim).rfind(|line| line.starts_with("File "));
+    let said = match (place, said.trim_end().lines().last()) {
+        (Some(place), Some(reason)) if is_traceback => &format!("{reason} ({place})"),
+        _ => said,
+    };
     match one_line(said.as_bytes()) {
         said if said.is_empty() => what,
         said => format!("{what}: {said}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_traceback_is_cut_to_its_reason_and_place() {
+        let said = "Traceback (most recent call last):\n  File \"v.py\", line 9, in <module>\n    \
+                    f()\n  File \"v.py\", line 2, in f\n    assert n\nAssertionError: n is 0\n";
+        let short = "no: AssertionError: n is 0 (File \"v.py\", line 2, in f)";
+        assert_eq!(with_reason("no".into(), said), short);
     }
 }

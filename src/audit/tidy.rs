@@ -140,6 +140,8 @@ mod tests {
     use super::*;
 
     proptest::proptest! {
+        #![proptest_config(crate::audit::seeded())]
+
         #[test]
         fn tidying_keeps_the_tokens_and_leaves_nothing_to_find(text in "[ab \t\r\n]{0,20}") {
             let tidy = String::from_utf8(tidied(text.as_bytes())).unwrap();

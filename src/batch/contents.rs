@@ -102,6 +102,7 @@ impl Contents {
             blank_test: _,
             total: _,
             settings_file: _,
+            missing_answers: _,
         } = problem;
         let tools: Vec<_> = checkers.iter().chain(interactor).collect();
         let styles: Vec<_> = tools.iter().map(|tool| tool.style).collect();

@@ -114,13 +114,17 @@ impl Languages {
 
     /// By a first line such as `#!/usr/bin/env python3`.
     pub fn by_first_line(&self, text: &[u8]) -> Option<&Arc<Language>> {
-        let line = text.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;
-        let words = str::from_utf8(line).ok()?.split_whitespace();
-        let mut names = words.filter_map(|word| word.rsplit('/').next());
-        let name = names.find(|name| *name != "env" && !name.starts_with('-'))?;
+        let name = interpreter(text)?.rsplit('/').next()?;
         let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
         self.0.iter().find(|language| language.interpreters.iter().any(|known| known == name))
     }
+}
+
+/// The program that a script's `#!` line runs, itself or through `env`.
+pub fn interpreter(script: &[u8]) -> Option<&str> {
+    let line = script.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;
+    let mut words = str::from_utf8(line).ok()?.split_whitespace();
+    words.find(|word| !word.ends_with("/env") && !word.starts_with('-') && !word.contains('='))
 }
 
 impl Language {

@@ -109,6 +109,14 @@ impl Reader<'_> {
         let by_extension = self.languages.by_extension(path);
         let language = named.or(by_extension).or_else(|| self.languages.by_first_line(&bytes));
         let Some(language) = language else {
+            if let Some(name) = super::language::interpreter(&bytes)
+                && which::which(name).is_err()
+            {
+                let (path, name) = (path.display(), crate::model::text::visible(name));
+                return Err(Error::Unusable(format!(
+                    "{path} needs `{name}`, which is not installed"
+                )));
+            }
             if bytes.starts_with(b"\x7fELF") || bytes.starts_with(b"#!") {
                 return Ok(Sources::new(
                     Kind::Executable,

@@ -1,7 +1,7 @@
 //! `juror answers`: answer files from the reference solution.
 
 use super::exit::Status;
-use super::setting::{ProgramFlags, Writing, status_of};
+use super::setting::{ProgramFlags, Writing, status_of, warn_of_unusable_validators};
 use crate::audit::{Fate, answers};
 use crate::model::text::visible;
 use crate::model::{Error, Problem, Result};
@@ -39,6 +39,7 @@ pub fn run(Args { update, programs, writing }: &Args) -> Result<Status> {
     let steps =
         |problem: &Problem| if answers::are_needed(problem) { problem.tests.len() } else { 0 };
     let fates = writing.work_on(&loaded, steps, &|shop, problem, rewriter, on_step| {
+        warn_of_unusable_validators(shop, problem)?;
         answers::write_answers(shop, problem, (rewriter, *update), on_step)
     })?;
     if fates.contains(&Fate::Differs) {

@@ -18,11 +18,13 @@ mod solve;
 mod stress;
 mod verify;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 use crate::model::text::visible_lines;
+use crate::report::ci::github;
 use crate::report::progress::Screen;
 use crate::report::style::{BAD, paint};
 
@@ -78,6 +80,9 @@ pub fn main() -> ExitCode {
     let status = outcome.unwrap_or_else(|error| {
         let text = visible_lines(error.to_string());
         Screen::new(true).print(&format!("{} {text}\n", paint(BAD.bold(), "error:")));
+        if github::is_running() {
+            let _ = std::io::stderr().write_all(github::fatal(&text).as_bytes());
+        }
         (&error).into()
     });
     status.into()

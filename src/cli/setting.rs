@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::exit::Status;
 use super::flags::{MachineFlags, ProblemFlags};
-use crate::audit::{self, Chore, Fate, Rewriter, Workshop};
+use crate::audit::{self, Chore, Fate, Rewriter, Validators, Workshop};
 use crate::format::{self, Found};
 use crate::model::text::visible;
 use crate::model::{Error, Problem, Result, Source, Submission, Validator};
 use crate::report::chores;
 use crate::report::progress::Screen;
 use crate::report::style::{BOLD, paint};
+use crate::report::terminal::warning;
 
 const BUILT_IN: &str = "builtin:word-chain";
 pub const ASSUMED: &str =
@@ -119,6 +120,16 @@ impl Writing {
         }
         Ok(fates)
     }
+}
+
+pub fn warn_of_unusable_validators(shop: Workshop, problem: &Problem) -> Result<()> {
+    for path in Validators::build(shop.builder, problem)?.unusable {
+        let path = shop.found.shown(&path);
+        Screen::new(true).print(&warning(&format!(
+            "juror cannot run the validator {path}, so it checks nothing; add its language with --languages"
+        )));
+    }
+    Ok(())
 }
 
 pub fn tell_of_backup(screen: &mut Screen, found: &Found, rewriter: Rewriter) {

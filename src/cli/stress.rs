@@ -3,17 +3,18 @@
 use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::exit::Status;
 use super::flags::{MachineFlags, ProblemFlags};
-use super::setting::{ASSUMED, Loaded, ProgramFlags, source};
-use crate::audit::stress::{self, Counterexample, MAX_SEED, Plan, Rig};
+use super::setting::{ASSUMED, Loaded, ProgramFlags, source, warn_of_unusable_validators};
+use crate::audit::stress::{self, Counterexample, MAX_SEED, Plan, Rig, Search};
 use crate::audit::{Rewriter, Workshop};
 use crate::batch;
 use crate::format::Found;
 use crate::model::text::visible;
-use crate::model::units::parse_time;
+use crate::model::units::{count, parse_time};
 use crate::model::{Error, Problem, Result, Source, Submission};
 use crate::report::progress::Screen;
 use crate::report::terminal::warning;
@@ -100,12 +101,9 @@ pub fn run(args: &Args) -> Result<Status> {
     if is_assumed[0] {
         screen.print(&format!("  {ASSUMED}\n"));
     }
+    warn_of_unusable_validators(shop, problem)?;
 
-    screen.start_counter("inputs tried");
-    let start = Instant::now();
-    let mut search = stress::search(shop, &rig, plan, &screen.stepper())?;
-    screen.end_bar();
-    screen.print(&wording::search(&search, start.elapsed()));
+    let mut search = search(&mut screen, shop, &rig, plan)?;
     if let Some(best) = &mut search.found {
         let shrunk = args.shrink(&mut screen, shop, &rig, best);
         screen.print(&wording::counterexample(best));
@@ -131,6 +129,24 @@ pub fn run(args: &Args) -> Result<Status> {
         file::write(path, |out| wording::write_json(plan, &search, out))?;
     }
     Ok(if search.found.is_some() { Status::Failed } else { Status::Passed })
+}
+
+fn search(screen: &mut Screen, shop: Workshop, rig: &Rig, plan: Plan) -> Result<Search> {
+    screen.start_counter("inputs tried");
+    let (start, step, tried) = (Instant::now(), screen.stepper(), AtomicUsize::new(0));
+    let search = stress::search(shop, rig, plan, &|| {
+        tried.fetch_add(1, Ordering::Relaxed);
+        step();
+    });
+    screen.end_bar();
+    match &search {
+        Ok(search) => screen.print(&wording::search(search, start.elapsed())),
+        Err(Error::Interrupted) => {
+            screen.print(&format!("  stopped after {}\n", count(tried.into_inner(), "input")));
+        }
+        Err(_) => {}
+    }
+    search
 }
 
 impl Args {
@@ -185,7 +201,7 @@ impl Args {
             screen.print("  the time ran out; a longer --shrink-time may get further\n");
         } else if !rig.has_validator() {
             screen.print(
-                "  only smaller sizes were tried; with a --validator, juror also edits the input\n",
+                "  only smaller sizes were tried; with a --validator that it can run, juror also edits the input\n",
             );
         }
         Ok(())

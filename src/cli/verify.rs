@@ -147,8 +147,7 @@ impl Args {
         screen.start_spinner("timing the accepted solutions");
         let flags = self.programs.words(&self.problem.options(false));
         let subject = Subject::prepare(shop, problem, &flags)?;
-        let is_whole = subject.problem().tests.len() == problem.tests.len();
-        screen.print(&describe(if is_whole { subject.problem() } else { problem }));
+        screen.print(&describe(&subject.problem()));
         if is_assumed {
             screen.print(&format!("  {ASSUMED}\n"));
         }

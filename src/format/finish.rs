@@ -16,6 +16,10 @@ pub fn apply(overrides: &Overrides, problem: &mut Problem) -> Result<()> {
         test.limits.output = overrides.output_limit.or(test.limits.output);
         test.comparison = overrides.comparison.unwrap_or(test.comparison);
     }
+    for test in &mut problem.tests {
+        let missing = test.answer.take_if(|answer| !answer.exists());
+        problem.missing_answers.extend(missing.map(|answer| (test.input.clone(), answer)));
+    }
     if overrides.time_limit.is_some() {
         problem.derived_time_limit = None;
     }
@@ -103,6 +107,9 @@ pub fn check_ready(problem: &Problem) -> Result<()> {
     }
     if let Some(recipe) = problem.recipes.iter().find(|recipe| !recipe.input.exists()) {
         return Err(fault(&recipe.input, "not generated yet; run `juror generate`"));
+    }
+    if let Some(answer) = problem.missing_answers.values().next() {
+        return Err(fault(answer, "is listed, but missing; add it, or run `juror answers`"));
     }
     let unanswered = unanswered(problem);
     if !unanswered.is_empty() && problem.checkers.is_empty() && problem.interactor.is_none() {

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::fault;
 use crate::archive::is_litter;
 use crate::model::units::{MIB, show_size};
-use crate::model::{Attachment, Error, Result};
+use crate::model::{Attachment, Error, Result, Test};
 
 const MOST_ENTRIES: usize = 1_000_000;
 const DEEPEST: usize = 64;
@@ -84,6 +84,13 @@ impl Folder {
         let (parent, name) = path.rsplit_once(['/', '\\']).unwrap_or(("", path));
         let folder = self.folder(parent)?;
         find(&folder.files, name, OsString::as_os_str).map(|name| folder.path.join(name))
+    }
+
+    /// Like [`Self::file`], but the file may be yet to be written.
+    pub fn place(&self, path: &str) -> Option<PathBuf> {
+        let (parent, name) = path.rsplit_once(['/', '\\']).unwrap_or(("", path));
+        let free = Some(self.folder(parent)?.path.join(name)).filter(|path| !path.exists());
+        self.file(path).or(free.filter(|_| Test::is_usable_name(name)))
     }
 
     /// Fails if anything directly in it could not be listed.

@@ -10,7 +10,7 @@ use super::{fault, pairing, programs};
 use crate::model::units::{parse_size, parse_time};
 use crate::model::{
     Addition, Attachment, Checker, CheckerStyle, Comparison, Error, Group, Limits, Points, Problem,
-    Result, Source, Test, TestlibScales,
+    Result, Source, Test, TestlibScales, Total,
 };
 
 /// An input of this name stands for the subtask whose number comes before it.
@@ -135,6 +135,7 @@ impl Reader<'_> {
         });
         problem.scoring = listed::sum_of_subtasks(self.file, groups.collect::<Result<_>>()?)?;
         problem.scoring.whole_points = true;
+        problem.total = Some(Total::Usual(100.into()));
         problem.tests = tests.tests;
         Ok(problem)
     }
@@ -164,7 +165,7 @@ impl Reader<'_> {
                 visible: pairing::is_sample(&name),
                 name,
                 input: named_file(self.data, self.file, input)?,
-                answer: Some(named_file(self.data, self.file, answer)?),
+                answer: Some(listed::named_answer(self.data, self.file, answer)?),
                 limits,
                 comparison,
                 points: Some(points.clone()),

@@ -37,10 +37,18 @@ pub fn name_of(path: &str) -> String {
     text(if keeps_extension { path } else { path.with_extension("") }.as_os_str()).into_owned()
 }
 
+/// [`named_file`] or [`named_answer`].
+pub type Finder = fn(&Folder, &Path, &str) -> Result<PathBuf>;
+
 /// The file in `folder` that the file `settings` names.
 pub fn named_file(folder: &Folder, settings: &Path, name: &str) -> Result<PathBuf> {
     let missing = || fault(settings, format!("it names `{}`, which is missing", visible(name)));
     folder.file(name).ok_or_else(missing)
+}
+
+/// Like [`named_file`], but `juror answers` may be yet to write it.
+pub fn named_answer(folder: &Folder, settings: &Path, name: &str) -> Result<PathBuf> {
+    folder.place(name).map_or_else(|| named_file(folder, settings, name), Ok)
 }
 
 /// Points only for passing every test, so that judging ends at the first failure.

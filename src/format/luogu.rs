@@ -7,7 +7,7 @@ use super::yaml::Table;
 use super::{Overrides, bare, pairing, programs, roles, wording};
 use crate::model::{
     Addition, Checker, CheckerStyle, Combine, Group, Member, Points, Problem, Result, Scoring,
-    TestlibScales,
+    TestlibScales, Total,
 };
 
 /// Whether a `config.yml` is Luogu's, whose keys are the names of test files.
@@ -56,6 +56,7 @@ pub fn read(folder: &Folder, mut yaml: Table, overrides: &Overrides) -> Result<P
         test.points = score.or(Some(share.clone()));
     }
     problem.scoring = scoring(&mut problem, &subtasks);
+    problem.total = Some(Total::Usual(100.into()));
     read_programs(folder, &mut problem)?;
     Ok(problem)
 }

@@ -21,6 +21,8 @@ pub struct Problem {
     pub tests: Vec<Test>,
     /// Answers for which there is no input. `warnings` names them too.
     pub stray_answers: Vec<PathBuf>,
+    /// By input: the answer that the settings name, where there is no such file.
+    pub missing_answers: BTreeMap<PathBuf, PathBuf>,
     pub scoring: Scoring,
     pub line_ends: LineEnds,
     /// The file from which a submission reads, instead of standard input.

@@ -150,6 +150,23 @@ fn findings_are_annotated_at_their_lines_and_stay_out_of_json() {
     assert!(desk.read("summary.md").contains("| tests | 1 error\\, 12 warnings |"));
 }
 
+#[test]
+fn a_files_name_cannot_steer_the_log_from_an_annotation() {
+    let desk = Desk::with_sums(&["1"]);
+    let outcome = on_github(desk.c("\x1b[8m.c", ""), &["run", "tests", "\x1b[8m.c"]);
+    assert!(!outcome.expect(1, &["::error title="]).stdout.contains('\x1b'));
+}
+
+#[test]
+fn an_error_that_ends_juror_is_annotated() {
+    let desk = Desk::new();
+    desk.write("p/problem.toml", "'##[error]' = 1");
+    let outcome = on_github(&desk, &["verify", "p"]);
+    let [command] = commands(outcome.expect(2, &[]))[..] else { panic!("{}", outcome.stderr) };
+    assert!(command.starts_with("::error title=juror::") && command.contains("p/problem.toml"));
+    assert!(!command.contains("##["), "{command}");
+}
+
 /// Runs the recipe of the manual in a folder that is laid out as Gradescope's.
 fn autograde(desk: &Desk) -> Option<Value> {
     let _ = symlink(JUROR, desk.path("source/juror"));
@@ -202,6 +219,7 @@ fn gradescope_gets_no_mark_from_a_judge_that_failed_and_zero_for_no_source() {
         results["score"] == 0 && results.to_string().contains("cannot tell the language"),
         "{results:#}"
     );
+    assert!(!results.to_string().contains("--language"), "{results:#}");
     desk.write("submission/main.c", SUM);
     assert_eq!(autograde(&desk), None);
 }

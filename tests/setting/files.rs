@@ -118,3 +118,39 @@ fn many_problems_are_each_verified_once() {
     desk.juror(&["verify", "a", "b", "a/x"])
         .expect(1, &["b/x (bare folder)", "1 of 2 problems passed"]);
 }
+
+#[test]
+fn an_answer_that_a_package_lists_but_lacks_is_a_finding_and_can_be_written() {
+    let case = "{ input: 1.in, output: 1.res }";
+    let lemon = r#"{"tasks": [{"problemTitle": "t", "comparisonMode": 1, "standardInputCheck": true,
+        "standardOutputCheck": true, "testCases": [{"fullScore": 100, "timeLimit": 2000,
+        "memoryLimit": 256, "inputFiles": ["1.in"], "outputFiles": ["1.res"]}]}]}"#;
+    let polygon = r#"<problem><judging input-file="" output-file=""><testset name="tests">
+        <time-limit>2000</time-limit><memory-limit>268435456</memory-limit><test-count>1</test-count>
+        <input-path-pattern>%d.in</input-path-pattern><answer-path-pattern>%d.res</answer-path-pattern>
+        </testset></judging><assets/></problem>"#;
+    for (settings, text, folder) in [
+        ("config.yaml", &*format!("subtasks: [{{ cases: [{case}] }}, {{ cases: [{case}] }}]"), "p"),
+        ("init.yml", "test_cases: [{ in: 1.in, out: 1.res }]", "p"),
+        ("day.cdf", lemon, "p/data"),
+        ("problem.xml", polygon, "p"),
+    ] {
+        let desk = Desk::new();
+        desk.write(format!("p/{settings}"), text).prints("sum.c", "a + b");
+        desk.write(format!("{folder}/1.in"), "1 2\n").write(format!("{folder}/2.in"), "3 4\n");
+        let missing = format!("{folder}/1.res: is listed, but missing");
+        desk.juror(&["run", "p", "sum.c"]).expect(2, &[&missing]);
+        desk.juror(&["verify", "p"]).expect(1, &[&missing, "2.in: is not among the tests"]);
+        desk.juror(&["answers", "p", "--reference", "sum.c"]).expect(0, &["1 written"]);
+        assert_eq!(desk.read(format!("{folder}/1.res")), "3\n");
+        desk.juror(&["run", "p", "sum.c"]).expect(0, &[]);
+    }
+}
+
+#[test]
+fn points_that_do_not_make_100_are_named_where_the_home_judge_expects_100() {
+    let desk = Desk::with_sums(&["1", "2"]);
+    desk.write("tests/config.yml", "1.in: { score: 30 }\n2.in: { score: 50 }");
+    let expected = ["warning tests/config.yml: the groups have 80 points in all, and not 100"];
+    expect_findings(&desk.verified(&["tests", "-t", "2"]), "files", &expected);
+}

@@ -46,8 +46,10 @@ fn a_lax_validator_is_found_out() {
 fn a_check_that_could_not_be_made_does_not_pass() {
     let desk = Desk::with_template();
     desk.write("p/validate.c", "not C");
-    desk.juror(&["verify", "p"])
-        .expect(3, &["could not be checked", "does not compile", "2 of 2 earn"]);
+    desk.juror(&["verify", "p"]).expect(
+        3,
+        &["could not be checked", "p/validate.c: the validator does not compile", "2 of 2 earn"],
+    );
 }
 
 #[test]

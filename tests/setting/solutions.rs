@@ -107,3 +107,36 @@ fn a_solution_with_headers_or_several_files_is_mutated_too() {
             .expect(0, &["catch 1 of 3 mutants", "main.c:3: every test passes with `<=`"]);
     }
 }
+
+#[test]
+fn a_stale_answer_earns_no_solution_its_label() {
+    let desk = sums();
+    desk.write("tests/2.ans", "0\n").prints("solutions/wrong_answer/right.c", "b + a");
+    let expected = [
+        "right.c: is labelled wrong_answer, but no test gives it WA, except",
+        "right.c: is caught by no test",
+    ];
+    desk.juror(&["verify", "."]).expect(1, &expected);
+}
+
+#[test]
+fn an_answer_that_another_right_solution_gets_is_not_called_stale() {
+    let desk = sums();
+    desk.prints("product.c", "a * b");
+    let outcome = desk.juror(&["verify", ".", "--reference", "product.c"]);
+    outcome.expect(1, &["accepted/sum.c gets this answer, so mend product.c first"]);
+    assert!(!outcome.stdout.contains("--update"));
+}
+
+#[test]
+fn a_solution_that_cannot_be_run_here_is_told_from_one_that_fails() {
+    let desk = sums();
+    desk.write("solutions/accepted/a.hs", "main = 0")
+        .write("solutions/accepted/b.x", "#!/usr/bin/env no-such-interpreter\n");
+    let expected = [
+        "1 of 1 earn their labels; 2 more could not be judged",
+        "a.hs: was not run: cannot tell the language of this file\n",
+        "b.x: was not run: this file needs `no-such-interpreter`, which is not installed",
+    ];
+    desk.juror(&["verify", "."]).expect(0, &expected);
+}

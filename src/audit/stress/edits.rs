@@ -229,10 +229,10 @@ fn lower_values(value: i128) -> impl Iterator<Item = i128> {
 mod tests {
     use super::*;
 
-    fn edited(input: &str) -> Vec<String> {
+    fn edited(input: &str) -> Vec<Vec<u8>> {
         let text = Text::new(input.as_bytes());
         let edits = Pass::ALL.into_iter().flat_map(|pass| text.edits(pass));
-        edits.map(|edit| String::from_utf8(text.with(&edit)).unwrap()).collect()
+        edits.map(|edit| text.with(&edit)).collect()
     }
 
     #[test]
@@ -255,10 +255,12 @@ mod tests {
     }
 
     proptest::proptest! {
+        #![proptest_config(crate::audit::seeded())]
+
         #[test]
-        fn every_edit_makes_progress(input in "([0-3]|12|-7|ab| |  |\n|\n|\r\n){0,24}") {
+        fn every_edit_makes_progress(input in "([0-3]|12|-7|ab|é|9{19}| |  |\t|\n|\n|\r\n){0,24}") {
             for smaller in edited(&input) {
-                assert!((smaller.len(), &smaller) < (input.len(), &input), "{smaller:?}");
+                assert!((smaller.len(), &smaller[..]) < (input.len(), input.as_bytes()), "{smaller:?}");
             }
         }
     }

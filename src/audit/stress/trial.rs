@@ -91,8 +91,9 @@ impl<'a> Rig<'a> {
         })
     }
 
+    /// Whether an illegal input would be noticed.
     pub fn has_validator(&self) -> bool {
-        !self.validators.is_empty()
+        !self.validators.is_empty() && self.validators.unusable.is_empty()
     }
 
     pub(super) fn generate(&self, bench: &mut Bench, draw: Draw) -> Result<Vec<u8>> {

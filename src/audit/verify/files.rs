@@ -1,6 +1,6 @@
 //! What can be told from the test files and settings, without running anything.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use super::Level::{Advice, Error, Warning};
@@ -25,6 +25,7 @@ struct Content {
 pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     let problem = subject.whole;
     let mut findings = unpaired(subject);
+    findings.extend(unlisted(subject));
     findings.extend(contents(subject)?);
     findings.extend(ungrouped(subject));
     findings.extend(points(subject));
@@ -57,6 +58,8 @@ fn unpaired(subject: &Subject) -> Vec<Finding> {
             let fix = format!("run {}", subject.command("generate", &[]));
             awaiting_input.insert(answer_path(problem, input));
             findings.push(subject.finding(Error, input, "is listed, but not generated yet", fix));
+        } else if let Some(listed) = problem.missing_answers.get(input) {
+            findings.push(subject.finding(Error, listed, "is listed, but missing", &write_it));
         } else if answer.is_none() && !has_judge(problem) {
             findings.push(subject.finding(Error, input, "has no answer", &write_it));
         } else if answer.is_none() && uses_answers && problem.interactor.is_none() {
@@ -69,6 +72,26 @@ fn unpaired(subject: &Subject) -> Vec<Finding> {
         subject.finding(Error, answer, "has no input", "add its input, or remove it")
     }));
     findings
+}
+
+/// Inputs that lie among the tests of a package that lists its own.
+fn unlisted(subject: &Subject) -> Vec<Finding> {
+    let problem = subject.whole;
+    let is_input = |path: &Path| {
+        path.extension().is_some_and(|it| it == "in")
+            && path.file_name().is_some_and(|it| !it.as_encoded_bytes().starts_with(b"."))
+    };
+    let inputs: HashSet<_> = problem.tests.iter().map(|test| &*test.input).collect();
+    let folders = inputs.iter().filter(|it| is_input(it)).filter_map(|it| it.parent());
+    let folders: BTreeSet<_> = folders.collect();
+    let files = folders.into_iter().flat_map(Path::read_dir).flatten().flatten();
+    let files = files.map(|entry| entry.path());
+    let left_out: BTreeSet<_> =
+        files.filter(|it| is_input(it) && !inputs.contains(&**it) && it.is_file()).collect();
+    let fix = format!("list it in {}, or remove it", subject.shown(subject.settings()));
+    let finding =
+        |file| subject.finding(Warning, file, "is not among the tests, so it never runs", &fix);
+    left_out.iter().map(|file| finding(file)).collect()
 }
 
 /// Empty files and duplicates.
@@ -153,7 +176,14 @@ fn points(subject: &Subject) -> Vec<Finding> {
         };
         if sum != *total && !problem.tests.is_empty() {
             let message = format!("the groups have {sum} points in all, and not {total}");
-            let fix = format!("change a group's points, or set `points = {sum}` above the groups");
+            let fix = match subject.settings().ends_with("problem.toml") {
+                true => {
+                    format!("change a group's points, or set `points = {sum}` above the groups")
+                }
+                false => {
+                    "change the points of a group or a test, unless that total is meant".into()
+                }
+            };
             findings.push(finding(level, message, fix));
         }
     }

@@ -88,7 +88,8 @@ pub fn validate(subject: &Subject) -> Result<Vec<Check>> {
         }
     }
     let summary = format!("{} of {} pass {}", legal.len(), opinions.len(), validators.names());
-    let mut checks = vec![Check::new(Topic::Inputs, summary, findings)];
+    let check = Check::new(Topic::Inputs, summary, findings);
+    let mut checks = vec![Check { is_skipped: opinions.is_empty(), ..check }];
     if !legal.is_empty() {
         legal.sort_by_key(|(size, _)| *size);
         let specimens: Vec<_> = legal.iter().take(SPECIMENS).map(|(_, test)| *test).collect();
@@ -174,6 +175,7 @@ pub fn regenerate(subject: &Subject) -> Result<Vec<Check>> {
         generator.name,
         count(problem.recipes.len(), "input")
     );
+    let is_skipped = outcomes.is_empty();
     let findings: Vec<Finding> = outcomes.into_iter().flatten().collect();
-    Ok(vec![Check::new(Topic::Generator, summary, findings)])
+    Ok(vec![Check { is_skipped, ..Check::new(Topic::Generator, summary, findings) }])
 }

@@ -18,14 +18,23 @@ pub fn answers(subject: &Subject, field: &Field) -> Check {
     if let Some(finding) = unjudged(subject, reference, run) {
         return Check::new(Topic::Answers, format!("{name} could not be judged"), vec![finding]);
     }
-    let failures =
-        problem.tests.iter().zip(&run.result.tests).filter(|(_, it)| it.verdict.is_failure());
-    let findings = failures.map(|(test, result)| {
+    let failures = problem
+        .tests
+        .iter()
+        .zip(&run.result.tests)
+        .enumerate()
+        .filter(|(_, (_, it))| it.verdict.is_failure());
+    let findings = failures.map(|(index, (test, result))| {
         let TestResult { verdict, message, .. } = result;
         let finding = match (verdict, test.answer.as_ref().filter(|_| has_plain_answers(problem))) {
             (Verdict::WrongAnswer, Some(answer)) => {
                 let update = subject.command("answers", &["--update"]);
-                let fix = format!("if the reference is right, run {update}; otherwise mend {name}");
+                let fix = match witness(field, index) {
+                    Some(other) => format!("{other} gets this answer, so mend {name} first"),
+                    None => {
+                        format!("if the reference is right, run {update}; otherwise mend {name}")
+                    }
+                };
                 let message = format!("disagrees with the reference: {message}");
                 let diff = result.detail.iter().flat_map(|it| &it.mismatch).flat_map(|it| &it.diff);
                 let mut lines = diff.filter(|line| line.side == Side::Expected);
@@ -53,25 +62,41 @@ pub fn answers(subject: &Subject, field: &Field) -> Check {
     Check::new(Topic::Answers, summary, findings)
 }
 
+/// The name of a right solution that passes the test.
+fn witness<'a>(field: &Field<'a>, test: usize) -> Option<&'a str> {
+    let passes =
+        |run: &Run| run.result.tests.get(test).is_some_and(|it| it.verdict == Verdict::Accepted);
+    field.iter().find(|(it, run)| it.is_right() && passes(run)).map(|(it, _)| &*it.name)
+}
+
 pub fn solutions(subject: &Subject, field: &Field) -> Check {
     let labelled: Vec<_> = field.iter().filter(|(it, _)| it.label.is_some()).collect();
     if labelled.is_empty() {
         return Check::skipped(Topic::Solutions, "none is labelled, as in solutions/wrong_answer/");
     }
     let reference = field.iter().find(|(it, _)| it.is_reference).map(|(_, run)| *run);
-    let findings = labelled.iter().filter_map(|&&(contestant, run)| {
-        unjudged(subject, contestant, run).or_else(|| {
-            let promise = Promise { subject, contestant, run, reference };
-            let mut all = contestant.expectations.iter();
-            all.find_map(|it| promise.broken(it)).or_else(|| promise.too_good())
-        })
-    });
-    let findings: Vec<_> = findings.collect();
-    let mut summary =
-        format!("{} of {} earn their labels", labelled.len() - findings.len(), labelled.len());
-    let free = labelled.iter().filter(|(it, _)| it.expectations.is_empty()).count();
+    let (mut findings, mut earned, mut left_out, mut free) = (Vec::new(), 0, 0, 0);
+    for &&(contestant, run) in &labelled {
+        if let Some(finding) = unjudged(subject, contestant, run) {
+            // The check of the answers tells of the reference.
+            findings.extend(Some(finding).filter(|_| !contestant.is_reference));
+            left_out += 1;
+            continue;
+        }
+        let promise = Promise { subject, contestant, run, reference };
+        let mut all = contestant.expectations.iter();
+        match all.find_map(|it| promise.broken(it)).or_else(|| promise.too_good()) {
+            Some(finding) => findings.push(finding),
+            None if contestant.expectations.is_empty() && !promise.is_partial() => free += 1,
+            None => earned += 1,
+        }
+    }
+    let mut summary = format!("{earned} of {} earn their labels", labelled.len() - left_out - free);
     if free > 0 {
-        summary += &format!("; nothing is expected of {free}");
+        summary += &format!("; nothing is expected of {free} more");
+    }
+    if left_out > 0 {
+        summary += &format!("; {left_out} more could not be judged");
     }
     Check::new(Topic::Solutions, summary, findings)
 }
@@ -87,7 +112,8 @@ fn unjudged(subject: &Subject, contestant: &Contestant, run: &Run) -> Option<Fin
             let level = if contestant.is_reference { Level::Error } else { Level::Warning };
             // The rest of that message is advice for `juror run`.
             let why = said.split("; ").next().unwrap_or(said);
-            let why = why.replace(&*contestant.file(subject).to_string_lossy(), &contestant.name);
+            let why = why.split(": juror takes").next().unwrap_or(why);
+            let why = why.replace(&*contestant.file(subject).to_string_lossy(), "this file");
             (level, format!("was not run: {why}"), "add its language with --languages")
         }
         Verdict::JudgeError => (
@@ -122,10 +148,15 @@ impl Promise<'_> {
             return Some(self.forbidden(index, test, result, forbidden.count()));
         }
         if let Some(wanted) = expected.required.first()
-            && !results().any(|result| expected.required.contains(&result.verdict))
+            && !concerned.iter().any(|&(index, (_, result))| {
+                expected.required.contains(&result.verdict) && !self.echoes_reference(index, result)
+            })
         {
             let scope = expected.group.iter().map(|group| format!(" of {}", visible(group)));
-            let what = format!("no test{} gives it {wanted}", scope.collect::<String>());
+            let mut what = format!("no test{} gives it {wanted}", scope.collect::<String>());
+            if results().any(|result| expected.required.contains(&result.verdict)) {
+                what += ", except where the reference gets the same";
+            }
             return Some(self.finding(what, self.how_to_catch(*wanted)));
         }
         if let Some(text) = expected.message.as_ref().map(visible)
@@ -149,11 +180,22 @@ impl Promise<'_> {
         (!is_within).then(|| self.finding(format!("scores {score}, and not {range}"), fix))
     }
 
+    /// A stale answer fails right and wrong solutions alike, and so catches nothing.
+    fn echoes_reference(&self, test: usize, own: &TestResult) -> bool {
+        let other = self.reference.and_then(|run| run.result.tests.get(test));
+        own.verdict == Verdict::WrongAnswer
+            && other.is_some_and(|it| it.verdict == own.verdict && it.message == own.message)
+    }
+
+    fn is_partial(&self) -> bool {
+        self.contestant.label.as_deref() == Some("partially_accepted")
+    }
+
     /// No list of verdicts can say this, since a checker's scores alone may cost it points.
     fn too_good(&self) -> Option<Finding> {
         let mark = &self.run.result.mark;
         let is_full = mark.score.is_some() && mark.score == mark.max_score;
-        (is_full && self.contestant.label.as_deref() == Some("partially_accepted")).then(|| {
+        (is_full && self.is_partial()).then(|| {
             self.finding("it gets all the points".into(), self.how_to_catch(Verdict::WrongAnswer))
         })
     }
@@ -165,8 +207,7 @@ impl Promise<'_> {
         let what = format!("gets {} on {}{more}{reason}", result.verdict, visible(&test.name));
         let of_reference = self.reference.and_then(|run| run.result.tests.get(index));
         if of_reference.is_some_and(|it| it.verdict.is_failure()) {
-            return self
-                .finding(what, "the reference fails there too, so see to the answers first");
+            return self.finding(what, "see to the check of the answers first, which fails there");
         }
         let finding = self.finding(what, "mend the solution or the test, or give it another label");
         Finding { detail: result.detail.clone(), ..finding }

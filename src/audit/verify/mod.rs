@@ -24,7 +24,7 @@ use super::crew::Crew;
 use crate::batch;
 use crate::build::Purpose;
 use crate::model::text::{visible, visible_lines};
-use crate::model::{Error, Problem, Result, Test};
+use crate::model::{Error, Problem, Result, Source, Test};
 
 type Examination<'a> = &'a dyn Fn(&Subject) -> Result<Vec<Check>>;
 
@@ -44,8 +44,10 @@ pub struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub fn prepare(shop: Workshop<'a>, whole: &'a Problem, flags: &'a [String]) -> Result<Self> {
         let mut ready = whole.clone();
-        let is_ready =
-            |test: &Test| test.input.exists() && (has_judge(whole) || test.answer.is_some());
+        let is_ready = |test: &Test| {
+            let needs_none = has_judge(whole) && !whole.missing_answers.contains_key(&test.input);
+            test.input.exists() && (needs_none || test.answer.is_some())
+        };
         if !whole.tests.iter().all(is_ready) {
             ready.retain_tests(is_ready);
         }
@@ -57,9 +59,13 @@ impl<'a> Subject<'a> {
         Ok(Self { shop, whole, contestants: runs::contestants(&ready), ready, derivation, flags })
     }
 
-    /// As it is judged.
-    pub fn problem(&self) -> &Problem {
-        &self.ready
+    /// With all its tests, and the time limit under which they are judged.
+    pub fn problem(&self) -> Problem {
+        let mut problem = self.whole.clone();
+        if let (Some(Ok(_)), Some(first)) = (&self.derivation, self.ready.tests.first()) {
+            problem.tests.iter_mut().for_each(|test| test.limits.time = first.limits.time);
+        }
+        problem
     }
 
     /// The only error is an interruption. `on_activity` is told what is being done.
@@ -105,10 +111,7 @@ impl<'a> Subject<'a> {
     /// Side by side. The builder remembers each outcome, for the check that needs it.
     fn build_all(&self) -> Result<()> {
         let (builder, problem) = (self.shop.builder, &self.ready);
-        let judges = problem.checkers.iter().chain(&problem.interactor).map(|it| &it.source);
-        let generator = problem.generator.iter().filter(|_| !problem.recipes.is_empty());
-        let tools = problem.validators.iter().map(|it| &it.source).chain(judges).chain(generator);
-        let tools = tools.map(|source| -> Box<dyn Fn() + Send> {
+        let tools = self.tools().map(|source| -> Box<dyn Fn() + Send> {
             Box::new(move || drop(builder.tool(source, "program")))
         });
         let solutions = self.contestants.iter().map(|it| -> Box<dyn Fn() + Send> {
@@ -121,6 +124,13 @@ impl<'a> Subject<'a> {
         built.map(drop)
     }
 
+    fn tools(&self) -> impl Iterator<Item = &Source> + Send {
+        let problem = &self.ready;
+        let judges = problem.checkers.iter().chain(&problem.interactor).map(|it| &it.source);
+        let generator = problem.generator.iter().filter(|_| !problem.recipes.is_empty());
+        problem.validators.iter().map(|it| &it.source).chain(judges).chain(generator)
+    }
+
     /// A check that could not be made has not passed.
     fn unfinished(&self, topic: Topic, error: Error) -> Result<Check> {
         let level = match error {
@@ -128,8 +138,18 @@ impl<'a> Subject<'a> {
             Error::Unusable(_) => Level::Error,
             Error::Judge(_) => Level::JudgeError,
         };
-        let fix = "mend this and verify again; `juror doctor` tries the compilers";
-        let finding = self.finding(level, self.settings(), visible_lines(error.to_string()), fix);
+        let said = error.to_string();
+        let finding =
+            match self.tools().find(|it| said.contains(&format!("{} ", it.path.display()))) {
+                Some(Source { path, .. }) => {
+                    let said = said.replacen(&format!("{} ", path.display()), "", 1);
+                    self.finding(level, path, visible_lines(said), "mend it")
+                }
+                None => {
+                    let fix = "mend this and verify again; `juror doctor` tries the compilers";
+                    self.finding(level, self.settings(), visible_lines(said), fix)
+                }
+            };
         Ok(Check::new(topic, "could not be checked", vec![finding]))
     }
 

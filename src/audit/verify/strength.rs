@@ -18,8 +18,9 @@ impl Run {
 }
 
 pub fn check(subject: &Subject, field: &Field) -> Check {
-    let wrong: Vec<_> =
-        field.iter().filter(|(it, run)| it.is_wrong() && !run.result.tests.is_empty()).collect();
+    let is_judged =
+        |run: &Run| !run.result.tests.is_empty() && run.result.mark.verdict != Verdict::JudgeError;
+    let wrong: Vec<_> = field.iter().filter(|(it, run)| it.is_wrong() && is_judged(run)).collect();
     if wrong.is_empty() {
         return Check::skipped(Topic::Strength, "no wrong solution to catch");
     }
@@ -32,7 +33,11 @@ pub fn check(subject: &Subject, field: &Field) -> Check {
     for (contestant, run) in &wrong {
         let catchers: Vec<_> = run.caught_by().filter(|test| !broken.contains(test)).collect();
         catchers.iter().for_each(|&test| is_useful[test] = true);
-        let Some(&first) = catchers.first() else { continue };
+        let Some(&first) = catchers.first() else {
+            let (file, fix) = (contestant.file(subject), "add a test that catches it");
+            findings.push(subject.finding(Level::Warning, &file, "is caught by no test", fix));
+            continue;
+        };
         caught += 1;
         let (first, mark) = (visible(&tests[first].name), &run.result.mark);
         let (level, message, fix) = if mark.score == mark.max_score
@@ -45,7 +50,7 @@ pub fn check(subject: &Subject, field: &Field) -> Check {
         {
             let message = format!("is caught only by tests that students see, such as {first}");
             (Level::Advice, message, "add a hidden test that catches it")
-        } else if catchers.len() == 1 {
+        } else if catchers.len() == 1 && tests.len() > 1 {
             let message = format!("hangs on a single test: only {first} catches it");
             (Level::Advice, message, "keep that test, and add another that catches it")
         } else {

@@ -141,8 +141,8 @@ impl Reader<'_> {
         let test = Test {
             visible: pairing::is_sample(&name),
             name,
-            input: self.file(&case, input)?,
-            answer: Some(self.file(&case, answer)?),
+            input: self.file(&case, input, named_file)?,
+            answer: Some(self.file(&case, answer, listed::named_answer)?),
             limits: Limits { output, ..Limits::default() },
             comparison,
             points: Some(points.clone()),
@@ -152,12 +152,17 @@ impl Reader<'_> {
         Ok((self.tests.push(test), points))
     }
 
-    fn file(&mut self, case: &Table, name: Option<String>) -> Result<PathBuf> {
+    fn file(
+        &mut self,
+        case: &Table,
+        name: Option<String>,
+        find: listed::Finder,
+    ) -> Result<PathBuf> {
         let Some(name) = name.filter(|name| !name.is_empty()) else {
             return self.scratch.empty_file();
         };
         let archive = self.archive.as_ref().unwrap_or(self.folder);
-        self.folder.file(&name).map_or_else(|| named_file(archive, case.file(), &name), Ok)
+        self.folder.file(&name).map_or_else(|| find(archive, case.file(), &name), Ok)
     }
 }
 

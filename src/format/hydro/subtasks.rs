@@ -1,7 +1,6 @@
 //! Hydro's subtasks: listed, or found from the names of the tests.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::format::folder::Folder;
@@ -9,7 +8,7 @@ use crate::format::listed::{self, Listed, named_file};
 use crate::format::yaml::Table;
 use crate::format::{Scratch, pairing, wording};
 use crate::model::units::MIB;
-use crate::model::{Combine, Group, Limits, Member, Points, Problem, Result, Test};
+use crate::model::{Combine, Group, Limits, Member, Points, Problem, Result, Test, Total};
 
 /// What the problem, a subtask or a test may set. The innermost limit wins.
 #[derive(Clone, Default)]
@@ -80,6 +79,7 @@ pub fn read(
     problem.tests = tests.tests;
     problem.scoring = listed::sum_of_subtasks(yaml.file(), groups)?;
     problem.scoring.whole_points = true;
+    problem.total = Some(Total::Usual(100.into()));
     Ok(())
 }
 
@@ -95,14 +95,13 @@ fn listed_subtasks(
                 let is_file = |name: &String| !name.is_empty() && name != "/dev/null";
                 let (input, output) =
                     (case.text("input")?.filter(is_file), case.text("output")?.filter(is_file));
-                let mut file = |name: &Option<String>| -> Result<PathBuf> {
-                    name.as_ref().map_or_else(
-                        || scratch.empty_file(),
-                        |it| named_file(folder, case.file(), it),
-                    )
+                let mut file = |name: &Option<String>, find: listed::Finder| match name {
+                    Some(name) => find(folder, case.file(), name),
+                    None => scratch.empty_file(),
                 };
                 let name = input.as_deref().map_or(number.to_string(), listed::name_of);
-                let (input, answer) = (file(&input)?, Some(file(&output)?));
+                let (input, answer) =
+                    (file(&input, named_file)?, Some(file(&output, listed::named_answer)?));
                 let test = Test {
                     visible: pairing::is_sample(&name),
                     name,

@@ -93,7 +93,7 @@ impl Package<'_> {
                 answer: if is_interactive {
                     self.folder.file(&answer)
                 } else {
-                    Some(self.test_file(&answer)?)
+                    Some(self.folder.place(&answer).map_or_else(|| self.test_file(&answer), Ok)?)
                 },
                 limits,
                 comparison: Comparison::Tokens,

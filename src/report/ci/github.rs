@@ -44,6 +44,11 @@ pub fn annotations(suites: &[Suite]) -> String {
     commands
 }
 
+/// The command for an error that ends juror.
+pub fn fatal(text: &str) -> String {
+    format!("::error title=juror::{}\n", data(text))
+}
+
 /// Appends to the file that GitHub names, if it names one.
 pub fn add_summary(command: &str, suites: &[Suite]) -> io::Result<()> {
     let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
@@ -60,6 +65,10 @@ fn place(remark: &Remark, workspace: &Path) -> String {
     let Some(file) = file.as_ref().and_then(|file| file.strip_prefix(workspace).ok()) else {
         return String::new();
     };
+    // A property has no escape for these.
+    if file.to_string_lossy().contains(char::is_control) {
+        return String::new();
+    }
     let line = remark.line.map(|line| format!("line={line},")).unwrap_or_default();
     format!("file={},{line}", property(&file.to_string_lossy()))
 }

@@ -61,7 +61,10 @@ pub fn write(judgements: &[Judgement], total: Points, out: &mut dyn Write) -> io
 
 /// For a hand-in that holds no program, which its student can mend and hand in again.
 pub fn write_refusal(why: &str, out: &mut dyn Write) -> io::Result<()> {
-    let output = format!("The submission could not be judged:\n{}", visible_lines(why));
+    // What follows the cause is advice for whoever calls juror.
+    let cause = visible_lines(why.split_once("; ").map_or(why, |(cause, _)| cause));
+    let output =
+        format!("The submission could not be judged:\n{cause}\nHand in the source of one program.");
     json_line::write(&json!({"score": 0, "output": output, "output_format": PLAIN}), out)
 }
 

@@ -26,6 +26,14 @@ pub fn draw(report: &Report, is_verbose: bool) -> Vec<String> {
     }));
     let judged: Vec<_> =
         numbered.into_iter().filter(|(_, run)| !run.result.tests.is_empty()).collect();
+    // A table of nothing but dots would say no more than the lines above.
+    if !is_verbose
+        && judged.iter().all(|(_, run)| {
+            run.result.mark.verdict == Verdict::Accepted && run.caught_by().count() == 0
+        })
+    {
+        return lines;
+    }
     for columns in judged.chunks(COLUMNS) {
         let rows = rows(report, columns, !is_verbose && report.tests.len() > ROWS_APART);
         let width = rows.iter().map(|(name, _)| name.width()).max().unwrap_or(0);

@@ -156,6 +156,8 @@ impl Code<'_> {
             );
         }
         places.sort_by_key(|(range, _)| range.start);
+        // A comment between a type's words goes with them.
+        places.dedup_by(|next, kept| next.0.start < kept.0.end);
         Some(Change { what, places })
     }
 }
@@ -205,6 +207,7 @@ mod tests {
             mutants(r#"long long a; long long int b; scanf("%lld", &a);"#, "c"),
             [r#"int a; int b; scanf("%d", &a);"#]
         );
+        assert_eq!(mutants("long /* %ld */ int", "c"), ["int"]);
     }
 
     #[test]
@@ -221,10 +224,17 @@ mod tests {
     }
 
     proptest::proptest! {
+        #![proptest_config(crate::audit::seeded())]
+
         #[test]
-        fn any_text_can_be_changed(text in r#"(long|int|%lld|[-+<>='"\\/*#é 01\n])*"#) {
-            for change in all(text.as_bytes(), "c") {
+        fn any_text_can_be_changed(
+            text in r#"(long |int |double|%ll?d|%lf|/\*|\*/|\.\.|[-+<>='"\\/*#é 01\n{}`(a])*"#,
+            language in "c|rust|python|pascal|shell|javascript",
+        ) {
+            for change in all(text.as_bytes(), &language) {
+                assert!(change.places.is_sorted_by(|a, b| a.0.end <= b.0.start));
                 assert_ne!(change.applied_to(text.as_bytes()), text.as_bytes());
+                assert!(change.first_line(text.as_bytes()).0 <= text.lines().count());
             }
         }
     }

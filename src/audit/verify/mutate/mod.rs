@@ -21,9 +21,11 @@ use crate::model::{Addition, Attachment, Error, LineEnds, Result, Source, Submis
 
 /// Of several right solutions, the one that is likely to build and run soonest is changed.
 const PREFERRED: [&str; 5] = ["c", "cpp", "go", "rust", "pascal"];
-/// How long the generator gets to tell a surviving mutant from the reference.
-const SEARCH: Plan =
-    Plan { seed: 1, max_size: 0, cases: Some(500), duration: Some(Duration::from_secs(3)) };
+/// The generator gets this many inputs to tell a surviving mutant from the reference.
+const SEARCH_CASES: u64 = 500;
+/// The survivors share this time, within these bounds for each.
+const SEARCH_TIME: Duration = Duration::from_secs(60);
+const SEARCH_BOUNDS: [Duration; 2] = [Duration::from_secs(3), Duration::from_secs(20)];
 
 /// The solution that is changed.
 struct Original<'a> {
@@ -61,11 +63,18 @@ pub fn check(subject: &Subject, most: usize) -> Result<Vec<Check>> {
         )]);
     }
     let verdicts = verdicts(subject, mutants)?;
+    let all = changes.iter().zip(mutants).zip(&verdicts);
+    let survivors: Vec<_> = all.filter(|(_, verdict)| **verdict == Verdict::Accepted).collect();
+    let share = SEARCH_TIME / survivors.len().max(1) as u32;
+    let plan = Plan {
+        seed: 1,
+        max_size: stress::default_size(&subject.ready),
+        cases: Some(SEARCH_CASES),
+        duration: Some(share.clamp(SEARCH_BOUNDS[0], SEARCH_BOUNDS[1])),
+    };
     let mut findings = Vec::new();
-    for ((change, mutant), _) in
-        changes.iter().zip(mutants).zip(&verdicts).filter(|(_, it)| **it == Verdict::Accepted)
-    {
-        findings.push(survivor(subject, &original.file, &text, change, mutant)?);
+    for ((change, mutant), _) in survivors {
+        findings.push(survivor(subject, (&original.file, &text), change, mutant, plan)?);
     }
     // Those that are proved wrong matter most.
     findings.sort_by_key(|(is_wrong, _)| !is_wrong);
@@ -100,12 +109,11 @@ fn verdicts(subject: &Subject, submissions: &[Submission]) -> Result<Vec<Verdict
 /// Many changes alter nothing. Where there is a generator, it may prove that this one does.
 fn survivor(
     subject: &Subject,
-    file: &Path,
-    text: &[u8],
+    (file, text): (&Path, &[u8]),
     change: &Change,
     mutant: &Submission,
+    plan: Plan,
 ) -> Result<(bool, Finding)> {
-    let plan = Plan { max_size: stress::default_size(&subject.ready), ..SEARCH };
     let rig = Rig::build(subject.shop, &subject.ready, mutant);
     let search = match rig.and_then(|rig| stress::search(subject.shop, &rig, plan, &|| {})) {
         Err(Error::Interrupted) => return Err(Error::Interrupted),
