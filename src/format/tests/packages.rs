@@ -48,7 +48,9 @@ fn polygon_refusals_name_their_cause() {
     polygon("", "<tests>").assert_refused(&["problem.xml"]);
     let standard = polygon("", "");
     fs::remove_file(standard.path("tests/03.a")).unwrap();
-    standard.assert_refused(&["tests/03.a: is listed, but missing", "full package"]);
+    standard.assert_refused(&["tests/03.a: is listed, but missing"]);
+    fs::remove_file(standard.path("tests/03")).unwrap();
+    standard.assert_refused(&["tests/03: missing", "full package"]);
 }
 
 fn hydro(yaml: &str) -> Tree {
