@@ -61,7 +61,9 @@ pub fn unpack(zip: &Path, folder: &Path, allowance: &mut Allowance) -> Result<Ve
     let file = File::open(zip).map_err(|cause| Error::unreadable(zip, cause))?;
     extract(file, folder, allowance).map_err(|fault| match fault {
         Fault::Zip(cause) => Error::Unusable(format!("cannot unpack {}: {cause}", zip.display())),
-        Fault::Disk(cause) => Error::cannot(format_args!("unpack {}", zip.display()), cause),
+        Fault::Disk(cause) => {
+            Error::cannot(format_args!("unpack {} into {}", zip.display(), folder.display()), cause)
+        }
     })
 }
 
@@ -128,7 +130,9 @@ fn extract(file: File, folder: &Path, allowance: &mut Allowance) -> Result<Vec<L
         if is_folder {
             continue;
         }
-        let entry = archive.by_index(index).map_err(|cause| Fault::of(&name, cause))?;
+        let entry = archive
+            .by_index(index)
+            .map_err(|cause| Fault::of(&name, format!("{cause}; unpack the zip yourself")))?;
         if entry.is_symlink() {
             let target = io::read_to_string(entry.take(LONGEST_LINK));
             links.push(Link { target: target.map_err(|e| Fault::of(&name, e))?.into(), name });
@@ -171,7 +175,10 @@ fn admit(
             continue;
         }
         if name.iter().count() > allowance.depth {
-            let cause = format!("folders are nested more than {} deep", allowance.depth);
+            let cause = format!(
+                "folders are nested more than {} deep; unpack the zip yourself",
+                allowance.depth
+            );
             return Err(Fault::of(&name, cause));
         }
         if entry.encrypted() {

@@ -89,7 +89,7 @@ fn assign_rules(people: &mut [Person], overrides: &Overrides) -> Result<()> {
         };
         let mut found = all(&|person| wanted == ALL || person.id == *wanted);
         if found.is_empty() {
-            found = all(&|person| person.key == *wanted);
+            found = all(&|person| person.key == *wanted || person.handle() == *wanted);
         }
         if found.is_empty() {
             found = all(&|person| person.name.to_lowercase() == wanted.to_lowercase());

@@ -60,7 +60,7 @@ pub fn join(
     let strays = unlisted.iter_mut().filter(|it| it.is_certain && !it.tops.is_empty());
     let absent = listed.iter_mut().zip(entries).filter(|(person, _)| person.tops.is_empty());
     let strays = strays.filter(|stray| !is_excused(stray)).collect();
-    strays::weigh(strays, absent.collect(), &people, entries, list);
+    strays::weigh(strays, absent.collect(), entries, list);
     listed.extend(unlisted);
     Ok(listed)
 }

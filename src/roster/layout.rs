@@ -96,6 +96,11 @@ pub fn read(submissions: &Path, context: &Context, scratch: &mut Scratch) -> Res
     let is_problem = |child: &Child| child.kind.is_dir() && names.exactly(&child.name).is_some();
     let folders = || level.iter().filter(|child| child.kind.is_dir());
     let mut sorter = Sorter { context, people: BTreeMap::new(), attention: Vec::new() };
+    if scratch.has_old_names {
+        let reason = "the zip does not say how its names are encoded; if they look wrong, unpack it \
+                      where it was made, or with a command such as `unzip -O gbk`";
+        sorter.attention.push(Attention::note(None, reason.into()));
+    }
     let description = if folders().count() > 0 && folders().all(is_problem) {
         let (folders, files): (Vec<_>, Vec<_>) = level.into_iter().partition(is_problem);
         for folder in &folders {

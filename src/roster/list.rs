@@ -90,6 +90,7 @@ pub fn read(path: &Path) -> Result<Vec<Entry>> {
         let aliases = cells(&columns.aliases).into_iter().chain(id.clone()).collect();
         entries.push(Entry { name, id, aliases, ..Entry::default() });
     }
+    rows.last().map_or(Ok(()), |last| table.check_quotes(last))?;
     if entries.is_empty() {
         return Err(table.fault("it names no student; write one to a line"));
     }

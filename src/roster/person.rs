@@ -88,13 +88,22 @@ impl Person {
         self.listings += 1;
     }
 
+    /// How the files are called in the download. A platform's number alone may be another's id.
+    pub fn handle(&self) -> String {
+        match self.tops.first().and_then(|top| top.label.as_ref()) {
+            Some(label) if label.name != label.key => format!("{}_{}", label.name, label.key),
+            _ => self.key.clone(),
+        }
+    }
+
     /// Whether an overrides line may call this student so.
     pub fn goes_by(&self, handle: &str) -> bool {
-        self.id == handle || self.key == handle || self.name == handle
+        self.id == handle || self.is_owner(handle)
     }
 
     pub fn is_owner(&self, handle: &str) -> bool {
-        !self.tops.is_empty() && (self.key == handle || self.name == handle)
+        !self.tops.is_empty()
+            && (self.key == handle || self.name == handle || self.handle() == handle)
     }
 
     pub fn rules<'a>(&'a self, context: &'a Context) -> impl Iterator<Item = &'a Rule> {

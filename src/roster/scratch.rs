@@ -26,6 +26,8 @@ pub struct Scratch {
     allowance: Allowance,
     /// When each unpacked file was last changed, where its zip says so.
     times: HashMap<PathBuf, Timestamp>,
+    /// Whether a zip so far had a name that is not UTF-8.
+    pub has_old_names: bool,
 }
 
 impl Scratch {
@@ -54,7 +56,7 @@ impl Scratch {
         self.allowance.entries -= before.entries - share.entries;
         // They are made only to be listed: nothing here follows a link.
         archive::make_links(&folder, &links?).map_err(|cause| Error::unreadable(zip, cause))?;
-        self.note_times(zip, &folder);
+        self.take_notes(zip, &folder);
         Ok(folder)
     }
 
@@ -66,11 +68,12 @@ impl Scratch {
         file.symlink_metadata().ok()?.modified().ok()?.try_into().ok()
     }
 
-    fn note_times(&mut self, zip: &Path, folder: &Path) -> Option<()> {
+    fn take_notes(&mut self, zip: &Path, folder: &Path) -> Option<()> {
         let mut archive = ZipArchive::new(BufReader::new(File::open(zip).ok()?)).ok()?;
         let zone = TimeZone::system();
         for index in 0..archive.len() {
             let entry = archive.by_index_raw(index).ok()?;
+            self.has_old_names |= str::from_utf8(entry.name_raw()).is_err();
             let exact = entry.extra_data_fields().find_map(|field| match field {
                 ExtraField::ExtendedTimestamp(times) => {
                     Timestamp::from_second(times.mod_time()?.into()).ok()

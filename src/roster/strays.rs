@@ -16,7 +16,6 @@ const ALIKE: f64 = 0.8;
 pub fn weigh(
     strays: Vec<&mut Person>,
     mut absent: Vec<(&mut Person, &Entry)>,
-    owners: &[Person],
     entries: &[Entry],
     list: &str,
 ) {
@@ -39,16 +38,14 @@ pub fn weigh(
                 false => may_be(stray, entry),
             };
             if is_suspect {
-                let doubt = || format!("{} is not in {list}, and may be this student", stray.name);
+                let doubt = || format!("the work of {} may be this student's", stray.name);
                 person.doubt.get_or_insert_with(doubt);
             }
             holds_mark |= is_suspect;
             rated.extend(is_affordable.then(|| (likeness(stray, entry), *entry)));
         }
         rated.sort_by(|a, b| b.0.total_cmp(&a.0));
-        // A platform's number may be somebody else's id in the roster.
-        let is_unique = || owners.iter().filter(|owner| owner.name == stray.name).count() == 1;
-        let handle = if !is_told_by_number && is_unique() { &stray.name } else { &stray.key };
+        let handle = &stray.handle();
         let sames = rated
             .iter()
             .take(MOST_SUGGESTIONS)

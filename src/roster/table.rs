@@ -98,6 +98,14 @@ impl Table {
         }
     }
 
+    /// Such a quote takes all the rest of the file into its cell.
+    pub fn check_quotes(&self, last: &Row) -> Result<()> {
+        let cell = last.spans.last().map_or("", |span| &self.text[span.clone()]);
+        let is_open =
+            cell.strip_prefix('"').is_some_and(|rest| !rest.replace("\"\"", "").contains('"'));
+        if is_open { Err(self.fault_at(last.line, "a quote is left open")) } else { Ok(()) }
+    }
+
     /// Something is wrong with the whole file.
     pub fn fault(&self, what: impl Display) -> Error {
         Error::Unusable(format!("{}: {what}", self.name))

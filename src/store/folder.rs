@@ -36,12 +36,17 @@ pub struct Store {
 impl Store {
     /// The store in `out`, which is made if need be.
     pub fn create(out: &Path) -> Result<Self> {
-        if !Self::is_in(out) {
-            let path = out.join(FOLDER).join(VERSION_FILE);
-            file::create(&path, |file| writeln!(file, "{VERSION}"))
-                .map_err(|cause| Error::cannot(format!("write to {}", out.display()), cause))?;
+        if Self::is_in(out) {
+            return Self::open(out);
         }
-        Self::open(out)
+        let path = out.join(FOLDER).join(VERSION_FILE);
+        match file::create(&path, |file| writeln!(file, "{VERSION}")) {
+            // Another juror that was quicker may have cleared this one's draft away.
+            Err(cause) if !Self::is_in(out) => {
+                Err(Error::cannot(format!("write to {}", out.display()), cause))
+            }
+            _ => Self::open(out),
+        }
     }
 
     pub fn is_in(out: &Path) -> bool {

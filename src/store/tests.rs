@@ -65,6 +65,16 @@ fn the_later_result_counts_and_tidying_keeps_where_each_was_measured() {
 }
 
 #[test]
+fn several_may_start_on_one_new_folder_at_once() {
+    for _ in 0..20 {
+        let out = tempfile::tempdir().unwrap();
+        let start = || Store::create(out.path()).unwrap().hold_alone(&mut || Ok(())).unwrap();
+        std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(start)));
+        assert!(Store::open(out.path()).is_ok());
+    }
+}
+
+#[test]
 fn the_first_time_limit_that_is_proposed_holds() {
     let out = tempfile::tempdir().unwrap();
     let store = Store::create(out.path()).unwrap();

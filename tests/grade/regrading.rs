@@ -55,6 +55,16 @@ fn a_change_of_points_or_names_reruns_nothing() {
 }
 
 #[test]
+fn a_roster_that_gives_other_ids_and_names_hides_no_change() {
+    let desk = small_class();
+    desk.grade(&[]).expect(0, &[]);
+    desk.write("roster.csv", "id,name,login\n1,Ada Byron,ada\n2,Ben,ben")
+        .write("class/Ben/sum.c", SUM);
+    let outcome = desk.grade(&["--roster", "roster.csv"]);
+    outcome.expect(0, &["Marks changed for 1 student", "Ben (2): tests 75 → 100"]);
+}
+
+#[test]
 fn whatever_else_decides_a_result_reruns_it() {
     let desk = small_class();
     desk.write("yes.c", "int main(void) { return 0; }")

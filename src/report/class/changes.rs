@@ -1,6 +1,6 @@
 //! Whose marks a regrade changed, from what to what.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::model::units::count;
 use crate::model::{Cell, GradedClass};
@@ -8,48 +8,80 @@ use crate::report::style::{BOLD, paint};
 
 const ABSENT: &str = "not listed";
 
-/// The marks of a class as they are shown, by each student's id.
-pub struct Marks(BTreeMap<String, Row>);
+/// The marks of a class as they are shown.
+pub struct Marks(Vec<Row>);
 
-#[derive(Default, PartialEq)]
 struct Row {
     name: String,
+    id: String,
+    label: String,
+    /// Those that were judged.
+    files: String,
     /// By the problem's name.
     marks: BTreeMap<String, String>,
     total: String,
 }
 
+/// What tells a student from run to run, the surest first. A new roster changes ids and names.
+const SIGNS: [fn(&Row) -> &str; 4] =
+    [|row| &row.label, |row| &row.files, |row| &row.name, |row| &row.id];
+
 impl Marks {
     pub fn of(class: &GradedClass) -> Self {
         let rows = class.students.iter().map(|student| {
             let names = class.problems.iter().map(|problem| problem.name.clone());
-            let row = Row {
-                name: student.label(),
+            Row {
+                name: student.name.clone(),
+                id: student.id.clone(),
+                label: student.label(),
+                files: student
+                    .cells
+                    .iter()
+                    .filter_map(|it| Some(&it.attempt()?.shown[..]))
+                    .collect(),
                 marks: names.zip(student.cells.iter().map(shown)).collect(),
                 total: student.total().map_or("none".into(), |total| total.to_string()),
-            };
-            (student.id.clone(), row)
+            }
         });
         Self(rows.collect())
     }
 
     /// The lines that tell how `now` differs from these.
     pub fn changes_to(&self, now: &Self) -> String {
-        let ids: BTreeSet<_> = self.0.keys().chain(now.0.keys()).collect();
-        let lines = ids.into_iter().filter_map(|id| match (self.0.get(id), now.0.get(id)) {
-            (Some(old), Some(new)) => change(old, new),
-            (None, Some(new)) => Some(format!("  {}: new, total {}\n", new.name, new.total)),
-            (Some(old), None) => Some(format!("  {}: gone, had {}\n", old.name, old.total)),
-            (None, None) => None,
-        });
-        let mut lines: Vec<_> = lines.collect();
-        lines.sort();
+        let [mut old, mut new] =
+            [self, now].map(|it| it.0.iter().enumerate().collect::<BTreeMap<_, _>>());
+        let mut lines = BTreeMap::new();
+        for sign in SIGNS {
+            let [before, after] = [&old, &new].map(|rows| sole_bearers(rows, sign));
+            for (from, to) in after.iter().filter_map(|(it, to)| before.get(it)?.zip(*to)) {
+                lines.extend(change(old[&from], new[&to]).map(|line| (to, line)));
+                old.remove(&from);
+                new.remove(&to);
+            }
+        }
+        lines.extend(
+            new.iter().map(|(&at, it)| (at, format!("  {}: new, total {}\n", it.label, it.total))),
+        );
+        let gone = old.values().map(|it| format!("  {}: gone, had {}\n", it.label, it.total));
+        let lines: Vec<_> = lines.into_values().chain(gone).collect();
         if lines.is_empty() {
             return "No mark changed since the last run.\n".into();
         }
         let title = format!("Marks changed for {}:", count(lines.len(), "student"));
         format!("{}\n{}", paint(BOLD, title), lines.concat())
     }
+}
+
+/// For each value of the sign, the place of its row, unless there are several.
+fn sole_bearers<'a>(
+    rows: &BTreeMap<usize, &'a Row>,
+    sign: fn(&Row) -> &str,
+) -> HashMap<&'a str, Option<usize>> {
+    let mut bearers = HashMap::new();
+    for (&at, row) in rows.iter().filter(|(_, row)| !sign(row).is_empty()) {
+        bearers.entry(sign(row)).and_modify(|earlier| *earlier = None).or_insert(Some(at));
+    }
+    bearers
 }
 
 fn change(old: &Row, new: &Row) -> Option<String> {
@@ -61,7 +93,7 @@ fn change(old: &Row, new: &Row) -> Option<String> {
     });
     let total = (old.total != new.total).then(|| format!("total {} → {}", old.total, new.total));
     let changes: Vec<_> = changes.chain(total).collect();
-    (!changes.is_empty()).then(|| format!("  {}: {}\n", new.name, changes.join(", ")))
+    (!changes.is_empty()).then(|| format!("  {}: {}\n", new.label, changes.join(", ")))
 }
 
 fn shown(cell: &Cell) -> String {

@@ -64,6 +64,7 @@ impl Sheet {
                     rows[at + 1..].iter().filter(|row| row.cells != header.cells).collect();
                 let sheet = canvas::read(table, header, &body)
                     .or_else(|| moodle::read(table, header, &body, column))?;
+                let sheet = table.check_quotes(rows.last()?).and(sheet);
                 Some(sheet.map(|sheet| Self { delimiter, has_title: at > 0, ..sheet }))
             })
         })

@@ -130,6 +130,15 @@ fn a_teams_mark_goes_to_its_members_and_not_to_its_number() {
 }
 
 #[test]
+fn ignoring_a_team_leaves_the_student_who_has_its_number() {
+    let course = one("team1_11_7_a.c", with(CANVAS, "", ""));
+    let class = course.read();
+    let mut choices = class.attention.iter().flat_map(|entry| &entry.choices);
+    let line = choices.find(|line| line.starts_with("ignore")).unwrap();
+    assert_eq!(course.overrides(line).rows(), ["11: -", "12: -"]);
+}
+
+#[test]
 fn a_team_that_is_named_after_its_members_is_still_a_team() {
     let course = one("adabyronandbobng_11_7_a.c", with(CANVAS, "", ""));
     assert_eq!(filled(&course).0, with(CANVAS, "", ""));
@@ -188,6 +197,7 @@ fn an_unusable_gradebook_is_refused_before_judging() {
             moodle.replace("Participant 1", "Participant 9"),
             "is it of this course and this assignment?",
         ),
+        (moodle.replace("Good", "\"Good"), "line 2: a quote is left open"),
         (with(CANVAS, "", "").replace("20.00", "0.00"), "is `0.00`"),
         (with(CANVAS, "", "").replace(",12,", ",1.2E+16,"), "line 5: `1.2E+16` is not a Canvas ID"),
     ];

@@ -114,6 +114,18 @@ fn a_name_may_start_with_a_dot_or_be_too_long_for_linux() {
 }
 
 #[test]
+fn names_in_an_old_encoding_are_pointed_out() {
+    let mut zip = zip_of(&["Zo~/a.c", "bob/a.c"]);
+    assert_eq!(Course::new("sum", &[]).beside("in.zip", &zip).reasons(), "");
+    while let Some(at) = memchr::memmem::find(&zip, b"Zo~") {
+        zip[at + 2] = 0x89;
+    }
+    let course = Course::new("sum", &[]).beside("in.zip", zip);
+    assert_eq!(course.rows(), ["bob: a.c", "Zoë: a.c"]);
+    assert!(course.reasons().contains("how its names are encoded"));
+}
+
+#[test]
 fn canvas_names() {
     let files = [
         "byronada_11_901_sum-2.c",

@@ -29,7 +29,8 @@ fn a_roster_reads_alike_however_it_was_saved_or_headed() {
 
 #[test]
 fn a_roster_that_cannot_be_trusted_is_refused_with_its_line() {
-    let cases: [(&[u8], _); 6] = [
+    let cases: [(&[u8], _); 7] = [
+        (b"id,name,notes\n1,Ada,\"left\n2,Bob,", "line 2: a quote is left open"),
         (b"id,name\n1,Ada\n2,Zo\xEB", "line 3 is not UTF-8"),
         (b"id,name\r\n1,Ada\r\n\r\n1,Bob", "line 4: line 2 has this id too"),
         (b"id,name\n1,\"Ada\n2,Bob", "line 2: a name runs over several lines"),

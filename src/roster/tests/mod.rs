@@ -1,6 +1,7 @@
 //! Invented classes, written to temporary folders and read back.
 
 mod example;
+mod fuzz;
 mod gradebooks;
 mod lateness;
 mod layouts;
