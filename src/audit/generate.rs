@@ -1,10 +1,10 @@
-//! Writes the inputs that a problem lists by name, seed and size.
+//! Writes the inputs that a problem has recipes for.
 
 use super::crew::Crew;
 use super::programs::{Generator, Validators};
 use super::{Chore, Fate, Rewriter, Workshop, tidy};
 use crate::judge::Bench;
-use crate::model::{Error, Problem, Recipe, Result};
+use crate::model::{Error, Problem, Result};
 
 /// One chore for each recipe. `on_step` is called as each is done.
 pub fn write_inputs(
@@ -13,8 +13,9 @@ pub fn write_inputs(
     rewriter: &Rewriter,
     on_step: &(dyn Fn() + Sync),
 ) -> Result<Vec<Chore>> {
-    let Some(source) = &problem.generator else { return Ok(Vec::new()) };
-    let generator = Generator::build(shop.builder, source)?;
+    if problem.recipes.is_empty() {
+        return Ok(Vec::new());
+    }
     let validators = Validators::build(shop.builder, problem)?;
     if let Some(path) = validators.unusable.first() {
         return Err(Error::Unusable(format!(
@@ -26,7 +27,8 @@ pub fn write_inputs(
         let chore = |fate, note: &str| Ok(Chore::new(&recipe.input, fate, note));
         let test = problem.tests.iter().find(|test| test.input == recipe.input);
         let test = test.unwrap_or(&problem.blank_test);
-        let made = repeatable(bench, &generator, recipe)?;
+        let generator = Generator::build(shop.builder, &recipe.generator)?;
+        let made = repeatable(bench, &generator, &recipe.arguments)?;
         on_step();
         let input = match made {
             Ok(input) => input,
@@ -55,13 +57,13 @@ pub fn write_inputs(
 fn repeatable(
     bench: &mut Bench,
     generator: &Generator,
-    &Recipe { seed, size, .. }: &Recipe,
+    arguments: &[String],
 ) -> Result<Result<Vec<u8>, String>> {
-    let first = generator.make(bench, seed, size)?;
-    if first.is_ok() && first != generator.make(bench, seed, size)? {
+    let first = generator.call(bench, arguments)?;
+    if first.is_ok() && first != generator.call(bench, arguments)? {
         return Ok(Err(format!(
-            "`{} {seed} {size}` prints something else each time; take all randomness from the seed",
-            generator.name
+            "{} prints something else each time; take all randomness from the seed",
+            generator.shown(arguments)
         )));
     }
     Ok(first)

@@ -132,11 +132,21 @@ impl Generator {
 
     /// The input, or how the generator failed.
     pub fn make(&self, bench: &mut Bench, seed: u64, size: u64) -> Result<Result<Vec<u8>, String>> {
-        let (facts, input) = run(bench, &self.program, [seed, size].map(|it| it.to_string()), b"")?;
+        self.call(bench, &[seed, size].map(|it| it.to_string()))
+    }
+
+    /// A call, as messages show it.
+    pub fn shown(&self, arguments: &[String]) -> String {
+        format!("`{} {}`", self.name, visible(arguments.join(" ")))
+    }
+
+    /// As [`Self::make`], with any arguments.
+    pub fn call(&self, bench: &mut Bench, arguments: &[String]) -> Result<Result<Vec<u8>, String>> {
+        let (facts, input) = run(bench, &self.program, arguments, b"")?;
         if facts.succeeded() {
             return Ok(Ok(input));
         }
-        let how = format!("`{} {seed} {size}` {}", self.name, ending(&facts));
+        let how = format!("{} {}", self.shown(arguments), ending(&facts));
         Ok(Err(with_reason(how, &self.program.shown(&facts.stderr.tail))))
     }
 }

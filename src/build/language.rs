@@ -33,6 +33,7 @@ pub struct Language {
     pub try_choice: Option<Template>,
     pub online_judge: Option<String>,
     pub compile: Option<Template>,
+    pub compile_apart: Option<Vec<String>>,
     pub precompiled_header: Option<String>,
     pub reuses_hello_cache: bool,
     pub names_follow_classes: bool,

@@ -1,5 +1,6 @@
 //! From source to program, with builds cached by content, flags and compiler version.
 
+mod additions;
 mod compile;
 mod entry;
 mod health;
@@ -62,6 +63,7 @@ pub struct Builder {
     builds: OncePerKey<Key, Result<Result<PathBuf, String>>>,
     compilers_checked: OncePerKey<String, Result<()>>,
     runtimes_checked: OncePerKey<String, Result<()>>,
+    graders_checked: OncePerKey<Key, Result<Option<String>>>,
     warm_caches: OncePerKey<String, Result<Option<PathBuf>>>,
     precompiling: Mutex<HashSet<Key>>,
 }
@@ -72,6 +74,8 @@ struct Job {
     toolchains: Vec<Arc<Toolchain>>,
     limits: ToolLimits,
     defines_online_judge: bool,
+    /// Whether the sources are only checked, as a part of some program.
+    is_apart: bool,
     key: Key,
 }
 
@@ -87,6 +91,7 @@ impl Builder {
             builds: OncePerKey::default(),
             compilers_checked: OncePerKey::default(),
             runtimes_checked: OncePerKey::default(),
+            graders_checked: OncePerKey::default(),
             warm_caches: OncePerKey::default(),
             precompiling: Mutex::default(),
         }
@@ -115,7 +120,12 @@ impl Builder {
         if let Some(reason) = refusal(&sources, problem) {
             return Ok(Err(reason));
         }
-        self.build(&self.job_for(sources, problem)?)
+        let job = self.job_for(sources, problem)?;
+        let built = self.build(&job)?;
+        if let Err(said) = &built {
+            self.check_additions(&job, problem, said)?;
+        }
+        Ok(built)
     }
 
     fn job_for(&self, sources: Sources, problem: &Problem) -> Result<Job> {
@@ -171,11 +181,11 @@ impl Builder {
             toolchains.iter().map(|toolchain| toolchain.key).collect::<Vec<_>>(),
             files,
             sources.entry.as_deref().map(Path::as_os_str),
-            (limits.time, limits.memory, defines_online_judge),
+            (limits.time, limits.memory, defines_online_judge, sources.has_grader()),
             // An unconfined compiler may have read more than these files.
             self.sandbox.tier.protects_files(),
         ));
-        Ok(Job { sources, toolchains, limits, defines_online_judge, key })
+        Ok(Job { sources, toolchains, limits, defines_online_judge, is_apart: false, key })
     }
 
     fn build(&self, job: &Job) -> Result<Built> {
@@ -241,7 +251,8 @@ impl Builder {
                 values.extend(
                     job.sources.entry.iter().map(|name| ("entry", not_an_option(name).into())),
                 );
-                template.fill(&values)
+                let apart = language.compile_apart.iter().flatten().filter(|_| job.is_apart);
+                template.fill(&values).into_iter().chain(apart.map(Into::into)).collect()
             }
             _ => return Ok(None),
         };

@@ -57,7 +57,9 @@ impl Program {
                     toolchains.iter().flat_map(|toolchain| toolchain.values()).collect();
                 values.push(("folder", folder.clone().into()));
                 values.extend(sources.entry.iter().map(|entry| ("entry", entry.into())));
-                (Start::Template(language.run.clone(), values), language.role)
+                // Olympiads' graders fork, to run a submission several times with no shared state.
+                let role = if sources.has_grader() { Role::Script } else { language.role };
+                (Start::Template(language.run.clone(), values), role)
             }
             Kind::Executable => {
                 let role = if static_size.is_some() { Role::Native } else { Role::Script };

@@ -33,6 +33,8 @@ pub struct Sources {
     pub files: Files,
     /// The file or class to start; `None` where the linker finds it, or there is none.
     pub entry: Option<PathBuf>,
+    /// Those of the files that the problem put in.
+    pub added: Vec<PathBuf>,
     /// The standard name of a lone file, and its own.
     pub renamed: Option<(String, String)>,
     /// The bytes that were handed in.
@@ -69,7 +71,7 @@ impl Sources {
                 sources.files = named_after_classes(language, sources.files);
             }
         }
-        Ok(sources)
+        Ok(Self { added, ..sources })
     }
 
     /// The language's own smallest program.
@@ -81,7 +83,12 @@ impl Sources {
     }
 
     fn new(kind: Kind, files: Files, size: u64) -> Self {
-        Self { kind, files, entry: None, renamed: None, size }
+        Self { kind, files, entry: None, added: Vec::new(), renamed: None, size }
+    }
+
+    /// Whether the problem put in code of its own, such as a `main`.
+    pub fn has_grader(&self) -> bool {
+        self.language().is_some_and(|language| self.added.iter().any(|it| language.compiles(it)))
     }
 
     pub fn language(&self) -> Option<&Arc<Language>> {

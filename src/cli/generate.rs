@@ -6,7 +6,7 @@ use crate::audit::{Fate, generate};
 use crate::model::{Error, Result};
 use crate::report::progress::Screen;
 
-/// Write and validate the inputs that problem.toml lists
+/// Write and validate the inputs that problem.toml or a Polygon package lists
 #[derive(clap::Args)]
 #[command(after_help = "\
 In problem.toml:

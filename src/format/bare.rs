@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::detect::SETTINGS_FILES;
 use super::folder::Folder;
 use super::pairing::{self, Paired};
-use super::{Overrides, languages, wording};
+use super::{Overrides, fault, languages, wording};
 use crate::model::{Points, Problem, Result};
 
 const JUDGING_PROGRAMS: [&str; 6] = ["check", "checker", "chk", "spj", "interact", "interactor"];
@@ -18,6 +19,7 @@ const UNREAD_SETTINGS: [(&str, &str); 5] = [
 ];
 
 pub fn read(folder: &Folder, overrides: &Overrides) -> Result<Problem> {
+    refuse_misnamed_settings(folder)?;
     let mut problem = problem(pairing::pair(folder, |_| true)?);
     if overrides.checker.is_none() && overrides.comparison.is_none() {
         problem.warnings.extend(unused_programs(folder));
@@ -51,4 +53,20 @@ pub fn unused_programs(folder: &Folder) -> impl Iterator<Item = String> {
         let path = wording::path(&folder.path.join(name));
         format!("{path} is not used; to judge with it, name it in problem.toml or with --checker")
     })
+}
+
+/// Notepad and TextEdit add an extension, which the file manager then hides.
+pub fn refuse_misnamed_settings(folder: &Folder) -> Result<()> {
+    let extended = SETTINGS_FILES
+        .iter()
+        .flat_map(|name| ["txt", "rtf"].map(|it| (format!("{name}.{it}"), *name)));
+    for (wrong, right) in extended.chain([("problem.yml".into(), "problem.yaml")]) {
+        if let Some(file) = folder.file(&wrong).filter(|_| folder.file(right).is_none()) {
+            return Err(fault(
+                &file,
+                format!("if these are settings, rename it to {right}, as plain text"),
+            ));
+        }
+    }
+    Ok(())
 }

@@ -7,6 +7,9 @@ use super::yaml::Table;
 use super::{Overrides, Scratch, dmoj, hydro, icpc, lemon, luogu, native, polygon};
 use crate::model::{Problem, Result};
 
+pub const SETTINGS_FILES: [&str; 6] =
+    ["problem.toml", "problem.yaml", "problem.xml", "config.yaml", "config.yml", "init.yml"];
+
 pub enum Format<'a> {
     Native,
     Icpc,
@@ -40,6 +43,8 @@ impl<'a> Format<'a> {
             Some(Self::Lemon)
         } else if let Some(file) = hydro::settings_file(folder).filter(|_| has_data(folder)) {
             Some(Self::HydroOrLuogu(file))
+        } else if icpc::is_package_without_settings(folder) {
+            Some(Self::Icpc)
         } else {
             luogu::has_programs(folder).then_some(Self::Luogu)
         }
@@ -51,6 +56,7 @@ impl<'a> Format<'a> {
         overrides: &Overrides,
         scratch: &mut Scratch,
     ) -> Result<Vec<Problem>> {
+        SETTINGS_FILES.iter().try_for_each(|name| folder.check_entry(name))?;
         let problem = match self {
             Self::Native => native::read(folder, None, overrides),
             Self::Icpc => icpc::read(folder, scratch),

@@ -1,6 +1,8 @@
 //! What happens to a problem of any format: the command line's settings, and the last checks.
 
-use super::{Overrides, fault, programs, wording};
+use std::fs::File;
+
+use super::{Overrides, fault, file_starts, programs, wording};
 use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{
@@ -43,7 +45,7 @@ pub fn apply(overrides: &Overrides, problem: &mut Problem) -> Result<()> {
 
 /// What is amiss and stops nothing. `verify` says more about each.
 pub fn doubts(problem: &Problem) -> Vec<String> {
-    let mut doubts = Vec::new();
+    let mut doubts = file_starts::warnings(problem);
     if let (Some(Total::Stated(total)), Some(sum)) =
         (&problem.total, score::highest(&problem.scoring))
         && sum != *total
@@ -110,6 +112,9 @@ pub fn check_ready(problem: &Problem) -> Result<()> {
     }
     if let Some(answer) = problem.missing_answers.values().next() {
         return Err(fault(answer, "is listed, but missing; add it, or run `juror answers`"));
+    }
+    for file in problem.tests.iter().flat_map(|test| test.answer.iter().chain([&test.input])) {
+        File::open(file).map_err(|cause| fault(file, cause))?;
     }
     let unanswered = unanswered(problem);
     if !unanswered.is_empty() && problem.checkers.is_empty() && problem.interactor.is_none() {

@@ -16,7 +16,9 @@ use crate::model::{Attachment, Error, Result, Test};
 
 const MOST_ENTRIES: usize = 1_000_000;
 const DEEPEST: usize = 64;
-const LARGEST_SETTINGS: u64 = 16 * MIB;
+/// A few dozen links to folders can multiply into millions of paths.
+const MOST_FOLDER_LINKS: usize = 10_000;
+pub const LARGEST_SETTINGS: u64 = 16 * MIB;
 
 /// A folder and all below it, without hidden names. Links are followed.
 #[derive(Debug, Default)]
@@ -24,8 +26,8 @@ pub struct Folder {
     pub path: PathBuf,
     pub files: Vec<OsString>,
     pub folders: Vec<Folder>,
-    /// What could not be listed. It matters only to a reader that needs all of this folder.
-    fault: Option<Error>,
+    /// What could not be listed, and why. It matters only to a reader that needs it.
+    faults: Vec<(PathBuf, Error)>,
 }
 
 impl Folder {
@@ -34,6 +36,7 @@ impl Folder {
         let walk = WalkDir::new(&root).follow_links(true).into_iter();
         let walk = walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
         let mut open = vec![Self { path: root.clone(), ..Self::default() }];
+        let mut links = 0;
         for (seen, entry) in walk.enumerate() {
             let depth = entry.as_ref().map_or_else(|error| error.depth(), |entry| entry.depth());
             if seen > MOST_ENTRIES || depth > DEEPEST {
@@ -50,13 +53,21 @@ impl Folder {
             match entry {
                 Ok(_) if depth == 0 => {}
                 Ok(entry) if entry.file_type().is_dir() => {
+                    links += usize::from(entry.path_is_symlink());
+                    if links > MOST_FOLDER_LINKS {
+                        let limit = format!("{MOST_FOLDER_LINKS} links to folders");
+                        return Err(fault(&root, format!("it leads through more than {limit}")));
+                    }
                     open.push(Self { path: entry.into_path(), ..Self::default() });
                 }
                 Ok(entry) if entry.file_type().is_file() => {
                     current.files.push(entry.file_name().to_owned());
                 }
-                Ok(entry) => current.fault = Some(fault(entry.path(), "not an ordinary file")),
-                Err(error) => current.fault = unlisted(&error, &root).or(current.fault.take()),
+                Ok(entry) => {
+                    let cause = fault(entry.path(), "not an ordinary file");
+                    current.faults.push((entry.into_path(), cause));
+                }
+                Err(error) => current.faults.extend(unlisted(&error, &root)),
             }
         }
         close_to(&mut open, 1);
@@ -95,7 +106,18 @@ impl Folder {
 
     /// Fails if anything directly in it could not be listed.
     pub fn check(&self) -> Result<()> {
-        self.fault.clone().map_or(Ok(()), Err)
+        self.check_where(|_| true)
+    }
+
+    fn check_where(&self, matters: impl Fn(&Path) -> bool) -> Result<()> {
+        let first = self.faults.iter().find(|(path, _)| matters(path));
+        first.map_or(Ok(()), |(_, cause)| Err(cause.clone()))
+    }
+
+    /// Fails if something of this name is there, but it or what lies below could not be listed.
+    pub fn check_entry(&self, name: &str) -> Result<()> {
+        self.check_where(|path| path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name)))?;
+        self.folder(name).into_iter().flat_map(Self::tree).try_for_each(Self::check)
     }
 
     /// This folder and all below it, each before its subfolders.
@@ -145,6 +167,12 @@ pub fn has_extension(name: impl AsRef<Path>, extensions: &[&str]) -> bool {
     extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted))
 }
 
+/// Whether a file or folder among programs is a note, a template or what a compiler left.
+pub fn is_no_program(name: &OsStr) -> bool {
+    let extensions = ["md", "txt", "yaml", "template", "bin", "exe", "out", "o", "class", "pyc"];
+    has_extension(name, &extensions) || name == "README" || name == "__pycache__"
+}
+
 fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || is_litter(name)
 }
@@ -156,16 +184,18 @@ fn close_to(open: &mut Vec<Folder>, depth: usize) {
     }
 }
 
-fn unlisted(error: &walkdir::Error, root: &Path) -> Option<Error> {
+fn unlisted(error: &walkdir::Error, root: &Path) -> Option<(PathBuf, Error)> {
     let path = error.path().unwrap_or(root);
-    if path != root && path.file_name().is_some_and(is_hidden) {
+    // Contests link to statements that are yet to be built.
+    if path != root && (path.file_name().is_some_and(is_hidden) || has_extension(path, &["pdf"])) {
         return None;
     }
-    Some(match error.io_error() {
+    let cause = match error.io_error() {
         None => fault(path, "this link leads to a folder that holds it"),
         Some(cause) if path.is_symlink() => fault(path, format!("this link is broken: {cause}")),
         Some(cause) => fault(path, cause),
-    })
+    };
+    Some((path.into(), cause))
 }
 
 fn caseless(a: &OsStr, b: &OsStr) -> Ordering {

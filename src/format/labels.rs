@@ -1,6 +1,6 @@
 //! Solutions that are labelled by the folder in which they lie.
 
-use super::folder::{Folder, has_extension};
+use super::folder::{Folder, is_no_program};
 use super::languages;
 use super::pairing::{by_name, text};
 use crate::model::Verdict::{self, *};
@@ -35,9 +35,9 @@ pub fn solutions(top: &Folder) -> Vec<Solution> {
     let mut all = Vec::new();
     for folder in &top.folders {
         let label = text(folder.name());
-        let files = folder.files.iter().filter(|name| !has_extension(name, &["md", "txt", "yaml"]));
-        let names = files.map(|name| &**name).chain(folder.folders.iter().map(Folder::name));
-        all.extend(names.map(|name| Solution {
+        let files = folder.files.iter().map(|name| &**name);
+        let names = files.chain(folder.folders.iter().map(Folder::name));
+        all.extend(names.filter(|name| !is_no_program(name)).map(|name| Solution {
             name: format!("{label}/{}", text(name)),
             source: Source::at(folder.path.join(name)),
             label: label.to_string(),

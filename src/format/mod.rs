@@ -3,6 +3,7 @@
 mod bare;
 mod detect;
 mod dmoj;
+mod file_starts;
 mod finish;
 mod folder;
 mod hydro;
@@ -27,10 +28,13 @@ mod yaml;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use globset::{Glob, GlobBuilder};
+
 use crate::model::{Comparison, Error, Points, Problem, Result};
 use scratch::Scratch;
 
 const MOST_PASSES: u32 = 100;
+const LONGEST_PATTERN: usize = 4096;
 
 /// What the command line says about the problems.
 #[derive(Clone, Debug, Default)]
@@ -115,4 +119,16 @@ fn parse_points(text: &str) -> Result<Points, String> {
 fn parse_factor(text: &str) -> Result<f64, String> {
     let factor = text.parse().ok().filter(|factor| (0.01..=100.0).contains(factor));
     factor.ok_or_else(|| format!("`{text}` is not a multiplier between 0.01 and 100"))
+}
+
+fn parse_pattern(text: &str, stars_stop_at_slashes: bool) -> Result<Glob, String> {
+    if text.len() > LONGEST_PATTERN {
+        return Err(format!("a pattern may have {LONGEST_PATTERN} bytes"));
+    }
+    let mut builder = GlobBuilder::new(text);
+    let glob = builder.literal_separator(stars_stop_at_slashes).empty_alternates(true).build();
+    let glob = glob.map_err(|error| error.kind().to_string())?;
+    // A lone pattern's matcher panics on what a set reports.
+    globset::GlobSet::new([&glob]).map_err(|_| "it is nested too deeply")?;
+    Ok(glob)
 }

@@ -73,7 +73,8 @@ impl Scratch {
         let renamed = self.origins.iter().rev().fold(message.to_owned(), |text, (folder, zip)| {
             text.replace(&wording::path(folder), &wording::path(zip))
         });
-        visible_lines(renamed)
+        let lines: Vec<_> = renamed.split('\n').map(wording::abridged).collect();
+        visible_lines(lines.join("\n"))
     }
 
     pub fn reword(&self, error: Error) -> Error {

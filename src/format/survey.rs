@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
-use super::detect::Format;
+use super::detect::{Format, SETTINGS_FILES};
 use super::folder::{Folder, has_extension};
 use super::pairing::{self, text};
 use super::{Options, Scratch, bare, fault, native, roles, wording};
@@ -16,8 +16,8 @@ const PARTS: [&str; 18] = [
     "sample", "example", "secret", "hidden", "public", "private", "visible", "test", "testcase",
     "testdata", "testset", "pretest", "systest", "case", "data", "subtask", "group", "batch",
 ];
-const SETTINGS_FILES: [&str; 6] =
-    ["problem.toml", "problem.yaml", "problem.xml", "config.yaml", "config.yml", "init.yml"];
+/// A tool that olympiads copy into their contests, with unfinished example problems.
+const VENDORED: &str = "testdata_tools";
 
 struct Survey<'a> {
     options: &'a Options,
@@ -94,6 +94,11 @@ impl Survey<'_> {
                     Ok(())
                 }
                 _ if is_project => Ok(()),
+                Some(VENDORED) => {
+                    let path = wording::path(&inner.path);
+                    self.warnings.push(format!("{path} is taken for a tool, and not for problems"));
+                    Ok(())
+                }
                 _ => self.inside(inner, &named),
             };
             self.errors.extend(outcome.err());

@@ -6,6 +6,7 @@ use crate::model::Error;
 use crate::model::text::visible;
 
 const MOST_LISTED: usize = 10;
+const LONGEST_LINE: usize = 1000;
 
 /// For formats that leave limits to their judge's web site.
 pub const DEFAULT_LIMITS: &str =
@@ -24,6 +25,17 @@ pub fn list<T>(items: &[T], show: impl Fn(&T) -> String) -> String {
     let lines = items.iter().take(MOST_LISTED).map(|item| format!("\n  {}", show(item)));
     let more = items.len().saturating_sub(MOST_LISTED);
     lines.chain((more > 0).then(|| format!("\n  and {more} more"))).collect()
+}
+
+/// A line without its middle, if it quotes too much.
+pub fn abridged(line: &str) -> String {
+    let start = line.char_indices().nth(LONGEST_LINE / 2);
+    match start.zip(line.char_indices().nth_back(LONGEST_LINE / 2)) {
+        Some(((start, _), (end, _))) if start < end => {
+            format!("{}…{}", &line[..start], &line[end..])
+        }
+        _ => line.into(),
+    }
 }
 
 /// The choice that `word` is most like, and how alike they are, from 0 to 1.

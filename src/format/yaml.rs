@@ -15,6 +15,8 @@ use crate::model::{Error, Points, Result};
 
 /// An unknown key this much like a known one is taken for a slip of the pen.
 const SLIP: f64 = 0.93;
+const MOST_VALUES: usize = 250_000;
+const DEEPEST: usize = 64;
 
 /// A key without a value counts as absent.
 #[derive(Clone, Default)]
@@ -41,9 +43,17 @@ impl Table {
             leading_zero_numbers_as_strings: true,
             strict_booleans: true,
             with_snippet: false,
+            // Hundreds of tests may share one anchor.
+            budget: serde_saphyr::budget! {
+                max_nodes: MOST_VALUES,
+                max_depth: DEEPEST,
+                max_merge_keys: MOST_VALUES,
+                max_aliases: MOST_VALUES,
+                enforce_alias_anchor_ratio: false,
+            },
         };
         let value = serde_saphyr::from_str_with_options(text, options);
-        let entries = match value.map_err(|cause| fault(&file, cause))? {
+        let entries = match value.map_err(|cause| fault(&file, explain(&cause)))? {
             Value::Object(entries) => entries,
             Value::Null => Map::new(),
             _ => return Err(fault(&file, "expected lines of the form `key: value`")),
@@ -77,9 +87,9 @@ impl Table {
         self.asked.extend(keys);
     }
 
-    /// Takes over the keys of `parent` that this one lacks.
-    pub fn inherit(&mut self, parent: &Self) {
-        for (key, value) in &parent.entries {
+    /// Takes over those of these keys that `parent` has and this one lacks.
+    pub fn inherit(&mut self, parent: &Self, keys: &[&str]) {
+        for (key, value) in keys.iter().filter_map(|key| parent.entries.get_key_value(*key)) {
             self.entries.entry(key).or_insert_with(|| value.clone());
         }
     }
@@ -214,6 +224,17 @@ pub fn words(value: Value) -> Result<Vec<String>, String> {
         Value::Array(items) => items.into_iter().map(scalar).collect(),
         single => Ok(scalar(single)?.split_whitespace().map(String::from).collect()),
     }
+}
+
+fn explain(error: &serde_saphyr::Error) -> String {
+    let message = error.to_string();
+    if ["budget breached", "recursion limit"].iter().any(|sign| message.contains(sign)) {
+        return format!(
+            "with its aliases filled in, it has more than {MOST_VALUES} values or 64 MiB, \
+             or is nested more than {DEEPEST} deep"
+        );
+    }
+    message
 }
 
 /// A bare number gets the unit; anything else has its own.

@@ -67,7 +67,7 @@ pub struct Problem {
     pub tool_tests: Vec<ToolTest>,
     /// Called with SEED SIZE; prints an input.
     pub generator: Option<Source>,
-    /// The inputs that the generator makes. Each is a test, even before its file is written.
+    /// The inputs that generators make. Each is a test, even before its file is written.
     pub recipes: Vec<Recipe>,
     /// The limits and comparison that a further test would get, where the format has such.
     pub blank_test: Test,
@@ -116,12 +116,14 @@ pub struct ToolTest {
     pub output: Option<(PathBuf, bool)>,
 }
 
-/// How the generator makes an input.
+/// How a generator makes an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Recipe {
     pub input: PathBuf,
-    pub seed: u64,
-    pub size: u64,
+    pub generator: Source,
+    pub arguments: Vec<String>,
+    /// The SIZE among the arguments, for the problem's `generator`.
+    pub size: Option<u64>,
 }
 
 /// The points that a problem is meant to be out of.

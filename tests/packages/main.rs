@@ -1,5 +1,6 @@
 //! Small packages of each format, judged from end to end. All their programs are in C.
 
+mod additions;
 #[path = "../common/mod.rs"]
 mod common;
 mod examples;

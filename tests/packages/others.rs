@@ -44,6 +44,34 @@ fn a_polygon_checker_may_not_score_a_problem_without_points() {
 }
 
 #[test]
+fn a_polygon_checker_gives_any_score_where_tests_have_0_points() {
+    let tests = format!("<tests>{}</tests>", r#"<test points="0.0"/>"#.repeat(3));
+    assert_eq!(polygon(&tests, "").judge(&right_below(0)), "AC 7.5/null: AC AC AC");
+}
+
+#[test]
+fn a_standard_polygon_package_is_completed_by_its_own_programs() {
+    let tests = r#"<tests><test/><test cmd="gen 2"/><test cmd="gen.exe 3"/></tests>"#;
+    let package = polygon(
+        tests,
+        r#"<solutions><solution tag="main"><source path="a.c"/></solution></solutions>"#,
+    );
+    let files = r#"<files><executables><executable><source path="files/gen.c"/></executable></executables></files>"#;
+    let xml = package.0.read("p/problem.xml").replace("<assets>", &format!("{files}<assets>"));
+    let package = package.with("problem.xml", &xml).with("a.c", &right_below(9));
+    package.0.c("p/files/gen.c", "puts(argv[1]);");
+    for file in ["01.a", "02", "02.a", "03", "03.a"] {
+        std::fs::remove_file(package.0.path(format!("p/tests/{file}"))).unwrap();
+    }
+    for step in ["generate", "answers"] {
+        package.0.juror(&["run", "p"]).expect(2, &[&format!("run `juror {step}`")]);
+        package.0.juror(&[step, "p"]).expect(0, &[]);
+    }
+    assert_eq!(package.0.read("p/tests/03.a"), "6\n");
+    assert_eq!(package.judge(&right_below(9)), "AC 100/100: AC AC AC");
+}
+
+#[test]
 fn a_polygon_checker_reads_what_the_interactor_wrote() {
     let interactor = r#"#include <stdio.h>
 int main(int argc, char **argv) {

@@ -21,7 +21,7 @@ pub struct Draw {
 
 /// The largest size that the problem's own tests are generated with.
 pub fn default_size(problem: &Problem) -> u64 {
-    problem.recipes.iter().map(|recipe| recipe.size).max().unwrap_or(DEFAULT_SIZE).max(1)
+    problem.recipes.iter().filter_map(|recipe| recipe.size).max().unwrap_or(DEFAULT_SIZE).max(1)
 }
 
 /// Goes up through the sizes from 1 to `max_size`, again and again, with a new seed each time.

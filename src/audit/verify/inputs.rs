@@ -153,13 +153,10 @@ pub fn regenerate(subject: &Subject) -> Result<Vec<Check>> {
     let generator = Generator::build(subject.shop.builder, source)?;
     let recipes = problem.recipes.iter().filter(|recipe| recipe.input.exists());
     let outcomes = Crew::new(subject.shop).map(recipes, |bench, recipe| {
-        Ok(match generator.make(bench, recipe.seed, recipe.size)? {
+        Ok(match generator.call(bench, &recipe.arguments)? {
             Ok(input) if tidy::holds(&recipe.input, &input)? => None,
             Ok(_) => {
-                let message = format!(
-                    "is not what `{} {} {}` prints",
-                    generator.name, recipe.seed, recipe.size
-                );
+                let message = format!("is not what {} prints", generator.shown(&recipe.arguments));
                 let fix = format!(
                     "run {}, or take it off the `generated` list",
                     subject.command("generate", &[])

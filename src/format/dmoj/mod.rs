@@ -24,6 +24,9 @@ const UNSUPPORTED: [(&str, &str); 5] = [
     ("symlinks", "links in the working folder"),
     ("file_io", "named files in DMOJ problems"),
 ];
+/// The keys of a case, which it may have from its batch or from the top.
+const INHERITED: [&str; 6] =
+    ["in", "out", "points", "checker", "binary_data", "output_limit_length"];
 const HARMLESS: [&str; 7] = [
     "output_prefix_length",
     "wall_time_factor",
@@ -64,6 +67,8 @@ pub fn read(folder: &Folder, overrides: &Overrides, scratch: &mut Scratch) -> Re
     let single_pretests = entries.iter_mut().filter(|entry| entry.peek("batched").is_none());
     single_pretests.for_each(|entry| entry.set("points", 0.into()));
     entries.extend(yaml.tables("test_cases")?);
+    yaml.expect(&INHERITED);
+    yaml.finish(&HARMLESS, &mut problem.warnings)?;
 
     let mut reader =
         Reader { folder, archive, scratch, problem, tests: Listed::default(), shared: None };
@@ -84,10 +89,9 @@ impl Reader<'_> {
         // Failing a case without points ends the judging. Each such gate needs the one before.
         let mut gate = None;
         for mut entry in entries {
-            entry.inherit(yaml);
+            entry.inherit(yaml, &INHERITED);
             let is_batch = entry.peek("batched").is_some();
             let mut cases = entry.tables("batched")?;
-            cases.iter_mut().for_each(|case| case.inherit(&entry));
             let mut group =
                 Group { passes: Passes::IfNoneRejected, ..Group::new(Combine::Min, Vec::new()) };
             if is_batch {
@@ -100,11 +104,15 @@ impl Reader<'_> {
                     group.needs.push(*at.ok_or_else(unknown)?);
                 }
                 batches.push(groups.len());
+                refuse_unsupported(&mut entry)?;
+                entry.expect(&INHERITED);
+                entry.finish(&HARMLESS, &mut self.problem.warnings)?;
             } else {
                 cases.push(entry.clone());
             }
             let mut worths = Vec::new();
-            for case in cases {
+            for mut case in cases {
+                case.inherit(&entry, &INHERITED);
                 let (index, worth) = self.case(case)?;
                 group.members.push(Member::test(index, &worth));
                 worths.push(worth);

@@ -71,7 +71,7 @@ impl Node {
         self.sets_any(&SCORING)
     }
 
-    fn sets_any(&self, keys: &[&'static str]) -> Option<(&Table, &'static str)> {
+    pub fn sets_any(&self, keys: &[&'static str]) -> Option<(&Table, &'static str)> {
         let own = keys.iter().find(|key| self.settings.peek(key).is_some());
         own.map(|key| (&self.settings, *key))
             .or_else(|| self.folders().find_map(|node| node.sets_any(keys)))
@@ -107,7 +107,8 @@ impl Reader<'_> {
         let is_declared = file.is_some();
         let mut settings = match file {
             Some(file) => {
-                let text = substitute(read_settings(&file)?.as_bytes(), &self.metadata.constants);
+                let text = read_settings(&file)?;
+                let text = substitute(&file, text.as_bytes(), &self.metadata.constants)?;
                 Table::parse(file, &String::from_utf8_lossy(&text))?
             }
             None => Table::default(),

@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::data::Node;
+use super::programs;
 use crate::format::folder::{Folder, read_settings};
 use crate::format::yaml::Table;
-use crate::format::{MOST_PASSES, fault, languages, parse_factor};
+use crate::format::{MOST_PASSES, bare, fault, languages, parse_factor};
 use crate::model::units::{MIB, parse_time};
 use crate::model::{DerivedTimeLimit, Limits, Problem, Result, ToolLimits};
 
@@ -87,6 +89,26 @@ impl Metadata {
         Ok(metadata)
     }
 
+    /// Stands in for a missing `problem.yaml` where that is safe, and returns a warning.
+    pub fn assume(&mut self, folder: &Folder, data: &Node) -> Result<String> {
+        bare::refuse_misnamed_settings(folder)?;
+        let missing = |lines| {
+            Err(fault(&folder.path, format!("problem.yaml is missing; add one that says {lines}")))
+        };
+        if programs::unused_validators(folder).is_some() {
+            return missing("`validation: custom` or `validation: custom interactive`");
+        }
+        if data.current_scoring().is_some() {
+            return missing("`problem_format_version: 2025-09` and `type: scoring`");
+        }
+        self.is_scoring = data.sets_any(&["accept_score"]).is_some();
+        let kind = if self.is_scoring { "scoring" } else { "pass-fail" };
+        Ok(format!(
+            "problem.yaml is missing, so juror assumes a {kind} problem with one right output \
+             for each test, and the format's default limits"
+        ))
+    }
+
     fn read_type(&mut self, yaml: &mut Table) -> Result<()> {
         for key in ["type", "validation"] {
             for word in yaml.words(key)?.unwrap_or_default() {
@@ -113,7 +135,7 @@ impl Metadata {
     ) -> Result<Option<Duration>> {
         let mut time = None;
         let file = folder.path.join(".timelimit");
-        if file.is_file() {
+        if file.symlink_metadata().is_ok() {
             time = Some(parse_time(read_settings(&file)?.trim()).map_err(|it| fault(&file, it))?);
         }
         let Some(file) = folder.file("domjudge-problem.ini") else { return Ok(time) };

@@ -1,6 +1,7 @@
 //! The ICPC (Kattis) problem package, in its legacy and 2025-09 versions, as DOMjudge extends it.
 
 mod data;
+mod expected_results;
 mod legacy_scoring;
 mod metadata;
 mod programs;
@@ -14,9 +15,22 @@ use crate::model::{
 };
 use metadata::Metadata;
 
+/// What changes verdicts by being there, so that it must not seem to be absent.
+const OPTIONAL_PARTS: [&str; 5] =
+    ["domjudge-problem.ini", "include", "graders", "output_validator", "static_validator"];
+
+/// Contests are often published without `problem.yaml`.
+pub fn is_package_without_settings(folder: &Folder) -> bool {
+    let Some(secret) = folder.folder("data/secret") else { return false };
+    let signs = ["submissions/accepted", "output_validators", "output_validator"];
+    signs.iter().any(|sign| folder.folder(sign).is_some())
+        || secret.tree().any(|group| group.has("testdata.yaml") || group.has("test_group.yaml"))
+}
+
 pub fn read(folder: &Folder, scratch: &mut Scratch) -> Result<Problem> {
+    OPTIONAL_PARTS.iter().try_for_each(|name| folder.check_entry(name))?;
     let mut problem = Problem { line_ends: LineEnds::Untouched, ..Problem::default() };
-    let metadata = Metadata::read(folder, &mut problem)?;
+    let mut metadata = Metadata::read(folder, &mut problem)?;
     if folder.folder("static_validator").is_some_and(programs::has_files) {
         return Err(fault(&folder.path, "juror does not support static validators"));
     }
@@ -24,6 +38,9 @@ pub fn read(folder: &Folder, scratch: &mut Scratch) -> Result<Problem> {
     problem.validators = programs::input_validators(folder);
     problem.additions = programs::included(folder)?;
     let data = data::read(folder, &metadata, &mut problem)?;
+    if ["problem.yaml", "domjudge-problem.ini"].iter().all(|name| folder.file(name).is_none()) {
+        problem.warnings.push(metadata.assume(folder, &data)?);
+    }
 
     if data.folders().all(|node| node.name != "secret") {
         let warning = "data/secret has no tests; if they are generated, make them first";

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use memchr::memmem;
 
 use super::metadata::Metadata;
-use crate::format::folder::{Folder, has_extension};
+use crate::format::folder::{Folder, LARGEST_SETTINGS, has_extension, is_no_program};
 use crate::format::pairing::text;
 use crate::format::programs::with_headers;
 use crate::format::{Scratch, fault, languages, wording};
+use crate::model::units::show_size;
 use crate::model::{Addition, Error, Problem, Result, Source, Validator};
 
 const LONGEST_CONSTANT_NAME: usize = 256;
@@ -26,12 +27,7 @@ pub fn output_validators(package: &Folder, metadata: &Metadata) -> Result<Vec<So
     }
     let (single, several) =
         (package.folder("output_validator"), package.folder("output_validators"));
-    package
-        .folders
-        .iter()
-        .filter(|it| text(it.name()).starts_with("output_validator"))
-        .flat_map(Folder::tree)
-        .try_for_each(Folder::check)?;
+    package.check_entry("output_validators")?;
     let validators = match single.filter(|folder| has_files(folder)) {
         Some(folder) if !folder.files.is_empty() => vec![Source::at(&folder.path)],
         // Packages that were converted from the legacy layout keep one more level.
@@ -126,8 +122,13 @@ pub fn fill_in_constants(
     Ok(())
 }
 
-/// The text with each known `{{name}}` replaced.
-pub fn substitute(mut rest: &[u8], constants: &BTreeMap<String, String>) -> Vec<u8> {
+/// The text of `file` with each known `{{name}}` replaced.
+pub fn substitute(
+    file: &Path,
+    mut rest: &[u8],
+    constants: &BTreeMap<String, String>,
+) -> Result<Vec<u8>> {
+    let room = rest.len() as u64 + LARGEST_SETTINGS;
     let mut filled = Vec::with_capacity(rest.len());
     while let Some(start) = memmem::find(rest, b"{{") {
         let inside = &rest[start + 2..];
@@ -137,9 +138,13 @@ pub fn substitute(mut rest: &[u8], constants: &BTreeMap<String, String>) -> Vec<
         filled.extend(&rest[..start]);
         filled.extend(known.map_or("{", |(_, value)| value).as_bytes());
         rest = known.map_or(&rest[start + 1..], |(name, _)| &inside[name.len() + 2..]);
+        if filled.len() as u64 > room {
+            let limit = show_size(LARGEST_SETTINGS);
+            return Err(fault(file, format!("its constants add more than {limit}")));
+        }
     }
     filled.extend(rest);
-    filled
+    Ok(filled)
 }
 
 fn filled_in(
@@ -157,7 +162,7 @@ fn filled_in(
     let (mut texts, mut is_changed) = (Vec::new(), false);
     for (_, path) in &files {
         let text = fs::read(path).map_err(|cause| fault(path, cause))?;
-        let filled = substitute(&text, constants);
+        let filled = substitute(path, &text, constants)?;
         is_changed |= filled != text;
         texts.push(filled);
     }
@@ -176,11 +181,10 @@ fn filled_in(
 }
 
 fn programs_in(folder: &Folder) -> Vec<Source> {
-    let files =
-        folder.files.iter().filter(|name| !has_extension(name, &["h", "hh", "hpp", "md", "txt"]));
+    let files = folder.files.iter();
     let files = files
-        .filter(|name| *name != "README")
+        .filter(|name| !is_no_program(name) && !has_extension(name, &["h", "hh", "hpp"]))
         .map(|name| with_headers(folder.path.join(name), &[]));
-    let folders = folder.folders.iter().filter(|inner| has_files(inner));
+    let folders = folder.folders.iter().filter(|it| has_files(it) && !is_no_program(it.name()));
     files.chain(folders.map(|inner| Source::at(&inner.path))).collect()
 }

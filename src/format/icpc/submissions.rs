@@ -2,13 +2,14 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::GlobMatcher;
 
+use super::expected_results;
 use super::metadata::Metadata;
 use crate::format::folder::{Folder, has_extension};
 use crate::format::labels::{self, AC, RTE, TLE, WA, expect};
-use crate::format::languages;
 use crate::format::yaml::Table;
+use crate::format::{languages, parse_pattern};
 use crate::model::{Expectation, Points, Problem, Result, Solution, Test, Verdict};
 
 /// An expectation, and whether it lets a solution bound the time limit from below.
@@ -29,6 +30,9 @@ pub fn read(package: &Folder, metadata: &Metadata, problem: &mut Problem) -> Res
     for solution in &mut solutions {
         if solution.source.language.is_none() && is_python_2(solution) {
             solution.source.language = Some("python2".into());
+        }
+        if let Some(expectation) = expected_results::read(solution) {
+            solution.expectations = vec![expectation];
         }
         solution.sets_time_limit &= labels::language(solution).is_some();
         // Here a test that is accepted with a part of its points counts as accepted.
@@ -149,8 +153,8 @@ fn take_rule(entry: &mut Table) -> Result<Rule> {
 }
 
 fn glob(table: &Table, pattern: &str) -> Result<GlobMatcher> {
-    let glob = GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build();
-    glob.map(|glob| glob.compile_matcher()).map_err(|error| table.fault(pattern, error.kind()))
+    let glob = parse_pattern(pattern, true).map_err(|cause| table.fault(pattern, cause))?;
+    Ok(glob.compile_matcher())
 }
 
 /// Whether the pattern matches a name or one of its folders.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
-use globset::{Glob, GlobSetBuilder};
+use globset::GlobSetBuilder;
 
 use super::settings::{Document, GroupSettings, Rule, Settings, suggest};
 use crate::model::text::visible;
@@ -100,11 +100,8 @@ fn members(document: &Document, drafts: &[Draft], tests: &[Test]) -> Result<Vec<
     }
     let mut set = GlobSetBuilder::new();
     for (_, pattern, at) in &patterns {
-        let glob =
-            globset::GlobBuilder::new(pattern.trim_end_matches('/')).empty_alternates(true).build();
-        let glob: Glob =
-            glob.map_err(|error| document.mistake(at.clone(), "not a pattern", error.kind()))?;
-        set.add(glob);
+        let glob = crate::format::parse_pattern(pattern.trim_end_matches('/'), false);
+        set.add(glob.map_err(|cause| document.mistake(at.clone(), "not a pattern", cause))?);
     }
     let set = set.build().map_err(|error| crate::format::fault(&document.path, error))?;
     let mut members = vec![Vec::new(); drafts.len()];

@@ -17,6 +17,9 @@ use settings::{Document, Parsed, Settings, Style, Text, suggest};
 
 pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> Result<Problem> {
     let file = home.file("problem.toml");
+    if file.is_none() {
+        bare::refuse_misnamed_settings(home)?;
+    }
     let format = if file.is_some() { "problem.toml" } else { "bare folder" };
     let document = Document::read(file)?;
     let settings = document.settings()?;

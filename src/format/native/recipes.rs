@@ -17,14 +17,15 @@ pub fn read(
     (home, testdata): (&Folder, Option<&Folder>),
     tests: &mut Vec<Test>,
 ) -> Result<Vec<Recipe>> {
+    let generator = super::program(document, &settings.generator)?;
     let mut recipes = Vec::new();
     let mut taken = HashSet::new();
     for entry in &settings.generated {
         let name = entry.name.get_ref().strip_suffix(".in").unwrap_or(entry.name.get_ref());
         let refuse = |message, help| Err(document.mistake(entry.name.span(), message, help));
-        if settings.generator.is_none() {
+        let Some(generator) = generator.clone() else {
             return refuse("nothing can generate this input", "set `generator` to a source file");
-        }
+        };
         if !Test::is_usable_name(name) {
             return refuse("not a name for a test", "write one like random-1 or large/3");
         }
@@ -46,7 +47,8 @@ pub fn read(
         if !taken.insert(input.clone()) {
             return refuse("two generated inputs have this name", "rename one");
         }
-        recipes.push(Recipe { input, seed: entry.seed, size: entry.size });
+        let arguments = vec![entry.seed.to_string(), entry.size.to_string()];
+        recipes.push(Recipe { input, generator, arguments, size: Some(entry.size) });
     }
     pairing::sort(tests)?;
     Ok(recipes)

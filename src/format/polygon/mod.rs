@@ -1,18 +1,18 @@
-//! A full package from Polygon, the tool in which Codeforces problems are made.
+//! A package from Polygon, the tool in which Codeforces problems are made.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::folder::Folder;
 use super::labels::{self, AC, RTE, TLE, WA, expect};
 use super::listed::{self, named_file};
 use super::{fault, programs};
 use crate::model::text::visible;
-use crate::model::units::{parse_size, parse_time};
 use crate::model::{
-    Addition, Checker, CheckerStyle, Combine, Comparison, Group, Limits, Member, Points, Problem,
-    Result, Scale, Scoring, Solution, Source, Submission, Test, TestlibScales, Validator, Verdict,
+    Addition, Checker, CheckerStyle, Combine, Group, Member, Points, Problem, Result, Scale,
+    Scoring, Solution, Source, Submission, Test, TestlibScales, Validator, Verdict,
 };
 
+mod testset;
 mod xml;
 
 struct Package<'a> {
@@ -33,11 +33,11 @@ pub fn read(folder: &Folder, file: &Path) -> Result<Problem> {
     let mut problem = Problem {
         format: "Polygon package",
         title: title.map(|name| name.value.clone()),
-        tests: package.tests(testset, xml.assets.interactor.is_some())?,
         input_file: package.stream(&judging.input_file, "stdin")?,
         output_file: package.stream(&judging.output_file, "stdout")?,
         ..Problem::default()
     };
+    package.add_tests(&xml, testset, &mut problem)?;
     let others = judging.testset.iter().filter(|it| !matches!(&*it.name, "tests" | "pretests"));
     problem.warnings.extend(others.map(|it| format!("the testset `{}` is not run", it.name)));
 
@@ -45,6 +45,10 @@ pub fn read(folder: &Folder, file: &Path) -> Result<Problem> {
         || testset.groups.group.iter().any(|group| group.points.is_some());
     let scales = if has_points {
         problem.scoring = package.scoring(testset, &mut problem.tests)?;
+        let is_worthless = crate::score::highest(&problem.scoring).is_some_and(|it| it.is_zero());
+        if is_worthless && testset.groups.group.is_empty() && !judging.points_are_percent {
+            leave_points_to_checker(&mut problem);
+        }
         let points = if judging.points_are_percent { Scale::OutOf(100) } else { Scale::Absolute };
         TestlibScales { points, partially_correct: Scale::Unknown }
     } else {
@@ -74,54 +78,15 @@ pub fn read(folder: &Folder, file: &Path) -> Result<Problem> {
     Ok(problem)
 }
 
+/// Optimisation problems give each test 0 points, and their checkers any number.
+fn leave_points_to_checker(problem: &mut Problem) {
+    problem.tests.iter_mut().for_each(|test| test.points = None);
+    let members = (0..problem.tests.len()).map(|index| Member::Test { index, worth: None });
+    let group = Group { may_be_negative: true, ..Group::new(Combine::Sum, members.collect()) };
+    problem.scoring = Scoring::of(vec![group]);
+}
+
 impl Package<'_> {
-    fn tests(&self, testset: &xml::Testset, is_interactive: bool) -> Result<Vec<Test>> {
-        let limits = Limits {
-            time: parse_time(&format!("{}ms", testset.time_limit))
-                .map_err(|it| fault(self.file, it))?,
-            memory: parse_size(&format!("{}B", testset.memory_limit))
-                .map_err(|it| fault(self.file, it))?,
-            output: None,
-        };
-        let count = testset.test_count.unwrap_or(testset.tests.test.len());
-        let tests = (1..=count).map(|number| {
-            let input = self.numbered(&testset.input_path_pattern, number)?;
-            let answer = self.numbered(&testset.answer_path_pattern, number)?;
-            Ok(Test {
-                name: listed::name_of(input.rsplit('/').next().unwrap_or(&input)),
-                input: self.test_file(&input)?,
-                answer: if is_interactive {
-                    self.folder.file(&answer)
-                } else {
-                    Some(self.folder.place(&answer).map_or_else(|| self.test_file(&answer), Ok)?)
-                },
-                limits,
-                comparison: Comparison::Tokens,
-                points: Some(100.into()),
-                visible: testset.tests.test.get(number - 1).is_some_and(|test| test.sample),
-                ..Test::default()
-            })
-        });
-        tests.collect()
-    }
-
-    /// Fills in a pattern such as `tests/%02d`.
-    fn numbered(&self, pattern: &str, number: usize) -> Result<String> {
-        let filled = pattern.split_once('%').and_then(|(before, rest)| {
-            let (width, after) = rest.split_once('d')?;
-            let width = usize::from(format!("0{width}").parse::<u8>().ok()?);
-            Some(format!("{before}{number:0width$}{after}"))
-        });
-        filled.ok_or_else(|| fault(self.file, format!("`{pattern}` is no pattern like tests/%02d")))
-    }
-
-    fn test_file(&self, name: &str) -> Result<PathBuf> {
-        self.folder.file(name).ok_or_else(|| {
-            let advice = "juror does not generate Polygon's tests; download the full package";
-            fault(&self.folder.path.join(name), format!("missing; {advice}"))
-        })
-    }
-
     fn stream(&self, name: &str, standard: &str) -> Result<Option<String>> {
         if name.is_empty() || name == standard {
             return Ok(None);

@@ -75,6 +75,12 @@ pub struct Tests {
 pub struct Test {
     #[serde(rename = "@sample")]
     pub sample: bool,
+    /// The name of a generator, and its arguments.
+    #[serde(rename = "@cmd")]
+    pub command: Option<String>,
+    /// Set where one call writes several tests.
+    #[serde(rename = "@from-file")]
+    pub from_file: Option<String>,
     #[serde(rename = "@group")]
     pub group: Option<String>,
     #[serde(rename = "@points")]
@@ -116,6 +122,13 @@ pub struct Dependency {
 #[serde(default)]
 pub struct Files {
     pub resources: Resources,
+    pub executables: Executables,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Executables {
+    pub executable: Vec<Program>,
 }
 
 #[derive(Default, Deserialize)]

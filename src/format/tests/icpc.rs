@@ -204,3 +204,53 @@ fn what_would_change_a_verdict_is_refused_by_name() {
     refusals.iter().for_each(|(tree, message)| tree.assert_refused(&[message]));
     assert!(package("colour: red").problem().warnings[0].contains("unknown key `colour`"));
 }
+
+#[test]
+fn a_package_published_without_problem_yaml_keeps_its_groups() {
+    let published = || {
+        let tree = package("");
+        fs::remove_file(tree.path("problem.yaml")).unwrap();
+        tree
+    };
+    assert_eq!(score(&published().problem(), "AAAW"), "0/100");
+    let grouped = published()
+        .with("data/testdata.yaml", "grader_flags: ignore_sample")
+        .with("data/secret/testdata.yaml", "grader_flags: sum")
+        .with("data/secret/g1/testdata.yaml", "accept_score: 30\ngrader_flags: min")
+        .problem();
+    assert_eq!(score(&grouped, "AAAW"), "30/31");
+    assert!(grouped.warnings[0].contains("problem.yaml is missing"));
+    published().with("output_validators/a.c", "").assert_refused(&["`validation: custom`"]);
+}
+
+#[test]
+fn leftovers_are_neither_solutions_nor_validators() {
+    let files = "submissions/accepted/a.out submissions/accepted/__pycache__/a.pyc \
+        output_validators/a.py output_validators/a.py.template output_validators/__pycache__/a.pyc";
+    let tree = package("validation: custom");
+    let problem = files.split(' ').fold(tree, |tree, file| tree.with(file, "")).problem();
+    assert_eq!((problem.solutions.len(), problem.checkers.len()), (1, 1));
+}
+
+#[test]
+fn a_contests_copy_of_testdata_tools_holds_no_problems() {
+    let tree = Tree::of("").with("testdata_tools/examples/b/problem.yaml", "").with_tests("a/1");
+    let problem = tree.with("a/problem.toml", "").problem();
+    assert!(problem.name == "a" && problem.warnings[0].contains("testdata_tools"));
+}
+
+#[test]
+fn a_comment_gives_the_verdicts_of_a_solution_outside_the_plain_folders() {
+    let permits_tle = |file: &str| {
+        let comment = "/* @expected_results@: Wrong-Answer, timelimit */";
+        let problem = package("").with(&format!("submissions/{file}"), comment).problem();
+        let [expectation] = &problem.solutions[1].expectations[..] else { panic!() };
+        assert!(!expectation.permitted.contains(&Verdict::RuntimeError));
+        assert!(expectation.required.contains(&Verdict::WrongAnswer));
+        expectation.permitted.contains(&Verdict::TimeLimit)
+    };
+    assert_eq!(
+        ["mixed/b.c", "mixed/b/c.c", "wrong_answer/b.c"].map(permits_tle),
+        [true, true, false]
+    );
+}

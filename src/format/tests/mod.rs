@@ -1,9 +1,13 @@
 //! What the readers make of small trees. `tests/` judges such trees from end to end.
 
+mod fuzz;
 mod icpc;
 mod layouts;
+mod limits;
 mod native;
 mod packages;
+mod saving;
+mod specimens;
 
 use std::fs;
 use std::io::{Cursor, Write};

@@ -48,9 +48,16 @@ fn polygon_refusals_name_their_cause() {
     polygon("", "<tests>").assert_refused(&["problem.xml"]);
     let standard = polygon("", "");
     fs::remove_file(standard.path("tests/03.a")).unwrap();
-    standard.assert_refused(&["tests/03.a: is listed, but missing"]);
-    fs::remove_file(standard.path("tests/03")).unwrap();
-    standard.assert_refused(&["tests/03: missing", "full package"]);
+    standard.assert_refused(&["tests/03.a: is listed, but missing", "juror answers"]);
+    for (test, cause) in [
+        ("", "nothing generates it"),
+        (r#"cmd="gen 1""#, "so is its generator"),
+        (r#"cmd="gen" from-file="1""#, "write several tests"),
+    ] {
+        let standard = polygon("", &format!("<tests><test {test}/></tests>"));
+        fs::remove_file(standard.path("tests/01")).unwrap();
+        standard.assert_refused(&["tests/01: missing", cause, "full package"]);
+    }
 }
 
 fn hydro(yaml: &str) -> Tree {
