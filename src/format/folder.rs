@@ -7,12 +7,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::fault;
 use crate::archive::is_litter;
 use crate::model::units::{MIB, show_size};
 use crate::model::{Attachment, Error, Result, Test};
+use crate::store::Store;
 
 const MOST_ENTRIES: usize = 1_000_000;
 const DEEPEST: usize = 64;
@@ -34,7 +35,7 @@ impl Folder {
     pub fn read(path: &Path) -> Result<Self> {
         let root = path.canonicalize().map_err(|cause| Error::unreadable(path, cause))?;
         let walk = WalkDir::new(&root).follow_links(true).into_iter();
-        let walk = walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
+        let walk = walk.filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry));
         let mut open = vec![Self { path: root.clone(), ..Self::default() }];
         let mut links = 0;
         for (seen, entry) in walk.enumerate() {
@@ -171,6 +172,11 @@ pub fn has_extension(name: impl AsRef<Path>, extensions: &[&str]) -> bool {
 pub fn is_no_program(name: &OsStr) -> bool {
     let extensions = ["md", "txt", "yaml", "template", "bin", "exe", "out", "o", "class", "pyc"];
     has_extension(name, &extensions) || name == "README" || name == "__pycache__"
+}
+
+/// An `--out` may lie among the problems.
+fn is_skipped(entry: &DirEntry) -> bool {
+    is_hidden(entry.file_name()) || Store::is_at(entry.path())
 }
 
 fn is_hidden(name: &OsStr) -> bool {

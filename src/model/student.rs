@@ -63,8 +63,9 @@ pub struct HandIn {
     /// The path below the submissions, through any zips.
     pub shown: String,
     pub late: bool,
-    /// Set if files that it may need were left out, so that a compile error may be juror's doing.
-    pub if_uncompilable: Option<Attention>,
+    /// Set if files that it may need were left out, so that it may be juror's doing if it
+    /// does not compile, or only crashes.
+    pub if_broken: Option<Attention>,
 }
 
 /// One entry under "needs attention". All text here is safe to print.

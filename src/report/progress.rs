@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 const TICK: Duration = Duration::from_millis(100);
 
@@ -28,7 +28,7 @@ impl Screen {
 
     /// Shows a bar of `total` steps until the next call, or until this is dropped.
     pub fn start_bar(&mut self, total: usize, activity: &str) {
-        self.show("{spinner} {msg} {bar:30} {pos}/{len}, about {eta} left", total, activity);
+        self.show("{spinner} {msg} {bar:30} {pos}/{len}{left}", total, activity);
     }
 
     /// Like a bar, for work of unknown length.
@@ -51,6 +51,7 @@ impl Screen {
         self.end_bar();
         if io::stderr().is_terminal() {
             let style = ProgressStyle::with_template(template).expect("the template is valid");
+            let style = style.with_key("left", time_left);
             let bar = ProgressBar::new(total as u64).with_style(style.progress_chars("━╸─"));
             bar.set_message(activity.to_owned());
             bar.enable_steady_tick(TICK);
@@ -90,6 +91,13 @@ impl Screen {
 impl Drop for Screen {
     fn drop(&mut self) {
         self.end_bar();
+    }
+}
+
+/// Before the first step there is nothing to estimate from.
+fn time_left(state: &ProgressState, out: &mut dyn std::fmt::Write) {
+    if state.pos() > 0 {
+        let _ = write!(out, ", about {:#} left", HumanDuration(state.eta()));
     }
 }
 

@@ -22,7 +22,8 @@ const MAX_CODE_FILES: usize = 200;
 const LITTER: &str = "Thumbs.db desktop.ini $RECYCLE.BIN";
 const TOOLS_FOLDERS: &str = "__pycache__ node_modules target CMakeFiles venv site-packages";
 const BYPRODUCTS: &str = "o obj exe class pyc a so dll pdb ilk gch d ppu bak orig swp swo tmp log \
-    iml sln vcxproj filters user cbp depend layout dev win lock cmake gradle in out ans";
+    iml sln vcxproj filters user cbp depend layout dev win lock cmake gradle in out ans \
+    tlog idb ipch suo sdf recipe lastbuildstate";
 const PROJECT_FILES: &str = "Makefile CMakeLists CMakeCache Cargo README LICENSE pom package go \
     requirements pyproject";
 const OTHER_ARCHIVES: &str = "rar 7z tar gz tgz bz2 xz zst jar";

@@ -25,8 +25,8 @@ pub struct Matcher<'a> {
     code: Codebase,
     /// Files that are graded, or that an entry under "needs attention" already names.
     accounted: BTreeSet<usize>,
-    /// For each problem where juror chose the program, the file that starts it.
-    entries: BTreeMap<usize, usize>,
+    /// The programs that juror chose itself, by problem.
+    picks: BTreeMap<usize, Program>,
     attention: Vec<Attention>,
 }
 
@@ -39,8 +39,8 @@ pub fn settle(
     scratch: &mut Scratch,
 ) -> Result<(Vec<Work>, Vec<Attention>)> {
     let code = Codebase::read(files, context);
-    let (accounted, entries, attention) = Default::default();
-    let mut matcher = Matcher { context, person, clock, code, accounted, entries, attention };
+    let (accounted, picks, attention) = Default::default();
+    let mut matcher = Matcher { context, person, clock, code, accounted, picks, attention };
     let mut work = vec![None; context.names.all().len()];
     let mut chosen = BTreeSet::new();
     for rule in person.rules(context) {
@@ -78,7 +78,7 @@ pub fn settle(
             *work = Some(matcher.choose(problem, own, scratch)?);
         }
     }
-    matcher.doubt_compile_errors(&mut work);
+    matcher.doubt_failures(&mut work);
     let work = matcher.without_programs(work, &programs);
     if person.status.is_draft && work.iter().any(|work| matches!(work, Work::HandedIn(_))) {
         let reason = "Moodle shows the work as a draft; it is graded all the same".into();
@@ -137,7 +137,7 @@ impl Matcher<'_> {
         let late = self.clock.is_late(self.person, self.code.files.iter(), context);
         let source = copy.source(program, context, scratch)?;
         let shown = copy.files[program.entry].shown.clone();
-        Ok(Work::HandedIn(HandIn { source, shown, late, if_uncompilable: None }))
+        Ok(Work::HandedIn(HandIn { source, shown, late, if_broken: None }))
     }
 
     fn hand_in(&mut self, program: &Program, scratch: &mut Scratch) -> Result<Work> {
@@ -147,7 +147,7 @@ impl Matcher<'_> {
             source: self.code.source(program, self.context, scratch)?,
             shown: self.code.files[program.entry].shown.clone(),
             late: self.clock.is_late(self.person, parts, self.context),
-            if_uncompilable: None,
+            if_broken: None,
         }))
     }
 
@@ -157,8 +157,10 @@ impl Matcher<'_> {
         mut own: Vec<&Program>,
         scratch: &mut Scratch,
     ) -> Result<Work> {
-        if own.iter().any(|program| program.claim.by_file) {
-            own.retain(|program| program.claim.by_file);
+        // `main.py` is not beaten by a `sum.py` that it imports.
+        let named: Vec<_> = own.iter().filter(|it| it.claim.by_file).map(|it| it.entry).collect();
+        if !named.is_empty() {
+            own.retain(|program| program.parts.values().any(|part| named.contains(part)));
         }
         let code = &self.code;
         own.sort_by_key(|program| {
@@ -168,7 +170,7 @@ impl Matcher<'_> {
         self.accounted.extend(own.iter().flat_map(|program| program.parts.values()));
         let [earliest, ..] = own[..] else { return Ok(Work::Missing) };
         if own.iter().all(|program| code.are_identical(program, earliest)) {
-            self.entries.insert(problem, earliest.entry);
+            self.picks.insert(problem, earliest.clone());
             return self.hand_in(earliest, scratch);
         }
         let candidate = |program: &Program| Candidate {
@@ -197,7 +199,7 @@ impl Matcher<'_> {
                 );
                 self.attention
                     .push(Attention::note(Some(&self.person.id), reason).offering(choices));
-                self.entries.insert(problem, latest.entry);
+                self.picks.insert(problem, latest.clone());
                 self.hand_in(latest, scratch)
             }
             None => {
@@ -221,24 +223,23 @@ impl Matcher<'_> {
     }
 
     /// Which files a program needs is told by a rough reading, whose slips must cost no mark.
-    fn doubt_compile_errors(&self, work: &mut [Option<Work>]) {
+    fn doubt_failures(&self, work: &mut [Option<Work>]) {
         let (id, names, files) = (&self.person.id, &self.context.names, &self.code.files);
-        for (&problem, &entry) in &self.entries {
+        for (&problem, program) in &self.picks {
             let left_out = (0..files.len()).filter(|at| {
-                !self.accounted.contains(at) && self.code.may_complete(*at, entry) && {
+                !self.accounted.contains(at) && self.code.may_complete(*at, program) && {
                     let named = files[*at].claim(&self.person.name, names).problems;
                     named.is_empty() || named.contains(&problem)
                 }
             });
             let left_out: Vec<_> = left_out.map(|at| files[at].name()).collect();
             let Some(Work::HandedIn(hand_in)) = &mut work[problem] else { continue };
-            let (name, start) = (&names.all()[problem], files[entry].name());
+            let (name, start) = (&names.all()[problem], files[program.entry].name());
             let alone = ["use", id, name, &start];
             let with: Vec<_> = alone.into_iter().chain(left_out.iter().map(|it| &it[..])).collect();
-            let reason =
-                format!("{name}: {start} does not compile, and may need {}", listed(&left_out));
+            let reason = format!("{start} does not work, and may need {}", listed(&left_out));
             let held = Attention::hold(id, reason).offering([line(&with), line(&alone)]);
-            hand_in.if_uncompilable = Some(held).filter(|_| !left_out.is_empty());
+            hand_in.if_broken = Some(held).filter(|_| !left_out.is_empty());
         }
     }
 

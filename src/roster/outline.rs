@@ -32,6 +32,11 @@ impl Family {
         }
     }
 
+    /// Whether a program needs no `main`.
+    pub fn is_script(self) -> bool {
+        matches!(self, Self::Python | Self::JavaScript)
+    }
+
     /// Whether files are asked for by their own names, rather than by what they define.
     pub fn has_modules(self) -> bool {
         matches!(self, Self::Rust | Self::Pascal | Self::Python | Self::JavaScript)
@@ -87,11 +92,8 @@ impl Outline {
                     !tokens.iter().any(|it| it.eq_ignore_ascii_case("implementation"));
             }
             Family::Python => {
-                let lines = text.lines().map(str::trim_start);
-                let imports =
-                    lines.filter(|it| it.starts_with("import ") || it.starts_with("from "));
-                let words = imports.flat_map(|line| line.split(|c| !is_word_character(c)));
-                outline.needs = words.map(str::to_owned).collect();
+                outline.needs = python_imports(text);
+                outline.has_main = text.lines().any(|it| it.starts_with("if __name__"));
             }
             Family::JavaScript => {
                 let paths =
@@ -137,6 +139,20 @@ impl Outline {
             }
         }
     }
+}
+
+/// The words of each import, which may follow `;` or `try:`, and run over several lines.
+fn python_imports(text: &str) -> BTreeSet<String> {
+    let (mut words, mut is_open, mut goes_on) = (BTreeSet::new(), false, false);
+    let lines = text.lines().filter_map(|line| line.split('#').next());
+    for piece in lines.flat_map(|line| line.split([';', ':'])).map(str::trim) {
+        if is_open || goes_on || piece.starts_with("import ") || piece.starts_with("from ") {
+            words.extend(piece.split(|c| !is_word_character(c)).map(str::to_owned));
+            is_open = (is_open || piece.contains('(')) && !piece.contains(')');
+            goes_on = piece.ends_with('\\');
+        }
+    }
+    words
 }
 
 fn java_main_class(tokens: &[&str]) -> Option<String> {

@@ -6,6 +6,8 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use memchr::memmem;
+
 use super::Context;
 use super::files::{File, Kind, is_code_as_text};
 use super::names::{Attempt, Claim, extension, stems};
@@ -52,7 +54,7 @@ impl Codebase {
         let mut units = BTreeMap::new();
         let mut room = MAX_CODE_SIZE;
         for (index, file) in files.iter_mut().enumerate().filter(|(_, file)| file.is_code()) {
-            let text = match read_text(&file.path, &mut room) {
+            let mut text = match read_text(&file.path, &mut room) {
                 Ok(text) => text,
                 Err(cause) => {
                     file.kind = Kind::Sealed(cause.to_string());
@@ -63,8 +65,14 @@ impl Codebase {
                 Kind::Source(language) => (Family::of(language), language == "shell"),
                 _ => (Family::C, false),
             };
-            let outline =
+            let mut outline =
                 Outline::of(&String::from_utf8_lossy(&text), family, file.kind == Kind::Header);
+            // Compilers on Windows take these between folders.
+            for include in outline.includes.iter_mut().filter(|it| it.contains('\\')) {
+                let forward = include.replace('\\', "/");
+                text = renamed(&text, include, &forward);
+                *include = forward;
+            }
             let stem = stems(&file.inner).pop().unwrap_or_default();
             let Attempt { base, number: attempt, .. } = Attempt::of(&stem);
             let is_blank = text.trim_ascii().is_empty() || stem == "__init__";
@@ -97,13 +105,13 @@ impl Codebase {
                 |user: usize| !claims[&user].is_empty() && claims[&user] != program.claim.problems;
             !is_one_problem && program.claim.by_file && users.all(|&(_, user)| is_other(user))
         };
-        all.retain(|program| !is_needed(program.entry) || serves_another_problem(program));
+        // So is a `sum.py` with a `main` of its own, which `plot.py` imports.
+        let stands_alone = |it: &Program| it.claim.by_file && self.has_main(it.entry);
+        all.retain(|it| !is_needed(it.entry) || serves_another_problem(it) || stands_alone(it));
         let with_main: BTreeSet<_> =
             all.iter().filter(|it| self.has_main(it.entry)).map(|it| self.language(it)).collect();
         for program in &mut all {
-            let family = self.units[&program.entry].family;
-            let is_script = matches!(family, Family::Python | Family::JavaScript);
-            program.is_aside |= !is_script
+            program.is_aside |= !self.units[&program.entry].family.is_script()
                 && !self.has_main(program.entry)
                 && with_main.contains(self.language(program));
         }
@@ -143,11 +151,18 @@ impl Codebase {
         self.language(a) == self.language(b) && texts(a) == texts(b)
     }
 
-    /// Whether a compiler might need this file for the program, though nothing seems to ask for it.
-    pub fn may_complete(&self, file: usize, entry: usize) -> bool {
-        let family = self.units[&entry].family;
-        !matches!(family, Family::Python | Family::JavaScript)
-            && self.units.get(&file).is_some_and(|it| it.family == family && !it.outline.has_main)
+    /// Whether the program might need this file, though it does not seem to ask for it.
+    pub fn may_complete(&self, file: usize, program: &Program) -> bool {
+        let family = self.units[&program.entry].family;
+        let Some(unit) = self.units.get(&file).filter(|it| it.family == family) else {
+            return false;
+        };
+        let names_it =
+            |part| memmem::find(&self.units[part].text, unit.module.as_bytes()).is_some();
+        match family.is_script() {
+            true => !unit.is_aside && program.parts.values().any(names_it),
+            false => !unit.outline.has_main,
+        }
     }
 
     fn has_main(&self, file: usize) -> bool {
@@ -164,9 +179,11 @@ impl Codebase {
     ) -> Vec<(PathBuf, usize)> {
         let Unit { family, outline, module, .. } = &self.units[&user];
         let kin = || self.units.iter().filter(|(at, unit)| **at != user && unit.family == *family);
-        // Java alone lets a class with its own `main` be a part; the entry is then named.
+        // Java and Python let a file with its own `main` be a part; the entry is then named.
         let helpers = || {
-            let is_part = |unit: &Unit| !unit.outline.has_main || *family == Family::Java;
+            let is_part = |unit: &Unit| {
+                !unit.outline.has_main || matches!(family, Family::Java | Family::Python)
+            };
             kin().filter(move |(at, unit)| is_part(unit) && self.files[**at].kind != Kind::Header)
         };
         let where_it_is = |at: usize| (self.files[at].inner.clone(), at);
@@ -299,7 +316,9 @@ impl Codebase {
                     _ => Some(name.display().to_string()),
                 };
             }
-            let text = included.iter().fold(unit.text.clone(), |text, name| as_header(&text, name));
+            let text = included
+                .iter()
+                .fold(unit.text.clone(), |text, name| renamed(&text, name, &format!("{name}.h")));
             let path = source.path.join(name);
             fs::create_dir_all(path.parent().unwrap_or(&source.path))
                 .and_then(|()| fs::write(&path, text))
@@ -332,12 +351,11 @@ fn resolved(path: &Path) -> Option<PathBuf> {
     Some(plain)
 }
 
-/// Turns each `"name"` into `"name.h"`.
-fn as_header(text: &[u8], name: &str) -> Vec<u8> {
+/// Turns each `"old"` into `"new"`.
+fn renamed(text: &[u8], old: &str, new: &str) -> Vec<u8> {
     let mut changed = text.to_vec();
-    for at in memchr::memmem::rfind_iter(text, &format!("\"{name}\"")) {
-        let end = at + 1 + name.len();
-        changed.splice(end..end, *b".h");
+    for at in memmem::rfind_iter(text, &format!("\"{old}\"")) {
+        changed.splice(at + 1..at + 1 + old.len(), new.bytes());
     }
     changed
 }

@@ -53,6 +53,11 @@ impl Store {
         out.join(FOLDER).join(VERSION_FILE).exists()
     }
 
+    /// Whether this is a store's own folder.
+    pub fn is_at(path: &Path) -> bool {
+        path.ends_with(FOLDER) && path.parent().is_some_and(Self::is_in)
+    }
+
     pub fn open(out: &Path) -> Result<Self> {
         let root = out.join(FOLDER);
         let path = root.join(VERSION_FILE);

@@ -65,6 +65,15 @@ fn a_roster_that_gives_other_ids_and_names_hides_no_change() {
 }
 
 #[test]
+fn an_output_folder_among_the_tests_is_not_taken_for_answers() {
+    let desk = small_class();
+    for done in ["Ran 8 tests", "Ran 0 tests"] {
+        let outcome = desk.juror(&["grade", "tests", "class", "--out", "tests/out"]);
+        assert!(!outcome.expect(0, &[done]).stdout.contains("warning"), "{}", outcome.stdout);
+    }
+}
+
+#[test]
 fn whatever_else_decides_a_result_reruns_it() {
     let desk = small_class();
     desk.write("yes.c", "int main(void) { return 0; }")

@@ -1,5 +1,6 @@
 //! `--slurm`, on a real cluster of two nodes that `tests/slurm-cluster.sh` starts for each test.
 
+use std::fs::File;
 use std::process::{Child, Command, Stdio};
 
 use rustix::process::{Pid, Signal, geteuid, kill_process};
@@ -92,6 +93,7 @@ fn a_shard_that_keeps_failing_is_named_with_its_log() {
     beside_a_cluster(|| {
         let desk = small_class();
         desk.grade(&["--slurm", "1", "--", "--partition=none"]).expect(2, &["invalid partition"]);
+        desk.grade(&["--slurm", "5000"]).expect(2, &["MaxArraySize"]);
         let outcome = desk.grade(&["--slurm", "1", "--sandbox-tier", "c"]);
         outcome.expect(3, &["shard 1/1 did not finish in 3 tries", "out/slurm-logs/shard-1.log"]);
         assert_eq!(outcome.stderr.matches("cannot keep the answers").count(), 3);
@@ -108,6 +110,19 @@ fn an_interruption_cancels_the_array() {
         kill_process(Pid::from_child(&juror), Signal::INT).unwrap();
         assert_eq!(juror.wait().unwrap().code(), Some(130));
         assert_eq!(slurm(&["squeue", "--noheader", "--states=PENDING,RUNNING"]), "");
+    });
+}
+
+#[test]
+#[ignore = "needs Slurm, and root or sudo"]
+fn a_job_that_can_never_start_says_why() {
+    beside_a_cluster(|| {
+        let desk = small_class();
+        let mut juror = desk.command(&[&GRADE[..], &["--slurm", "2", "--", "-c64"]].concat());
+        let mut juror = juror.stdout(File::create(desk.path("said")).unwrap()).spawn().unwrap();
+        wait_until(|| desk.read("said").contains("keeps shards waiting: PartitionConfig"));
+        kill_process(Pid::from_child(&juror), Signal::INT).unwrap();
+        assert_eq!(juror.wait().unwrap().code(), Some(130));
     });
 }
 

@@ -9,26 +9,38 @@ use crate::store::{Inputs, Placed, ShardRecord, Store};
 
 /// How many shards an error names.
 const MOST_NAMED: usize = 10;
+const LONGEST_COMPLAINT: usize = 200;
 
 /// Takes all attempts at once, so that it makes no difference which shard gave which.
 pub fn fill(class: &mut GradedClass, mut attempts: Vec<Placed>) {
     attempts.sort_by_key(|placed| (placed.student, placed.problem));
     for Placed { student, problem, attempt, held } in attempts {
-        class.students[student].cells[problem] = match &held {
-            Some(entry) => Cell::Unsettled(format!("{}: {}", entry.reason, complaint(&attempt))),
+        class.students[student].cells[problem] = match held {
+            Some(mut entry) => {
+                let why = format!("{} ({})", entry.reason, complaint(&attempt));
+                entry.reason = format!("{}: {why}", class.problems[problem].name);
+                class.attention.push(entry);
+                Cell::Unsettled(why)
+            }
             None => Cell::Judged(attempt),
         };
-        class.attention.extend(held);
     }
     let places: HashMap<_, _> = class.students.iter().map(|student| &student.id).zip(0..).collect();
     class.attention.sort_by_key(|item| item.student.as_ref().and_then(|id| places.get(id)));
 }
 
-/// The compiler's most telling line.
-fn complaint(attempt: &Attempt) -> String {
-    let mut lines = attempt.result.message.lines();
-    let is_telling = |line: &&str| line.contains("error") || line.contains("undefined");
-    visible(lines.clone().find(is_telling).or(lines.next()).unwrap_or_default())
+/// The most telling line of what the compiler or the program said.
+fn complaint(Attempt { result, .. }: &Attempt) -> String {
+    let of_tests = result.tests.iter().flat_map(|test| {
+        let stderr = test.detail.as_ref().map(|detail| &detail.stderr);
+        stderr.into_iter().chain([&test.message])
+    });
+    let mut lines = [&result.message].into_iter().chain(of_tests).flat_map(|text| text.lines());
+    let is_telling = |line: &&str| {
+        ["error:", "error[", "Error:", "undefined"].iter().any(|it| line.contains(it))
+    };
+    let line = lines.clone().find(is_telling).or(lines.next()).unwrap_or_default();
+    visible(&line[..line.floor_char_boundary(LONGEST_COMPLAINT)])
 }
 
 /// The class, and the inputs that it was graded from.

@@ -13,7 +13,7 @@ use crate::build::{Builder, Identity, Purpose};
 use crate::model::text::visible;
 use crate::model::{
     Attempt, Attention, Cell, GradedClass, GradedProblem, GradedStudent, GradedTest, HandIn, Host,
-    Problem, Result, Shard, Student, Submission, Verdict, Work,
+    Problem, Result, Shard, Student, Submission, SubmissionResult, TestResult, Verdict, Work,
 };
 use crate::store::{Inputs, Journal, Key, Placed};
 use crate::{judge, score};
@@ -98,8 +98,8 @@ impl<'a> Plan<'a> {
     /// Call it before [`Self::keep_to`].
     pub fn inputs(&self, builder: &Builder, contents: &Contents, options: &Options) -> Inputs {
         let hand_ins = self.pieces.iter().map(|Piece { student, problem, hand_in, identity }| {
-            let HandIn { shown, late, if_uncompilable, source: _ } = hand_in;
-            (student, problem, shown, late, if_uncompilable, identity.content)
+            let HandIn { shown, late, if_broken, source: _ } = hand_in;
+            (student, problem, shown, late, if_broken, identity.content)
         });
         let languages = self.pieces.iter().filter_map(|piece| piece.identity.language.as_deref());
         let languages: BTreeMap<_, _> =
@@ -194,8 +194,7 @@ impl<'a> Plan<'a> {
                 let language = piece.identity.language.as_deref();
                 let (time_factor, memory_factor) =
                     judge::language_multipliers(&problems[piece.problem], language);
-                let is_uncompilable = result.mark.verdict == Verdict::CompileError;
-                let held = piece.hand_in.if_uncompilable.clone().filter(|_| is_uncompilable);
+                let held = piece.hand_in.if_broken.clone().filter(|_| is_broken(&result));
                 let attempt = Box::new(Attempt {
                     shown: piece.hand_in.shown.clone(),
                     late: piece.hand_in.late,
@@ -209,6 +208,17 @@ impl<'a> Plan<'a> {
             }));
         }
         Ok(placed)
+    }
+}
+
+/// Whether it fails as a program does that lacks one of its files.
+fn is_broken(result: &SubmissionResult) -> bool {
+    let crashes = |test: &TestResult| test.verdict == Verdict::RuntimeError;
+    let passes = |test: &TestResult| test.verdict == Verdict::Accepted;
+    match result.mark.verdict {
+        Verdict::CompileError => true,
+        Verdict::JudgeError => false,
+        _ => result.tests.iter().any(crashes) && !result.tests.iter().any(passes),
     }
 }
 

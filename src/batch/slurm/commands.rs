@@ -15,6 +15,18 @@ use crate::model::{Error, Result, Shard};
 
 /// What squeue says of a job that ended a while ago.
 const FORGOTTEN: &str = "Invalid job id";
+/// What sbatch says of an index past the cluster's `MaxArraySize`.
+const TOO_MANY: &str = "Invalid job array specification";
+/// Reasons to wait that pass by themselves.
+const USUAL_WAITS: [&str; 3] = ["Priority", "Resources", "BeginTime"];
+
+/// What a shard in the queue is doing.
+pub struct Task {
+    /// Such as `running` or `pending (Priority)`.
+    pub state: String,
+    /// Why it waits, if that may be for ever.
+    pub obstacle: Option<String>,
+}
 
 pub struct Job {
     pub id: String,
@@ -37,7 +49,10 @@ impl Job {
         // Of two equal options the later counts.
         sbatch.arg("--job-name=juror").args(array.options).stdin(script);
         sbatch.args(["--parsable", "--open-mode=append", "--array", &indices(shards)]);
-        let said = ask(sbatch.arg("--output").arg(log)).map_err(Error::Unusable)?;
+        let said = ask(sbatch.arg("--output").arg(log)).map_err(|said| {
+            let advice = "\nAsk for fewer shards than the MaxArraySize of `scontrol show config`.";
+            Error::Unusable(if said.contains(TOO_MANY) { said + advice } else { said })
+        })?;
         let mut fields =
             said.lines().last().unwrap_or_default().trim().split(';').map(String::from);
         let id = fields.next().filter(|id| id.parse::<u64>().is_ok());
@@ -46,7 +61,7 @@ impl Job {
     }
 
     /// The state of each shard that waits or runs, by its number.
-    pub fn queue(&self) -> Result<BTreeMap<u32, String>> {
+    pub fn queue(&self) -> Result<BTreeMap<u32, Task>> {
         let mut squeue = self.command("squeue");
         squeue.args(["--noheader", "--array", "--format=%K %T %r", "--jobs", &self.id]);
         let said = match ask(&mut squeue) {
@@ -57,7 +72,9 @@ impl Job {
             let mut fields = line.trim().splitn(3, ' ');
             let (number, state) = (fields.next()?.parse().ok()?, fields.next()?.to_lowercase());
             let reason = fields.next().filter(|reason| state == "pending" && *reason != "None");
-            Some((number, visible(reason.map_or(state.clone(), |why| format!("{state} ({why})")))))
+            let state = visible(reason.map_or(state.clone(), |why| format!("{state} ({why})")));
+            let obstacle = reason.filter(|why| !USUAL_WAITS.contains(why)).map(visible);
+            Some((number, Task { state, obstacle }))
         });
         Ok(tasks.collect())
     }

@@ -2,7 +2,7 @@
 
 mod commands;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -41,6 +41,8 @@ pub enum News {
     },
     /// What the unfinished shards are doing, such as "2 running, 6 pending (Priority)".
     Queue(String),
+    /// Slurm's reason for keeping shards waiting, other than their turn. Each is told once.
+    Obstacle(String),
     Finished(Shard),
     Lost(Shard),
 }
@@ -65,6 +67,7 @@ pub fn supervise(
     let (mut jobs, mut last_answer) = (Jobs(Vec::new()), start);
     let mut unsent: Vec<_> = Shard::all(array.shards).collect();
     let mut losses = BTreeMap::<Shard, u32>::new();
+    let mut obstacles = BTreeSet::new();
     while !unsent.is_empty() || !jobs.0.is_empty() {
         if !unsent.is_empty() {
             let job = Job::submit(array, &unsent)?;
@@ -97,7 +100,13 @@ pub fn supervise(
             }
         }
         jobs.0.retain(|(_, shards)| !shards.is_empty());
-        tell(News::Queue(summary(queues.iter().flat_map(BTreeMap::values))));
+        let tasks = || queues.iter().flat_map(BTreeMap::values);
+        for obstacle in tasks().filter_map(|task| task.obstacle.as_ref()) {
+            if obstacles.insert(obstacle.clone()) {
+                tell(News::Obstacle(obstacle.clone()));
+            }
+        }
+        tell(News::Queue(summary(tasks().map(|task| &task.state))));
     }
     Ok(())
 }

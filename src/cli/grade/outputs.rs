@@ -191,7 +191,7 @@ fn as_handed_in(student: &GradedStudent) -> Student {
             source: Source::default(),
             shown: attempt.shown.clone(),
             late: attempt.late,
-            if_uncompilable: None,
+            if_broken: None,
         }),
     });
     Student {

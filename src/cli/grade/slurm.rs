@@ -40,6 +40,9 @@ pub fn run(mut grading: Grading, shards: u32, sbatch_options: &[OsString]) -> Re
             count(shards, "shard"),
             shown(&array.logs)
         )),
+        News::Obstacle(reason) => screen.print(&warning(&format!(
+            "Slurm keeps shards waiting: {reason}; `man squeue` explains that, and Ctrl-C cancels"
+        ))),
         News::Finished(shard) => screen.print(&format!("Shard {shard} has finished\n")),
         News::Lost(shard) => {
             screen.print(&warning(&format!("shard {shard} ended unfinished; it is sent again")));

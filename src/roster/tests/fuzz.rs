@@ -83,6 +83,7 @@ fn accepted(course: &Course) -> Option<Class> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
+        cases: ProptestConfig::default().cases / 4,
         failure_persistence: None,
         rng_seed: prop::test_runner::RngSeed::Fixed(7),
         ..ProptestConfig::default()

@@ -132,6 +132,39 @@ fn a_solution_that_another_imports_is_still_graded() {
 }
 
 #[test]
+fn python_imports_are_found_however_they_are_written() {
+    let texts = [
+        "x = 1; import ops",
+        "try: import ops",
+        "from . import (\n a, # )\n ops\n)",
+        "import a, \\\n ops",
+    ];
+    for text in texts {
+        let (_course, class) = class("sum", &[("sum.py", text), ("ops.py", "x = 1")]);
+        assert_eq!(build(&class, 0), "ops.py sum.py > sum.py", "{text}");
+    }
+}
+
+#[test]
+fn a_program_that_uses_the_solution_is_not_graded_in_its_place() {
+    let guarded = "if __name__ == '__main__': pass";
+    let row = |files: &[_]| rows(&class("sum", files).1).remove(0);
+    assert_eq!(row(&[("sum.py", guarded), ("plot.py", "import sum")]), "ada: ?");
+    assert_eq!(row(&[("ops.py", guarded), ("go.py", "import ops")]), "ada: go.py");
+    let demo = "class Demo { void main() { new Sum(); } }";
+    assert_eq!(row(&[("Sum.java", "class Sum { void main() {} }"), ("Demo.java", demo)]), "ada: ?");
+}
+
+#[test]
+fn an_include_may_have_backslashes() {
+    let files = [("src/a.c", "#include \"..\\inc\\b.h\"\nint main() {}"), ("inc/b.h", "")];
+    let (_course, class) = class("sum", &files);
+    assert_eq!(build(&class, 0), "inc/b.h src/a.c");
+    let copy = fs::read_to_string(hand_in(&class, 0, 0).source.path.join("src/a.c")).unwrap();
+    assert!(copy.starts_with("#include \"../inc/b.h\""), "{copy}");
+}
+
+#[test]
 fn code_saved_by_notepad_is_understood() {
     let wide =
         "\u{FEFF}#include \"a.h\"\r\nint main() {}".encode_utf16().flat_map(u16::to_le_bytes);

@@ -118,6 +118,6 @@ fn coarse(usage: Usage) -> Usage {
     Usage {
         cpu: HIDDEN_TIME_STEP * steps as u32,
         wall: Duration::ZERO,
-        memory: usage.memory.next_multiple_of(HIDDEN_MEMORY_STEP),
+        memory: usage.memory.checked_next_multiple_of(HIDDEN_MEMORY_STEP).unwrap_or(u64::MAX),
     }
 }

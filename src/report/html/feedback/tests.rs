@@ -84,6 +84,9 @@ fn time_and_memory_of_hidden_tests_are_rounded_up() {
     };
     assert!(page(true).contains("12.3 ms<td>3.4 MiB"));
     assert!(page(false).contains("20 ms<td>4 MiB"));
+    let mut damaged = saying("", "AC", false);
+    attempt_of(&mut damaged, 0).result.tests[0].usage.memory = u64::MAX;
+    assert!(first_page(&damaged).contains("GiB"));
 }
 
 #[test]
