@@ -1,10 +1,12 @@
 //! Validators and included files, and the constants that are filled into programs.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
+use walkdir::WalkDir;
 
 use super::metadata::Metadata;
 use crate::format::folder::{Folder, LARGEST_SETTINGS, has_extension, is_no_program};
@@ -28,7 +30,7 @@ pub fn output_validators(package: &Folder, metadata: &Metadata) -> Result<Vec<So
     let (single, several) =
         (package.folder("output_validator"), package.folder("output_validators"));
     package.check_entry("output_validators")?;
-    let validators = match single.filter(|folder| has_files(folder)) {
+    let mut validators = match single.filter(|folder| has_files(folder)) {
         Some(folder) if !folder.files.is_empty() => vec![Source::at(&folder.path)],
         // Packages that were converted from the legacy layout keep one more level.
         folder => folder.or(several).map(programs_in).unwrap_or_default(),
@@ -45,6 +47,7 @@ pub fn output_validators(package: &Folder, metadata: &Metadata) -> Result<Vec<So
         let feature = "several output validators that interact, score or start passes";
         return Err(fault(&package.path, format!("juror does not support {feature}")));
     }
+    validators.iter_mut().for_each(note_python_2);
     Ok(validators)
 }
 
@@ -58,12 +61,29 @@ pub fn unused_validators(package: &Folder) -> Option<String> {
 
 pub fn grader(package: &Folder) -> Result<Source> {
     let found = package.folder("graders").map(programs_in).unwrap_or_default();
-    let [grader] = <[_; 1]>::try_from(found).map_err(|found| {
+    let [mut grader] = <[_; 1]>::try_from(found).map_err(|found| {
         let message =
             format!("`grading: custom` needs one program in graders/, not {}", found.len());
         fault(&package.path, message)
     })?;
+    note_python_2(&mut grader);
     Ok(grader)
+}
+
+/// Python 3 would run much of such a program, and divide or compare differently.
+pub fn note_python_2(source: &mut Source) {
+    let first_line =
+        |path: &Path| BufReader::new(File::open(path).ok()?.take(200)).lines().next()?.ok();
+    let is_python_2 = |path: &Path| {
+        has_extension(path, &["py"])
+            && path.is_file()
+            && first_line(path)
+                .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+    };
+    let mut files = WalkDir::new(&source.path).into_iter().flatten();
+    if source.language.is_none() && files.any(|file| is_python_2(file.path())) {
+        source.language = Some("python2".into());
+    }
 }
 
 pub fn input_validators(package: &Folder) -> Vec<Validator> {

@@ -1,12 +1,11 @@
 //! The example submissions, and what their folders and `submissions.yaml` expect of them.
 
-use std::io::{BufRead, BufReader, Read};
-
 use globset::GlobMatcher;
 
 use super::expected_results;
 use super::metadata::Metadata;
-use crate::format::folder::{Folder, has_extension};
+use super::programs::note_python_2;
+use crate::format::folder::Folder;
 use crate::format::labels::{self, AC, RTE, TLE, WA, expect};
 use crate::format::yaml::Table;
 use crate::format::{languages, parse_pattern};
@@ -28,9 +27,7 @@ pub fn read(package: &Folder, metadata: &Metadata, problem: &mut Problem) -> Res
         apply_rules(Table::read(folder.file("submissions.yaml"))?, &problem.tests, &mut solutions)?;
     }
     for solution in &mut solutions {
-        if solution.source.language.is_none() && is_python_2(solution) {
-            solution.source.language = Some("python2".into());
-        }
+        note_python_2(&mut solution.source);
         if let Some(expectation) = expected_results::read(solution) {
             solution.expectations = vec![expectation];
         }
@@ -160,12 +157,4 @@ fn glob(table: &Table, pattern: &str) -> Result<GlobMatcher> {
 /// Whether the pattern matches a name or one of its folders.
 fn covers(matcher: &GlobMatcher, name: &str) -> bool {
     std::path::Path::new(name).ancestors().any(|path| matcher.is_match(path))
-}
-
-fn is_python_2(solution: &Solution) -> bool {
-    let path = &solution.source.path;
-    let first_line =
-        || BufReader::new(std::fs::File::open(path).ok()?.take(200)).lines().next()?.ok();
-    has_extension(path, &["py"])
-        && first_line().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
 }

@@ -1,5 +1,7 @@
 //! Damaged settings and odd names give a problem that can be scored, or a refusal.
 
+use std::cell::Cell;
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestRunner};
@@ -33,10 +35,14 @@ fn damaged(text: &str, edits: &[(Index, Index)]) -> String {
     runs.concat()
 }
 
-fn assert_sound(tree: &Tree, failures: u8) {
+/// Returns whether the problems were read.
+fn assert_sound(tree: &Tree, failures: u8) -> bool {
     let problems = match tree.load("", &Options::default()) {
         Ok(found) => found.problems,
-        Err(Error::Unusable(message)) => return assert!(!message.contains('\u{1b}'), "{message}"),
+        Err(Error::Unusable(message)) => {
+            assert!(!message.contains('\u{1b}'), "{message}");
+            return false;
+        }
         Err(other) => panic!("{other:?}"),
     };
     for problem in &problems {
@@ -57,22 +63,23 @@ fn assert_sound(tree: &Tree, failures: u8) {
             |results| mark(problem, results, &mut |_, _| panic!("no grader")).unwrap().score;
         assert_eq!(score(&needed), score(&all));
     }
+    true
 }
 
 #[test]
 fn damaged_settings_are_read_or_refused() {
     for specimen in &SPECIMENS {
-        let tree = specimen.package();
+        let (tree, some_read) = (specimen.package(), Cell::new(false));
         let edits = prop::collection::vec(any::<(Index, Index)>(), 1..3);
         let outcome = runner(100).run(&(edits, any::<u8>()), |(edits, failures)| {
             fs::write(tree.path(specimen.file), damaged(specimen.text, &edits)).unwrap();
-            assert_sound(&tree, failures);
+            some_read.set(assert_sound(&tree, failures) | some_read.get());
             Ok(())
         });
         if let Err(proptest::test_runner::TestError::Fail(why, (edits, _))) = &outcome {
             panic!("{why}\n{}", damaged(specimen.text, edits));
         }
-        outcome.unwrap();
+        assert!(outcome.is_ok() && some_read.get(), "{}", specimen.file);
     }
 }
 

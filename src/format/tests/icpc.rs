@@ -254,3 +254,13 @@ fn a_comment_gives_the_verdicts_of_a_solution_outside_the_plain_folders() {
         [true, true, false]
     );
 }
+
+#[test]
+fn python_2_is_never_taken_for_python_3() {
+    let old = "#!/usr/bin/env python2\n";
+    let tree = package("validation: custom").with("output_validators/v/v.py", old);
+    let problem = tree.with("submissions/accepted/b.py", old).problem();
+    for source in [&problem.checkers[0].source, &problem.solutions[1].source] {
+        assert_eq!(source.language.as_deref(), Some("python2"));
+    }
+}
