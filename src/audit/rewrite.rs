@@ -121,7 +121,9 @@ fn draft(
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     let mode = Permissions::from_mode(if permissions.is_some() { 0o600 } else { 0o666 });
-    let mut file = tempfile::Builder::new().permissions(mode).tempfile_in(folder)?;
+    let file = tempfile::Builder::new().permissions(mode).tempfile_in(folder);
+    // The full error names the draft, which means nothing to the user.
+    let mut file = file.map_err(|cause| cause.kind())?;
     io::copy(&mut content, file.as_file_mut())?;
     permissions.map_or(Ok(()), |kept| file.as_file().set_permissions(kept))?;
     file.as_file().sync_all()?;

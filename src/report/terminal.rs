@@ -307,6 +307,9 @@ pub fn describe(problem: &Problem) -> String {
     facts.extend(graders.map(|name| format!("grader {}", visible(name.as_encoded_bytes()))));
     facts.extend(problem.input_file.iter().map(|file| format!("reads {}", visible(file))));
     facts.extend(problem.output_file.iter().map(|file| format!("writes {}", visible(file))));
+    if problem.tests.is_empty() {
+        facts.truncate(1);
+    }
     let (name, format) =
         (paint(BOLD, visible(&problem.name)), paint(DIM, format!("({})", problem.format)));
     format!("{name}{} {format}\n  {}\n", title.collect::<String>(), facts.join(" · "))

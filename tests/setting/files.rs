@@ -59,7 +59,7 @@ fn each_fault_of_the_files_is_named() {
 fn a_folder_without_tests_does_not_pass() {
     let desk = Desk::new();
     desk.write("empty/notes.md", "");
-    desk.juror(&["verify", "empty"]).expect(1, &["no tests found"]);
+    desk.juror(&["verify", "empty"]).expect(1, &["  0 tests\n", "no tests found"]);
     desk.juror(&["verify", "absent"]).expect(2, &["cannot read absent"]);
 }
 

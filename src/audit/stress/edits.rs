@@ -9,6 +9,8 @@ use std::slice::from_ref;
 const COUNTS_TRIED: usize = 3;
 /// In a list this short, every stretch is tried, since a block may have any length.
 const SHORT_LIST: usize = 12;
+/// So few numbers are lowered one by one.
+const FEW_NUMBERS: usize = 3;
 
 /// An input, cut into lines and tokens.
 pub struct Text<'a> {
@@ -36,19 +38,20 @@ pub type Edit = Vec<(Range<usize>, String)>;
 pub enum Pass {
     DropLines,
     DropTokens,
+    Flatten,
     ShortenTokens,
     LowerAlike,
 }
 
 impl Pass {
-    pub const ALL: [Self; 4] =
-        [Self::DropLines, Self::DropTokens, Self::ShortenTokens, Self::LowerAlike];
+    pub const ALL: [Self; 5] =
+        [Self::DropLines, Self::DropTokens, Self::Flatten, Self::ShortenTokens, Self::LowerAlike];
 
     /// How far before an edit that worked the pass goes on, so as to try its fellows on what follows.
     pub fn steps_back(self) -> usize {
         match self {
             Self::DropLines | Self::DropTokens => 2 * COUNTS_TRIED + 1,
-            Self::ShortenTokens | Self::LowerAlike => 0,
+            Self::Flatten | Self::ShortenTokens | Self::LowerAlike => 0,
         }
     }
 }
@@ -92,6 +95,9 @@ impl<'a> Text<'a> {
                 let length = self.lines[line].tokens.len();
                 let stretches = stretches(length).filter(move |stretch| stretch.len() < length);
                 stretches.flat_map(move |stretch| self.drop_tokens(line, stretch))
+            })),
+            Pass::Flatten => Box::new(stretches(self.tokens.len()).flat_map(move |stretch| {
+                [0, 1].into_iter().filter_map(move |value| self.flatten(stretch.clone(), value))
             })),
             Pass::ShortenTokens => Box::new((0..self.tokens.len()).flat_map(|at| self.shorten(at))),
             Pass::LowerAlike => {
@@ -153,6 +159,14 @@ impl<'a> Text<'a> {
         let counted =
             counts.flat_map(|count| cuts.iter().map(move |cut| [from_ref(&count), cut].concat()));
         counted.chain([cuts[0].clone()]).collect()
+    }
+
+    /// Lowers many numbers at once, where the failure needs their places but not their values.
+    fn flatten(&self, tokens: Range<usize>, least: u128) -> Option<Edit> {
+        let is_above = |token: &&Token| token.value.is_some_and(|it| it.unsigned_abs() > least);
+        let numbers = self.tokens[tokens].iter().filter(is_above);
+        let edit: Edit = numbers.map(|token| (token.bytes.clone(), least.to_string())).collect();
+        (edit.len() > FEW_NUMBERS).then_some(edit)
     }
 
     fn shorten(&self, at: usize) -> impl Iterator<Item = Edit> + Send {
@@ -248,6 +262,7 @@ mod tests {
             ("5\nhello\n", "2\nho\n"),
             ("4\n1011\n", "3\n011\n"),
             ("-900 77 77\n", "-900 1 1\n"),
+            ("4\n9 -8 70 6\n", "4\n1 1 1 1\n"),
             ("-900\n", "-450\n"),
         ] {
             assert!(edited(input).contains(&smaller.into()), "{input:?} to {smaller:?}");
