@@ -80,9 +80,17 @@ impl Joiner<'_> {
     fn as_told(&mut self, overrides: &Overrides) -> Result<()> {
         for rule in &overrides.rules {
             let Action::Same(targets) = &rule.action else { continue };
-            let mut owners =
-                (0..self.people.len()).filter(|&at| self.people[at].is_owner(&rule.student));
-            let (Some(person), None) = (owners.next(), owners.next()) else { continue };
+            let owners = |is_it: &dyn Fn(&Person) -> bool| {
+                let is_owner = |it: &Person| it.is_owner(&rule.student) && is_it(it);
+                (0..self.people.len()).filter(|&at| is_owner(&self.people[at])).collect::<Vec<_>>()
+            };
+            let mut meant = owners(&|it| it.key == rule.student || it.handle() == rule.student);
+            // Once the line is followed, the name may have gone to somebody else.
+            if meant.is_empty() && !rule.was_applied.get() {
+                meant = owners(&|_| true);
+            }
+            let [person] = meant[..] else { continue };
+            let earlier_name = rule.was_applied.get().then_some(&self.people[person].name);
             for target in targets {
                 let rows = |is_it: &dyn Fn(&Entry) -> bool| {
                     (0..self.entries.len())
@@ -97,6 +105,14 @@ impl Joiner<'_> {
                     [] => {
                         return Err(
                             overrides.fault(rule, format!("there is no student `{target}`"))
+                        );
+                    }
+                    [row]
+                        if earlier_name.is_some_and(|it| !names_agree(it, &self.entries[row])) =>
+                    {
+                        let why = "is one student in the gradebook and another in the roster";
+                        return Err(
+                            overrides.fault(rule, format!("`{target}` {why}; write the name"))
                         );
                     }
                     [row] if self.owner[row].replace(person).is_none() => {

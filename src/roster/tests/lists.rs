@@ -93,3 +93,17 @@ fn nobody_gets_a_zero_while_unmatched_work_may_be_theirs() {
         ["Al: a.c", "William Roe: -", "wroe: b.c"]
     );
 }
+
+#[test]
+fn a_line_means_one_student_in_both_lists() {
+    let gradebook =
+        "Identifier,Full name,Grade,Maximum grade\nParticipant 1,Al Roe,,9\nParticipant 2,Bo Ng,,9";
+    let course = Course::new("sum", &["Al Roe/a.c", "al roe/b.c"]).gradebook(gradebook);
+    let course = course.roster("id,name\n2,Al Roe\n3,Bo Ng").overrides("same,Al Roe,2");
+    assert!(course.refusal().contains("`2` is one student in the gradebook and another"));
+    assert_eq!(course.overrides("same,Al Roe,Bo Ng").rows(), ["2: b.c", "3: a.c"]);
+    let course =
+        Course::new("sum", &["Al Roe/a.c", "al roe/b.c", "Bo Ng/c.pdf"]).gradebook(gradebook);
+    let course = course.roster("id,name\n2,Al Roe\n3,Bo Ng").overrides("same,Al Roe,Bo Ng");
+    assert_eq!(course.rows(), ["2: b.c", "3: a.c"]);
+}
