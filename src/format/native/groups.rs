@@ -10,6 +10,9 @@ use super::settings::{Document, GroupSettings, Rule, Settings, suggest};
 use crate::model::text::visible;
 use crate::model::{Group, Member, Points, Problem, Result, Scoring, Test, Total};
 
+/// Matching their patterns takes time in proportion to groups times tests.
+const MOST_GROUPS: usize = 2000;
+
 /// A group, before its tests are known.
 struct Draft<'a> {
     name: String,
@@ -25,6 +28,11 @@ pub fn apply(document: &Document, settings: &Settings, problem: &mut Problem) ->
         problem.tests.iter_mut().for_each(|test| test.points = Some(share.clone()));
         problem.scoring = Scoring::of(vec![Group::sum(0..problem.tests.len(), &total)]);
         return Ok(());
+    }
+    if let Some(extra) = settings.groups.get(MOST_GROUPS) {
+        let message = format!("more than {MOST_GROUPS} groups");
+        let help = "put tests of equal worth into one group, with scoring = \"sum\"";
+        return Err(document.mistake(extra.span(), message, help));
     }
     let drafts = settings.groups.iter().zip(1..).map(|(group, number): (_, usize)| {
         let name = group.get_ref().name.as_ref();

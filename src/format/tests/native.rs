@@ -82,6 +82,7 @@ fn a_mistake_is_shown_at_its_line_with_advice() {
     for (line, advice) in mistakes {
         tree(format!("# é\n{line}\n")).assert_refused(&["problem.toml:2:", advice]);
     }
+    tree("[[groups]]\n".repeat(2001)).assert_refused(&["problem.toml:2001:", "than 2000 groups"]);
 }
 
 #[test]
