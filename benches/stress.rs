@@ -51,7 +51,8 @@ fn main() -> io::Result<()> {
         "| solution | seconds to find | with shrinking | words left |\n| --- | --- | --- | --- |"
     );
     let mut wrong = Vec::new();
-    for label in ["wrong_answer", "run_time_error", "time_limit_exceeded"] {
+    // The generator keeps its inputs easy, so it seldom catches a solution that is only slow.
+    for label in ["wrong_answer", "run_time_error"] {
         for entry in fs::read_dir(Path::new(PROBLEM).join("solutions").join(label))? {
             wrong.push(entry?.path());
         }
