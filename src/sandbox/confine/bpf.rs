@@ -3,7 +3,10 @@
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_LD, BPF_RET, BPF_W, sock_filter};
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JA, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W,
+    sock_filter,
+};
 
 use crate::sandbox::machine::kernel_is_at_least;
 
@@ -16,6 +19,8 @@ const ARCHITECTURE: u32 = 0xC000_00B7;
 const NUMBER_AT: u32 = 0;
 const ARCHITECTURE_AT: u32 = 4;
 const ARGUMENTS_AT: u32 = 16;
+
+const RULES_IN_A_ROW: usize = 16;
 
 /// What becomes of a call.
 #[derive(Clone, Copy)]
@@ -38,7 +43,7 @@ pub struct Test {
     wants_equal: bool,
 }
 
-/// The first case whose tests all hold decides. If none does, the call fails with ENOSYS.
+/// A call has one rule. The first case whose tests all hold decides. If none does, the call fails with ENOSYS.
 pub struct Rule {
     pub call: libc::c_long,
     pub cases: Vec<(Vec<Test>, Action)>,
@@ -95,13 +100,32 @@ fn load(code: &[sock_filter], flags: libc::c_ulong) -> io::Result<i32> {
 }
 
 fn compile(rules: &[Rule], can_ask: bool) -> Vec<sock_filter> {
-    let unknown = finish(Action::Fail(libc::ENOSYS), can_ask);
-    let mut code = vec![
+    let mut sorted: Vec<_> = rules.iter().collect();
+    sorted.sort_by_key(|rule| rule.call);
+    let start = vec![
         read(ARCHITECTURE_AT),
         jump_if(ARCHITECTURE, 1, 0),
         statement(BPF_RET, libc::SECCOMP_RET_KILL_PROCESS),
         read(NUMBER_AT),
     ];
+    [start, search(&sorted, can_ask)].concat()
+}
+
+/// A binary search, since on installing a filter the kernel runs it for every call number.
+fn search(sorted: &[&Rule], can_ask: bool) -> Vec<sock_filter> {
+    if sorted.len() <= RULES_IN_A_ROW {
+        return try_each(sorted, can_ask);
+    }
+    let (lower, upper) = sorted.split_at(sorted.len() / 2);
+    let below = search(lower, can_ask);
+    let is_upper = sock_filter { jf: 1, ..statement(BPF_JMP | BPF_JGE, upper[0].call as u32) };
+    let to_upper = statement(BPF_JMP | BPF_JA, below.len() as u32);
+    [vec![is_upper, to_upper], below, search(upper, can_ask)].concat()
+}
+
+fn try_each(rules: &[&Rule], can_ask: bool) -> Vec<sock_filter> {
+    let unknown = finish(Action::Fail(libc::ENOSYS), can_ask);
+    let mut code = Vec::new();
     for rule in rules {
         let mut body = Vec::new();
         for (tests, action) in &rule.cases {
@@ -146,4 +170,53 @@ fn statement(code: u32, k: u32) -> sock_filter {
 fn jump_if(value: u32, equal: usize, other: usize) -> sock_filter {
     let short = |skip: usize| u8::try_from(skip).expect("a rule is shorter than 256 instructions");
     sock_filter { jt: short(equal), jf: short(other), ..statement(BPF_JMP | BPF_JEQ, value) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Pass, policy};
+    use super::*;
+    use crate::sandbox::Role;
+
+    /// What the filter returns for a call with `argument` in each half of each argument.
+    fn outcome(code: &[sock_filter], call: u32, argument: u32) -> u32 {
+        let (mut next, mut value) = (0, 0);
+        loop {
+            let sock_filter { code: operation, jt, jf, k } = code[next];
+            let branch = |holds| usize::from(if holds { jt } else { jf });
+            next += 1;
+            match (u32::from(operation), k) {
+                (BPF_RET, _) => return k,
+                (BPF_ABS, NUMBER_AT) => value = call,
+                (BPF_ABS, ARCHITECTURE_AT) => value = ARCHITECTURE,
+                (BPF_ABS, _) => value = argument,
+                (other, _) if other == BPF_ALU | BPF_AND => value &= k,
+                (other, _) if other == BPF_JMP | BPF_JA => next += k as usize,
+                (other, _) if other == BPF_JMP | BPF_JEQ => next += branch(value == k),
+                (other, _) if other == BPF_JMP | BPF_JGE => next += branch(value >= k),
+                (other, _) => panic!("unknown operation {other}"),
+            }
+        }
+    }
+
+    #[test]
+    fn the_filter_decides_each_call_as_its_one_rule_says() {
+        const X32_WRITE: u32 = 0x4000_0001;
+        for role in [Role::Native, Role::Single, Role::Script, Role::Build] {
+            let rules = policy::rules(role, Pass(0x7_0000_0007), true);
+            let code = compile(&rules, true);
+            for call in (0..600).chain([X32_WRITE, u32::MAX]) {
+                let own: Vec<_> = rules.iter().filter(|rule| rule.call as u32 == call).collect();
+                assert!(own.len() <= 1, "call {call} has two rules");
+                for argument in [0, 1, 7, 0x21, u32::MAX] {
+                    let holds =
+                        |test: &Test| (argument & test.mask == test.value) == test.wants_equal;
+                    let mut cases = own.iter().flat_map(|rule| &rule.cases);
+                    let case = cases.find(|(tests, _)| tests.iter().all(holds));
+                    let action = case.map_or(Action::Fail(libc::ENOSYS), |(_, action)| *action);
+                    assert_eq!(outcome(&code, call, argument), finish(action, true).k, "{call}");
+                }
+            }
+        }
+    }
 }

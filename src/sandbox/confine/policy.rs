@@ -86,7 +86,6 @@ pub fn rules(role: Role, pass: Pass, are_signals_contained: bool) -> Vec<Rule> {
     let fork = if role.may_fork() { Action::Allow } else { REFUSE };
     let lock = for_builds(Action::Fail(ENOLCK));
 
-    // These come first, since the kernel remembers the answer for the calls that are just allowed.
     let mut rules: Vec<_> = OPENS.iter().map(|&(call, path)| open(call, path + 1, role)).collect();
     let mut add = |calls: &[c_long], cases: Vec<(Vec<Test>, Action)>| {
         rules.extend(calls.iter().map(|&call| Rule { call, cases: cases.clone() }));
