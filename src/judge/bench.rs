@@ -36,7 +36,7 @@ impl<'a> Bench<'a> {
         let outcome = work(self, &mut runner);
         if runner.is_idle() && runner.scratch.clear().is_ok() {
             if self.idle.len() == RUNNERS_KEPT {
-                self.idle.remove(0);
+                self.sandbox.retire(self.idle.remove(0).1);
             }
             self.idle.push((cell, runner));
         }

@@ -1,5 +1,6 @@
 //! Starting runners and talking to them.
 
+use std::collections::VecDeque;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -21,6 +22,8 @@ pub struct Sandbox {
     secrets: Vec<PathBuf>,
     /// The runner that showed the tier to work. It serves the first program.
     spare: Mutex<Option<Runner>>,
+    /// Links on which a retired runner is being replaced, oldest first.
+    renewed: Mutex<VecDeque<Link>>,
 }
 
 /// What one program may see and do.
@@ -44,6 +47,7 @@ impl Sandbox {
             interrupt,
             secrets: Vec::new(),
             spare: Mutex::default(),
+            renewed: Mutex::default(),
         };
         for &tier in tiers {
             sandbox.tier = tier;
@@ -75,8 +79,7 @@ impl Sandbox {
         } else {
             View::default()
         };
-        let spare =
-            self.spare.lock().ok().filter(|_| tier == self.tier).and_then(|mut spare| spare.take());
+        let spare = if tier == self.tier { self.take_spare() } else { None };
         let mut runner = spare.map_or_else(|| self.unfurnished_runner(tier), Ok)?;
         let setup = Setup { tier, role: cell.role, view, stays_in_place: cell.stays_in_place };
         runner.link.channel.send(&setup, &[]).map_err(lost)?;
@@ -84,14 +87,28 @@ impl Sandbox {
         Ok(runner)
     }
 
+    /// Ends a runner without waiting. Its parent starts a fresh one meanwhile, which costs less
+    /// than starting juror's executable again.
+    pub fn retire(&self, runner: Runner) {
+        if runner.is_idle()
+            && runner.link.tier == self.tier
+            && runner.link.channel.send(&Request::MakeWay, &[]).is_ok()
+            && let Ok(mut renewed) = self.renewed.lock()
+        {
+            renewed.push_back(runner.link);
+        }
+    }
+
+    fn take_spare(&self) -> Option<Runner> {
+        let first = self.spare.lock().ok()?.take();
+        first.or_else(|| {
+            let link = self.renewed.lock().ok()?.pop_front()?;
+            link.into_runner().ok()
+        })
+    }
+
     fn unfurnished_runner(&self, tier: Tier) -> Result<Runner> {
-        let mut link = Link::start(self.interrupt.clone())?;
-        link.channel.send(&tier, &[]).map_err(lost)?;
-        let (Reply::Scratch(inside), mut files) = link.receive()? else {
-            return Err(lost("it spoke out of turn"));
-        };
-        let folder = files.pop().ok_or_else(|| lost("too many files are open"))?;
-        Ok(Runner { link, scratch: Scratch::new(folder, inside.into()), is_busy: false })
+        Link::start(tier, self.interrupt.clone())?.into_runner()
     }
 }
 
@@ -169,11 +186,12 @@ impl AsFd for Runner {
 struct Link {
     channel: Channel,
     process: Child,
+    tier: Tier,
     interrupt: Interrupt,
 }
 
 impl Link {
-    fn start(interrupt: Interrupt) -> Result<Self> {
+    fn start(tier: Tier, interrupt: Interrupt) -> Result<Self> {
         let failed = |cause| Error::cannot("start a runner", cause);
         let (channel, theirs) = Channel::pair().map_err(failed)?;
         let mut command = Command::new("/proc/self/exe");
@@ -183,7 +201,17 @@ impl Link {
             .stdin(theirs)
             .stdout(Stdio::null())
             .stderr(Stdio::null());
-        Ok(Self { channel, process: command.spawn().map_err(failed)?, interrupt })
+        let link = Self { channel, process: command.spawn().map_err(failed)?, tier, interrupt };
+        link.channel.send(&tier, &[]).map_err(lost)?;
+        Ok(link)
+    }
+
+    fn into_runner(mut self) -> Result<Runner> {
+        let (Reply::Scratch(inside), mut files) = self.receive()? else {
+            return Err(lost("it spoke out of turn"));
+        };
+        let folder = files.pop().ok_or_else(|| lost("too many files are open"))?;
+        Ok(Runner { link: self, scratch: Scratch::new(folder, inside.into()), is_busy: false })
     }
 
     fn receive(&mut self) -> Result<(Reply, Vec<OwnedFd>)> {

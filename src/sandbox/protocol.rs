@@ -80,6 +80,8 @@ pub enum Request {
     Probe,
     /// Ends the run, unless it has ended.
     Stop,
+    /// Ends an idle runner. A fresh one takes over the channel, and sends [`Reply::Scratch`].
+    MakeWay,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

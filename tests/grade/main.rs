@@ -6,6 +6,7 @@ mod common;
 mod mishaps;
 mod regrading;
 mod reports;
+mod secrecy;
 mod shards;
 mod slurm;
 mod stored_format;

@@ -12,22 +12,31 @@ use crate::sandbox::confine::{Pass, Step, namespaces};
 use crate::sandbox::protocol::{MAX_STREAMS, Reply};
 use crate::sandbox::{Tier, scratch};
 
-/// Starts the runner, waits for it, cleans up and exits.
+/// The exit status of a runner that is to be replaced.
+const MADE_WAY: i32 = 3;
+
+/// Starts runners one after another, cleans up after each, and exits.
 pub fn keep() -> ! {
     // Unwinding or aborting would make calls that the filter asks about.
     std::panic::set_hook(Box::new(|_| exit(101)));
     let Ok(mut channel) = take_channel() else { exit(2) };
-    let outcome = start_and_outlive(&mut channel);
+    let outcome = keep_runners(&mut channel);
     report_and_exit(&channel, outcome)
 }
 
-fn start_and_outlive(channel: &mut Channel) -> io::Result<()> {
+fn keep_runners(channel: &mut Channel) -> io::Result<()> {
     reset_signals();
     let Some((tier, _)) = channel.receive::<Tier>()? else { return Ok(()) };
     process::setsid().step("start a session")?;
     process::set_child_subreaper(Some(process::getpid())).step("adopt orphans")?;
     // If memory runs out all the same, the kernel should pick a program, not the user's work.
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+    while start_and_outlive(channel, tier)? {}
+    Ok(())
+}
+
+/// Returns whether juror wants another runner.
+fn start_and_outlive(channel: &mut Channel, tier: Tier) -> io::Result<bool> {
     let folder = match tier {
         Tier::A => None,
         _ => Some(tempfile::tempdir().step("make a scratch folder; set TMPDIR to a writable one")?),
@@ -44,18 +53,21 @@ fn start_and_outlive(channel: &mut Channel) -> io::Result<()> {
             exit(0);
         }
         drop(go_ahead);
-        let outcome = super::serve(channel, tier, &scratch_path);
-        report_and_exit(channel, outcome)
+        match super::serve(channel, tier, &scratch_path) {
+            Ok(true) => exit(MADE_WAY),
+            outcome => report_and_exit(channel, outcome.map(drop)),
+        }
     };
     let prepared = if tier == Tier::A { namespaces::map_ids(runner) } else { Ok(()) };
     let prepared = prepared.and_then(|()| giver.write_all(&[0]));
     drop(giver);
-    process::waitpid(Some(runner), WaitOptions::empty())?;
+    let ended = process::waitpid(Some(runner), WaitOptions::empty())?;
     tree::end_all_children(Pass::default(), |_| {});
     if folder.is_some() {
         scratch::empty_folder(&scratch_path)?;
     }
-    prepared
+    prepared?;
+    Ok(ended.is_some_and(|(_, status)| status.exit_status() == Some(MADE_WAY)))
 }
 
 /// The child's id, or `None` in the child.

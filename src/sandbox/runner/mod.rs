@@ -45,8 +45,8 @@ struct Post {
     child_signals: OwnedFd,
 }
 
-/// Confines this process, then runs programs until juror closes the channel.
-fn serve(channel: &mut Channel, tier: Tier, scratch_path: &Path) -> io::Result<()> {
+/// Confines this process, then runs programs. Returns whether juror wants another runner.
+fn serve(channel: &mut Channel, tier: Tier, scratch_path: &Path) -> io::Result<bool> {
     process::setsid().step("start a session")?;
     process::set_child_subreaper(Some(process::getpid())).step("adopt orphans")?;
     confine::prepare(tier)?;
@@ -55,7 +55,7 @@ fn serve(channel: &mut Channel, tier: Tier, scratch_path: &Path) -> io::Result<(
         rustix::fs::open(scratch_path, flags, Mode::empty()).step("open the scratch folder")?;
     channel.send(&Reply::Scratch(scratch_path.into()), &[scratch.as_fd()])?;
 
-    let Some((setup, _)) = channel.receive::<Setup>()? else { return Ok(()) };
+    let Some((setup, _)) = channel.receive::<Setup>()? else { return Ok(false) };
     if !setup.stays_in_place {
         process::fchdir(&scratch).step("enter the scratch folder")?;
     }
@@ -68,13 +68,17 @@ fn serve(channel: &mut Channel, tier: Tier, scratch_path: &Path) -> io::Result<(
     channel.send(&Reply::Ready, &[])?;
 
     while let Some((request, streams)) = channel.receive()? {
-        // Anything else was meant for a run that has ended since.
-        if let Request::Start(run) = request {
-            let facts = watch::run(&post, channel, &run, streams)?;
-            channel.send(&Reply::Ended(facts), &[])?;
+        match request {
+            Request::Start(run) => {
+                let facts = watch::run(&post, channel, &run, streams)?;
+                channel.send(&Reply::Ended(facts), &[])?;
+            }
+            Request::MakeWay => return Ok(true),
+            // These were meant for a run that has ended since.
+            Request::Probe | Request::Stop => {}
         }
     }
-    Ok(())
+    Ok(false)
 }
 
 fn set_lasting_limits(tier: Tier) {
