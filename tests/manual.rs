@@ -73,7 +73,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
                 let text = fs::read_to_string(target)
                     .unwrap()
                     .to_lowercase()
-                    .replace(['`', ',', '\''], "");
+                    .replace(['`', ',', '.', '\''], "");
                 let mut headings =
                     text.lines().filter_map(|line| line.strip_prefix('#')?.split_once(' '));
                 assert!(
