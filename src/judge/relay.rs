@@ -14,6 +14,8 @@ const TRANSCRIPT_LINES: usize = 20;
 const TRANSCRIPT_WIDTH: usize = 100;
 /// The most that is kept of one side's turn.
 const TURN_SIZE: usize = 2048;
+/// A program that misses the end of its input talks on, which would push out the real dialogue.
+const LINES_AFTER_THE_END: usize = 3;
 
 /// juror holds both ends of both pipes, so that neither side sees the other go until it is told.
 pub struct Relay {
@@ -35,6 +37,8 @@ pub struct Relay {
 pub struct Transcript {
     turns: VecDeque<(&'static str, Vec<u8>)>,
     is_cut: bool,
+    /// How many more lines are kept, once one side has ended.
+    lines_left: Option<usize>,
 }
 
 impl Relay {
@@ -83,6 +87,7 @@ impl Relay {
             let read = self.from.read(&mut self.buffer);
             if matches!(read, Ok(0)) {
                 self.has_ended = true;
+                transcript.lines_left.get_or_insert(LINES_AFTER_THE_END);
                 self.close();
             }
             moved = unless_blocked(read)?;
@@ -133,7 +138,12 @@ fn unless_blocked(moved: io::Result<usize>) -> io::Result<usize> {
 }
 
 impl Transcript {
-    fn note(&mut self, speaker: &'static str, said: &[u8]) {
+    fn note(&mut self, speaker: &'static str, mut said: &[u8]) {
+        if let Some(left) = &mut self.lines_left {
+            let kept = said.split_inclusive(|&byte| byte == b'\n').take(*left);
+            said = &said[..kept.map(<[u8]>::len).sum()];
+            *left -= memchr::memchr_iter(b'\n', said).count();
+        }
         if said.is_empty() {
             return;
         }

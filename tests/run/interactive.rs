@@ -60,18 +60,18 @@ fn each_ending_gets_the_same_verdict_in_fifty_runs() {
 }
 
 #[test]
-fn a_failure_shows_the_end_of_the_dialogue() {
-    let result = play(
-        &game(GAME, "", 1),
-        r#"for (;;) { puts("9"); fflush(stdout); getchar(); getchar(); }"#,
-    );
-    expect(&result, "WA", "too many guesses");
-    assert!(
-        result["tests"][0]["transcript"]
-            .as_str()
-            .unwrap()
-            .starts_with("program: 9\n  judge: >\nprogram: 9")
-    );
+fn a_failure_shows_the_dialogue_even_if_the_program_talks_on() {
+    let lingering =
+        GAME.replace(r#"return fputs("too"#, r#"close(1); usleep(50000); return fputs("too"#);
+    for interactor in [GAME, &lingering] {
+        let result = play(
+            &game(interactor, "", 1),
+            r#"for (;;) { puts("9"); fflush(stdout); getchar(); getchar(); }"#,
+        );
+        expect(&result, "WA", "too many guesses");
+        let transcript = result["tests"][0]["transcript"].as_str().unwrap();
+        assert!(transcript.starts_with("program: 9\n  judge: >\nprogram: 9"), "{transcript}");
+    }
 }
 
 #[test]
