@@ -35,6 +35,6 @@ for copy in from-crate from-git static; do
     juror() { "${as_user[@]}" env -i -C "$home" HOME="$home" PATH=/usr/bin:/bin "$work/$copy/bin/juror" "$@"; }
     juror run tests
     juror grade tests class --out graded
-    grep -E '^right,.*,100\s*$' "$home/graded/grades.csv"
-    grep -E '^silent,.*,0\s*$' "$home/graded/grades.csv"
+    grep '^right,right,100,100,' "$home/graded/grades.csv"
+    grep '^silent,silent,0,0,' "$home/graded/grades.csv"
 done
