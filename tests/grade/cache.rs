@@ -1,5 +1,6 @@
 //! The cache keeps to its size, and can be emptied.
 
+use std::fs;
 use std::process::Stdio;
 
 use crate::common::{Desk, Outcome};
@@ -9,7 +10,9 @@ use crate::{GRADE, slow_class, wait_until};
 fn held(desk: &Desk) -> String {
     let files = walkdir::WalkDir::new(desk.path(".cache")).into_iter().flatten();
     let scripts = files.filter(|file| file.path().extension().is_some_and(|end| end == "sh"));
-    let mut letters: Vec<_> = scripts.map(|file| desk.read(file.path()).remove(1)).collect();
+    // A running juror may be writing or moving one.
+    let letter = |file: walkdir::DirEntry| fs::read_to_string(file.path()).ok()?.chars().nth(1);
+    let mut letters: Vec<_> = scripts.filter_map(letter).collect();
     letters.sort();
     letters.into_iter().collect()
 }
