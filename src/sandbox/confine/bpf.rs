@@ -43,7 +43,8 @@ pub struct Test {
     wants_equal: bool,
 }
 
-/// A call has one rule. The first case whose tests all hold decides. If none does, the call fails with ENOSYS.
+/// All that holds for one call. The first case whose tests all hold decides. If none does, the
+/// call fails with ENOSYS.
 pub struct Rule {
     pub call: libc::c_long,
     pub cases: Vec<(Vec<Test>, Action)>,
