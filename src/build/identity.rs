@@ -26,11 +26,7 @@ impl Builder {
     ) -> Result<Identity> {
         let sources = self.sources(source, problem, purpose)?;
         let (language, renamed) = (sources.language().cloned(), sources.renamed.clone());
-        let files: Vec<_> = sources
-            .files
-            .iter()
-            .map(|(name, text)| (name.as_os_str(), Key::of_bytes(text)))
-            .collect();
+        let files = sources.file_keys();
         let entry = sources.entry.as_ref().map(|entry| entry.as_os_str());
         let content = Key::of(&(language.as_ref().map(|language| &language.id), files, entry));
         let job = refusal(&sources, problem).is_none().then(|| self.job_for(sources, problem).ok());

@@ -172,14 +172,9 @@ impl Builder {
                 SCRIPT_LANGUAGES.into_iter().filter_map(find).collect()
             }
         };
-        let files: Vec<_> = sources
-            .files
-            .iter()
-            .map(|(name, text)| (name.as_os_str(), Key::of_bytes(text)))
-            .collect();
         let key = Key::of(&(
             toolchains.iter().map(|toolchain| toolchain.key).collect::<Vec<_>>(),
-            files,
+            sources.file_keys(),
             sources.entry.as_deref().map(Path::as_os_str),
             (limits.time, limits.memory, defines_online_judge, sources.has_grader()),
             // An unconfined compiler may have read more than these files.

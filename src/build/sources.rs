@@ -1,6 +1,7 @@
 //! Reads a program's files, and decides its language and where it starts.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
@@ -14,6 +15,7 @@ use crate::compare::open_test_file;
 use crate::model::text::visible;
 use crate::model::units::{MIB, show_size};
 use crate::model::{Error, LineEnds, Result, Source};
+use crate::store::Key;
 
 const MAX_FILES: usize = 2_000;
 const MAX_SIZE: u64 = 256 * MIB;
@@ -84,6 +86,11 @@ impl Sources {
 
     fn new(kind: Kind, files: Files, size: u64) -> Self {
         Self { kind, files, entry: None, added: Vec::new(), renamed: None, size }
+    }
+
+    /// Each file's name, with the key of its content.
+    pub fn file_keys(&self) -> Vec<(&OsStr, Key)> {
+        self.files.iter().map(|(name, text)| (name.as_os_str(), Key::of_bytes(text))).collect()
     }
 
     /// Whether the problem put in code of its own, such as a `main`.
