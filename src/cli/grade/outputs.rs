@@ -1,5 +1,6 @@
 //! How `grade`, `merge` and `report` end: the reports of a class are written and shown.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::cli::ci::CiFlags;
@@ -19,10 +20,15 @@ use crate::roster::Gradebook;
 use crate::sandbox::Interrupt;
 use crate::store::Store;
 
+type Writer = fn(&GradedClass, &mut dyn Write) -> io::Result<()>;
+
 const GRADEBOOK_FILE: &str = "gradebook.csv";
-/// The files that the output folder gets.
-pub const REPORTS: [&str; 5] =
-    [GRADEBOOK_FILE, "grades.xlsx", "grades.csv", "results.json", "report.html"];
+const REPORTS: [(&str, Writer); 4] = [
+    ("grades.xlsx", sheets::write_xlsx),
+    ("grades.csv", sheets::write_csv),
+    ("results.json", json::write),
+    ("report.html", html::write),
+];
 /// How many entries that hold no mark the terminal shows after grading.
 const MOST_NOTES: usize = 12;
 
@@ -119,8 +125,7 @@ impl<'a> Outputs<'a> {
             names.push(format!("{GRADEBOOK_FILE} ({} filled in)", count(filled.marks, "mark")));
             class.attention.extend(filled.attention);
         }
-        let writers = [sheets::write_xlsx, sheets::write_csv, json::write, html::write];
-        for (&name, write) in REPORTS[1..].iter().zip(writers) {
+        for (name, write) in REPORTS {
             file::write(&folder.join(name), |out| write(class, out))?;
             names.push(name.into());
         }
@@ -176,6 +181,11 @@ impl<'a> Outputs<'a> {
         let is_held = class.attention.iter().any(|item| item.holds_mark);
         if self.flags.strict && is_held { Status::Failed } else { Status::Passed }
     }
+}
+
+/// The files that the output folder gets.
+pub fn file_names() -> impl Iterator<Item = &'static str> {
+    [GRADEBOOK_FILE].into_iter().chain(REPORTS.map(|(name, _)| name))
 }
 
 pub fn shown(path: &Path) -> String {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::outputs::{REPORTS, shown};
+use super::outputs::{file_names, shown};
 use crate::model::{Error, Problem, Result};
 use crate::store::Store;
 
@@ -23,7 +23,7 @@ pub fn check_out_is_apart(out: &Path, submissions: &Path) -> Result<()> {
 
 /// The store in `out`. A `grades.csv` that is there before it is the teacher's own.
 pub fn store_in(out: &Path) -> Result<Store> {
-    let own = REPORTS.iter().map(|name| out.join(name)).find(|path| path.exists());
+    let own = file_names().map(|name| out.join(name)).find(|path| path.exists());
     match own.filter(|_| !Store::is_in(out)) {
         Some(path) => Err(Error::Unusable(format!(
             "{} would be overwritten; move it away, or choose another --out",
