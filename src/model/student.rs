@@ -1,5 +1,7 @@
 //! Students, and what they handed in.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Source;
@@ -94,5 +96,11 @@ impl Attention {
 
     pub fn offering(self, choices: impl IntoIterator<Item = String>) -> Self {
         Self { choices: choices.into_iter().collect(), ..self }
+    }
+
+    /// Puts entries in the order of these students' ids, after those that concern nobody.
+    pub fn sort<'a>(entries: &mut [Self], ids: impl Iterator<Item = &'a String>) {
+        let places: HashMap<_, _> = ids.zip(0..).collect();
+        entries.sort_by_key(|entry| entry.student.as_ref().and_then(|id| places.get(id)));
     }
 }

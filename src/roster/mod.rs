@@ -21,7 +21,6 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use deadline::Clock;
@@ -101,8 +100,7 @@ pub fn read(submissions: &Path, problems: &[Problem], options: &Options) -> Resu
         let Person { name, id, account, is_in_gradebook, team, .. } = person;
         students.push(Student { name, id, account, is_in_gradebook, team, work });
     }
-    let places: HashMap<_, _> = students.iter().map(|student| &student.id).zip(0..).collect();
-    attention.sort_by_key(|entry| entry.student.as_ref().map(|id| places[id]));
+    Attention::sort(&mut attention, students.iter().map(|student| &student.id));
     Ok(Class { layout: layout.description, students, attention, scratch: scratch.root })
 }
 

@@ -1,10 +1,10 @@
 //! Joins the records of shards into one class.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use crate::model::text::visible;
 use crate::model::units::show_time;
-use crate::model::{Attempt, Cell, Error, GradedClass, Result, Shard, Verdict};
+use crate::model::{Attempt, Attention, Cell, Error, GradedClass, Result, Shard, Verdict};
 use crate::store::{Inputs, Placed, ShardRecord, Store};
 
 /// How many shards an error names.
@@ -25,8 +25,7 @@ pub fn fill(class: &mut GradedClass, mut attempts: Vec<Placed>) {
             None => Cell::Judged(attempt),
         };
     }
-    let places: HashMap<_, _> = class.students.iter().map(|student| &student.id).zip(0..).collect();
-    class.attention.sort_by_key(|item| item.student.as_ref().and_then(|id| places.get(id)));
+    Attention::sort(&mut class.attention, class.students.iter().map(|student| &student.id));
 }
 
 /// The most telling line of what the compiler or the program said.
