@@ -5,9 +5,9 @@
 //! it then waits for more. A rejection that needed no such end came first.
 
 use std::fs::File;
-use std::io;
 use std::os::fd::AsFd;
 use std::time::Duration;
+use std::{io, mem};
 
 use super::allowance::{Allowance, tool_limits};
 use super::bench::Bench;
@@ -23,6 +23,9 @@ use crate::sandbox::{self, Ending, Facts, Progress, RunLimits, Runner, Stop};
 const SILENCE: Duration = Duration::from_millis(20);
 /// The same, while the interactor finishes after the submission.
 const SHORT_SILENCE: Duration = Duration::from_micros(300);
+/// An interactor that sleeps this long after the submission's end is given the end of its input,
+/// since it may be looking for more between pauses.
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// Passing messages takes time that is nobody's fault, so only silence counts against the wall
 /// limit. The whole dialogue may still take no more than this many.
 const WALL_LIMITS_IN_ALL: u32 = 20;
@@ -44,6 +47,8 @@ struct Dialogue<'a> {
     tool_wall: Duration,
     /// How long all who still run have been asleep; it starts again when the submission ends.
     idle: Duration,
+    /// The interactor's CPU time at the last look, if it then waited for more than it was sent.
+    cpu_when_listening: Option<Duration>,
 }
 
 pub fn play(
@@ -116,6 +121,7 @@ impl<'a> Dialogue<'a> {
             allowed,
             tool_wall: tools.wall,
             idle: Duration::ZERO,
+            cpu_when_listening: None,
         };
         Ok((dialogue, stdout))
     }
@@ -225,21 +231,21 @@ impl<'a> Dialogue<'a> {
         let had_heard_all =
             self.submission.facts.is_some() && self.up.is_heard().map_err(broken)?;
         let progress = [self.submission.probe()?, self.interactor.probe()?];
+        let listener = progress[1].filter(|interactor| had_heard_all && interactor.is_listening);
+        let cpu = listener.map(|interactor| interactor.cpu);
+        // Threads are looked at one by one, so a look counts only if none has run by the next.
+        let wants_more = mem::replace(&mut self.cpu_when_listening, cpu) == cpu && cpu.is_some();
         if !progress.iter().flatten().all(|progress| progress.is_asleep) {
             return Ok(());
         }
-        let has_slept_before = !self.idle.is_zero();
         self.idle += silence;
+        let is_due_the_end = wants_more || had_heard_all && self.idle > LONGEST_PAUSE;
         match progress {
             [Some(submission), _] if self.idle + submission.cpu > self.allowed.wall() => {
                 self.submission.stop(Stop::Wall)
             }
             [None, Some(_)] if self.idle > self.tool_wall => self.interactor.stop(Stop::Wall),
-            [None, Some(_)]
-                if had_heard_all
-                    && has_slept_before
-                    && self.down.is_flushed().map_err(broken)? =>
-            {
+            [None, Some(_)] if is_due_the_end && self.down.is_flushed().map_err(broken)? => {
                 self.up.close();
                 Ok(())
             }

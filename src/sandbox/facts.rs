@@ -75,9 +75,10 @@ pub enum Denial {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Progress {
     pub cpu: Duration,
-    pub waited: Duration,
-    /// Whether none of its threads wants a CPU.
+    /// Whether none of its threads wants a CPU. That also holds in a pause, and as it ends.
     pub is_asleep: bool,
+    /// Whether it is asleep, and one of its threads waits for input.
+    pub is_listening: bool,
 }
 
 /// Both ends of a stream of any length.

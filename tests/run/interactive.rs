@@ -60,6 +60,30 @@ fn each_ending_gets_the_same_verdict_in_fifty_runs() {
 }
 
 #[test]
+fn an_interactor_that_pauses_is_not_taken_to_wait_for_more() {
+    let hear = r#"scanf("%*d");"#;
+    let pause = "usleep(50000);";
+    let say = r#"puts("0"); fflush(stdout);"#;
+    for (ending, body, verdict) in
+        [("return 1;", format!("{say} abort();"), "WA"), ("abort();", say.to_owned(), "JE")]
+    {
+        let desk = game(&format!("{hear} {pause} {ending}"), "", 3);
+        assert_eq!(verdicts(&play(&desk, &body)), [verdict; 3].join(" "), "{ending}");
+    }
+}
+
+#[test]
+fn an_interactor_sees_the_end_however_it_waits_for_more() {
+    for wait in [
+        "while (getchar() != EOF) {}",
+        "fd_set in = {{1}}; while (select(1, &in, 0, 0, 0) && read(0, &argc, 1)) {}",
+        "fcntl(0, F_SETFL, O_NONBLOCK); while (read(0, &argc, 1)) usleep(1000);",
+    ] {
+        assert_eq!(verdicts(&play(&game(wait, "", 3), r#"puts("0");"#)), "AC AC AC", "{wait}");
+    }
+}
+
+#[test]
 fn a_failure_shows_the_dialogue_even_if_the_program_talks_on() {
     let lingering =
         GAME.replace(r#"return fputs("too"#, r#"close(1); usleep(50000); return fputs("too"#);

@@ -12,6 +12,21 @@ use crate::sandbox::machine::field;
 
 /// The unit of times in `/proc`, on each architecture that juror supports.
 const TICK: Duration = Duration::from_millis(10);
+/// The system calls in which a thread waits for a pipe to be filled.
+const INPUT_CALLS: &[libc::c_long] = &[
+    libc::SYS_read,
+    libc::SYS_readv,
+    libc::SYS_ppoll,
+    libc::SYS_pselect6,
+    libc::SYS_epoll_pwait,
+    libc::SYS_epoll_pwait2,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_poll,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_select,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_epoll_wait,
+];
 
 /// What one process holds.
 #[derive(Default)]
@@ -63,6 +78,19 @@ pub fn proportional_size(status: &Status) -> Option<u64> {
 /// Whether one of its threads is running, or waits for a CPU or a disk.
 pub fn is_runnable(pid: i32) -> bool {
     threads(pid).any(|folder| stat(&folder).is_some_and(|fields| fields.starts_with(['R', 'D'])))
+}
+
+/// Whether one of its threads sleeps until there is input. Where the kernel does not tell which
+/// call a thread is in, any sleep counts.
+pub fn waits_for_input(pid: i32) -> bool {
+    let is_input_call = |call: String| {
+        let number = call.split(' ').next().and_then(|number| number.parse().ok());
+        number.is_some_and(|number| INPUT_CALLS.contains(&number))
+    };
+    threads(pid).any(|folder| {
+        read(&format!("{folder}/syscall")).is_none_or(is_input_call)
+            && stat(&folder).is_some_and(|fields| fields.starts_with('S'))
+    })
 }
 
 pub fn parent(pid: i32) -> Option<i32> {

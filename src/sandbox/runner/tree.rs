@@ -97,8 +97,10 @@ impl Tree {
 
     pub fn progress(&mut self) -> Progress {
         self.sample();
-        let is_asleep = !self.members().into_iter().any(procfs::is_runnable);
-        Progress { cpu: self.cpu, waited: self.waited(), is_asleep }
+        let members = self.members();
+        let is_asleep = !members.iter().copied().any(procfs::is_runnable);
+        let is_listening = is_asleep && members.into_iter().any(procfs::waits_for_input);
+        Progress { cpu: self.cpu, is_asleep, is_listening }
     }
 
     /// Collects those that have ended, and tells whether any child is left.
