@@ -14,7 +14,7 @@ use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use super::Tier;
 use super::protocol::Setup;
-pub use policy::{Question, UNWATCHED, question};
+pub use policy::{INPUT_CALLS, Question, UNWATCHED, question};
 
 /// Does what needs no knowledge of the program, and fails if the machine does not offer the tier.
 pub fn prepare(tier: Tier) -> io::Result<()> {

@@ -46,6 +46,11 @@ const ALLOWED: &[c_long] = calls![
     SYS_pause SYS_getpgrp SYS_getrlimit SYS_setrlimit
 ];
 
+/// Those of the allowed calls in which a thread waits for a pipe to be filled.
+pub const INPUT_CALLS: &[c_long] = calls![
+    SYS_read SYS_readv SYS_ppoll SYS_pselect6 SYS_epoll_pwait SYS_epoll_pwait2;
+    SYS_poll SYS_select SYS_epoll_wait
+];
 /// The first argument of each is the target.
 const SIGNALS: &[c_long] =
     calls![SYS_kill SYS_tkill SYS_tgkill SYS_rt_sigqueueinfo SYS_rt_tgsigqueueinfo];

@@ -7,26 +7,11 @@ use std::time::Duration;
 use rustix::fs::{Mode, OFlags};
 
 use crate::model::units::KIB;
-use crate::sandbox::confine::UNWATCHED;
+use crate::sandbox::confine::{INPUT_CALLS, UNWATCHED};
 use crate::sandbox::machine::field;
 
 /// The unit of times in `/proc`, on each architecture that juror supports.
 const TICK: Duration = Duration::from_millis(10);
-/// The system calls in which a thread waits for a pipe to be filled.
-const INPUT_CALLS: &[libc::c_long] = &[
-    libc::SYS_read,
-    libc::SYS_readv,
-    libc::SYS_ppoll,
-    libc::SYS_pselect6,
-    libc::SYS_epoll_pwait,
-    libc::SYS_epoll_pwait2,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_poll,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_select,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_epoll_wait,
-];
 
 /// What one process holds.
 #[derive(Default)]
