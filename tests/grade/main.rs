@@ -1,8 +1,12 @@
 //! `juror grade`, `report`, `merge` and `cache`, from the outside. All students are invented.
 
+mod archives;
 mod cache;
 #[path = "../common/mod.rs"]
 mod common;
+mod hand_ins;
+mod held;
+mod keeping;
 mod mishaps;
 mod regrading;
 mod reports;
@@ -10,6 +14,7 @@ mod secrecy;
 mod shards;
 mod slurm;
 mod stored_format;
+mod test_data;
 
 use std::fs;
 use std::thread::sleep;

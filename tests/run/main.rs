@@ -9,5 +9,6 @@ mod fairness;
 mod interactive;
 mod languages;
 mod limits;
+mod machine;
 mod named_files;
 mod reporting;

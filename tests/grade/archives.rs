@@ -1,0 +1,1 @@
+//! Students' archives of every kind.

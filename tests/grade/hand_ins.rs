@@ -1,0 +1,1 @@
+//! Correct work gets its marks, in whatever shape it was handed in.

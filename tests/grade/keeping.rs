@@ -1,0 +1,1 @@
+//! Nothing of the teacher's is lost or undone.

@@ -1,0 +1,1 @@
+//! Test data that would give wrong marks is found before judging.

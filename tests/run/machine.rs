@@ -1,0 +1,1 @@
+//! The machine's state is never a verdict.
