@@ -11,6 +11,7 @@ use super::rewrite::links_last;
 use super::{Chore, Fate, Rewriter, Workshop};
 use crate::judge::{Bench, Tools, judge_output};
 use crate::model::{Error, Problem, Result, Test, TestResult, Verdict};
+use crate::store::TemporaryFolder;
 
 pub use super::programs::has_plain_answers as are_needed;
 
@@ -125,9 +126,9 @@ impl Writer<'_> {
         if self.tools.checkers.is_empty() {
             return Ok(None);
         }
-        let draft =
-            tempfile::NamedTempFile::new().and_then(|it| fs::write(&it, bytes).map(|()| it));
-        let draft = draft.map_err(|cause| Error::cannot("write a temporary file", cause))?;
-        self.objection(bench, &Test { answer: Some(draft.path().into()), ..test.clone() }, output)
+        let folder = TemporaryFolder::new()?;
+        let draft = folder.path().join("answer");
+        fs::write(&draft, bytes).map_err(|cause| Error::cannot("write a temporary file", cause))?;
+        self.objection(bench, &Test { answer: Some(draft), ..test.clone() }, output)
     }
 }

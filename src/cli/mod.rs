@@ -27,6 +27,7 @@ use crate::model::text::visible_lines;
 use crate::report::ci::github;
 use crate::report::progress::Screen;
 use crate::report::style::{BAD, paint};
+use crate::store::temporary;
 
 /// An online-judge style batch grader
 #[derive(Parser)]
@@ -60,7 +61,12 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let command = Command::parse();
+    // `solve` is run as a submission, against the clock.
+    if !matches!(command, Command::Solve(_)) {
+        temporary::remove_abandoned();
+    }
+    let outcome = match command {
         Command::Run(args) => run::run(&args),
         Command::Grade(args) => grade::run(&args),
         Command::Report(args) => report::run(&args),

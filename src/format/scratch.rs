@@ -1,21 +1,19 @@
 //! Temporary files that problems need: unpacked zips, and files that a format only implies.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::{Path, PathBuf};
-
-use tempfile::TempDir;
 
 use super::folder::Folder;
 use super::wording;
 use crate::archive::{self, Allowance};
 use crate::model::text::visible_lines;
 use crate::model::{Error, Result};
+use crate::store::TemporaryFolder;
 
 /// Its files are removed with it.
 #[derive(Debug, Default)]
 pub struct Scratch {
-    root: Option<TempDir>,
+    root: Option<TemporaryFolder>,
     folders_made: usize,
     /// Each folder that holds a zip's files, and that zip.
     origins: Vec<(PathBuf, PathBuf)>,
@@ -26,20 +24,11 @@ pub struct Scratch {
 impl Scratch {
     /// A new, empty folder that no other user can enter.
     pub fn folder(&mut self) -> Result<PathBuf> {
-        let mut make = || {
-            let root = match self.root.take() {
-                Some(root) => root,
-                None => tempfile::Builder::new()
-                    .prefix("juror-problems-")
-                    .permissions(Permissions::from_mode(0o700))
-                    .tempdir()?,
-            };
-            self.folders_made += 1;
-            let folder = self.root.insert(root).path().join(self.folders_made.to_string());
-            fs::create_dir(&folder)?;
-            folder.canonicalize()
-        };
-        make().map_err(|cause| Error::cannot("make a temporary folder (set TMPDIR)", cause))
+        let root = self.root.take().map_or_else(TemporaryFolder::new, Ok)?;
+        self.folders_made += 1;
+        let folder = self.root.insert(root).path().join(self.folders_made.to_string());
+        fs::create_dir(&folder).map_err(|cause| Error::cannot("make a temporary folder", cause))?;
+        Ok(folder)
     }
 
     /// An empty file, for a test whose input or answer is left out.
@@ -64,8 +53,7 @@ impl Scratch {
     }
 
     pub fn holds(&self, path: &Path) -> bool {
-        let root = self.root.as_ref().and_then(|root| root.path().canonicalize().ok());
-        root.is_some_and(|root| path.starts_with(root))
+        self.root.as_ref().is_some_and(|root| path.starts_with(root.path()))
     }
 
     /// A message as it is to be printed: it names zips, and not where they were unpacked.

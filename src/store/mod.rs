@@ -7,6 +7,7 @@ mod journal;
 mod key;
 mod lock;
 mod shards;
+pub mod temporary;
 #[cfg(test)]
 mod tests;
 
@@ -15,3 +16,4 @@ pub use folder::{Store, Waiting};
 pub use journal::{Journal, Machine};
 pub use key::Key;
 pub use shards::{Inputs, Placed, ShardRecord};
+pub use temporary::TemporaryFolder;

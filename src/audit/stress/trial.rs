@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::NamedTempFile;
 
 use super::Draw;
 use crate::audit::Workshop;
@@ -15,6 +15,7 @@ use crate::build::{Program, Purpose};
 use crate::judge::{Allowance, Bench, Case, Tools};
 use crate::model::text::visible;
 use crate::model::{Error, Problem, Result, Submission, Test, TestResult, Verdict};
+use crate::store::TemporaryFolder;
 
 /// A reference may be a brute force, so it gets this many times the time limit.
 const REFERENCE_TIME: u32 = 5;
@@ -29,7 +30,7 @@ pub struct Rig<'a> {
     submission: Arc<Program>,
     /// Its limits, comparison and arguments serve for every input.
     model: &'a Test,
-    folder: TempDir,
+    folder: TemporaryFolder,
 }
 
 /// A legal input that the submission fails.
@@ -86,8 +87,7 @@ impl<'a> Rig<'a> {
             tools: Tools::build(builder, problem)?,
             submission: build_submission()?,
             model: most_lenient.unwrap_or(&problem.blank_test),
-            folder: tempfile::tempdir()
-                .map_err(|cause| Error::cannot("make a temporary folder (set TMPDIR)", cause))?,
+            folder: TemporaryFolder::new()?,
         })
     }
 
@@ -167,7 +167,7 @@ impl<'a> Rig<'a> {
     }
 
     fn file(&self, bytes: &[u8]) -> Result<NamedTempFile> {
-        let file = NamedTempFile::new_in(&self.folder);
+        let file = NamedTempFile::new_in(self.folder.path());
         file.and_then(|mut file| file.write_all(bytes).map(|()| file))
             .map_err(|cause| Error::cannot("write a temporary file", cause))
     }
