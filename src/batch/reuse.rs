@@ -33,8 +33,6 @@ impl<'a> Reuse<'a> {
     ) -> Option<Shelf<'a>> {
         let tools = tools.checkers.iter().chain(&tools.interactor).map(|tool| tool.program.key);
         let programs = Key::of(&(
-            // Another version may judge differently.
-            env!("CARGO_PKG_VERSION"),
             identity.build?,
             tools.collect::<Option<Vec<_>>>()?,
             judge::language_multipliers(problem, identity.language.as_deref()),

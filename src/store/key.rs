@@ -9,12 +9,17 @@ use serde::{Deserialize, Serialize};
 pub struct Key([u8; 16]);
 
 impl Key {
+    /// Moves whenever the code that judges does. `build.rs` works it out.
+    pub const REVISION: &str = env!("JUROR_REVISION");
+
     /// Values whose parts differ get different keys, since each part is hashed with its length.
+    /// The key carries [`Self::REVISION`], so what another revision stored is never found.
     pub fn of(value: &impl Serialize) -> Self {
-        let hasher = postcard::to_io(value, blake3::Hasher::new());
+        let hasher = postcard::to_io(&(Self::REVISION, value), blake3::Hasher::new());
         Self::from(hasher.expect("keys are made of plain data").finalize())
     }
 
+    /// Names the content alone, in any revision.
     pub fn of_bytes(bytes: &[u8]) -> Self {
         blake3::hash(bytes).into()
     }
@@ -35,5 +40,16 @@ impl From<blake3::Hash> for Key {
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:032x}", u128::from_be_bytes(self.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_carries_the_revision() {
+        let key_in = |revision| Key::of_bytes(&postcard::to_stdvec(&(revision, 7)).unwrap());
+        assert_eq!(Key::of(&7), key_in(Key::REVISION));
     }
 }
