@@ -89,7 +89,8 @@ impl Builder {
     fn broken(&self, language: &Language, detail: &str) -> Error {
         Error::Judge(format!(
             "{} does not work here (sandbox: {}), not even for the smallest program. Mend its \
-             installation, or list what else it must read under `reads` in a languages file.\n{}",
+             installation, or in a languages file its commands, its `hello`, or the paths that it \
+             `reads`.\n{}",
             language.name,
             self.sandbox.tier,
             detail.trim_end()

@@ -39,6 +39,7 @@ pub struct Language {
     pub names_follow_classes: bool,
     pub entry_sign: Option<String>,
     pub run: Template,
+    pub tight: Option<Tight>,
     pub role: Role,
     pub environment: BTreeMap<String, String>,
     pub time_multiplier: Option<f64>,
@@ -58,6 +59,16 @@ pub struct Locate {
     pub after: String,
     #[serde(default)]
     pub append: String,
+}
+
+/// How to make a runtime collect its garbage before it reaches the memory limit.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tight {
+    /// What the runtime needs beside its heap.
+    pub runtime_mib: u64,
+    pub flags: Template,
+    pub environment: BTreeMap<String, Template>,
 }
 
 /// Those that the user's file names come first, so that they win an extension.

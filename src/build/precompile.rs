@@ -72,8 +72,9 @@ impl Builder {
         let mut made = runner.scratch.open(EXECUTABLE).ok()??;
         let fill = |folder: &Path| {
             io::copy(&mut made, &mut compile::create(folder, format!("{header}.gch").as_ref())?)?;
-            // GCC opens this when the header is included a second time.
-            fs::write(folder.join(header), format!("#include_next <{header}>\n"))
+            // GCC opens this when the header is included a second time. The pragma calms -pedantic.
+            let text = format!("#pragma GCC system_header\n#include_next <{header}>\n");
+            fs::write(folder.join(header), text)
         };
         self.cache.put(key, fill).ok()
     }

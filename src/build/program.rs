@@ -10,7 +10,7 @@ use std::sync::Arc;
 use elf::ElfStream;
 use elf::endian::AnyEndian;
 
-use super::language::Language;
+use super::language::{Language, Tight};
 use super::sources::{EXECUTABLE, Kind, Sources};
 use super::template::{Template, Values};
 use super::toolchain::{self, Toolchain, variable};
@@ -22,7 +22,10 @@ use crate::store::Key;
 
 /// Room for the Java runtime and its stacks, beside a heap that may be full of garbage.
 const RUNTIME_SHARE: u64 = 96 * MIB;
+/// No runtime starts with a smaller heap.
+const LEAST_HEAP: u64 = 8 * MIB;
 
+#[derive(Clone)]
 pub struct Program {
     pub cell: Cell,
     pub language: Option<Arc<Language>>,
@@ -34,8 +37,10 @@ pub struct Program {
     environment: Vec<OsString>,
     folder: Option<PathBuf>,
     renamed: Option<(String, String)>,
+    is_tight: bool,
 }
 
+#[derive(Clone)]
 enum Start {
     Words(Vec<OsString>),
     Template(Template, Values),
@@ -79,6 +84,7 @@ impl Program {
             environment: toolchain::environment(toolchains),
             folder: Some(folder),
             renamed: sources.renamed.clone(),
+            is_tight: false,
         }
     }
 
@@ -138,7 +144,13 @@ impl Program {
             environment,
             folder: None,
             renamed: None,
+            is_tight: false,
         }
+    }
+
+    /// The same program with a heap that is kept tight, if its language collects garbage.
+    pub fn with_tight_heap(&self) -> Option<Self> {
+        self.language.as_ref()?.tight.is_some().then(|| Self { is_tight: true, ..self.clone() })
     }
 
     /// How to start it in `scratch`, which is that folder's path as the program sees it.
@@ -148,22 +160,20 @@ impl Program {
         arguments: impl IntoIterator<Item = W>,
         limits: RunLimits,
     ) -> Run {
+        let tight =
+            self.language.as_ref().and_then(|it| it.tight.as_ref().filter(|_| self.is_tight));
+        let mut memory = memory_values(limits.memory, tight);
+        let mut environment = self.environment.clone();
+        if let Some(Tight { flags, environment: own, .. }) = tight {
+            memory.extend(flags.fill(&memory).into_iter().map(|flag| ("tight", flag)));
+            let filled = |value: &Template| value.fill(&memory).join(" ".as_ref());
+            environment.extend(own.iter().map(|(name, value)| variable(name, filled(value))));
+        }
         let mut command = match &self.start {
             Start::Words(words) => words.clone(),
-            Start::Template(template, values) => {
-                let memory = limits.memory.max(16 * MIB);
-                let sizes = [
-                    ("memory_mib", memory / MIB),
-                    ("heap_mib", memory.saturating_sub(RUNTIME_SHARE).max(memory / 2) / MIB),
-                    // Java takes no more.
-                    ("stack_kib", memory.min(GIB) / KIB),
-                ];
-                let sizes = sizes.map(|(name, size)| (name, size.to_string().into()));
-                template.fill(&[&values[..], &sizes].concat())
-            }
+            Start::Template(template, values) => template.fill(&[&values[..], &memory].concat()),
         };
         command.extend(arguments.into_iter().map(Into::into));
-        let mut environment = self.environment.clone();
         if !self.cell.is_trusted {
             environment.extend(home_in(scratch));
         }
@@ -188,6 +198,23 @@ impl Program {
         }
         with_own_name(text, self.renamed.as_ref())
     }
+}
+
+/// The placeholders that follow from a memory limit.
+fn memory_values(limit: u64, tight: Option<&Tight>) -> Values {
+    let limit = limit.max(16 * MIB);
+    let heap = match tight {
+        Some(tight) => limit.saturating_sub(tight.runtime_mib.saturating_mul(MIB)).max(LEAST_HEAP),
+        None => limit.saturating_sub(RUNTIME_SHARE).max(limit / 2),
+    };
+    let sizes = [
+        ("memory_mib", limit / MIB),
+        ("heap_mib", heap / MIB),
+        ("ample_mib", limit / MIB * 2),
+        // Java takes no more.
+        ("stack_kib", limit.min(GIB) / KIB),
+    ];
+    sizes.map(|(name, size)| (name, size.to_string().into())).into()
 }
 
 pub(super) fn with_own_name(text: String, renamed: Option<&(String, String)>) -> String {

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 
 use serde::{Deserialize, Serialize};
 
-const PLACEHOLDERS: [&str; 11] = [
+const PLACEHOLDERS: [&str; 13] = [
     "tool",
     "bin",
     "choice",
@@ -15,7 +15,9 @@ const PLACEHOLDERS: [&str; 11] = [
     "folder",
     "memory_mib",
     "heap_mib",
+    "ample_mib",
     "stack_kib",
+    "tight",
 ];
 
 /// The words of a command.

@@ -23,7 +23,6 @@ pub use verdict::tool_ending;
 use verdict::{MemorySigns, Opinion};
 
 use crate::build::Program;
-use crate::model::units::show_size;
 use crate::model::{
     Addition, Attachment, Detail, Error, Mismatch, Problem, Result, Test, TestResult, Usage,
     Verdict,
@@ -61,7 +60,26 @@ struct Round {
 }
 
 /// An error is the judge's own failure on this test, or an interruption.
+///
+/// A runtime that is left to itself is fast, but lets garbage pile up. So an MLE stands only if the
+/// program cannot finish with a tight heap either.
 pub fn judge(bench: &mut Bench, case: &Case) -> Result<Judged> {
+    let first = judge_passes(bench, case)?;
+    let is_over = first.result.verdict == Verdict::MemoryLimit;
+    let Some(tight) = is_over.then(|| case.program.with_tight_heap()).flatten() else {
+        return Ok(first);
+    };
+    let second = judge_passes(bench, &Case { program: &tight, ..*case })?;
+    Ok(match second.result.verdict {
+        // A heap that is too small also shows as endless collecting.
+        Verdict::MemoryLimit | Verdict::TimeLimit => {
+            Judged { retry_reason: second.retry_reason, ..first }
+        }
+        _ => second,
+    })
+}
+
+fn judge_passes(bench: &mut Bench, case: &Case) -> Result<Judged> {
     let allowed = Allowance::of(case)?;
     let mut pass = Pass::first(case.problem, case.test)?;
     let mut usage = Usage::default();
@@ -106,13 +124,13 @@ pub fn judge_output(
 
 impl Case<'_> {
     fn fault(&self, facts: &Facts, allowed: &Allowance) -> Option<Opinion> {
+        verdict::fault(facts, allowed, self.memory_signs())
+    }
+
+    fn memory_signs(&self) -> MemorySigns<'_> {
         let messages =
             self.program.language.as_ref().map_or(&[][..], |language| &language.out_of_memory);
-        verdict::fault(
-            facts,
-            allowed,
-            MemorySigns { static_size: self.program.static_size, messages },
-        )
+        MemorySigns { static_size: self.program.static_size, messages }
     }
 
     /// What the program finds in its working folder: the test's files, and the problem's data.
@@ -155,14 +173,11 @@ impl Round {
         allowed: &Allowance,
         usage: Usage,
     ) -> Judged {
-        if let (Verdict::WrongAnswer, Some(size)) =
-            (self.opinion.verdict, self.facts.refused_allocation)
+        // A program may outlive its lack of memory, as when only one thread dies of it.
+        if self.opinion.verdict == Verdict::WrongAnswer
+            && let Some(lack) = verdict::lack_of_memory(&self.facts, allowed, case.memory_signs())
         {
-            let (size, limit) = (show_size(size), show_size(allowed.memory));
-            self.opinion = Opinion::new(
-                Verdict::MemoryLimit,
-                format!("asked for {size} at once; the memory limit is {limit}"),
-            );
+            self.opinion = lack;
         }
         let Opinion { verdict, credit, message } = self.opinion;
         let detail = verdict.is_failure().then(|| {

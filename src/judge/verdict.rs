@@ -29,9 +29,6 @@ impl Opinion {
 
 /// What is wrong with a run, whatever it printed.
 pub fn fault(facts: &Facts, allowed: &Allowance, signs: MemorySigns) -> Option<Opinion> {
-    let over_memory = |what: String| {
-        (Verdict::MemoryLimit, format!("{what}; the memory limit is {}", show_size(allowed.memory)))
-    };
     let used = if facts.stopped.is_some() { "was stopped at" } else { "used" };
     let (verdict, message) = match facts.stopped {
         Some(Stop::Overloaded) => (
@@ -43,7 +40,7 @@ pub fn fault(facts: &Facts, allowed: &Allowance, signs: MemorySigns) -> Option<O
             ),
         ),
         _ if facts.memory > allowed.memory => {
-            over_memory(format!("{used} {}", show_size(facts.memory)))
+            return Some(over_memory(&format!("{used} {}", show_size(facts.memory)), allowed));
         }
         _ if facts.output > allowed.output => {
             let (size, limit) = (show_size(facts.output), show_size(allowed.output));
@@ -84,22 +81,30 @@ pub fn fault(facts: &Facts, allowed: &Allowance, signs: MemorySigns) -> Option<O
             (Verdict::JudgeError, "the program needs a library that it cannot find here".into())
         }
         None => match lack_of_memory(facts, allowed, signs) {
-            Some(cause) => over_memory(cause),
+            lack @ Some(_) => return lack,
             None => (Verdict::RuntimeError, facts.ending.to_string()),
         },
     };
     Some(Opinion::new(verdict, message))
 }
 
-fn lack_of_memory(facts: &Facts, allowed: &Allowance, signs: MemorySigns) -> Option<String> {
-    if let Some(size) = facts.refused_allocation {
-        return Some(format!("asked for {} at once", show_size(size)));
-    }
-    if signs.static_size > allowed.memory && facts.ending == Ending::INVALID_ACCESS {
-        return Some(format!("its global arrays take {}", show_size(signs.static_size)));
-    }
-    let sign = signs.messages.iter().find(|sign| facts.stderr.contains(sign))?;
-    Some(format!("ran out of memory ({sign})"))
+/// An MLE for a run that failed within the memory limit, if it failed for want of more.
+pub fn lack_of_memory(facts: &Facts, allowed: &Allowance, signs: MemorySigns) -> Option<Opinion> {
+    let cause = if let Some(size) = facts.refused_allocation {
+        format!("asked for {} at once", show_size(size))
+    } else if signs.static_size > allowed.memory && facts.ending == Ending::INVALID_ACCESS {
+        format!("its global arrays take {}", show_size(signs.static_size))
+    } else {
+        let sign = signs.messages.iter().find(|sign| facts.stderr.contains(sign))?;
+        let held = show_size(facts.memory);
+        format!("ran out of memory ({sign}): it held {held} and asked for too much more")
+    };
+    Some(over_memory(&cause, allowed))
+}
+
+fn over_memory(cause: &str, allowed: &Allowance) -> Opinion {
+    let limit = show_size(allowed.memory);
+    Opinion::new(Verdict::MemoryLimit, format!("{cause}; the memory limit is {limit}"))
 }
 
 /// Why a run that got TLE deserves another, alone.

@@ -1,5 +1,7 @@
 //! Each language works in the sandbox, under the default memory limit.
 
+use serde_json::Value;
+
 use crate::common::{Desk, expect, verdicts};
 
 /// The program reads a word, and then prints 3, crashes, or takes memory without end.
@@ -22,6 +24,128 @@ fn behaves(name: &str, source: &str, flags: &[&str]) {
 fn behaves_in_both_tiers(name: &str, source: &str) {
     behaves(name, source, &["--sandbox-tier", "a"]);
     behaves(name, source, &["--sandbox-tier", "b"]);
+}
+
+/// Judges a program that reads how many MiB to keep, makes garbage, and prints `ok`.
+fn keeping(name: &str, source: &str, kept: u32, limit: u32) -> Value {
+    let desk = Desk::new();
+    desk.test("1", format!("{kept}\n"), "ok\n").write(name, source);
+    desk.judge(&["tests", name, "-t", "20", "-m", &format!("{limit}MiB")])
+}
+
+/// Each pair is what is kept, and a limit that it fits.
+fn garbage_is_collected(name: &str, source: &str, sizes: [(u32, u32); 2]) {
+    for (kept, limit) in sizes {
+        expect(&keeping(name, source, kept, limit), "AC", "");
+        expect(&keeping(name, source, limit, limit), "MLE", "");
+    }
+}
+
+/// With a course's `compile`, the toolchain passes its trial and a bad program is to blame.
+fn takes_strict_flags(id: &str, name: &str, compile: &str) {
+    let desk = Desk::with_sums(&["1"]);
+    desk.write("strict.toml", format!("[{id}]\ncompile = '{compile}'")).write(name, "not ) code\n");
+    expect(&desk.judge(&["tests", name, "--languages", "strict.toml"]), "CE", "");
+}
+
+const STRICT_GCC: &str = "-Wall -Wextra -Werror -pedantic -Wshadow -Wconversion -Wmissing-declarations \
+    -O2 -D_FORTIFY_SOURCE=2 -o program {sources}";
+
+#[test]
+fn strict_flags_suit_c_and_rust_and_a_mistyped_one_is_no_compile_error() {
+    for standard in ["-ansi", "-std=c99", "-std=c11 -Wstrict-prototypes -Wold-style-definition"] {
+        takes_strict_flags("c", "a.c", &format!("{{tool}} {standard} {STRICT_GCC}"));
+    }
+    takes_strict_flags("rust", "a.rs", "{tool} -D warnings -D missing_docs -o program {entry}");
+    let desk = Desk::with_sums(&["1"]);
+    desk.write("typo.toml", "[c]\ncompile = '{tool} --pedantik -o program {sources}'").c("a.c", "");
+    expect(&desk.judge(&["tests", "a.c", "--languages", "typo.toml"]), "JE", "pedantik");
+}
+
+#[test]
+#[ignore = "needs g++, a JDK, python3, node, go and fpc"]
+fn strict_flags_suit_the_other_languages() {
+    for standard in ["-ansi", "-std=c++17 -Weffc++ -Wold-style-cast"] {
+        takes_strict_flags("cpp", "a.cpp", &format!("{{tool}} {standard} {STRICT_GCC}"));
+    }
+    takes_strict_flags("java", "a.java", "{tool} -Xlint:all -Xdoclint:all -Werror -d . {sources}");
+    takes_strict_flags("python", "a.py", "{tool} -W error -bb -m py_compile {sources}");
+    takes_strict_flags("javascript", "a.js", "{tool} --use-strict --check {entry}");
+    takes_strict_flags(
+        "go",
+        "a.go",
+        r#"/bin/sh -c "go vet $0 && go build -o program $0" {sources}"#,
+    );
+    for mode in ["iso", "tp", "objfpc"] {
+        takes_strict_flags(
+            "pascal",
+            "a.pas",
+            &format!("{{tool}} -M{mode} -Sewn -oprogram {{entry}}"),
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs node"]
+fn node_collects_garbage_before_mle() {
+    let source = "const count = require('fs').readFileSync(0, 'utf8') * 128, kept = [];
+        for (let i = 0; i < count + 30000; i++) kept[i % count] = new Array(1016).fill(1.5);
+        console.log('ok');";
+    garbage_is_collected("a.js", source, [(8, 64), (180, 256)]);
+}
+
+#[test]
+#[ignore = "needs go"]
+fn go_collects_garbage_before_mle() {
+    let source = r#"package main
+        import ("bytes"; "fmt")
+        func main() {
+            var size int
+            fmt.Scan(&size)
+            kept := make([][]byte, size*256)
+            for i := 0; i < 3*len(kept); i++ { kept[i%len(kept)] = bytes.Repeat([]byte{1}, 4096) }
+            fmt.Println("ok")
+        }"#;
+    garbage_is_collected("a.go", source, [(20, 32), (220, 256)]);
+}
+
+fn java_main(body: &str) -> String {
+    format!(
+        "class A {{ public static void main(String[] words) {{
+            int size = new java.util.Scanner(System.in).nextInt(); {body} System.out.print(\"ok\"); }} }}"
+    )
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_collects_garbage_before_mle() {
+    let body = "byte[][] kept = new byte[size * 16][];
+        for (int i = 0; i < kept.length + 4000; i++) kept[i % kept.length] = new byte[1 << 16];";
+    garbage_is_collected("A.java", &java_main(body), [(8, 64), (190, 256)]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn one_java_array_may_take_all_that_is_left_and_more_is_reported_truly() {
+    let source = java_main("java.util.Arrays.fill(new byte[size << 20], (byte) 1);");
+    expect(&keeping("A.java", &source, 455, 512), "AC", "");
+    let over = keeping("A.java", &source, 240, 256);
+    expect(&over, "MLE", "");
+    assert!(over["tests"][0]["memory_kib"].as_u64().unwrap() > 256 << 10, "{over:#}");
+    expect(&keeping("A.java", &source, 2000, 256), "MLE", "asked for too much more");
+    let in_thread = java_main(
+        "Thread t = new Thread(() -> System.out.print(new byte[size << 20].length)); t.start(); if (size > 0) return;",
+    );
+    expect(&keeping("A.java", &in_thread, 300, 256), "MLE", "");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn python_reads_and_prints_numbers_of_any_length() {
+    let (desk, nines) = (Desk::new(), "9".repeat(5000));
+    desk.test("1", &nines, format!("1{}8", &nines[1..]));
+    desk.write("a.py", format!("print(int(input()) + {nines})"));
+    expect(&desk.judge(&["tests", "a.py"]), "AC", "");
 }
 
 const RUST: &str = r#"fn main() {
@@ -68,6 +192,8 @@ fn the_precompiled_header_is_made_after_some_uses_and_changes_no_meaning() {
             .flatten()
             .any(|e| e.path().ends_with("stdc++.h.gch"))
     };
+    let strict = "{tool} -pedantic -Werror {precompiled} -o program {sources}";
+    desk.write(".config/juror/languages.toml", format!("[cpp]\ncompile = '{strict}'"));
     let judge = |before: &str, body: &str| {
         let include = "#include <bits/stdc++.h>\n";
         desk.write(
