@@ -1,28 +1,39 @@
-//! Unpacks a zip within stated limits, and never outside the folder that it is given.
+//! Unpacks an archive within stated limits, and never outside the folder that it is given.
+//!
+//! A format only lists its entries and reads their bytes. `plan` decides which of them may be
+//! unpacked, and `write` makes the files, so every format is under the same rules.
 
+mod compression;
+mod fault;
+mod name;
+mod plan;
+mod seven_zip;
+mod tar;
 #[cfg(test)]
-mod tests;
+pub mod tests;
+mod write;
+mod zip;
 
-use std::ffi::OsStr;
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufReader, ErrorKind, Read, Write};
-use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use zip::ZipArchive;
-use zip::result::ZipError;
+use compression::Compression;
+use fault::Fault;
+pub use fault::Refusal;
+use jiff::Timestamp;
+pub use name::{is_litter, is_supported, stem};
+use plan::Plan;
 
-use crate::model::text::visible;
-use crate::model::units::{GIB, show_size};
+use crate::model::units::{GIB, MIB};
 use crate::model::{Error, Result};
 
-/// In bytes, for one part of a path.
-const LONGEST_NAME: usize = 255;
-const LONGEST_LINK: u64 = 4096;
-/// Where a link points once it has been found to leave its zip. No such file can be unpacked.
-const NOWHERE: &str = "._outside the zip";
+/// What a decoder may ask for. The highest levels of xz and 7-Zip need 65 and 257 MiB.
+const DECODER_MEMORY: u64 = 320 * MIB;
+/// The start of 1981. Tools that have no time to write put 1970 or 1980.
+const FIRST_REAL_SECOND: i64 = 347_155_200;
 
-/// What some zips may unpack to, all together. Use one for a zip and the zips inside it.
+/// What some archives may unpack to, all together. Use one for an archive and those inside it.
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
     /// The size of all files.
@@ -39,195 +50,128 @@ impl Default for Allowance {
     }
 }
 
-/// A symbolic link that a zip holds. [`unpack`] does not make it.
-#[derive(Debug)]
-pub struct Link {
-    /// Relative to the folder.
-    pub name: PathBuf,
-    target: PathBuf,
+/// What an archive held besides its files' bytes.
+#[derive(Debug, Default)]
+pub struct Unpacked {
+    /// When each file was last changed, where the archive says so.
+    pub times: Vec<(PathBuf, Timestamp)>,
+    /// Whether the encoding of a name had to be guessed.
+    pub has_guessed_names: bool,
 }
 
-/// Whether a file or folder of this name is only something that macOS leaves behind.
-pub fn is_litter(name: &OsStr) -> bool {
-    name == "__MACOSX" || name == ".DS_Store" || name.as_encoded_bytes().starts_with(b"._")
-}
-
-/// Unpacks `zip` into `folder`, which must be new or empty, and takes what it holds off
-/// `allowance`. A zip past the allowance is refused before anything is written. Zips inside it
-/// stay packed.
+/// Unpacks `archive` into `folder`, which must be new or empty, and takes what it holds off
+/// `allowance`. One that is past the allowance is refused before anything is written. Its content
+/// tells its format, and archives inside it stay packed.
 ///
-/// A fault of the zip is [`Error::Unusable`]; a failure to write is [`Error::Judge`].
-pub fn unpack(zip: &Path, folder: &Path, allowance: &mut Allowance) -> Result<Vec<Link>> {
-    let file = File::open(zip).map_err(|cause| Error::unreadable(zip, cause))?;
-    extract(file, folder, allowance).map_err(|fault| match fault {
-        Fault::Zip(cause) => Error::Unusable(format!("cannot unpack {}: {cause}", zip.display())),
-        Fault::Disk(cause) => {
-            Error::cannot(format_args!("unpack {} into {}", zip.display(), folder.display()), cause)
-        }
-    })
-}
-
-/// Makes the links of a zip that was unpacked into `folder`. One that leads out is left broken.
-pub fn make_links(folder: &Path, links: &[Link]) -> io::Result<()> {
-    // Every link's parent is a real folder already, so no link is made through another.
-    for link in links {
-        symlink(&link.target, folder.join(&link.name))?;
-    }
-    let root = folder.canonicalize()?;
-    for link in links {
-        let path = folder.join(&link.name);
-        if !path.canonicalize().is_ok_and(|target| target.starts_with(&root)) {
-            fs::remove_file(&path)?;
-            symlink(NOWHERE, &path)?;
-        }
-    }
-    Ok(())
-}
-
-enum Fault {
-    Zip(String),
-    Disk(io::Error),
-}
-
-impl Fault {
-    fn of(name: &Path, cause: impl std::fmt::Display) -> Self {
-        Self::Zip(format!("{}: {cause}", visible(name.as_os_str().as_encoded_bytes())))
-    }
-
-    fn creating(name: &Path, cause: io::Error) -> Self {
-        match cause.kind() {
-            ErrorKind::AlreadyExists | ErrorKind::NotADirectory => {
-                Self::of(name, "two entries have this name")
-            }
-            ErrorKind::InvalidFilename | ErrorKind::InvalidInput => Self::of(name, cause),
-            _ => Self::Disk(cause),
-        }
-    }
-}
-
-impl From<ZipError> for Fault {
-    fn from(cause: ZipError) -> Self {
-        Self::Zip(match cause {
-            ZipError::InvalidArchive(_) => "it is damaged, cut short or not a zip".into(),
-            cause => cause.to_string(),
-        })
-    }
-}
-
-fn extract(file: File, folder: &Path, allowance: &mut Allowance) -> Result<Vec<Link>, Fault> {
-    let mut archive = ZipArchive::new(BufReader::new(file))?;
-    let wanted = admit(&archive, allowance)?;
-    fs::create_dir_all(folder).map_err(Fault::Disk)?;
-    let mut links = Vec::new();
-    let mut last_parent = PathBuf::new();
-    let mut buffer = vec![0; 1 << 16];
-    for (index, name, is_folder) in wanted {
-        let parent = if is_folder { &name } else { name.parent().unwrap_or(Path::new("")) };
-        if parent != last_parent {
-            fs::create_dir_all(folder.join(parent)).map_err(|e| Fault::creating(&name, e))?;
-            last_parent = parent.to_owned();
-        }
-        if is_folder {
-            continue;
-        }
-        let entry = archive
-            .by_index(index)
-            .map_err(|cause| Fault::of(&name, format!("{cause}; unpack the zip yourself")))?;
-        if entry.is_symlink() {
-            let target = io::read_to_string(entry.take(LONGEST_LINK));
-            links.push(Link { target: target.map_err(|e| Fault::of(&name, e))?.into(), name });
-            continue;
-        }
-        let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
-        let mut options = OpenOptions::new();
-        options.write(true).create_new(true).mode(if is_executable { 0o755 } else { 0o644 });
-        let file = options.open(folder.join(&name)).map_err(|e| Fault::creating(&name, e))?;
-        let size = entry.size();
-        copy(entry, size, file, &mut buffer, &name)?;
-    }
-    match links.iter().find(|link| folder.join(&link.name).exists()) {
-        Some(link) => Err(Fault::creating(&link.name, ErrorKind::AlreadyExists.into())),
-        None => Ok(links),
-    }
-}
-
-/// The index and name of each entry to unpack, and whether it is a folder.
-fn admit(
-    archive: &ZipArchive<BufReader<File>>,
+/// A symbolic link that leads out is left broken. The outer error is a failure to write.
+pub fn unpack(
+    archive: &Path,
+    folder: &Path,
     allowance: &mut Allowance,
-) -> Result<Vec<(usize, PathBuf, bool)>, Fault> {
-    if archive.has_duplicate_names() {
-        return Err(Fault::Zip("two entries have the same name; make the zip afresh".into()));
+) -> Result<Result<Unpacked, Refusal>> {
+    match extract(archive, folder, allowance) {
+        Ok(unpacked) => Ok(Ok(unpacked)),
+        Err(Fault::Archive(cause)) => Ok(Err(Refusal { archive: archive.into(), cause })),
+        Err(Fault::Disk(cause)) => Err(Error::cannot(
+            format_args!("unpack {} into {}", archive.display(), folder.display()),
+            cause,
+        )),
     }
-    let (mut bytes, mut entries) = (0u64, 0);
-    let mut wanted = Vec::new();
-    let mut previous = PathBuf::new();
-    for index in 0..archive.len() {
-        let entry = archive.by_index_data(index)?;
-        // Zips made on Windows may have backslashes between folders.
-        let text = entry.name()?.replace('\\', "/");
-        let parts = text.split('/').filter(|part| !matches!(*part, "" | "."));
-        let name: PathBuf = parts.map(shortened).collect();
-        if name.iter().any(|part| part == "..") {
-            return Err(Fault::of(&name, "this path leads out of the zip"));
-        }
-        if name.as_os_str().is_empty() || name.iter().any(is_litter) {
-            continue;
-        }
-        if name.iter().count() > allowance.depth {
-            let cause = format!(
-                "folders are nested more than {} deep; unpack the zip yourself",
-                allowance.depth
-            );
-            return Err(Fault::of(&name, cause));
-        }
-        if entry.encrypted() {
-            return Err(Fault::of(&name, "it needs a password; unpack the zip yourself"));
-        }
-        // Folders that a path only implies are made too, so they count.
-        let shared = name.iter().zip(&previous).take_while(|(a, b)| a == b).count();
-        entries += (name.iter().count() - shared).max(1);
-        bytes = bytes.saturating_add(entry.size());
-        if entries > allowance.entries || bytes > allowance.bytes {
-            return Err(Fault::Zip(format!(
-                "it holds more than the {} or {} files that are allowed; unpack it yourself",
-                show_size(allowance.bytes),
-                allowance.entries
-            )));
-        }
-        previous.clone_from(&name);
-        wanted.push((index, name, text.ends_with('/')));
-    }
-    allowance.bytes -= bytes;
-    allowance.entries -= entries;
-    Ok(wanted)
 }
 
-/// Platforms put a student's name before a file's, which may then be too long for Linux.
-fn shortened(name: &str) -> String {
-    if name.len() <= LONGEST_NAME {
-        return name.into();
+fn extract(archive: &Path, folder: &Path, allowance: &mut Allowance) -> Result<Unpacked, Fault> {
+    let mut format = open(File::open(archive)?, allowance)?;
+    let mut plan = Plan::new(*allowance);
+    if let Err(fault) = format.list(&mut |entry| plan.admit(entry)) {
+        // Otherwise many small archives could each be decoded up to the limit.
+        allowance.bytes = allowance.bytes.saturating_sub(format.bytes_decoded());
+        return Err(fault);
     }
-    let half = (LONGEST_NAME - '…'.len_utf8()) / 2;
-    let (end, start) = (name.floor_char_boundary(half), name.ceil_char_boundary(name.len() - half));
-    format!("{}…{}", &name[..end], &name[start..])
+    allowance.bytes = allowance.bytes.saturating_sub(plan.bytes.max(format.bytes_decoded()));
+    allowance.entries -= plan.entries;
+    write::entries(&mut *format, plan, folder)
 }
 
-/// Copies an entry, which must be no larger than the size that the allowance was charged for.
-fn copy(
-    mut entry: impl Read,
-    mut size: u64,
-    mut file: File,
-    buffer: &mut [u8],
-    name: &Path,
-) -> Result<(), Fault> {
-    loop {
-        let count = entry.read(buffer).map_err(|cause| Fault::of(name, cause))?;
-        if count == 0 {
-            return Ok(());
-        }
-        let left = size.checked_sub(count as u64);
-        size = left.ok_or_else(|| Fault::of(name, "it is larger than the zip says"))?;
-        file.write_all(&buffer[..count]).map_err(Fault::Disk)?;
+fn open(mut file: File, allowance: &Allowance) -> Result<Box<dyn Format>, Fault> {
+    let mut start = Vec::new();
+    (&mut file).take(tar::BLOCK).read_to_end(&mut start)?;
+    // A plain tar starts with a file's name, which may look like any mark.
+    let is_plain_tar = tar::is_header(&start);
+    let compression = Compression::of(&start).filter(|_| !is_plain_tar);
+    if is_plain_tar || compression.is_some() {
+        return Ok(Box::new(tar::Tar::new(file, compression, allowance)));
     }
+    match start[..] {
+        [b'7', b'z', 0xBC, 0xAF, 0x27, 0x1C, ..] => {
+            Ok(Box::new(seven_zip::SevenZip::open(file, allowance)?))
+        }
+        // A zip is found by its end, so one that is stored in these would pass for the whole.
+        [b'R', b'a', b'r', b'!', ..] => Err(Fault::unsupported("it is a RAR archive")),
+        [0x28, 0xB5, 0x2F, 0xFD, ..] => Err(Fault::unsupported("it is compressed with zstd")),
+        _ => Ok(Box::new(zip::Zip::open(file)?)),
+    }
+}
+
+/// Is given an entry's place in the list, and its bytes.
+type Visitor<'a> = &'a mut dyn FnMut(usize, &mut dyn Read) -> Result<(), Fault>;
+
+/// An open archive.
+trait Format {
+    /// Describes every entry, and stops at the first that `admit` refuses.
+    fn list(&mut self, admit: &mut dyn FnMut(Entry) -> Result<(), Fault>) -> Result<(), Fault>;
+
+    /// Visits, in any order, at least the entries that are wanted.
+    fn read(&mut self, is_wanted: &dyn Fn(usize) -> bool, visit: Visitor) -> Result<(), Fault>;
+
+    /// How much had to be decoded to list the entries.
+    fn bytes_decoded(&self) -> u64 {
+        0
+    }
+}
+
+/// An entry as its archive describes it.
+struct Entry {
+    name: Vec<u8>,
+    kind: Kind,
+    size: u64,
+    time: Option<Timestamp>,
+    /// Whether it takes the place of an earlier entry of its name, as when a tar is added to.
+    replaces: bool,
+    has_guessed_name: bool,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+enum Kind {
+    Folder,
+    File,
+    Executable,
+    /// Its bytes are its target.
+    SymbolicLink,
+    /// A second name for the earlier entry of this name.
+    HardLink(Vec<u8>),
+    /// A device, a pipe or a remark, none of which holds anybody's work.
+    Special,
+    /// It cannot be read, for this reason.
+    Unreadable(&'static str),
+}
+
+impl Kind {
+    const ENCRYPTED: Self = Self::Unreadable(fault::NEEDS_PASSWORD);
+
+    fn of_unix_mode(mode: u32) -> Self {
+        match mode & 0o170_000 {
+            0o120_000 => Self::SymbolicLink,
+            _ if mode & 0o100 != 0 => Self::Executable,
+            _ => Self::File,
+        }
+    }
+}
+
+fn real_time(second: i64) -> Option<Timestamp> {
+    Timestamp::from_second(second).ok().filter(|_| second >= FIRST_REAL_SECOND)
+}
+
+/// Reads to the end, where decoders compare their checksums.
+fn drain(mut reader: impl Read) -> io::Result<()> {
+    io::copy(&mut reader, &mut io::sink()).map(drop)
 }

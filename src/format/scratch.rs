@@ -1,11 +1,11 @@
-//! Temporary files that problems need: unpacked zips, and files that a format only implies.
+//! Temporary files that problems need: unpacked archives, and files that a format only implies.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::folder::Folder;
 use super::wording;
-use crate::archive::{self, Allowance};
+use crate::archive::{self, Allowance, Refusal};
 use crate::model::text::visible_lines;
 use crate::model::{Error, Result};
 use crate::store::TemporaryFolder;
@@ -15,7 +15,7 @@ use crate::store::TemporaryFolder;
 pub struct Scratch {
     root: Option<TemporaryFolder>,
     folders_made: usize,
-    /// Each folder that holds a zip's files, and that zip.
+    /// Each folder that holds an archive's files, and that archive.
     origins: Vec<(PathBuf, PathBuf)>,
     allowance: Allowance,
     empty_file: Option<PathBuf>,
@@ -41,14 +41,12 @@ impl Scratch {
         Ok(self.empty_file.insert(file).clone())
     }
 
-    /// The files of a zip, in a folder of its name.
-    pub fn unpack(&mut self, zip: &Path) -> Result<Folder> {
-        let name = zip.file_stem().filter(|stem| *stem != "." && *stem != "..");
-        let folder = self.folder()?.join(name.unwrap_or("zip".as_ref()));
-        let links = archive::unpack(zip, &folder, &mut self.allowance)?;
-        self.origins.push((folder.clone(), zip.to_owned()));
-        archive::make_links(&folder, &links)
-            .map_err(|cause| super::fault(zip, format!("cannot make its links: {cause}")))?;
+    /// The files of an archive, in a folder of its name.
+    pub fn unpack(&mut self, packed: &Path) -> Result<Folder> {
+        let name = packed.file_name().and_then(|name| archive::stem(&name.to_string_lossy()));
+        let folder = self.folder()?.join(name.as_deref().unwrap_or("archive"));
+        archive::unpack(packed, &folder, &mut self.allowance)?.map_err(Refusal::into_error)?;
+        self.origins.push((folder.clone(), packed.to_owned()));
         Folder::read(&folder)
     }
 
@@ -56,11 +54,12 @@ impl Scratch {
         self.root.as_ref().is_some_and(|root| path.starts_with(root.path()))
     }
 
-    /// A message as it is to be printed: it names zips, and not where they were unpacked.
+    /// A message as it is to be printed: it names archives, and not where they were unpacked.
     pub fn shown(&self, message: &str) -> String {
-        let renamed = self.origins.iter().rev().fold(message.to_owned(), |text, (folder, zip)| {
-            text.replace(&wording::path(folder), &wording::path(zip))
-        });
+        let renamed =
+            self.origins.iter().rev().fold(message.to_owned(), |text, (folder, packed)| {
+                text.replace(&wording::path(folder), &wording::path(packed))
+            });
         let lines: Vec<_> = renamed.split('\n').map(wording::abridged).collect();
         visible_lines(lines.join("\n"))
     }

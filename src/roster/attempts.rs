@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use jiff::{SignedDuration, Timestamp};
 
 use super::files::File;
-use super::names::{Attempt, ProblemNames, extension, folded, is_among, stems};
+use super::names::{Attempt, ProblemNames, folded, is_among, is_archive, stems};
 
 /// Files whose times are closer than this may just have been copied one after the other.
 pub const COPYING_TIME: SignedDuration = SignedDuration::from_secs(120);
@@ -37,7 +37,7 @@ pub fn supersedes(a: &Candidate, b: &Candidate, names: &ProblemNames) -> bool {
         marks_a.len() == marks_b.len() && marks_a.iter().zip(&marks_b).all(are_versions);
     // `q1/main.c` and `q2/main.c` are not two attempts, whatever their times.
     if a.language != b.language
-        || !(has_same_path || (a.is_named && b.is_named) || (has_same_name && in_zips(a, b)))
+        || !(has_same_path || (a.is_named && b.is_named) || (has_same_name && in_archives(a, b)))
     {
         return false;
     }
@@ -51,11 +51,11 @@ pub fn supersedes(a: &Candidate, b: &Candidate, names: &ProblemNames) -> bool {
     by_number.is_ge() && by_time.is_ge() && by_number.then(by_time).is_gt()
 }
 
-/// Whether the two lie at the same place in zips of different names.
-fn in_zips(a: &Candidate, b: &Candidate) -> bool {
+/// Whether the two lie at the same place in archives of different names.
+fn in_archives(a: &Candidate, b: &Candidate) -> bool {
     let [mut a, mut b] = [a, b].map(|it| it.file.inner.iter());
     let tops = [a.next(), b.next()];
-    tops.iter().flatten().all(|top| extension(top.as_ref()) == "zip") && a.eq(b)
+    tops.iter().flatten().all(|top| is_archive(top.as_ref())) && a.eq(b)
 }
 
 fn order(a: Option<Timestamp>, b: Option<Timestamp>) -> Ordering {

@@ -1,4 +1,4 @@
-//! Lists one student's files, through their zips and without following a link.
+//! Lists one student's files, through their archives and without following a link.
 
 use std::path::{Path, PathBuf};
 
@@ -10,13 +10,12 @@ use super::overrides::{Rule, is_ignored};
 use super::scratch::Scratch;
 use super::{Code, Context, platform};
 use crate::archive::{self, Allowance};
-use crate::model::text::visible;
+use crate::model::Result;
 use crate::model::units::MIB;
-use crate::model::{Error, Result};
 
-/// For all of one student's zips together.
+/// For all of one student's archives together.
 const SHARE: Allowance = Allowance { bytes: 512 * MIB, entries: 20_000, depth: 32 };
-const MAX_ZIP_NESTING: usize = 3;
+const MAX_ARCHIVE_NESTING: usize = 3;
 const MAX_CODE_FILES: usize = 200;
 
 const LITTER: &str = "Thumbs.db desktop.ini $RECYCLE.BIN";
@@ -26,7 +25,6 @@ const BYPRODUCTS: &str = "o obj exe class pyc a so dll pdb ilk gch d ppu bak ori
     tlog idb ipch suo sdf recipe lastbuildstate";
 const PROJECT_FILES: &str = "Makefile CMakeLists CMakeCache Cargo README LICENSE pom package go \
     requirements pyproject";
-const OTHER_ARCHIVES: &str = "rar 7z tar gz tgz bz2 xz zst jar";
 const OTHER_LANGUAGES: &str = "cs kt rb php swift scala hs ml ts lua pl r jl m dart vb fs zig nim \
     rkt scm lisp f90 asm ipynb c cpp cc py java rs js pas";
 
@@ -36,7 +34,7 @@ pub enum Kind {
     /// In the language of this id.
     Source(String),
     Header,
-    Zip,
+    Archive,
     /// It may well hold a solution, but juror cannot get at it, for this reason.
     Sealed(String),
     /// What compilers and editors make, and what projects keep beside their code.
@@ -47,14 +45,14 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 pub struct File {
     pub path: PathBuf,
-    /// Its path among the student's own files, in which zips count as folders.
+    /// Its path among the student's own files, in which archives count as folders.
     pub inner: PathBuf,
     /// Its path below the submissions.
     pub shown: String,
     pub kind: Kind,
-    /// When it reached the teacher, or the zip that holds it did.
+    /// When it reached the teacher, or the archive that holds it did.
     pub received: Option<Timestamp>,
-    /// What the student's own zip says of it.
+    /// What the student's own archive says of it.
     pub edited: Option<Timestamp>,
     pub upload: Option<u64>,
     pub marked_late: bool,
@@ -102,8 +100,8 @@ pub fn kind(name: &str, code: &dyn Fn(&Path) -> Option<Code>) -> Kind {
     match code(as_typed) {
         Some(Code::Source(language)) => Kind::Source(language),
         Some(Code::Header) => Kind::Header,
-        None if extension == "zip" => Kind::Zip,
-        None if is_among(&extension, OTHER_ARCHIVES) => Kind::Sealed("not a zip".into()),
+        None if archive::stem(name).is_some() => Kind::Archive,
+        None if extension == "jar" => Kind::Sealed("a jar, which is not opened".into()),
         None if is_among(&extension, OTHER_LANGUAGES) => Kind::Sealed("an unknown language".into()),
         None if is_among(name, "onlinetext.html text.html link.html") => {
             Kind::Sealed("typed into the web page".into())
@@ -139,7 +137,7 @@ pub fn list(
             marked_late: top.label.as_ref().is_some_and(|label| label.late),
         };
         let whole = file.clone();
-        lister.visit(file, Place { zips: 0, depth: 0, has_times: top.label.is_none() })?;
+        lister.visit(file, Place { archives: 0, depth: 0, has_times: top.label.is_none() })?;
         let code_files = lister.files.iter().filter(|file| file.is_code()).count();
         if lister.visited > SHARE.entries || code_files > MAX_CODE_FILES {
             let why = format!("over {} files, or {MAX_CODE_FILES} of code", SHARE.entries);
@@ -153,7 +151,7 @@ pub fn list(
 
 #[derive(Clone, Copy)]
 struct Place {
-    zips: usize,
+    archives: usize,
     depth: usize,
     /// False where files have the time of a download or a clone.
     has_times: bool,
@@ -189,10 +187,10 @@ impl Lister<'_> {
             Ok(found) if !found.is_file() => self.seal(file, "not an ordinary file"),
             Ok(_) => {
                 let time = self.scratch.time_of(&file.path).filter(|_| place.has_times);
-                *(if place.zips == 0 { &mut file.received } else { &mut file.edited }) = time;
+                *(if place.archives == 0 { &mut file.received } else { &mut file.edited }) = time;
                 file.kind = kind(&name, self.context.options.code);
                 match file.kind {
-                    Kind::Zip => self.zip(file, place)?,
+                    Kind::Archive => self.archive(file, place)?,
                     _ => self.files.push(file),
                 }
             }
@@ -219,26 +217,21 @@ impl Lister<'_> {
         Ok(())
     }
 
-    fn zip(&mut self, zip: File, place: Place) -> Result<()> {
-        if place.zips == MAX_ZIP_NESTING {
-            self.seal(zip, format!("zips nested more than {MAX_ZIP_NESTING} deep"));
+    fn archive(&mut self, packed: File, place: Place) -> Result<()> {
+        if place.archives == MAX_ARCHIVE_NESTING {
+            self.seal(packed, format!("archives nested more than {MAX_ARCHIVE_NESTING} deep"));
             return Ok(());
         }
-        match self.scratch.unpack(&zip.path, &mut self.share) {
+        match self.scratch.unpack(&packed.path, &mut self.share)? {
             Ok(path) => {
                 let listed = self.files.len();
-                let inside = Place { zips: place.zips + 1, has_times: true, ..place };
-                self.folder(File { path, ..zip.clone() }, inside)?;
+                let inside = Place { archives: place.archives + 1, has_times: true, ..place };
+                self.folder(File { path, ..packed.clone() }, inside)?;
                 if self.files.len() == listed {
-                    self.files.push(File { kind: Kind::Other, ..zip });
+                    self.files.push(File { kind: Kind::Other, ..packed });
                 }
             }
-            Err(Error::Unusable(message)) => {
-                let prefix = format!("{}: ", zip.path.display());
-                let why = message.split_once(&prefix).map_or(&message[..], |(_, why)| why);
-                self.seal(zip, format!("cannot be unpacked: {}", visible(why)));
-            }
-            Err(failure) => return Err(failure),
+            Err(refusal) => self.seal(packed, format!("cannot be unpacked: {}", refusal.cause)),
         }
         Ok(())
     }

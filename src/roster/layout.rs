@@ -6,13 +6,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::files::{self, Kind};
-use super::names::{Attempt, extension, is_among};
+use super::names::{Attempt, extension, file_stem, is_among, is_archive};
 use super::overrides::{self, ALL};
 use super::platform::{self, Label};
 use super::scratch::Scratch;
 use super::table::tidied;
 use super::{Context, person};
-use crate::archive::Allowance;
+use crate::archive::{self, Allowance, Refusal};
 use crate::model::text::visible;
 use crate::model::{Attention, Error, Result};
 
@@ -49,9 +49,8 @@ pub struct Child {
 }
 
 impl Child {
-    fn stem(&self) -> &str {
-        let stem = self.name.rsplit_once('.').filter(|_| !self.kind.is_dir());
-        stem.map_or(&self.name, |(stem, _)| stem.strip_suffix(".tar").unwrap_or(stem))
+    fn stem(&self) -> String {
+        if self.kind.is_dir() { self.name.clone() } else { file_stem(&self.name) }
     }
 }
 
@@ -83,10 +82,16 @@ pub fn read(submissions: &Path, context: &Context, scratch: &mut Scratch) -> Res
     let mut level = match submissions.metadata() {
         Err(cause) => return Err(Error::unreadable(submissions, cause)),
         Ok(found) if found.is_dir() => list(submissions)?,
-        Ok(_) if extension(submissions) == "zip" => {
-            list(&scratch.unpack(submissions, &mut Allowance::default())?)?
+        Ok(_) if is_archive(submissions) => {
+            let unpacked = scratch.unpack(submissions, &mut Allowance::default())?;
+            list(&unpacked.map_err(Refusal::into_error)?)?
         }
-        Ok(_) => return Err(Error::unreadable(submissions, "name a folder or a .zip")),
+        Ok(_) => {
+            return Err(Error::unreadable(
+                submissions,
+                "name a folder, or a zip, tar or 7z archive",
+            ));
+        }
     };
     while let Some(inside) = unwrapped(&level, context, scratch) {
         level = inside;
@@ -116,13 +121,13 @@ pub fn read(submissions: &Path, context: &Context, scratch: &mut Scratch) -> Res
     };
     let people: Vec<_> = sorter.people.into_values().collect();
     if !people.iter().any(|person| person.is_certain) {
-        let why = "it holds no student's folder, source file or zip";
+        let why = "it holds no student's folder, source file or archive";
         return Err(Error::unreadable(submissions, why));
     }
     Ok(Layout { description, people, attention: sorter.attention })
 }
 
-/// What is in the one folder or zip that holds the whole class, if this level only wraps it.
+/// What is in the one folder or archive that holds the whole class, if this level only wraps it.
 fn unwrapped(level: &[Child], context: &Context, scratch: &mut Scratch) -> Option<Vec<Child>> {
     let source = level.iter().find(|child| child.name == "source" && child.kind.is_dir());
     let mut others = level.iter().filter(|it| !is_among(&extension(&it.path), TEACHERS_FILES));
@@ -134,12 +139,12 @@ fn unwrapped(level: &[Child], context: &Context, scratch: &mut Scratch) -> Optio
         only.filter(|it| platform::moodle(&it.name).or(platform::canvas(&it.name)).is_none())?;
     let inside = if only.kind.is_dir() {
         children(&only.path).ok()?
-    } else if only.kind.is_file() && extension(&only.path) == "zip" && scratch.root.is_none() {
-        children(&scratch.unpack(&only.path, &mut Allowance::default()).ok()?).ok()?
+    } else if only.kind.is_file() && archive::is_supported(&only.name) && scratch.root.is_none() {
+        children(&scratch.unpack(&only.path, &mut Allowance::default()).ok()?.ok()?).ok()?
     } else {
         return None;
     };
-    // Only a zip's maker is likely to have wrapped a class of two or three files.
+    // Only an archive's maker is likely to have wrapped a class of two or three files.
     let is_few_files = inside.len() <= 3 && inside.iter().all(|child| !child.kind.is_dir());
     let is_one_student = is_few_files && scratch.root.is_none() && labels(&inside).is_none();
     (!is_one_student && is_a_class(&inside, context, 0)).then_some(inside)
@@ -149,12 +154,13 @@ fn unwrapped(level: &[Child], context: &Context, scratch: &mut Scratch) -> Optio
 fn is_a_class(level: &[Child], context: &Context, depth: usize) -> bool {
     let kind = |child: &Child| files::kind(&child.name, context.options.code);
     let hand_ins: Vec<_> = (level.iter())
-        .filter(|it| it.kind.is_dir() || matches!(kind(it), Kind::Source(_) | Kind::Zip))
+        .filter(|it| it.kind.is_dir() || matches!(kind(it), Kind::Source(_) | Kind::Archive))
         .collect();
     let is_problem =
-        |child: &Child| context.names.exactly(Attempt::of(child.stem()).base).is_some();
+        |child: &Child| context.names.exactly(Attempt::of(&child.stem()).base).is_some();
     let is_work = |child: &Child| {
-        let base = Attempt::of(child.stem()).base;
+        let stem = child.stem();
+        let base = Attempt::of(&stem).base;
         base.is_empty() || is_among(base, PARTS_OF_A_PROGRAM) || kind(child) == Kind::Header
     };
     let holds_a_class = |folder: &Child| {
@@ -212,7 +218,7 @@ impl Sorter<'_> {
         let mut labels = labels.into_iter().flatten();
         let kind = |child: &Child| files::kind(&child.name, self.context.options.code);
         let is_hand_in =
-            |it: &&Child| !it.kind.is_dir() && matches!(kind(it), Kind::Source(_) | Kind::Zip);
+            |it: &&Child| !it.kind.is_dir() && matches!(kind(it), Kind::Source(_) | Kind::Archive);
         let files = level.iter().filter(is_hand_in).count();
         let folders = level.iter().filter(|child| child.kind.is_dir()).count();
         let rules: Vec<_> =
@@ -226,7 +232,7 @@ impl Sorter<'_> {
                 None if overrides::is_ignored(&rules, &[&child.name, &shown]) => continue,
                 None if is_folder => (child.name.clone(), ""),
                 None => {
-                    let stem = child.stem();
+                    let stem = &child.stem();
                     let typed = Path::new(stem)
                         .file_stem()
                         .filter(|_| files::is_code_as_text(&child.name, self.context.options.code));

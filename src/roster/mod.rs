@@ -30,9 +30,9 @@ use names::ProblemNames;
 use overrides::Overrides;
 use person::Person;
 use scratch::Scratch;
-use tempfile::TempDir;
 
 use crate::model::{Attention, Problem, Result, Student};
+use crate::store::TemporaryFolder;
 
 /// What a file's name says that it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,17 +63,17 @@ pub struct Class {
     pub students: Vec<Student>,
     /// In the students' order, after the entries that concern nobody in particular.
     pub attention: Vec<Attention>,
-    scratch: Option<TempDir>,
+    scratch: Option<TemporaryFolder>,
 }
 
 impl Class {
-    /// Where zips were unpacked. Like the submissions themselves, programs must not see into it.
+    /// Where archives were unpacked. Like the submissions, programs must not see into it.
     pub fn temporary_folder(&self) -> Option<&Path> {
-        self.scratch.as_ref().map(TempDir::path)
+        self.scratch.as_ref().map(TemporaryFolder::path)
     }
 }
 
-/// Reads a folder or a zip of submissions.
+/// Reads a folder or an archive of submissions.
 pub fn read(submissions: &Path, problems: &[Problem], options: &Options) -> Result<Class> {
     let context = Context::new(problems, options)?;
     let mut scratch = Scratch::default();

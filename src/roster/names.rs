@@ -6,6 +6,7 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::archive;
 use crate::model::Problem;
 
 /// Words that stand before a problem's letter or number.
@@ -15,6 +16,8 @@ const FILLERS: &str =
 const ASIDES: &str = "test tests testing tester gen generate generator brute bruteforce naive \
     stress checker bench benches example examples template starter old backup bak build setup \
     conftest";
+/// Words that stand before the number of an attempt.
+const ATTEMPTS: &str = "v ver version attempt try submission subm";
 const UUID_LENGTH: usize = 36;
 
 /// Whether `word` is among the space-separated `words`.
@@ -97,7 +100,10 @@ impl<'a> Attempt<'a> {
             (_, Some(number), None) => {
                 let base = head.trim_end_matches(is_separator);
                 let before_word = base.trim_end_matches(char::is_alphabetic);
-                if is_among(&base[before_word.len()..], "v ver version attempt try submission") {
+                let word = &base[before_word.len()..];
+                // `sub_002` is a submission, while `sub2` is more likely a subtask.
+                let is_serial = text.len() - head.len() > 2 || text[head.len()..].starts_with('0');
+                if is_among(word, ATTEMPTS) || (is_serial && is_among(word, "sub")) {
                     Self { base: before_word.trim_end_matches(is_separator), number, is_sure: true }
                 } else if base.len() < head.len() && !base.is_empty() {
                     Self { base, number, is_sure: false }
@@ -121,15 +127,24 @@ fn without_uuid(stem: &str) -> Option<&str> {
     base.strip_suffix('-').filter(|_| fits)
 }
 
-/// The names of a path's folders and zips, and last its file's, without extensions.
+/// The names of a path's folders and archives, and last its file's, without extensions.
 pub fn stems(path: &Path) -> Vec<String> {
     let last = path.iter().count().saturating_sub(1);
     let parts = path.iter().map(Path::new).enumerate().map(|(index, part)| {
-        let has_extension = index == last || extension(part) == "zip";
-        let stem = part.file_stem().filter(|_| has_extension).unwrap_or(part.as_os_str());
-        stem.to_string_lossy().into_owned()
+        let name = part.to_string_lossy();
+        if index == last || is_archive(part) { file_stem(&name) } else { name.into_owned() }
     });
     parts.collect()
+}
+
+/// `sum` for `sum.c` and for `sum.tar.gz`.
+pub fn file_stem(name: &str) -> String {
+    let plain = || Path::new(name).file_stem().map_or(name.into(), |it| it.display().to_string());
+    archive::stem(name).unwrap_or_else(plain)
+}
+
+pub fn is_archive(path: &Path) -> bool {
+    archive::stem(&path.file_name().unwrap_or_default().to_string_lossy()).is_some()
 }
 
 /// In lower case; empty if there is none.

@@ -1,6 +1,9 @@
 //! Work is late only by a time that means something.
 
-use zip::DateTime;
+use std::io::Cursor;
+
+use zip::write::SimpleFileOptions;
+use zip::{DateTime, ZipWriter};
 
 use super::*;
 

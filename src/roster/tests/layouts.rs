@@ -158,7 +158,7 @@ fn a_bad_archive_holds_one_students_marks_and_stops_nobody() {
     let class = course.read();
     assert_eq!(rows(&class), ["a: ?", "b: ?", "c: ?", "d: ?", "e: ?", "f: ?", "ok: sum.c"]);
     let causes =
-        ["cannot be unpacked", "leads out", "nested more than 3", "20000 files", "not a zip"];
+        ["cannot be unpacked", "leads out", "nested more than 3", "20000 files", "not a zip, tar"];
     for (entry, cause) in class.attention.iter().zip(causes) {
         assert!(entry.reason.contains(cause) && !entry.reason.contains("/tmp"), "{entry:?}");
     }

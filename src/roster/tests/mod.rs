@@ -1,5 +1,6 @@
 //! Invented classes, written to temporary folders and read back.
 
+mod archives;
 mod example;
 mod fuzz;
 mod gradebooks;
@@ -12,13 +13,12 @@ mod overrides;
 mod programs;
 
 use std::fs::{self, File};
-use std::io::{Cursor, Write};
 use std::time::SystemTime;
 
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
+use tempfile::TempDir;
 
 use super::*;
+use crate::archive::tests::pack::packed;
 use crate::model::{Error, HandIn, Work};
 
 fn code(file: &Path) -> Option<Code> {
@@ -46,17 +46,7 @@ fn program(name: &str) -> String {
 
 /// An entry whose bytes start with `-> ` is a link.
 fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in entries {
-        let options = SimpleFileOptions::default();
-        if let Some(target) = bytes.strip_prefix(b"-> ") {
-            writer.add_symlink(*name, str::from_utf8(target).unwrap(), options).unwrap();
-        } else {
-            writer.start_file(*name, options).unwrap();
-            writer.write_all(bytes).unwrap();
-        }
-    }
-    writer.finish().unwrap().into_inner()
+    packed("zip", entries)
 }
 
 fn zip_of(names: &[&str]) -> Vec<u8> {

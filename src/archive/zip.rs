@@ -1,0 +1,74 @@
+//! Reads a zip.
+
+use std::fs::File;
+use std::io::BufReader;
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use zip::result::ZipError;
+use zip::{ExtraField, ZipArchive};
+
+use super::{Entry, Fault, Format, Kind, Visitor, real_time};
+
+pub struct Zip(ZipArchive<BufReader<File>>);
+
+impl Zip {
+    pub fn open(file: File) -> Result<Self, Fault> {
+        let archive = ZipArchive::new(BufReader::new(file))?;
+        match archive.has_duplicate_names() {
+            true => {
+                Err(Fault::Archive("two entries have the same name; make the zip afresh".into()))
+            }
+            false => Ok(Self(archive)),
+        }
+    }
+}
+
+impl Format for Zip {
+    fn list(&mut self, admit: &mut dyn FnMut(Entry) -> Result<(), Fault>) -> Result<(), Fault> {
+        let zone = TimeZone::system();
+        for index in 0..self.0.len() {
+            let entry = self.0.by_index_raw(index)?;
+            let exact = entry.extra_data_fields().find_map(|field| match field {
+                ExtraField::ExtendedTimestamp(times) => times.mod_time().map(i64::from),
+                _ => None,
+            });
+            let local = || Some(in_zone(entry.last_modified()?, &zone)?.as_second());
+            admit(Entry {
+                name: entry.name()?.as_bytes().to_vec(),
+                kind: match entry.encrypted() {
+                    true => Kind::ENCRYPTED,
+                    false => Kind::of_unix_mode(entry.unix_mode().unwrap_or_default()),
+                },
+                size: entry.size(),
+                time: exact.or_else(local).and_then(real_time),
+                replaces: false,
+                has_guessed_name: str::from_utf8(entry.name_raw()).is_err(),
+            })?;
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, is_wanted: &dyn Fn(usize) -> bool, visit: Visitor) -> Result<(), Fault> {
+        let mut wanted = (0..self.0.len()).filter(|&index| is_wanted(index));
+        wanted.try_for_each(|index| visit(index, &mut self.0.by_index(index)?))
+    }
+}
+
+fn in_zone(at: zip::DateTime, zone: &TimeZone) -> Option<Timestamp> {
+    let [month, day, hour, minute, second] =
+        [at.month(), at.day(), at.hour(), at.minute(), at.second()].map(|it| it as i8);
+    zone.to_timestamp(DateTime::new(at.year() as i16, month, day, hour, minute, second, 0).ok()?)
+        .ok()
+}
+
+impl From<ZipError> for Fault {
+    fn from(cause: ZipError) -> Self {
+        match cause {
+            ZipError::InvalidArchive(_) => Self::damaged(),
+            ZipError::Io(cause) => cause.into(),
+            cause => Self::unsupported(cause),
+        }
+    }
+}
