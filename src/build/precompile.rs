@@ -1,9 +1,8 @@
 //! A precompiled `bits/stdc++.h`, made once it is clear that it will pay.
 
-use std::fs::{self, OpenOptions};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use super::Builder;
 use super::compile::{self, Compilation, Compiled};
@@ -43,12 +42,11 @@ impl Builder {
         tried.insert(key).then(|| self.precompile(toolchain, header, values, key))?
     }
 
+    /// Entries never change, so each use is an empty entry of its own.
     fn count_use(&self, key: Key) -> Option<u64> {
-        let key = Key::of(&("uses", key));
-        let folder = self.cache.get(key).or_else(|| self.cache.put(key, |_| Ok(())).ok())?;
-        let mut tally =
-            OpenOptions::new().create(true).append(true).open(folder.join("uses")).ok()?;
-        tally.write_all(b"|").and_then(|()| tally.metadata()).map(|file| file.len()).ok()
+        let of_use = |number| Key::of(&("use", key, number));
+        let number = (1..).find(|&number| self.cache.get(of_use(number)).is_none())?;
+        self.cache.put(of_use(number), |_| Ok(())).ok().map(|_| number)
     }
 
     fn precompile(

@@ -18,7 +18,7 @@ use crate::model::text::{visible, visible_lines};
 use crate::model::units::{GIB, KIB, MIB};
 use crate::model::{Error, Result};
 use crate::sandbox::{Cell, Role, Run, RunLimits};
-use crate::store::Key;
+use crate::store::{Cache, Key};
 
 /// Room for the Java runtime and its stacks, beside a heap that may be full of garbage.
 const RUNTIME_SHARE: u64 = 96 * MIB;
@@ -180,11 +180,11 @@ impl Program {
         Run { command, environment, limits }
     }
 
-    /// A script whose file has gone would seem to crash.
+    /// A program whose files have gone or changed would seem to crash.
     pub fn check_present(&self) -> Result<()> {
         match &self.folder {
-            Some(folder) if !folder.is_dir() => {
-                Err(Error::Judge("the cache was emptied during the run; run again".into()))
+            Some(folder) if !Cache::is_intact(folder) => {
+                Err(Error::Judge("the cache was emptied or changed; run again".into()))
             }
             _ => Ok(()),
         }

@@ -1,15 +1,18 @@
-//! The cache: folders that are named by a key, and appear whole or not at all.
+//! The cache: folders that are named by a key, appear whole or not at all, and are checked before
+//! they are used.
 
+use std::collections::HashSet;
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 use std::{env, io};
 
 use tempfile::TempDir;
 
 use super::lock::{Attempt, Hold, Lock};
-use super::{Key, file};
+use super::{Key, TemporaryFolder, file};
 use crate::model::units::{GIB, parse_size};
 use crate::model::{Error, Result};
 
@@ -18,6 +21,10 @@ const ENTRIES: &str = "builds-1";
 const DRAFT_PREFIX: &str = "draft-";
 /// Every juror shares it while it runs. Entries are removed only by one that holds it alone.
 const LOCK_FILE: &str = "lock";
+/// Whoever replaces a damaged entry holds this, so that nobody replaces the sound one in turn.
+const REPAIR_LOCK_FILE: &str = "repair-lock";
+/// In each entry: a hash of all else that is in it.
+const CHECKSUM_FILE: &str = ".juror-checksum";
 /// Is there if an entry was added since the size was last checked.
 const GROWN_FILE: &str = "grown";
 const SIZE_VARIABLE: &str = "JUROR_CACHE_SIZE";
@@ -28,7 +35,9 @@ pub struct Cache {
     /// In bytes. The last juror to leave the cache brings it within this.
     pub bound: u64,
     lock: Option<Lock>,
-    temporary: Option<TempDir>,
+    temporary: Option<TemporaryFolder>,
+    /// Entries that were found intact. A large one, such as a precompiled header, is hashed once.
+    checked: Mutex<HashSet<Key>>,
 }
 
 /// One entry, or what a killed juror left of one.
@@ -52,7 +61,7 @@ impl Cache {
                     .unwrap_or(Ok(DEFAULT_SIZE))
                     .map_err(|why| Error::Unusable(format!("{SIZE_VARIABLE}: {why}")))?;
                 let lock = Lock::at(&entries.join(LOCK_FILE)).ok().inspect(Lock::share);
-                Ok(Self { entries, bound, lock, temporary: None })
+                Ok(Self { entries, bound, lock, temporary: None, checked: Mutex::default() })
             }
             None => Self::temporary(),
         }
@@ -60,11 +69,16 @@ impl Cache {
 
     /// A cache that goes when this does.
     pub fn temporary() -> Result<Self> {
-        let failed =
-            |cause| Error::cannot("make a temporary folder; set TMPDIR to a writable one", cause);
-        let root = tempfile::tempdir().map_err(failed)?;
-        let entries = writable_entries(root.path()).map_err(failed)?;
-        Ok(Self { entries, bound: u64::MAX, lock: None, temporary: Some(root) })
+        let root = TemporaryFolder::new()?;
+        let entries = writable_entries(root.path())
+            .map_err(|cause| Error::cannot("make a temporary cache", cause))?;
+        Ok(Self {
+            entries,
+            bound: u64::MAX,
+            lock: None,
+            temporary: Some(root),
+            checked: Mutex::default(),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -75,14 +89,19 @@ impl Cache {
         self.temporary.is_some()
     }
 
-    /// The entry's folder, if there is one. It then counts as used.
+    /// The entry's folder, if it is there and intact. It then counts as used.
     pub fn get(&self, key: Key) -> Option<PathBuf> {
         let folder = self.entries.join(key.to_string());
+        let is_checked = self.checked().contains(&key);
+        if !is_checked && !Self::is_intact(&folder) {
+            return None;
+        }
+        self.checked().insert(key);
         let _ = File::open(&folder).ok()?.set_modified(SystemTime::now());
         Some(folder)
     }
 
-    /// Makes an entry from what `fill` writes into an empty folder.
+    /// Makes an entry from what `fill` writes into an empty folder. It must never change later.
     pub fn put(&self, key: Key, fill: impl FnOnce(&Path) -> io::Result<()>) -> Result<PathBuf> {
         let folder = self.entries.join(key.to_string());
         let make = || {
@@ -90,14 +109,38 @@ impl Cache {
             File::create(self.entries.join(GROWN_FILE))?;
             fill(draft.path())?;
             publish(draft.path())?;
-            // Another juror may have made the same entry meanwhile.
-            fs::rename(draft.path(), &folder)
-                .or_else(|e| if folder.is_dir() { Ok(()) } else { Err(e) })
+            fs::write(draft.path().join(CHECKSUM_FILE), checksum(draft.path(), &folder)?)?;
+            fs::rename(draft.path(), &folder).or_else(|_| self.repair(&folder, draft.path()))
         };
         make().map_err(|cause| {
             Error::cannot(format!("write to the cache in {}", self.entries.display()), cause)
         })?;
         Ok(folder)
+    }
+
+    /// Whether an entry's folder holds exactly what was put there.
+    pub fn is_intact(folder: &Path) -> bool {
+        let stated = fs::read_to_string(folder.join(CHECKSUM_FILE));
+        stated.is_ok_and(|stated| checksum(folder, folder).is_ok_and(|found| found == stated))
+    }
+
+    /// Puts `draft` in the place of a damaged entry. An intact one stays, since another juror has
+    /// made it meanwhile and may be running it.
+    fn repair(&self, folder: &Path, draft: &Path) -> io::Result<()> {
+        let turn = File::create(self.entries.join(REPAIR_LOCK_FILE))?;
+        // Some clusters' file systems have no locks.
+        let _ = turn.lock();
+        if Self::is_intact(folder) {
+            return Ok(());
+        }
+        let bin = TempDir::with_prefix_in(DRAFT_PREFIX, &self.entries)?;
+        fs::rename(folder, bin.path().join("damaged"))?;
+        // Another juror may take the name while it is free.
+        fs::rename(draft, folder).or_else(|e| if Self::is_intact(folder) { Ok(()) } else { Err(e) })
+    }
+
+    fn checked(&self) -> MutexGuard<'_, HashSet<Key>> {
+        self.checked.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The number of entries, and their bytes on disk.
@@ -180,4 +223,88 @@ fn publish(folder: &Path) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// A hash of the names, modes and contents in `folder`, as the entry whose place is `entry`.
+fn checksum(folder: &Path, entry: &Path) -> io::Result<String> {
+    let mut parts = Vec::new();
+    for part in walkdir::WalkDir::new(folder).sort_by_file_name() {
+        let path = part?.into_path();
+        let name = path.strip_prefix(folder).unwrap_or(&path).as_os_str().to_owned();
+        if name == CHECKSUM_FILE {
+            continue;
+        }
+        let (metadata, mut content) = (path.symlink_metadata()?, blake3::Hasher::new());
+        if metadata.is_file() {
+            content.update_reader(File::open(&path)?)?;
+        }
+        parts.push((name, metadata.mode(), Key::from(content.finalize())));
+    }
+    Ok(Key::of(&(entry.file_name(), parts)).to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+
+    /// The cache in `root` as a new juror finds it.
+    fn cache_in(root: &Path) -> Cache {
+        let entries = writable_entries(root).unwrap();
+        Cache { entries, bound: u64::MAX, lock: None, temporary: None, checked: Mutex::default() }
+    }
+
+    fn fill(folder: &Path) -> io::Result<()> {
+        fs::create_dir(folder.join("inner"))?;
+        fs::write(folder.join("inner/file"), "content")
+    }
+
+    #[test]
+    fn an_entry_with_any_damage_is_absent_until_it_is_put_again() {
+        let damages: [fn(&Path) -> io::Result<()>; 10] = [
+            |entry| fs::write(entry.join("inner/file"), "con"),
+            |entry| fs::write(entry.join("inner/file"), "context"),
+            |entry| fs::remove_file(entry.join("inner/file")),
+            |entry| fs::rename(entry.join("inner/file"), entry.join("inner/other")),
+            |entry| fs::set_permissions(entry.join("inner/file"), Permissions::from_mode(0o644)),
+            |entry| fs::write(entry.join(".added"), ""),
+            |entry| fs::create_dir(entry.join("added")),
+            |entry| fs::write(entry.join(CHECKSUM_FILE), ""),
+            |entry| fs::remove_dir_all(entry).and_then(|()| fs::create_dir(entry)),
+            |entry| fs::remove_dir_all(entry).and_then(|()| fs::write(entry, "")),
+        ];
+        let (root, key) = (tempfile::tempdir().unwrap(), Key::of(&1));
+        let entry = cache_in(root.path()).put(key, fill).unwrap();
+        for (number, damage) in damages.iter().enumerate() {
+            damage(&entry).unwrap();
+            let cache = cache_in(root.path());
+            assert_eq!(cache.get(key), None, "damage {number}");
+            cache.put(key, fill).unwrap();
+            assert_eq!((cache.get(key), cache.measure().0), (Some(entry.clone()), 1));
+        }
+        let other = Key::of(&2);
+        fs::rename(&entry, entry.with_file_name(other.to_string())).unwrap();
+        assert_eq!(cache_in(root.path()).get(other), None);
+    }
+
+    #[test]
+    fn of_several_that_mend_one_entry_at_once_all_use_the_same_folder() {
+        let (root, key) = (tempfile::tempdir().unwrap(), Key::of(&1));
+        let entry = cache_in(root.path()).put(key, fill).unwrap();
+        let start = Barrier::new(4);
+        for _ in 0..20 {
+            fs::write(entry.join("inner/file"), "").unwrap();
+            let mend = || {
+                let filled = |draft: &Path| fill(draft).map(|()| _ = start.wait());
+                File::open(cache_in(root.path()).put(key, filled).unwrap()).unwrap()
+            };
+            let used = std::thread::scope(|scope| {
+                [(); 4].map(|()| scope.spawn(mend)).map(|thread| thread.join().unwrap())
+            });
+            let kept = entry.metadata().unwrap().ino();
+            assert_eq!(used.map(|folder| folder.metadata().unwrap().ino()), [kept; 4]);
+            assert!(Cache::is_intact(&entry));
+        }
+    }
 }

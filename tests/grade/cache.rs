@@ -1,9 +1,10 @@
-//! The cache keeps to its size, and can be emptied.
+//! The cache keeps to its size, is checked before use, and can be emptied.
 
 use std::fs;
+use std::path::Path;
 use std::process::Stdio;
 
-use crate::common::{Desk, Outcome};
+use crate::common::{Desk, Outcome, SUM, expect};
 use crate::{GRADE, slow_class, wait_until};
 
 /// The first letter of each script that the cache holds.
@@ -47,4 +48,58 @@ fn nothing_is_removed_while_another_juror_uses_the_cache() {
     other.expect(0, &[]);
     clearing.expect(3, &["another juror is using the cache"]);
     assert_eq!(held(&desk), " b");
+}
+
+/// Changes each file in the cache whose name ends in `ending`.
+fn damage(desk: &Desk, ending: &str, change: impl Fn(Vec<u8>) -> Vec<u8>) {
+    let files = walkdir::WalkDir::new(desk.path(".cache")).into_iter().flatten();
+    let files = files.filter(|it| it.file_name().to_string_lossy().ends_with(ending));
+    let damage = |path: &Path| fs::write(path, change(fs::read(path).unwrap())).unwrap();
+    assert_ne!(files.map(|file| damage(file.path())).count(), 0, "no {ending}");
+}
+
+fn halved(bytes: Vec<u8>) -> Vec<u8> {
+    bytes[..bytes.len() / 2].into()
+}
+
+#[test]
+fn damaged_builds_rejections_and_findings_are_made_again() {
+    let desk = Desk::with_sums(&["1"]);
+    desk.write("a.c", SUM).write("b.sh", "echo 2").write("c.c", "int unfinished");
+    let judge_all = || {
+        expect(&desk.judge(&["tests", "a.c"]), "AC", "");
+        expect(&desk.judge(&["tests", "b.sh"]), "AC", "");
+        expect(&desk.judge(&["tests", "c.c"]), "CE", "unfinished");
+    };
+    judge_all();
+    damage(&desk, "program", halved);
+    damage(&desk, ".sh", |_| "echo 3".into());
+    damage(&desk, ".rejected", |_| Vec::new());
+    judge_all();
+    damage(&desk, "toolchain", |bytes| bytes.to_ascii_uppercase());
+    judge_all();
+}
+
+#[test]
+fn a_build_that_is_damaged_during_the_run_gives_no_mark() {
+    let desk = Desk::with_sums(&["1"]);
+    let outcome = desk.write("a.sh", r#"echo >>"$0""#).judge(&["tests", "a.sh", "--no-sandbox"]);
+    expect(&outcome, "JE", "emptied or changed");
+}
+
+#[test]
+#[ignore = "needs g++ and go"]
+fn a_damaged_precompiled_header_or_go_cache_changes_no_verdict() {
+    let desk = Desk::with_sums(&["1"]);
+    let cpp = "#include <bits/stdc++.h>\nint main() { std::cout << 2; }";
+    let go = "package main\nimport \"fmt\"\nfunc main() { fmt.Print(2) }";
+    for (name, source, builds, ending) in [("a.cpp", cpp, 3, ".gch"), ("a.go", go, 1, "-d")] {
+        for build in 0..=builds {
+            if build == builds {
+                damage(&desk, ending, halved);
+            }
+            desk.write(name, format!("{source} // {build}"));
+            expect(&desk.judge(&["tests", name]), "AC", "");
+        }
+    }
 }
