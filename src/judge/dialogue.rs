@@ -1,8 +1,8 @@
 //! One pass of an interactive problem.
 //!
-//! Which process ends first is a race, so that decides nothing. When the submission ends, the
-//! interactor is left to work through all that it was sent, and sees the end of its input only if
-//! it then waits for more. A rejection that needed no such end came first.
+//! Which process ends first is a race, so that decides nothing. When the submission ends or closes
+//! its output, the interactor is left to work through all that it was sent, and sees the end of its
+//! input only if it then waits for more. A rejection that needed no such end came first.
 
 use std::fs::File;
 use std::os::fd::AsFd;
@@ -86,7 +86,7 @@ impl<'a> Dialogue<'a> {
         submission: &'a mut Runner,
         interactor: &'a mut Runner,
     ) -> Result<(Self, Option<File>)> {
-        let (up, mut down) =
+        let (mut up, mut down) =
             (Relay::new("program").map_err(broken)?, Relay::new("judge").map_err(broken)?);
         let own =
             RunLimits { wall: allowed.wall() * WALL_LIMITS_IN_ALL, ..allowed.run_limits(true) };
@@ -112,6 +112,7 @@ impl<'a> Dialogue<'a> {
         let run = case.program.run(submission.scratch.path_inside(), &case.test.args, own);
         let streams: Vec<_> = [down.listeners_end()].into_iter().chain(up.speakers_end()).collect();
         submission.start(run, &streams)?;
+        up.hand_over();
         let dialogue = Self {
             submission: Party { runner: submission, facts: None },
             interactor: Party { runner: interactor, facts: None },
@@ -209,6 +210,10 @@ impl<'a> Dialogue<'a> {
         interrupt.check()?;
         let went_up = self.up.pump(up, &mut self.transcript).map_err(broken)?;
         let went_down = self.down.pump(down, &mut self.transcript).map_err(broken)?;
+        if self.down.has_ended {
+            self.down.close();
+            self.transcript.wind_down();
+        }
 
         let was_running = self.submission.facts.is_none();
         if interactor_ended {
@@ -228,8 +233,8 @@ impl<'a> Dialogue<'a> {
     }
 
     fn look_into(&mut self, silence: Duration) -> Result<()> {
-        let had_heard_all =
-            self.submission.facts.is_some() && self.up.is_heard().map_err(broken)?;
+        let has_said_all = self.submission.facts.is_some() || self.up.has_ended;
+        let had_heard_all = has_said_all && self.up.is_heard().map_err(broken)?;
         let progress = [self.submission.probe()?, self.interactor.probe()?];
         let listener = progress[1].filter(|interactor| had_heard_all && interactor.is_listening);
         let cpu = listener.map(|interactor| interactor.cpu);
@@ -245,7 +250,7 @@ impl<'a> Dialogue<'a> {
                 self.submission.stop(Stop::Wall)
             }
             [None, Some(_)] if self.idle > self.tool_wall => self.interactor.stop(Stop::Wall),
-            [None, Some(_)] if is_due_the_end && self.down.is_flushed().map_err(broken)? => {
+            [_, Some(_)] if is_due_the_end && self.down.is_flushed().map_err(broken)? => {
                 self.up.close();
                 Ok(())
             }

@@ -23,7 +23,7 @@ pub struct Relay {
     from: File,
     speakers_end: Option<File>,
     /// Whether the speaker has closed its end, which is seen only after [`Self::hand_over`].
-    has_ended: bool,
+    pub has_ended: bool,
     to: Option<File>,
     listeners_end: File,
     buffer: Vec<u8>,
@@ -63,7 +63,7 @@ impl Relay {
         self.speakers_end.as_ref().map(AsFd::as_fd)
     }
 
-    /// Leaves its end to the speaker alone. If that closes it, the listener's input ends.
+    /// Leaves its end to the speaker alone, so that it is seen to close it.
     pub fn hand_over(&mut self) {
         self.speakers_end = None;
     }
@@ -85,11 +85,7 @@ impl Relay {
         let mut moved = 0;
         if is_readable && self.unsent.is_empty() {
             let read = self.from.read(&mut self.buffer);
-            if matches!(read, Ok(0)) {
-                self.has_ended = true;
-                transcript.lines_left.get_or_insert(LINES_AFTER_THE_END);
-                self.close();
-            }
+            self.has_ended |= matches!(read, Ok(0));
             moved = unless_blocked(read)?;
             self.size += moved as u64;
             transcript.note(self.speaker, &self.buffer[..moved]);
@@ -138,6 +134,11 @@ fn unless_blocked(moved: io::Result<usize>) -> io::Result<usize> {
 }
 
 impl Transcript {
+    /// Keeps only a few more lines.
+    pub fn wind_down(&mut self) {
+        self.lines_left.get_or_insert(LINES_AFTER_THE_END);
+    }
+
     fn note(&mut self, speaker: &'static str, mut said: &[u8]) {
         if let Some(left) = &mut self.lines_left {
             let kept = said.split_inclusive(|&byte| byte == b'\n').take(*left);

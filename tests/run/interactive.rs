@@ -84,6 +84,13 @@ fn an_interactor_sees_the_end_however_it_waits_for_more() {
 }
 
 #[test]
+fn a_program_may_close_its_output_and_wait_for_a_last_word() {
+    let desk = game(r#"while (getchar() != EOF) {} puts("!");"#, "", 3);
+    let body = r#"puts("0"); fclose(stdout); return getchar() != '!';"#;
+    assert_eq!(verdicts(&play(&desk, body)), "AC AC AC");
+}
+
+#[test]
 fn a_failure_shows_the_dialogue_even_if_the_program_talks_on() {
     let lingering =
         GAME.replace(r#"return fputs("too"#, r#"close(1); usleep(50000); return fputs("too"#);

@@ -66,14 +66,14 @@ pub fn is_runnable(pid: i32) -> bool {
 }
 
 /// Whether one of its threads sleeps until there is input. Where the kernel does not tell which
-/// call a thread is in, any sleep counts.
+/// call a thread is in, no sleep counts, since it may be a pause.
 pub fn waits_for_input(pid: i32) -> bool {
     let is_input_call = |call: String| {
         let number = call.split(' ').next().and_then(|number| number.parse().ok());
         number.is_some_and(|number| INPUT_CALLS.contains(&number))
     };
     threads(pid).any(|folder| {
-        read(&format!("{folder}/syscall")).is_none_or(is_input_call)
+        read(&format!("{folder}/syscall")).is_some_and(is_input_call)
             && stat(&folder).is_some_and(|fields| fields.starts_with('S'))
     })
 }
