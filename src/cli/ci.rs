@@ -13,7 +13,7 @@ use crate::report::{Judgement, file};
 pub struct CiFlags {
     /// Write the results as JUnit XML; - is standard output
     #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
+    pub junit: Option<PathBuf>,
 }
 
 impl CiFlags {
@@ -37,19 +37,24 @@ impl CiFlags {
             return Ok(());
         }
         let suites = suites();
-        if github::is_running() {
-            // The runner reads both streams. Neither of these is worth failing a run for.
-            let commands = github::annotations(&suites);
-            let _ = match is_stdout_taken {
-                true => io::stderr().write_all(commands.as_bytes()),
-                false => io::stdout().write_all(commands.as_bytes()),
-            };
-            if let Err(cause) = github::add_summary(command, &suites) {
-                Screen::new(true)
-                    .print(&warning(&format!("cannot write the step summary: {cause}")));
-            }
-        }
+        annotate(command, is_stdout_taken, &suites);
         self.junit.iter().try_for_each(|path| file::write(path, |out| junit::write(&suites, out)))
+    }
+}
+
+/// On GitHub Actions, writes annotations and a step summary. Neither is worth failing a run for.
+pub fn annotate(command: &str, is_stdout_taken: bool, suites: &[Suite]) {
+    if !github::is_running() {
+        return;
+    }
+    // The runner reads both streams.
+    let commands = github::annotations(suites);
+    let _ = match is_stdout_taken {
+        true => io::stderr().write_all(commands.as_bytes()),
+        false => io::stdout().write_all(commands.as_bytes()),
+    };
+    if let Err(cause) = github::add_summary(command, suites) {
+        Screen::new(true).print(&warning(&format!("cannot write the step summary: {cause}")));
     }
 }
 

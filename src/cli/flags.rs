@@ -1,8 +1,10 @@
 //! The flags that several commands share.
 
+use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::files::Files;
 use crate::batch;
 use crate::build::{Builder, Languages};
 use crate::format;
@@ -74,7 +76,7 @@ impl ProblemFlags {
 impl MachineFlags {
     /// Sets up the sandbox, with the problems' folders hidden. From here on, Ctrl-C is caught.
     pub fn builder(&self, problems: &[Problem]) -> Result<Builder> {
-        let languages = Languages::load(self.languages.as_deref())?;
+        let languages = Languages::load(self.languages_file().as_deref())?;
         sandbox::raise_open_file_limit();
         let interrupt =
             Interrupt::catch().map_err(|cause| Error::cannot("catch signals", cause))?;
@@ -87,6 +89,23 @@ impl MachineFlags {
         sandbox.hide(problems.iter().flat_map(|problem| problem.folders.clone()));
         let cache = if self.no_cache { Cache::temporary() } else { Cache::open() }?;
         Ok(Builder::new(sandbox, cache, languages))
+    }
+
+    /// The file that was named, or else the user's own if there is one.
+    pub fn languages_file(&self) -> Option<PathBuf> {
+        self.languages.clone().or_else(|| {
+            let config = env::var_os("XDG_CONFIG_HOME").filter(|value| !value.is_empty());
+            let config =
+                config.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".config")))?;
+            Some(config.join("juror/languages.toml")).filter(|file| file.exists())
+        })
+    }
+
+    /// What every command that judges these problems reads.
+    pub fn files(&self, problems: &[Problem]) -> Files {
+        let mut files = Files::default();
+        files.reads(self.languages_file()).reads_problems(problems);
+        files
     }
 
     pub fn jobs(&self, problems: &[Problem]) -> usize {

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use super::exit::Status;
+use super::files::{Files, resolved};
+use super::grade::forgetting::{ForgetFlags, MarkFlags};
 use super::grade::outputs::{OutputFlags, Outputs};
 use super::grade::places;
 use crate::batch::class;
@@ -23,6 +25,8 @@ pub struct Args {
     #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
+    forget: ForgetFlags,
+    #[command(flatten)]
     outputs: OutputFlags,
 }
 
@@ -30,6 +34,12 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut outputs = Outputs::new(&args.outputs)?;
     let shards =
         args.folders.iter().map(|folder| Store::open(folder)).collect::<Result<Vec<_>>>()?;
+    let mut files = Files::default();
+    args.outputs.declare(&args.out, &mut files);
+    let others = args.folders.iter().filter(|folder| resolved(folder) != resolved(&args.out));
+    files.reads(others.map(|folder| Store::folder_in(folder))).check()?;
+    let given = shards.iter().map(Store::shard_flags).collect::<Result<Vec<_>>>()?;
+    outputs.mark_flags = MarkFlags::new(given.into_iter().flatten().collect(), &args.forget);
     let (class, _) = class::merge(&shards.iter().collect::<Vec<_>>())?;
     let mut store = places::store_in(&args.out)?;
     store.hold_alone(&mut outputs.waiting(&args.out, None))?;

@@ -6,6 +6,7 @@ mod ci;
 mod describe;
 mod doctor;
 mod exit;
+mod files;
 mod flags;
 mod generate;
 mod grade;
@@ -21,7 +22,7 @@ mod verify;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::model::text::visible_lines;
 use crate::report::ci::github;
@@ -61,14 +62,15 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let command = Command::parse();
+    let matches = Command::command().get_matches();
+    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     // `solve` is run as a submission, against the clock.
     if !matches!(command, Command::Solve(_)) {
         temporary::remove_abandoned();
     }
     let outcome = match command {
         Command::Run(args) => run::run(&args),
-        Command::Grade(args) => grade::run(&args),
+        Command::Grade(args) => grade::run(&args, matches.subcommand().map_or(&matches, |it| it.1)),
         Command::Report(args) => report::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Verify(args) => verify::run(&args),

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::exit::Status;
+use super::files::Files;
 use super::grade::outputs::{OutputFlags, Outputs};
 use crate::model::{Error, Result};
 use crate::store::Store;
@@ -23,6 +24,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let mut store = Store::open(&args.folder)?;
     let mut outputs = Outputs::new(&args.outputs)?;
+    let mut files = Files::default();
+    args.outputs.declare(&args.folder, &mut files);
+    files.check()?;
     store.hold_alone(&mut outputs.waiting(&args.folder, None))?;
     let class = store.class()?.ok_or_else(|| {
         let folder = args.folder.display();

@@ -2,12 +2,13 @@
 
 use std::ffi::OsString;
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 
 use globset::{Glob, GlobSetBuilder};
 
 use super::ci::{self, CiFlags};
 use super::exit::Status;
+use super::files::Kind;
 use super::flags::{MachineFlags, ProblemFlags};
 use crate::batch::{self, Entry};
 use crate::build::{Builder, Purpose};
@@ -73,6 +74,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let given = args.given_submission();
     let found = format::load(&args.tests, &args.problem.options(given.is_some()));
     let mut found = found.map_err(|error| args.with_order_hint(error))?;
+    args.check_outputs(&found.problems)?;
     let builder = args.machine.builder(&found.problems)?;
     let jobs = args.machine.jobs(&found.problems);
     let is_stdout_taken = args.ci.takes_stdout(&[&args.json, &args.gradescope])?;
@@ -181,6 +183,30 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
+    fn check_outputs(&self, problems: &[Problem]) -> Result<()> {
+        let kept = self.keep_output.iter().flat_map(|folder| {
+            problems.iter().flat_map(move |problem| {
+                let part = if problems.len() > 1 { &problem.name[..] } else { "" };
+                problem.tests.iter().map(move |test| {
+                    let name = format!("{part}/{}.got", test.name);
+                    let parts = Path::new(&name).components();
+                    folder.join(PathBuf::from_iter(
+                        parts.filter(|it| matches!(it, Component::Normal(_))),
+                    ))
+                })
+            })
+        });
+        (self.machine.files(problems))
+            .reads([&self.tests])
+            .reads(&self.submission)
+            .reads_words(&self.command)
+            .writes("--json", Kind::Report, &self.json)
+            .writes("--junit", Kind::Report, &self.ci.junit)
+            .writes("--gradescope", Kind::Report, &self.gradescope)
+            .writes("--keep-output", Kind::File, kept)
+            .check()
+    }
+
     fn with_order_hint(&self, error: Error) -> Error {
         let may_be_swapped =
             self.tests.is_file() && self.submission.as_ref().is_some_and(|path| path.is_dir());

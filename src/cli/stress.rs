@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::exit::Status;
+use super::files::{Kind, resolved};
 use super::flags::{MachineFlags, ProblemFlags};
 use super::setting::{ASSUMED, Loaded, ProgramFlags, source, warn_of_unusable_validators};
 use crate::audit::stress::{self, Counterexample, MAX_SEED, Plan, Rig, Search};
@@ -84,6 +85,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let Loaded { found, mut problems, is_assumed } = args.load()?;
+    args.check_outputs(&problems[0])?;
     let (builder, jobs) = (args.machine.builder(&problems)?, args.machine.jobs(&problems));
     let mut screen = Screen::new(args.json.as_ref().is_some_and(|path| path == file::STDOUT));
     screen.start_spinner("building");
@@ -149,6 +151,13 @@ fn search(screen: &mut Screen, shop: Workshop, rig: &Rig, plan: Plan) -> Result<
     search
 }
 
+fn is_among_tests(folder: &Path, problem: &Problem) -> bool {
+    let folder = resolved(folder);
+    let mut below = problem.folders.iter().filter_map(|top| folder.strip_prefix(top).ok());
+    !problem.tests.is_empty()
+        && below.any(|path| !path.iter().any(|part| part.as_encoded_bytes().starts_with(b".")))
+}
+
 impl Args {
     fn load(&self) -> Result<Loaded> {
         let mut loaded = self.programs.load(&self.path, &self.problem.options(true))?;
@@ -162,6 +171,36 @@ impl Args {
             problem.generator = Some(source(path)?);
         }
         Ok(loaded)
+    }
+
+    fn check_outputs(&self, problem: &Problem) -> Result<()> {
+        let (mut problem, outputs) = (problem.clone(), self.counterexample_files(problem));
+        // In a folder without tests, the last search's counterexample is found as one.
+        if problem.tests.iter().all(|test| resolved(&test.input) == resolved(&outputs[0])) {
+            problem.tests.clear();
+        }
+        (self.machine.files(std::slice::from_ref(&problem)))
+            .reads([&self.path])
+            .reads(&self.submission)
+            .reads_words(&self.command)
+            .writes("--out", Kind::File, outputs)
+            .writes("--json", Kind::Report, &self.json)
+            .check()?;
+        match self.out.as_ref().filter(|out| is_among_tests(out, &problem)) {
+            Some(out) => Err(Error::Unusable(format!(
+                "--out {} lies in the problem's folder, where the counterexample would become a \
+                 test; choose another, and use --save NAME to add a test",
+                out.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// For its input, its answer and the submission's output.
+    fn counterexample_files(&self, problem: &Problem) -> [PathBuf; 3] {
+        let default = if is_among_tests(".".as_ref(), problem) { HIDDEN_FOLDER } else { "" };
+        let folder = self.out.as_deref().unwrap_or(default.as_ref());
+        ["in", "ans", "got"].map(|end| folder.join("counterexample").with_extension(end))
     }
 
     fn submission(&self) -> Submission {
@@ -214,22 +253,9 @@ impl Args {
         problem: &Problem,
         best: &Counterexample,
     ) -> Result<()> {
-        let is_among_tests = |folder: &Path| {
-            let folder = folder.canonicalize().unwrap_or_default();
-            let mut below = problem.folders.iter().filter_map(|top| folder.strip_prefix(top).ok());
-            !problem.tests.is_empty()
-                && below
-                    .any(|path| !path.iter().any(|part| part.as_encoded_bytes().starts_with(b".")))
-        };
-        let default = Path::new(if is_among_tests(".".as_ref()) { HIDDEN_FOLDER } else { "" });
-        let folder = self.out.as_deref().unwrap_or(default);
+        let contents = [Some(&best.input), best.answer.as_ref(), best.output.as_ref()];
         let mut written = Vec::new();
-        for (extension, bytes) in [
-            ("in", Some(&best.input)),
-            ("ans", best.answer.as_ref()),
-            ("got", best.output.as_ref()),
-        ] {
-            let path = folder.join("counterexample").with_extension(extension);
+        for (path, bytes) in self.counterexample_files(problem).into_iter().zip(contents) {
             match bytes {
                 Some(bytes) => file::write(&path, |out| out.write_all(bytes))?,
                 // One from an earlier search would not belong to this input.
@@ -241,11 +267,6 @@ impl Args {
             written.push(found.shown(&path));
         }
         screen.print(&format!("\nwrote {}\n", written.join(", ")));
-        if self.out.as_deref().is_some_and(is_among_tests) {
-            screen.print(&warning(
-                "--out lies in the problem's folder, so the counterexample is now a test",
-            ));
-        }
         Ok(())
     }
 

@@ -1,8 +1,11 @@
 //! Writes a report so that it is never seen, or left, half written.
 
 use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use crate::model::{Error, Result};
 use crate::store::file::replace;
@@ -31,4 +34,22 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
         }
         _ => Ok(()),
     }
+}
+
+/// Whether the file is empty, or has the form of one of juror's reports in JSON or JUnit XML.
+pub fn is_report(path: &Path) -> bool {
+    #[derive(Deserialize)]
+    struct Keys {
+        #[serde(rename = "schema", alias = "score")]
+        _number: f64,
+        #[serde(rename = "results", alias = "problems", alias = "cases", alias = "output_format")]
+        _content: IgnoredAny,
+    }
+    let (mut start, open) = (Vec::new(), || File::open(path).map(BufReader::new));
+    if open().and_then(|file| file.take(100).read_to_end(&mut start)).is_err() {
+        return false;
+    }
+    start.is_empty()
+        || memchr::memmem::find(&start, b"<testsuites name=\"juror\"").is_some()
+        || open().is_ok_and(|file| serde_json::from_reader::<_, Keys>(file).is_ok())
 }

@@ -13,6 +13,7 @@ pub mod stress;
 pub mod style;
 pub mod terminal;
 pub mod verify;
+pub mod writer;
 
 use crate::model::{Problem, SubmissionResult};
 

@@ -1,5 +1,6 @@
 //! What `grade` keeps in its output folder. `docs/stored-results.md` has the format.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ const FOLDER: &str = "stored";
 const VERSION: &str = "1";
 const VERSION_FILE: &str = "format";
 const CLASS_FILE: &str = "class.json";
+const FLAGS_FILE: &str = "flags.json";
 const RESULTS: &str = "results";
 const TIME_LIMITS: &str = "time-limits";
 pub(super) const SHARDS: &str = "shards";
@@ -27,6 +29,9 @@ const LOCK_PAUSE: Duration = Duration::from_millis(100);
 
 /// Is called again and again while another process holds a lock. An error ends the wait.
 pub type Waiting<'a> = &'a mut dyn FnMut() -> Result<()>;
+
+/// The flags that decided marks, by their long names, with their values as they were typed.
+pub type Flags = BTreeMap<String, String>;
 
 pub struct Store {
     pub(super) root: PathBuf,
@@ -47,6 +52,11 @@ impl Store {
             }
             _ => Self::open(out),
         }
+    }
+
+    /// Where the store of the output folder `out` lies.
+    pub fn folder_in(out: &Path) -> PathBuf {
+        out.join(FOLDER)
     }
 
     pub fn is_in(out: &Path) -> bool {
@@ -165,7 +175,13 @@ impl Store {
         }
     }
 
-    pub fn save_class(&self, class: &GradedClass) -> Result<()> {
+    /// Those of the last finished run.
+    pub fn flags(&self) -> Result<Flags> {
+        Ok(read_json(&self.root.join(FLAGS_FILE))?.unwrap_or_default())
+    }
+
+    pub fn save_class(&self, class: &GradedClass, flags: &Flags) -> Result<()> {
+        self.write_json(&self.root.join(FLAGS_FILE), flags)?;
         self.write_json(&self.root.join(CLASS_FILE), class)
     }
 

@@ -1,6 +1,7 @@
 //! What juror keeps on disk between runs.
 
 mod cache;
+mod checksums;
 pub mod file;
 mod folder;
 mod journal;
@@ -12,7 +13,8 @@ pub mod temporary;
 mod tests;
 
 pub use cache::Cache;
-pub use folder::{Store, Waiting};
+pub use checksums::Checksums;
+pub use folder::{Flags, Store, Waiting};
 pub use journal::{Journal, Machine};
 pub use key::Key;
 pub use shards::{Inputs, Placed, ShardRecord};

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::folder::{SHARDS, damaged, read_json};
-use super::{Store, file};
+use super::{Flags, Store, file};
 use crate::model::{Attempt, Attention, GradedClass, Result, Shard};
 
 const NOTE: &str = "progress";
+const FLAGS: &str = "flags";
 const RECORD: &str = "json";
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -65,6 +66,19 @@ impl Store {
 
     pub fn finish_shard(&self, shard: Shard, record: &ShardRecord) -> Result<()> {
         self.write_json(&self.shard_file(shard, RECORD), record)
+    }
+
+    pub fn save_shard_flags(&self, shard: Shard, flags: &Flags) -> Result<()> {
+        self.write_json(&self.shard_file(shard, FLAGS), flags)
+    }
+
+    /// Every flag that one of the finished shards had.
+    pub fn shard_flags(&self) -> Result<Flags> {
+        let mut all = Flags::new();
+        for shard in self.finished_shards() {
+            all.extend(read_json::<Flags>(&self.shard_file(shard, FLAGS))?.unwrap_or_default());
+        }
+        Ok(all)
     }
 
     pub fn started_shards(&self) -> Vec<Shard> {

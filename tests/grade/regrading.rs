@@ -93,7 +93,7 @@ fn whatever_else_decides_a_result_reruns_it() {
         &["--no-sandbox"],
     ];
     for change in changes {
-        desk.grade(&[]).expect(0, &[]);
+        desk.grade(&["--forget", "checker"]).expect(0, &[]);
         desk.grade(change).expect(0, &[]);
         assert_eq!(desk.tests_run_for("Ada"), ALL, "{change:?}");
     }

@@ -177,7 +177,8 @@ fn the_example_class_goes_from_its_download_to_its_gradebook() {
     assert!(filled.contains("Ben Birch,s102@example.org,Submitted for grading,18.33,20.00"));
     assert!(desk.read("out/grades.csv").contains("Dev Dogwood,104,91.67,91.67,word-chain,"));
 
-    desk.juror(&["report", "out"]).expect(0, &["gradebook.csv is from an earlier run"]);
+    desk.juror(&["report", "out"]).expect(0, &[]);
+    assert_eq!(desk.read("out/gradebook.csv"), filled);
     desk.write("out/gradebook.csv", "").juror(&["report", "out", "--gradebook", &worksheet]);
     assert_eq!(desk.read("out/gradebook.csv"), filled);
 }

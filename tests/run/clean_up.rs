@@ -75,3 +75,29 @@ fn juror_leaves_no_process_or_folder_however_it_is_ended() {
         }
     }
 }
+
+#[test]
+fn a_later_run_removes_what_a_killed_one_unpacked_and_spares_a_live_one() {
+    let desk = Desk::new();
+    let mut zip = zip::ZipWriter::new(fs::File::create(desk.path("tests.zip")).unwrap());
+    for name in ["1.in", "1.ans"] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+    }
+    zip.finish().unwrap();
+    let child = waiting_script(&desk, 6);
+    fs::create_dir(desk.path("temp")).unwrap();
+    let juror = |arguments: &[&str]| {
+        let mut command = desk.command(arguments);
+        command.env("TMPDIR", desk.path("temp")).stdout(Stdio::null()).spawn().unwrap()
+    };
+    let is_unpacked_after_a_run = || {
+        assert!(juror(&["cache"]).wait().unwrap().success());
+        let mut files = walkdir::WalkDir::new(desk.path("temp")).into_iter().flatten();
+        files.any(|file| file.file_name() == "1.ans")
+    };
+    let mut first = juror(&["run", "tests.zip", "a.sh", "-t", "30"]);
+    wait_until(|| is_running(&child));
+    assert!(is_unpacked_after_a_run());
+    first.kill().and_then(|()| first.wait()).unwrap();
+    assert!(!is_unpacked_after_a_run());
+}

@@ -1,5 +1,6 @@
 //! `juror grade`: a whole class, from its submissions to its reports.
 
+pub mod forgetting;
 mod grading;
 pub mod outputs;
 pub mod places;
@@ -8,20 +9,23 @@ mod slurm;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use clap::ArgMatches;
+use forgetting::{ForgetFlags, MarkFlags};
 use grading::Grading;
-use outputs::{OutputFlags, Outputs, shown};
+use outputs::{OutputFlags, Outputs};
 
 use super::exit::Status;
+use super::files::{Kind, shown};
 use super::flags::{MachineFlags, ProblemFlags};
 use crate::batch::class::Plan;
 use crate::batch::{self, Contents};
 use crate::build::Languages;
 use crate::format;
 use crate::model::units::count;
-use crate::model::{Error, MAX_SHARDS, Result, Shard};
+use crate::model::{Error, MAX_SHARDS, Problem, Result, Shard, Work};
 use crate::report::class::terminal;
 use crate::report::terminal::warning;
-use crate::roster::{self, Code, Deadline};
+use crate::roster::{self, Class, Code, Deadline};
 use crate::sandbox::Tier;
 
 /// Grade a class from a folder or a zip of submissions
@@ -51,6 +55,8 @@ pub struct Args {
     /// Mark later work as late, such as 2026-03-14 or "2026-03-14 18:00"
     #[arg(long, value_name = "TIME")]
     deadline: Option<Deadline>,
+    #[command(flatten)]
+    forget: ForgetFlags,
     /// Also run the tests that can no longer change a score
     #[arg(long)]
     all: bool,
@@ -81,9 +87,10 @@ struct ClusterFlags {
     sbatch: Vec<OsString>,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     let mut outputs = Outputs::new(&args.outputs)?;
-    args.out.iter().try_for_each(|out| places::check_out_is_apart(out, &args.submissions))?;
+    let given = forgetting::given(matches, args.machine.languages_file().as_deref());
+    outputs.mark_flags = MarkFlags::new(given, &args.forget);
     let mut found = format::load(&args.problems, &args.problem.options(false))?;
     places::check_tests_are_apart(&found.problems, &args.problems, &args.submissions)?;
     let mut builder = args.machine.builder(&found.problems)?;
@@ -105,6 +112,7 @@ pub fn run(args: &Args) -> Result<Status> {
         code: &|path| code(&builder.languages, path),
     };
     let class = roster::read(&args.submissions, &found.problems, &options)?;
+    args.check_outputs(&found.problems, &class)?;
     let plan = Plan::new(&builder, &found.problems, &class.students, &class.attention)?;
     let frame = plan.frame(&found.problems);
     outputs.gradebook_for(&frame)?;
@@ -127,6 +135,10 @@ pub fn run(args: &Args) -> Result<Status> {
     };
 
     let store = places::store_in(out)?;
+    outputs.mark_flags.notice(&store)?.inspect(|notice| outputs.screen.print(&warning(notice)));
+    args.shard()
+        .iter()
+        .try_for_each(|&it| store.save_shard_flags(it, &outputs.mark_flags.given))?;
     let secrets = [&args.problems, &args.submissions, out].map(PathBuf::clone);
     builder.sandbox.hide(secrets.into_iter().chain(class.temporary_folder().map(Path::to_owned)));
     builder.expects_many = true;
@@ -151,6 +163,26 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
+    fn check_outputs(&self, problems: &[Problem], class: &Class) -> Result<()> {
+        // The process that submitted the job array has checked them, and writes the reports.
+        let Some(out) = self.out.as_ref().filter(|_| self.cluster.slurm_task.is_none()) else {
+            return Ok(());
+        };
+        let work = class.students.iter().flat_map(|student| &student.work);
+        let hand_ins = work.filter_map(|work| match work {
+            Work::HandedIn(hand_in) => Some(&hand_in.source.path),
+            _ => None,
+        });
+        let mut files = self.machine.files(problems);
+        self.outputs.declare(out, &mut files);
+        files
+            .reads([&self.problems].into_iter().chain(&self.roster).chain(&self.overrides))
+            .reads_class(&self.submissions)
+            .reads(hand_ins)
+            .writes("--out", Kind::Folder, self.cluster.slurm.map(|_| out.join(slurm::LOGS_FOLDER)))
+            .check()
+    }
+
     fn shard(&self) -> Option<Shard> {
         let ClusterFlags { shard, slurm, slurm_task, .. } = self.cluster;
         shard.or(slurm_task.zip(slurm).map(|(number, count)| Shard { number, count }))

@@ -1,21 +1,25 @@
 //! How `grade`, `merge` and `report` end: the reports of a class are written and shown.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::cli::ci::CiFlags;
+use super::forgetting::MarkFlags;
+use crate::cli::ci::{self, CiFlags};
 use crate::cli::exit::Status;
-use crate::model::text::visible;
+pub use crate::cli::files::shown;
+use crate::cli::files::{Files, Kind, resolved};
 use crate::model::units::count;
 use crate::model::{
     Cell, Error, GradedClass, GradedStudent, HandIn, Points, Result, Source, Student, Verdict, Work,
 };
-use crate::report::ci::suites;
-use crate::report::class::changes::Marks;
+use crate::report::ci::{github, junit, suites};
+use crate::report::class::changes::{Marks, have_same_totals};
 use crate::report::class::{hosts, json, sheets, terminal};
+use crate::report::html;
 use crate::report::progress::Screen;
 use crate::report::terminal::warning;
-use crate::report::{file, html};
+use crate::report::writer::{Kept, ReportWriter};
 use crate::roster::Gradebook;
 use crate::sandbox::Interrupt;
 use crate::store::Store;
@@ -23,10 +27,13 @@ use crate::store::Store;
 type Writer = fn(&GradedClass, &mut dyn Write) -> io::Result<()>;
 
 const GRADEBOOK_FILE: &str = "gradebook.csv";
+const WORKBOOK_FILE: &str = "grades.xlsx";
+const RESULTS_FILE: &str = "results.json";
+const FEEDBACK_FOLDER: &str = "feedback";
 const REPORTS: [(&str, Writer); 4] = [
-    ("grades.xlsx", sheets::write_xlsx),
+    (WORKBOOK_FILE, sheets::write_xlsx),
     ("grades.csv", sheets::write_csv),
-    ("results.json", json::write),
+    (RESULTS_FILE, json::write),
     ("report.html", html::write),
 ];
 /// How many entries that hold no mark the terminal shows after grading.
@@ -51,9 +58,23 @@ pub struct OutputFlags {
     strict: bool,
 }
 
+impl OutputFlags {
+    /// Adds what these flags read and write, and all that the output folder gets.
+    pub fn declare(&self, out: &Path, files: &mut Files) {
+        let is_a_copy = |path: &&PathBuf| resolved(path) != resolved(&out.join(RESULTS_FILE));
+        files
+            .reads(&self.gradebook)
+            .writes("--out", Kind::Folder, [Store::folder_in(out), out.join(FEEDBACK_FOLDER)])
+            .writes("--out", Kind::File, file_names().map(|name| out.join(name)))
+            .writes("--json", Kind::Report, self.json.iter().filter(is_a_copy))
+            .writes("--junit", Kind::Report, &self.ci.junit);
+    }
+}
+
 pub struct Outputs<'a> {
     flags: &'a OutputFlags,
     pub gradebook: Option<Gradebook>,
+    pub mark_flags: MarkFlags,
     pub screen: Screen,
 }
 
@@ -62,7 +83,12 @@ impl<'a> Outputs<'a> {
         let column = flags.gradebook_column.as_deref();
         let gradebook = flags.gradebook.as_ref().map(|path| Gradebook::read(path, column));
         let screen = Screen::new(flags.ci.takes_stdout(&[&flags.json])?);
-        Ok(Self { flags, gradebook: gradebook.transpose()?, screen })
+        Ok(Self {
+            flags,
+            gradebook: gradebook.transpose()?,
+            mark_flags: MarkFlags::default(),
+            screen,
+        })
     }
 
     /// What to do while another juror holds `folder`.
@@ -91,73 +117,119 @@ impl<'a> Outputs<'a> {
 
     /// Writes the reports of a class that was just graded, stores it, and tells what changed.
     pub fn publish(&mut self, store: &Store, mut class: GradedClass) -> Result<Status> {
-        let before = store.class().map(|earlier| earlier.as_ref().map(Marks::of));
-        let own_attention = class.attention.len();
-        let names = self.write_files(store.out(), &mut class)?;
-        // The gradebook is not stored, so neither is what was wrong with it.
-        let of_gradebook = class.attention.split_off(own_attention);
-        // This comes last, so that a run which is cut short still has its changes to tell.
-        store.save_class(&class)?;
-        class.attention.extend(of_gradebook);
+        let before = store.class();
+        let earlier = before.as_ref().ok().and_then(Option::as_ref);
+        self.mark_flags.check(store, earlier, &class)?;
+        let writer = self.writer(store, earlier)?;
+        let are_totals_new = !earlier.is_some_and(|earlier| have_same_totals(earlier, &class));
         let changes = match before {
-            Ok(before) => before.map(|before| before.changes_to(&Marks::of(&class))),
+            Ok(before) => before.map(|before| Marks::of(&before).changes_to(&Marks::of(&class))),
             Err(_) => {
                 Some(warning("the last run's marks are unreadable, so changes are not listed"))
             }
         };
-        Ok(self.show(store.out(), &class, changes, &names))
+        let own_attention = class.attention.len();
+        let written = self.replace_files(writer, store.out(), &mut class, are_totals_new)?;
+        // The gradebook is not stored, so neither is what was wrong with it.
+        let of_gradebook = class.attention.split_off(own_attention);
+        // This comes last, so that a run which is cut short still has its changes to tell.
+        store.save_class(&class, &self.mark_flags.given)?;
+        class.attention.extend(of_gradebook);
+        Ok(self.show(&class, changes, &written))
     }
 
     pub fn rewrite(&mut self, store: &Store, mut class: GradedClass) -> Result<Status> {
-        let names = self.write_files(store.out(), &mut class)?;
-        Ok(self.show(store.out(), &class, None, &names))
+        let writer = self.writer(store, Some(&class))?;
+        let written = self.replace_files(writer, store.out(), &mut class, false)?;
+        Ok(self.show(&class, None, &written))
+    }
+
+    /// In a folder without checksums, a report is juror's own if the `stored` class gives it again.
+    fn writer(&mut self, store: &Store, stored: Option<&GradedClass>) -> Result<ReportWriter> {
+        self.screen.start_spinner("writing the reports");
+        let mut writer = ReportWriter::new(store)?;
+        if let Some(mut class) = stored.filter(|_| !writer.had_checksums).cloned() {
+            writer.is_dry = true;
+            // After a failure, more files are kept than need be.
+            let _ = self.write_files(&writer, store.out(), &mut class);
+            writer.is_dry = false;
+            let workbook = fs::read(store.out().join(WORKBOOK_FILE)).unwrap_or_default();
+            if sheets::is_xlsx_of(&class, &workbook) {
+                writer.record(&workbook)?;
+            }
+        }
+        Ok(writer)
+    }
+
+    /// Returns the lines that tell what was written, removed and kept.
+    fn replace_files(
+        &mut self,
+        writer: ReportWriter,
+        folder: &Path,
+        class: &mut GradedClass,
+        are_totals_new: bool,
+    ) -> Result<String> {
+        // Without checksums, nothing tells which run filled the gradebook.
+        let is_gradebook_stale = are_totals_new || !writer.had_checksums;
+        let mut text = String::new();
+        let gradebook = folder.join(GRADEBOOK_FILE);
+        if self.gradebook.is_none() && is_gradebook_stale && gradebook.is_file() {
+            writer.remove(&gradebook)?;
+            text += &format!(
+                "Removed {}, which is from an earlier run; --gradebook fills it again.\n",
+                shown(&gradebook)
+            );
+        }
+        let names = self.write_files(&writer, folder, class);
+        self.screen.end_bar();
+        let kept = writer.into_kept();
+        text.extend((!kept.is_empty()).then(|| kept_files(&kept)));
+        let names = names.inspect_err(|_| self.screen.print(&text))?;
+        if github::is_running() {
+            let is_stdout_taken = self.flags.ci.takes_stdout(&[&self.flags.json])?;
+            ci::annotate("grade", is_stdout_taken, &suites::of_class(class));
+        }
+        Ok(format!("{text}In {}: {}\n", shown(folder), names.join(", ")))
     }
 
     /// Adds what is wrong with the gradebook to the class. Returns what it wrote into `folder`.
-    fn write_files(&mut self, folder: &Path, class: &mut GradedClass) -> Result<Vec<String>> {
-        self.screen.start_spinner("writing the reports");
+    fn write_files(
+        &self,
+        writer: &ReportWriter,
+        folder: &Path,
+        class: &mut GradedClass,
+    ) -> Result<Vec<String>> {
         let mut names = Vec::new();
         if let Some((gradebook, maximum)) = self.gradebook_for(class)? {
             let students: Vec<_> = class.students.iter().map(as_handed_in).collect();
             let totals = class.students.iter().map(GradedStudent::total);
             let filled = gradebook.fill(&students.iter().zip(totals).collect::<Vec<_>>(), &maximum);
-            file::write(&folder.join(GRADEBOOK_FILE), |out| out.write_all(&filled.bytes))?;
+            writer.write(&folder.join(GRADEBOOK_FILE), |out| out.write_all(&filled.bytes))?;
             names.push(format!("{GRADEBOOK_FILE} ({} filled in)", count(filled.marks, "mark")));
             class.attention.extend(filled.attention);
         }
         for (name, write) in REPORTS {
-            file::write(&folder.join(name), |out| write(class, out))?;
+            writer.write(&folder.join(name), |out| write(class, out))?;
             names.push(name.into());
         }
-        html::feedback::write(class, &folder.join("feedback"))?;
-        names.push("feedback/".into());
+        html::feedback::write_with(writer, class, &folder.join(FEEDBACK_FOLDER))?;
+        names.push(format!("{FEEDBACK_FOLDER}/"));
         if let Some(path) = &self.flags.json {
-            file::write(path, |out| json::write(class, out))?;
+            writer.write(path, |out| json::write(class, out))?;
         }
-        self.screen.end_bar();
-        let is_stdout_taken = self.flags.ci.takes_stdout(&[&self.flags.json])?;
-        self.flags.ci.report("grade", is_stdout_taken, || suites::of_class(class))?;
+        if let Some(path) = &self.flags.ci.junit {
+            writer.write(path, |out| junit::write(&suites::of_class(class), out))?;
+        }
         Ok(names)
     }
 
-    fn show(
-        &mut self,
-        folder: &Path,
-        class: &GradedClass,
-        changes: Option<String>,
-        names: &[String],
-    ) -> Status {
+    fn show(&mut self, class: &GradedClass, changes: Option<String>, written: &str) -> Status {
         let mut text = terminal::table(class);
         text += &terminal::attention(class, MOST_NOTES);
         text += &terminal::judge_errors(class);
         text.extend(changes.map(|changes| format!("\n{changes}")));
         text += "\n";
         text.extend(hosts::differences(&class.hosts).iter().map(|difference| warning(difference)));
-        if self.gradebook.is_none() && folder.join(GRADEBOOK_FILE).exists() {
-            text += &warning(&format!(
-                "{GRADEBOOK_FILE} is from an earlier run; pass --gradebook to fill it again"
-            ));
-        }
         let open = class.students.iter().filter(|student| student.total().is_none()).count();
         text += &format!(
             "{} of {} graded{}.\n",
@@ -165,7 +237,7 @@ impl<'a> Outputs<'a> {
             count(class.students.len(), "student"),
             if open > 0 { format!("; no total yet for {open}") } else { String::new() }
         );
-        text += &format!("In {}: {}\n", shown(folder), names.join(", "));
+        text += written;
         self.screen.end_bar();
         self.screen.print(&text);
 
@@ -188,8 +260,13 @@ pub fn file_names() -> impl Iterator<Item = &'static str> {
     [GRADEBOOK_FILE].into_iter().chain(REPORTS.map(|(name, _)| name))
 }
 
-pub fn shown(path: &Path) -> String {
-    visible(path.as_os_str().as_encoded_bytes())
+fn kept_files(kept: &[Kept]) -> String {
+    let lines = kept.iter().map(|it| format!("\n  {} → {}", shown(&it.path), shown(&it.copy)));
+    warning(&format!(
+        "kept {} edited by hand, or not written by this juror; the reports lack such edits:{}",
+        count(kept.len(), "file"),
+        lines.collect::<String>()
+    ))
 }
 
 /// As the roster found the student, but for the files.

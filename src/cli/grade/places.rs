@@ -2,24 +2,10 @@
 
 use std::path::Path;
 
-use super::outputs::{file_names, shown};
+use super::outputs::file_names;
+use crate::cli::files::shown;
 use crate::model::{Error, Problem, Result};
 use crate::store::Store;
-
-/// The next run would take the reports for a student's work.
-pub fn check_out_is_apart(out: &Path, submissions: &Path) -> Result<()> {
-    let absolute = std::path::absolute(out).unwrap_or_else(|_| out.into());
-    let existing = absolute.ancestors().find_map(|folder| folder.canonicalize().ok());
-    match (existing, submissions.canonicalize()) {
-        (Some(existing), Ok(submissions)) if existing.starts_with(&submissions) => {
-            let out = shown(out);
-            Err(Error::Unusable(format!(
-                "--out {out} lies among the submissions; put it beside them"
-            )))
-        }
-        _ => Ok(()),
-    }
-}
 
 /// The store in `out`. A `grades.csv` that is there before it is the teacher's own.
 pub fn store_in(out: &Path) -> Result<Store> {

@@ -4,14 +4,16 @@ use std::env;
 use std::ffi::OsString;
 
 use super::grading::Grading;
-use super::outputs::shown;
 use crate::batch::class;
 use crate::batch::slurm::{self, Array, News};
 use crate::cli::exit::Status;
+use crate::cli::files::shown;
 use crate::model::units::count;
 use crate::model::{Error, Result, Shard};
 use crate::report::terminal::warning;
 use crate::store::Inputs;
+
+pub const LOGS_FOLDER: &str = "slurm-logs";
 
 pub fn run(mut grading: Grading, shards: u32, sbatch_options: &[OsString]) -> Result<Status> {
     let (out, interrupt) = (grading.store.out().to_owned(), &grading.builder.sandbox.interrupt);
@@ -29,7 +31,7 @@ pub fn run(mut grading: Grading, shards: u32, sbatch_options: &[OsString]) -> Re
         command: vec![juror.into(), "grade".into(), "--slurm-task".into()],
         arguments: env::args_os().skip(2).collect(),
         options: sbatch_options,
-        logs: out.join("slurm-logs"),
+        logs: out.join(LOGS_FOLDER),
     };
     let (screen, store) = (&mut grading.outputs.screen, &grading.store);
     screen.start_bar(grading.plan.count_tests(grading.problems), "submitting");

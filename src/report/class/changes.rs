@@ -1,9 +1,9 @@
 //! Whose marks a regrade changed, from what to what.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use crate::model::units::count;
-use crate::model::{Cell, GradedClass};
+use crate::model::{Cell, GradedClass, GradedStudent};
 use crate::report::style::{BOLD, paint};
 
 const ABSENT: &str = "not listed";
@@ -70,6 +70,39 @@ impl Marks {
         let title = format!("Marks changed for {}:", count(lines.len(), "student"));
         format!("{}\n{}", paint(BOLD, title), lines.concat())
     }
+}
+
+/// The students who had a mark, and whose mark, lateness or id is not the same `now`.
+pub fn undone(before: &GradedClass, now: &GradedClass) -> Vec<String> {
+    let current: HashSet<_> = marks_given(now).map(|(_, mark)| mark).collect();
+    let undone = marks_given(before).filter(|(_, mark)| !current.contains(mark));
+    let mut students: Vec<_> = undone.map(|(student, _)| student.label()).collect();
+    students.dedup();
+    students
+}
+
+/// Whether both classes would put the same into a gradebook.
+pub fn have_same_totals(one: &GradedClass, other: &GradedClass) -> bool {
+    let [first, second] = [one, other].map(|class| {
+        let totals = class.students.iter().map(|student| (&student.id, student.total()));
+        (class.max_total(), totals.collect::<Vec<_>>())
+    });
+    first == second
+}
+
+/// A student's id, a problem's name, the score, and whether the work was late.
+type MarkGiven<'a> = (&'a str, &'a str, String, bool);
+
+fn marks_given(class: &GradedClass) -> impl Iterator<Item = (&GradedStudent, MarkGiven<'_>)> {
+    class.students.iter().flat_map(|student| {
+        class.problems.iter().zip(&student.cells).filter_map(move |(problem, cell)| {
+            let is_late = cell.attempt().is_some_and(|attempt| attempt.late);
+            Some((
+                student,
+                (&student.id[..], &problem.name[..], cell.score()?.to_string(), is_late),
+            ))
+        })
+    })
 }
 
 /// For each value of the sign, the place of its row, unless there are several.

@@ -1,9 +1,10 @@
 //! The grade table for spreadsheets: `grades.csv` and `grades.xlsx`.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::io::{self, Cursor, Write};
 
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
+use zip::ZipArchive;
 
 use crate::model::{Cell, GradedClass, GradedStudent, Points};
 
@@ -49,6 +50,19 @@ pub fn write_xlsx(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
         workbook.save_to_buffer()
     };
     out.write_all(&build().map_err(io::Error::other)?)
+}
+
+/// Whether this is what [`write_xlsx`] gives for the class, at whatever time it was written.
+pub fn is_xlsx_of(class: &GradedClass, workbook: &[u8]) -> bool {
+    let parts = |workbook: &[u8]| {
+        let mut zip = ZipArchive::new(Cursor::new(workbook)).ok()?;
+        let dated = zip.index_for_name("docProps/core.xml")?;
+        let others = (0..zip.len()).filter(|&at| at != dated);
+        others.map(|at| Some(zip.by_index_raw(at).ok()?.crc32())).collect::<Option<Vec<_>>>()
+    };
+    let mut own = Vec::new();
+    write_xlsx(class, &mut own).is_ok()
+        && parts(&own).is_some_and(|own| Some(own) == parts(workbook))
 }
 
 fn grades(class: &GradedClass) -> Vec<Row> {

@@ -8,14 +8,14 @@ mod tests;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{panic, thread};
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::model::{Account, Error, GradedClass, GradedStudent, Result, Team};
-use crate::report::file;
+use crate::report::writer::ReportWriter;
 use crate::store::file::remove_drafts;
 
 const MOODLE_ZIP: &str = "moodle.zip";
@@ -25,7 +25,7 @@ const AT_ONCE: usize = 16;
 const SIGNATURE: &str = "<!doctype html>\n<!-- juror feedback -->";
 
 /// Writes the pages into `folder`, and takes out those of students who have left the class.
-pub fn write(class: &GradedClass, folder: &Path) -> Result<()> {
+pub fn write_with(writer: &ReportWriter, class: &GradedClass, folder: &Path) -> Result<()> {
     let failed = |cause| Error::cannot(format!("write feedback into {}", folder.display()), cause);
     fs::create_dir_all(folder).map_err(failed)?;
     remove_drafts(folder);
@@ -35,7 +35,8 @@ pub fn write(class: &GradedClass, folder: &Path) -> Result<()> {
     let has_teams = class.students.iter().any(|student| student.team.is_some());
     let mut teams = HashSet::new();
     for (students, names) in class.students.chunks(AT_ONCE).zip(names.chunks(AT_ONCE)) {
-        for (student, page) in students.iter().zip(write_pages(class, students, names, folder)?) {
+        let pages = write_pages(writer, class, students, names, folder)?;
+        for (student, page) in students.iter().zip(pages) {
             let (name, number, page) = match (&student.team, &student.account) {
                 (Some(Team { name, number: Some(number) }), _) if teams.insert(number) => {
                     let team = GradedStudent { name: name.clone(), ..student.clone() };
@@ -52,16 +53,23 @@ pub fn write(class: &GradedClass, folder: &Path) -> Result<()> {
     }
     let zip_path = folder.join(MOODLE_ZIP);
     match zip {
-        Some(zip) => file::write(&zip_path, |out| out.write_all(zip.finish()?.get_ref()))?,
+        Some(zip) => writer.write(&zip_path, |out| out.write_all(zip.finish()?.get_ref()))?,
         // Its numbers would be those of another assignment's participants.
-        None if zip_path.exists() => fs::remove_file(zip_path).map_err(failed)?,
+        None if zip_path.exists() => writer.remove(&zip_path)?,
         None => {}
     }
-    remove_other_pages(folder, &names).map_err(failed)
+    other_pages(folder, &names).map_err(failed)?.iter().try_for_each(|page| writer.remove(page))
+}
+
+#[cfg(test)]
+fn write(class: &GradedClass, folder: &Path) -> Result<()> {
+    let out = crate::store::TemporaryFolder::new()?;
+    write_with(&ReportWriter::new(&crate::store::Store::create(out.path())?)?, class, folder)
 }
 
 /// Returns the pages. One that has not changed is left alone, so its date tells when it last did.
 fn write_pages(
+    writer: &ReportWriter,
     class: &GradedClass,
     students: &[GradedStudent],
     names: &[String],
@@ -69,16 +77,18 @@ fn write_pages(
 ) -> Result<Vec<String>> {
     let pages = students.iter().map(|it| render(class, it)).collect::<Result<Vec<_>>>()?;
     thread::scope(|scope| {
-        let mut writers = Vec::new();
+        let mut threads = Vec::new();
         for (page, name) in pages.iter().zip(names) {
             let path = folder.join(name);
-            if !fs::read(&path).is_ok_and(|old| old == page.as_bytes()) {
-                let write = move || file::write(&path, |out| out.write_all(page.as_bytes()));
-                let writer = thread::Builder::new().spawn_scoped(scope, write);
-                writers.push(writer.map_err(|cause| Error::cannot("start a thread", cause))?);
+            if fs::read(&path).is_ok_and(|old| old == page.as_bytes()) {
+                writer.record(page.as_bytes())?;
+            } else {
+                let write = move || writer.write(&path, |out| out.write_all(page.as_bytes()));
+                let thread = thread::Builder::new().spawn_scoped(scope, write);
+                threads.push(thread.map_err(|cause| Error::cannot("start a thread", cause))?);
             }
         }
-        writers.into_iter().try_for_each(|it| it.join().unwrap_or_else(|p| panic::resume_unwind(p)))
+        threads.into_iter().try_for_each(|it| it.join().unwrap_or_else(|p| panic::resume_unwind(p)))
     })?;
     Ok(pages)
 }
@@ -92,17 +102,18 @@ fn add(zip: &mut ZipWriter<Cursor<Vec<u8>>>, name: &str, page: &str) -> io::Resu
     zip.write_all(page.as_bytes())
 }
 
-fn remove_other_pages(folder: &Path, current: &[String]) -> io::Result<()> {
+fn other_pages(folder: &Path, current: &[String]) -> io::Result<Vec<PathBuf>> {
     // Some file systems keep a replaced file's name in its old case.
     let current: HashSet<_> = current.iter().map(|name| names::folded(name)).collect();
+    let mut others = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let is_current = current.contains(&names::folded(&entry.file_name().to_string_lossy()));
         if !is_current && entry.file_type()?.is_file() && is_page(&entry.path()) {
-            fs::remove_file(entry.path())?;
+            others.push(entry.path());
         }
     }
-    Ok(())
+    Ok(others)
 }
 
 fn is_page(path: &Path) -> bool {

@@ -1,0 +1,103 @@
+//! Keeps a regrade that leaves out a flag from undoing the marks that the flag decided.
+
+use std::path::Path;
+
+use clap::ArgMatches;
+use clap::parser::ValueSource;
+
+use crate::model::text::{listed, visible};
+use crate::model::{Error, GradedClass, Result};
+use crate::report::class::changes;
+use crate::store::{Flags, Store};
+
+const LANGUAGES: &str = "languages";
+/// The flags of `grade` that decide marks.
+const MARK_FLAGS: [&str; 11] = [
+    "overrides",
+    "roster",
+    "gradebook",
+    "deadline",
+    LANGUAGES,
+    "time-limit",
+    "memory-limit",
+    "output-limit",
+    "compare",
+    "checker",
+    "one-problem",
+];
+
+#[derive(clap::Args)]
+pub struct ForgetFlags {
+    /// Let marks change although the last run had these flags and this one has not
+    #[arg(long, value_name = "FLAG", value_delimiter = ',', value_parser = MARK_FLAGS)]
+    forget: Vec<String>,
+}
+
+/// The flags of this run, to be held against those of the last.
+#[derive(Default)]
+pub struct MarkFlags {
+    pub given: Flags,
+    forgotten: Vec<String>,
+}
+
+/// Those of `grade`'s flags that decide marks. `languages` may be a file that no flag names.
+pub fn given(matches: &ArgMatches, languages: Option<&Path>) -> Flags {
+    let given = MARK_FLAGS.into_iter().filter_map(|name| {
+        let id = name.replace('-', "_");
+        matches.value_source(&id).filter(|source| *source != ValueSource::DefaultValue)?;
+        let is_switch = matches.try_get_one::<bool>(&id).is_ok();
+        let value = matches.get_raw(&id)?.next().filter(|_| !is_switch).unwrap_or_default();
+        Some((name.into(), value.display().to_string()))
+    });
+    given.chain(languages.map(|path| (LANGUAGES.into(), path.display().to_string()))).collect()
+}
+
+impl MarkFlags {
+    pub fn new(given: Flags, flags: &ForgetFlags) -> Self {
+        Self { given, forgotten: flags.forget.clone() }
+    }
+
+    /// What the user should know before the judging starts.
+    pub fn notice(&self, store: &Store) -> Result<Option<String>> {
+        Ok(self.omitted(store)?.map(|omitted| {
+            let words = words(&omitted);
+            format!("the last run had {words}; this one stops if it would change a mark")
+        }))
+    }
+
+    /// `before` is the last run's class, if it can be read.
+    pub fn check(
+        &self,
+        store: &Store,
+        before: Option<&GradedClass>,
+        now: &GradedClass,
+    ) -> Result<()> {
+        let Some(omitted) = self.omitted(store)? else { return Ok(()) };
+        let effect = match before.map(|before| changes::undone(before, now)) {
+            Some(students) if students.is_empty() => return Ok(()),
+            Some(students) => format!("would change what it gave {}", listed(&students)),
+            None => "may change its marks".into(),
+        };
+        let names: Vec<_> = omitted.keys().map(visible).collect();
+        Err(Error::Unusable(format!(
+            "the last run had {}, and this one {effect}; no report was changed\n\
+             Give `juror grade` the same again, or pass --forget {} to do without.",
+            words(&omitted),
+            names.join(",")
+        )))
+    }
+
+    fn omitted(&self, store: &Store) -> Result<Option<Flags>> {
+        let mut flags = store.flags()?;
+        flags.retain(|name, _| !self.given.contains_key(name) && !self.forgotten.contains(name));
+        Ok(Some(flags).filter(|flags| !flags.is_empty()))
+    }
+}
+
+fn words(flags: &Flags) -> String {
+    let words = flags.iter().map(|(name, value)| match &visible(value)[..] {
+        "" => format!("--{}", visible(name)),
+        value => format!("--{} {}", visible(name), shlex::try_quote(value).unwrap_or_default()),
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
