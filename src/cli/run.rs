@@ -31,7 +31,7 @@ Examples:
   juror run tests sum.cpp -t 500ms       a submission, built and run in the sandbox
   juror run tests -- python3 sum.py      your own command, not confined")]
 pub struct Args {
-    /// A folder of tests, a problem, a package of another judge, a zip, or a folder of these
+    /// A folder of tests, a problem, a package of another judge, an archive, or a folder of these
     tests: PathBuf,
     /// A source file, a folder of sources or an executable [default: the problem's reference]
     submission: Option<PathBuf>,

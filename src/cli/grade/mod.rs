@@ -28,7 +28,7 @@ use crate::report::terminal::warning;
 use crate::roster::{self, Class, Code, Deadline};
 use crate::sandbox::Tier;
 
-/// Grade a class from a folder or a zip of submissions
+/// Grade a class from a folder or an archive of submissions
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -36,7 +36,7 @@ Examples:
   juror grade problems download.zip --out grades    grade; run it again to regrade or carry on
   juror grade problems class --out grades --slurm 8 -- --cpus-per-task=4 --time=30")]
 pub struct Args {
-    /// A folder of tests, a problem, a package of another judge, a zip, or a folder of these
+    /// A folder of tests, a problem, a package of another judge, an archive, or a folder of these
     problems: PathBuf,
     /// A folder or a file for each student, or the zip from Moodle or Canvas
     submissions: PathBuf,
