@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use super::Workshop;
+use crate::build::Builder;
 use crate::judge::Bench;
 use crate::model::{Error, Result};
 
@@ -13,7 +14,11 @@ pub struct Crew<'a> {
 
 impl<'a> Crew<'a> {
     pub fn new(shop: Workshop<'a>) -> Self {
-        Self { benches: (0..shop.jobs.max(1)).map(|_| Bench::new(&shop.builder.sandbox)).collect() }
+        Self::of(shop.builder, shop.jobs)
+    }
+
+    pub fn of(builder: &'a Builder, jobs: usize) -> Self {
+        Self { benches: (0..jobs.max(1)).map(|_| Bench::new(&builder.sandbox)).collect() }
     }
 
     /// A result for each item, in their order; or the first error.

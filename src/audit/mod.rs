@@ -3,8 +3,10 @@
 pub mod answers;
 mod chore;
 mod crew;
+mod doubts;
 pub mod generate;
 mod naming;
+mod probe;
 mod programs;
 mod rewrite;
 pub mod stress;
@@ -13,6 +15,7 @@ mod tidy;
 pub mod verify;
 
 pub use chore::{Chore, Fate};
+pub use doubts::check_before_marking;
 pub use programs::{Validators, assume_word_chain};
 pub use rewrite::Rewriter;
 pub use tidy::mend;

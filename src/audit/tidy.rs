@@ -8,6 +8,7 @@ use super::crew::Crew;
 use super::programs::{Validators, read_test_file};
 use super::rewrite::links_last;
 use super::{Rewriter, Workshop};
+use crate::compare::is_binary;
 use crate::model::{Comparison, Error, LineEnds, Problem, Result, Test};
 
 const MARKS: [&[u8]; 3] = [b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"];
@@ -90,13 +91,12 @@ fn text_files(problem: &Problem) -> Vec<(&Test, &Path)> {
 
 fn inspect(file: &Path, blanks: Blanks) -> Result<Option<Untidy<'_>>> {
     let raw = fs::read(file).map_err(|cause| Error::unreadable(file, cause))?;
+    if is_binary(&raw) {
+        return Ok(None);
+    }
     let has_mark = MARKS.iter().any(|mark| raw.starts_with(mark));
     let decoded = has_mark.then(|| read_test_file(file, LineEnds::Normalised)).transpose()?;
     let text = decoded.as_ref().unwrap_or(&raw);
-    // Text has no such control bytes.
-    if text.iter().any(|byte| matches!(byte, 0..=8 | 14..=25)) {
-        return Ok(None);
-    }
     let lines = || text.split(|&byte| byte == b'\n');
     let has_blanks = |line: &[u8]| matches!(line, [.., b' ' | b'\t'] | [.., b' ' | b'\t', b'\r']);
     let has_crs = match blanks {

@@ -97,6 +97,8 @@ impl Contents {
             validators: _,
             generator: _,
             warnings: _,
+            doubts: _,
+            languages_to_add: _,
             recipes: _,
             tool_tests: _,
             blank_test: _,

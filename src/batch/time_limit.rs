@@ -7,11 +7,20 @@ use super::{Contents, Entry, Options, Reuse, judge_with};
 use crate::build::{Builder, Purpose};
 use crate::model::text::visible;
 use crate::model::units::show_time;
-use crate::model::{Error, Problem, Result, Submission, SubmissionResult, Verdict};
+use crate::model::{Error, Problem, Result, Solution, Submission, SubmissionResult, Verdict};
 use crate::sandbox;
 use crate::store::{Key, Store};
 
 const LIMIT_FILE: &str = "time-limit";
+
+/// A limit that was just derived.
+struct Derived {
+    limit: Duration,
+    /// How it came about.
+    origin: String,
+    /// The names of the solutions that did not count.
+    left_out: Vec<String>,
+}
 
 /// Times the solutions that set the limit, and gives it to every test. Returns how it came about.
 pub fn derive_time_limit(
@@ -22,25 +31,24 @@ pub fn derive_time_limit(
     if problem.derived_time_limit.is_none() {
         return Ok(None);
     }
-    let timing = Contents::read(builder, slice::from_ref(problem))?.of_timing(problem);
-    let key = Key::of(&(LIMIT_FILE, timing, sandbox::processor()));
+    let contents = Contents::read(builder, slice::from_ref(problem))?;
+    let key = Key::of(&(LIMIT_FILE, key_of(&contents, problem, &[]), sandbox::processor()));
     let kept =
         builder.cache.get(key).and_then(|folder| fs::read_to_string(folder.join(LIMIT_FILE)).ok());
     if let Some(limit) = kept.and_then(|nanos| nanos.parse().ok()).map(Duration::from_nanos) {
-        problem.tests.iter_mut().for_each(|test| test.limits.time = limit);
-        problem.derived_time_limit = None;
+        set(problem, limit);
         return Ok(Some(
             "time limit derived in an earlier run (--no-cache derives it again)".into(),
         ));
     }
-    let warnings = problem.warnings.len();
-    let origin = derive(builder, problem, jobs, None)?;
-    // A solution that was left out may count once its language is installed.
-    if problem.warnings.len() == warnings {
-        let nanos = problem.tests[0].limits.time.as_nanos().to_string();
+    let Some(derived) = derive(builder, problem, jobs, None)? else { return Ok(None) };
+    // A solution that was left out may count once its language or library is installed.
+    if derived.left_out.is_empty() {
+        let nanos = derived.limit.as_nanos().to_string();
         builder.cache.put(key, |folder| fs::write(folder.join(LIMIT_FILE), nanos))?;
     }
-    Ok(origin)
+    set(problem, derived.limit);
+    Ok(Some(derived.origin))
 }
 
 /// Like [`derive_time_limit`], from stored times where there are any, so that a regrade and all
@@ -52,71 +60,112 @@ pub fn derive_stored_time_limit(
     reuse: Reuse,
     store: &Store,
 ) -> Result<Option<String>> {
-    let Some(origin) = derive(builder, problem, jobs, Some(reuse))? else { return Ok(None) };
-    let proposed = problem.tests[0].limits.time;
-    let agreed = store.agree_on_time_limit(reuse.contents.of_timing(problem), proposed)?;
-    problem.tests.iter_mut().for_each(|test| test.limits.time = agreed);
-    Ok(Some(if agreed == proposed {
-        origin
+    let Some(derived) = derive(builder, problem, jobs, Some(reuse))? else { return Ok(None) };
+    let key = key_of(reuse.contents, problem, &derived.left_out);
+    let agreed = store.agree_on_time_limit(key, derived.limit)?;
+    set(problem, agreed);
+    Ok(Some(if agreed == derived.limit {
+        derived.origin
     } else {
         "time limit derived in an earlier run".into()
     }))
 }
 
+/// A kept limit holds only while the same solutions count towards it.
+fn key_of(contents: &Contents, problem: &Problem, left_out: &[String]) -> Key {
+    Key::of(&(contents.of_timing(problem), left_out))
+}
+
+fn set(problem: &mut Problem, limit: Duration) {
+    problem.tests.iter_mut().for_each(|test| test.limits.time = limit);
+    problem.derived_time_limit = None;
+}
+
+/// Each solution that does not count becomes a doubt, since the limit may be too low without it.
 fn derive(
     builder: &Builder,
     problem: &mut Problem,
     jobs: usize,
     reuse: Option<Reuse>,
-) -> Result<Option<String>> {
+) -> Result<Option<Derived>> {
     let Some(rule) = problem.derived_time_limit else { return Ok(None) };
-    let mut unusable = Vec::new();
-    let mut solutions: Vec<_> =
-        problem.solutions.iter().filter(|solution| solution.sets_time_limit).collect();
-    solutions.retain(|solution| {
-        let usable = builder.check_usable(&Submission::Source(solution.source.clone()), problem);
-        usable.map_err(|error| unusable.push((*solution, error.to_string()))).is_ok()
-    });
-    let entries = solutions.iter().map(|solution| Entry {
+    let solutions: Vec<_> = problem.solutions.iter().filter(|it| it.sets_time_limit).collect();
+    let mut times = slowest_times(builder, problem, &solutions, jobs, reuse)?;
+    if reuse.is_some() {
+        // A stored failure may be the machine's, and mended by now.
+        for (time, solution) in times.iter_mut().zip(&solutions).filter(|(time, _)| time.is_err()) {
+            *time = slowest_times(builder, problem, &[solution], jobs, None)?.remove(0);
+        }
+    }
+    let (mut timed, mut left_out, mut reasons) = (Vec::new(), Vec::new(), Vec::new());
+    for (solution, time) in solutions.iter().zip(times) {
+        let name = visible(&solution.name);
+        match time {
+            Ok(time) => timed.push((time, name, solution.is_right())),
+            Err(why) => {
+                reasons.push(format!("{name} does not count towards the time limit: {why}"));
+                left_out.push(name);
+            }
+        }
+    }
+    // A wrong solution may be fast only because it is wrong.
+    let lacks_right_one =
+        solutions.iter().any(|it| it.is_right()) && !timed.iter().any(|(.., is_right)| *is_right);
+    let Some((slowest, name, _)) = timed.into_iter().max().filter(|_| !lacks_right_one) else {
+        return Err(Error::Judge(format!(
+            "{} stores no time limit and no accepted solution could be timed; mend one, or pass \
+             --time-limit\n{}",
+            visible(&problem.name),
+            reasons.join("\n")
+        )));
+    };
+    reasons.into_iter().for_each(|text| problem.doubt(text));
+    let origin = format!("time limit derived from {name}, which takes {}", show_time(slowest));
+    Ok(Some(Derived { limit: rule.limit(slowest), origin, left_out }))
+}
+
+/// For each solution, the most time that it takes on a test, or why its times say nothing.
+fn slowest_times(
+    builder: &Builder,
+    problem: &Problem,
+    solutions: &[&Solution],
+    jobs: usize,
+    reuse: Option<Reuse>,
+) -> Result<Vec<Result<Duration, String>>> {
+    let submission = |solution: &Solution| Submission::Source(solution.source.clone());
+    let checked: Vec<_> =
+        solutions.iter().map(|it| (*it, builder.check_usable(&submission(it), problem))).collect();
+    let entries = checked.iter().filter(|(_, usable)| usable.is_ok()).map(|(solution, _)| Entry {
         problem,
-        submission: Submission::Source(solution.source.clone()),
+        submission: submission(solution),
         purpose: Purpose::Solution,
     });
     let options = Options { jobs, runs_all: true, ..Options::default() };
-    let results =
-        judge_with(builder, &entries.collect::<Vec<_>>(), &options, reuse, &mut |_, _| {})?;
-
-    let (timed, untimed): (Vec<_>, Vec<_>) =
-        solutions.iter().zip(&results).partition(|(_, result)| obstacle(result).is_none());
-    let untimed =
-        untimed.iter().map(|(solution, result)| (**solution, obstacle(result).unwrap_or_default()));
-    let untimed = untimed.chain(unusable).map(|(solution, reason)| {
-        format!("{} does not count towards the time limit: {reason}", visible(&solution.name))
+    let entries: Vec<_> = entries.collect();
+    let mut results = judge_with(builder, &entries, &options, reuse, &mut |_, _| {})?.into_iter();
+    let times = checked.into_iter().map(|(solution, usable)| {
+        usable.map_err(|error| first_line(&error.to_string()))?;
+        slowest_time(problem, solution, &results.next().expect("one for each entry"))
     });
-    let warnings: Vec<_> = untimed.collect();
-    let times = timed.iter().flat_map(|(solution, result)| {
-        result.tests.iter().map(|test| (test.usage.cpu, &solution.name))
-    });
-    let Some((slowest, name)) = times.max() else {
-        let (name, reasons) = (visible(&problem.name), warnings.join("\n"));
-        return Err(Error::Judge(format!(
-            "{name} stores no time limit and no solution could be timed; pass --time-limit\n{reasons}"
-        )));
-    };
-    let origin =
-        format!("time limit derived from {}, which takes {}", visible(name), show_time(slowest));
-    problem.tests.iter_mut().for_each(|test| test.limits.time = rule.limit(slowest));
-    problem.warnings.extend(warnings);
-    problem.derived_time_limit = None;
-    Ok(Some(origin))
+    Ok(times.collect())
 }
 
-/// Why its times say nothing.
-fn obstacle(result: &SubmissionResult) -> Option<String> {
-    let unfinished = result
-        .tests
-        .iter()
-        .find(|test| matches!(test.verdict, Verdict::TimeLimit | Verdict::JudgeError));
-    let message = if result.tests.is_empty() { &result.message } else { &unfinished?.message };
-    Some(message.lines().next().unwrap_or_default().into())
+fn slowest_time(
+    problem: &Problem,
+    solution: &Solution,
+    result: &SubmissionResult,
+) -> Result<Duration, String> {
+    for (test, run) in problem.tests.iter().zip(&result.tests) {
+        let mut expected = solution.expectations.iter().filter(|it| it.concerns(&test.name));
+        let is_unfinished = matches!(run.verdict, Verdict::TimeLimit | Verdict::JudgeError);
+        if is_unfinished || !expected.all(|it| it.permits(run.verdict)) {
+            let (name, said) = (visible(&test.name), first_line(&run.message));
+            return Err(format!("it gets {} on {name} ({said})", run.verdict));
+        }
+    }
+    result.tests.iter().map(|run| run.usage.cpu).max().ok_or_else(|| first_line(&result.message))
+}
+
+fn first_line(text: &str) -> String {
+    visible(text.lines().next().unwrap_or_default())
 }

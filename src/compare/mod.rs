@@ -22,7 +22,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use excerpt::Excerpt;
-pub use test_file::open_test_file;
+pub use test_file::{is_binary, open_test_file};
 use window::{Open, Pair, Window};
 
 use crate::model::{Comparison, LineEnds, Mismatch};

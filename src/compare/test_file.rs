@@ -1,20 +1,50 @@
 //! A test file as programs, checkers and the comparison see it.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memchr;
 
 use crate::model::LineEnds;
+use crate::model::units::KIB;
 
 /// Small, so that a tiny file is cheap. Large reads pass it by.
 const BUFFER: usize = 1024;
 
-/// Opens an input or an answer.
+/// How much of a file tells whether it is binary.
+const TELLING_SIZE: u64 = 256 * KIB;
+
+/// Opens an input or an answer. A binary one is never converted.
 pub fn open_test_file(path: &Path, line_ends: LineEnds) -> io::Result<impl Read + Send + use<>> {
-    as_seen(File::open(path)?, line_ends)
+    let (mut file, mut start) = (File::open(path)?, Vec::with_capacity(BUFFER));
+    if line_ends != LineEnds::Untouched {
+        file.by_ref().take(TELLING_SIZE).read_to_end(&mut start)?;
+    }
+    let line_ends = if is_binary(&start) { LineEnds::Untouched } else { line_ends };
+    as_seen(Cursor::new(start).chain(file), line_ends)
+}
+
+/// Whether a file that starts so has control bytes that text does not have.
+pub fn is_binary(start: &[u8]) -> bool {
+    let is_control = |byte: u8| matches!(byte, 0..=8 | 14..=25);
+    let unit = match start {
+        [0xFF, 0xFE, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] => u16::from_be_bytes,
+        // Without an early exit, the compiler tests many bytes at once.
+        _ => return start.iter().fold(false, |found, &byte| found | is_control(byte)),
+    };
+    // Text in UTF-16 is full of such bytes, and binary data may start as that does.
+    let (pairs, odd_byte) = start[2..].as_chunks();
+    let units = || pairs.iter().map(|&pair| unit(pair));
+    // The end of `start` may cut a character in two.
+    let is_cut = units().next_back().is_some_and(|last| (0xD800..0xDC00).contains(&last));
+    let text = char::decode_utf16(units().take(pairs.len() - usize::from(is_cut)));
+    let Ok(text) = text.collect::<Result<String, _>>() else { return true };
+    !odd_byte.is_empty()
+        || text.bytes().any(is_control)
+        || !(text.bytes().any(|byte| byte.is_ascii()) || text.chars().all(char::is_alphabetic))
 }
 
 pub(super) fn as_seen<'a>(

@@ -22,7 +22,7 @@ pub fn read(folder: &Folder, overrides: &Overrides) -> Result<Problem> {
     refuse_misnamed_settings(folder)?;
     let mut problem = problem(pairing::pair(folder, |_| true)?);
     if overrides.checker.is_none() && overrides.comparison.is_none() {
-        problem.warnings.extend(unused_programs(folder));
+        doubt_unused_programs(folder, &mut problem);
     }
     let unread = UNREAD_SETTINGS.iter().filter_map(|(name, judge)| {
         let path = wording::path(&folder.file(name)?);
@@ -31,7 +31,7 @@ pub fn read(folder: &Folder, overrides: &Overrides) -> Result<Problem> {
              put them into a problem.toml"
         ))
     });
-    problem.warnings.extend(unread);
+    unread.for_each(|text| problem.doubt(text));
     Ok(problem)
 }
 
@@ -42,17 +42,19 @@ pub fn problem(Paired { mut tests, stray_answers }: Paired) -> Problem {
     Problem { format: "bare folder", tests, stray_answers, ..Problem::default() }
 }
 
-/// A warning for each file that looks like a checker or an interactor.
-pub fn unused_programs(folder: &Folder) -> impl Iterator<Item = String> {
+/// Without its checker or interactor, a problem would fail right programs.
+pub fn doubt_unused_programs(folder: &Folder, problem: &mut Problem) {
     let is_judging = |name: &&Path| {
         let stem = name.file_stem().unwrap_or_default();
         JUDGING_PROGRAMS.iter().any(|known| stem.eq_ignore_ascii_case(known))
             && name.extension().and_then(|it| languages::named(it.to_str()?)).is_some()
     };
-    folder.files.iter().map(Path::new).filter(is_judging).map(|name| {
+    for name in folder.files.iter().map(Path::new).filter(is_judging) {
         let path = wording::path(&folder.path.join(name));
-        format!("{path} is not used; to judge with it, name it in problem.toml or with --checker")
-    })
+        problem.doubt(format!(
+            "{path} is not used; to judge with it, name it in problem.toml or with --checker"
+        ));
+    }
 }
 
 /// Notepad and TextEdit add an extension, which the file manager then hides.

@@ -2,14 +2,13 @@
 
 use std::fs::File;
 
-use super::{Overrides, fault, file_starts, programs, wording};
+use super::{Overrides, fault, programs, wording};
 use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{
     Checker, CheckerStyle, Comparison, Error, LineEnds, Points, Problem, Result, Test,
-    TestlibScales, Total,
+    TestlibScales,
 };
-use crate::score;
 
 pub fn apply(overrides: &Overrides, problem: &mut Problem) -> Result<()> {
     for test in problem.tests.iter_mut().chain([&mut problem.blank_test]) {
@@ -43,32 +42,7 @@ pub fn apply(overrides: &Overrides, problem: &mut Problem) -> Result<()> {
     Ok(())
 }
 
-/// What is amiss and stops nothing. `verify` says more about each.
-pub fn doubts(problem: &Problem) -> Vec<String> {
-    let mut doubts = file_starts::warnings(problem);
-    if let (Some(Total::Stated(total)), Some(sum)) =
-        (&problem.total, score::highest(&problem.scoring))
-        && sum != *total
-    {
-        doubts.push(format!("the groups have {sum} points in all, and not {total}"));
-    }
-    if !problem.stray_answers.is_empty() {
-        let strays = &problem.stray_answers;
-        let files = wording::list(strays, |path| wording::path(path));
-        doubts.push(format!("no input for {}:{files}", count(strays.len(), "answer")));
-    }
-    let unanswered = unanswered(problem);
-    let is_checked = !problem.checkers.is_empty() && problem.interactor.is_none();
-    // A checker that needs no answers has none at all.
-    if is_checked && (1..problem.tests.len()).contains(&unanswered.len()) {
-        let files = wording::list(&unanswered, |test| wording::path(&test.input));
-        let inputs = count(unanswered.len(), "input");
-        doubts.push(format!("no answer for {inputs}, so the checker gets an empty one:{files}"));
-    }
-    doubts
-}
-
-fn unanswered(problem: &Problem) -> Vec<&Test> {
+pub fn unanswered(problem: &Problem) -> Vec<&Test> {
     problem.tests.iter().filter(|test| test.answer.is_none()).collect()
 }
 

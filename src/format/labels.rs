@@ -59,11 +59,7 @@ pub fn language(solution: &Solution) -> Option<&'static str> {
 
 /// The accepted solution that is most likely to build and to be fast.
 pub fn reference(solutions: &[Solution]) -> Option<Submission> {
-    let accepted = solutions.iter().filter(|solution| {
-        solution.expectations.iter().any(|it| {
-            it.tests.is_none() && matches!(it.permitted[..], [Accepted] | [Accepted, PartlyCorrect])
-        })
-    });
+    let accepted = solutions.iter().filter(|solution| solution.is_right());
     let rank = |solution: &&Solution| {
         let language = language(solution);
         languages::ids().position(|id| Some(id) == language).unwrap_or(usize::MAX)

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::folder::{Folder, has_extension, read_settings};
 use super::listed::{self, Listed, named_file};
-use super::{fault, pairing, programs};
+use super::{fault, programs, samples};
 use crate::model::units::{parse_size, parse_time};
 use crate::model::{
     Addition, Attachment, Checker, CheckerStyle, Comparison, Error, Group, Limits, Points, Problem,
@@ -160,9 +160,10 @@ impl Reader<'_> {
         let first = tests.tests.len();
         for (input, answer) in inputs.into_iter().zip(&subtask.output_files) {
             // The first folder is the task's own.
-            let name = listed::name_of(input.split_once(['/', '\\']).map_or(input, |it| it.1));
+            let (folder, below) = input.split_once(['/', '\\']).unwrap_or(("", input));
+            let name = listed::name_of(below);
             tests.push(Test {
-                visible: pairing::is_sample(&name),
+                visible: samples::is_sample(&name) && !samples::is_secret_folder(folder),
                 name,
                 input: named_file(self.data, self.file, input)?,
                 answer: Some(listed::named_answer(self.data, self.file, answer)?),

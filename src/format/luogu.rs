@@ -80,9 +80,7 @@ fn scoring(problem: &mut Problem, subtasks: &[u64]) -> Scoring {
     let by_worst = by_worst.filter(|_| is_divided);
     if is_divided && members.len() < subtasks.len() {
         let rule = if by_worst.is_some() { "its worst test" } else { "the sum of its tests" };
-        problem
-            .warnings
-            .push(format!("config.yml cannot say how a subtask is scored; juror takes {rule}"));
+        problem.doubt(format!("config.yml cannot say how a subtask is scored; juror takes {rule}"));
     }
     by_worst.unwrap_or_else(|| under(Combine::Sum))
 }

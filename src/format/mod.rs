@@ -3,9 +3,11 @@
 mod bare;
 mod detect;
 mod dmoj;
+mod doubts;
 mod file_starts;
 mod finish;
 mod folder;
+mod handed_out;
 mod hydro;
 mod icpc;
 mod labels;
@@ -18,6 +20,7 @@ mod pairing;
 mod polygon;
 mod programs;
 mod roles;
+mod samples;
 mod scratch;
 mod survey;
 #[cfg(test)]
@@ -31,6 +34,7 @@ use std::time::Duration;
 use globset::{Glob, GlobBuilder};
 
 use crate::model::{Comparison, Error, Points, Problem, Result};
+pub use doubts::unlisted_inputs;
 use scratch::Scratch;
 
 const MOST_PASSES: u32 = 100;
@@ -81,9 +85,10 @@ impl Found {
 /// Errors and warnings are safe to print, and may have several lines.
 pub fn load(path: &Path, options: &Options) -> Result<Found> {
     let mut found = load_unfinished(path, options)?;
-    for problem in &mut found.problems {
-        let doubts = finish::doubts(problem);
-        problem.warnings.extend(doubts.iter().map(|text| found.scratch.shown(text)));
+    for at in 0..found.problems.len() {
+        for text in doubts::of(&found.problems[at], &found.problems) {
+            found.problems[at].doubt(found.scratch.shown(&text));
+        }
     }
     let faults = found.problems.iter().filter_map(|problem| finish::check_ready(problem).err());
     match wording::joined(faults) {
@@ -98,8 +103,10 @@ pub fn load_unfinished(path: &Path, options: &Options) -> Result<Found> {
     let problems = survey::problems_at(path, options, &mut scratch).and_then(|mut problems| {
         for problem in &mut problems {
             finish::apply(&options.overrides, problem)?;
-            problem.warnings.iter_mut().for_each(|text| *text = scratch.shown(text));
+            let texts = problem.warnings.iter_mut().chain(&mut problem.doubts);
+            texts.for_each(|text| *text = scratch.shown(text));
         }
+        handed_out::check(&problems)?;
         Ok(problems)
     });
     let problems = problems.map_err(|error| scratch.reword(error))?;

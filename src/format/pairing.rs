@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::folder::Folder;
 use super::roles::{self, Reading, Role, Sign};
-use super::{fault, wording};
+use super::{fault, samples, wording};
 use crate::model::text::visible;
 use crate::model::{Result, Test};
 
@@ -56,19 +56,20 @@ pub fn pair(top: &Folder, enter: impl Fn(&Folder) -> bool) -> Result<Paired> {
         gather(single.into_iter(), |it| roles::shared_part(&it.place.prefix, &it.reading));
     matched.extend(more);
 
-    // Beside `01` and `01.a`, a lone `02` is an input too.
-    let guesses = matched.iter().map(|rivals| rivals.inputs[0]).filter(|it| it.is_guess());
+    // Beside `01` and `01.a`, a lone `02` is an input too, and a lone `03.a` an answer.
+    let guesses = matched.iter().flat_map(|rivals| [rivals.inputs[0], rivals.answers[0]]);
+    let guesses = guesses.filter(|it| it.is_guess());
     let shapes: HashSet<_> = guesses.map(Candidate::shape).collect();
     let mut paired = Paired::default();
     for candidate in single {
+        if candidate.is_guess() && !shapes.contains(&candidate.shape()) {
+            continue;
+        }
         match candidate.reading.role {
-            Role::Input if !candidate.is_guess() || shapes.contains(&candidate.shape()) => {
-                paired.tests.push(candidate.test(None));
-            }
+            Role::Input => paired.tests.push(candidate.test(None)),
             // That is a compiler's output, and no answer.
-            Role::Answer if candidate.is_guess() || candidate.file_name() == "a.out" => {}
+            Role::Answer if candidate.file_name() == "a.out" => {}
             Role::Answer => paired.stray_answers.push(candidate.path()),
-            Role::Input => {}
         }
     }
     let mut doubts = Vec::new();
@@ -120,14 +121,6 @@ pub fn by_name(a: &str, b: &str) -> std::cmp::Ordering {
     order.unwrap_or_else(|| a.len().cmp(&b.len()))
 }
 
-/// Whether a test's name or folder starts with `sample` or `example`.
-pub fn is_sample(name: &str) -> bool {
-    let starts_with = |part: &str, word: &str| {
-        part.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
-    };
-    name.split('/').any(|part| starts_with(part, "sample") || starts_with(part, "example"))
-}
-
 /// A name as text. Bytes that are not UTF-8 are spelled out, so that different names stay so.
 pub fn text(name: &OsStr) -> Cow<'_, str> {
     name.to_str().map_or_else(|| visible(name.as_encoded_bytes()).into(), Cow::from)
@@ -158,10 +151,12 @@ fn gather<'a, K: Hash + Eq>(
     (matched, single.into_iter().flat_map(|it| it.inputs.into_iter().chain(it.answers)).collect())
 }
 
-fn is_same_file(a: &Path, b: &Path) -> bool {
+/// Whether both files can be read, and hold the same bytes.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    let size = |path: &Path| path.metadata().map(|file| file.len()).ok();
     let hash =
         |path| Some(blake3::Hasher::new().update_reader(File::open(path).ok()?).ok()?.finalize());
-    hash(a).is_some_and(|first| hash(b) == Some(first))
+    size(a) == size(b) && hash(a).is_some_and(|first| hash(b) == Some(first))
 }
 
 impl Rivals<'_> {
@@ -218,7 +213,7 @@ impl Candidate<'_> {
         let own = if number.is_empty() { stem } else { self.file_name() };
         let name = [&self.place.prefix, own].concat();
         Test {
-            visible: is_sample(&name),
+            visible: samples::is_sample(&name),
             name,
             input: self.path(),
             answer: answer.map(Self::path),

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use super::detect::{Format, SETTINGS_FILES};
 use super::folder::{Folder, has_extension};
 use super::pairing::{self, text};
-use super::{Options, Scratch, bare, fault, native, roles, wording};
+use super::{Options, Scratch, bare, fault, native, roles, samples, wording};
 use crate::model::{Error, Problem, Result};
 
 /// How many zips may lie one inside the other.
@@ -26,6 +26,7 @@ struct Survey<'a> {
     problems: Vec<(PathBuf, Problem)>,
     errors: Vec<Error>,
     warnings: Vec<String>,
+    doubts: Vec<String>,
     zips_open: usize,
 }
 
@@ -36,8 +37,8 @@ pub fn problems_at(path: &Path, options: &Options, scratch: &mut Scratch) -> Res
     let goes_up = path.components().any(|part| part == Component::ParentDir);
     let named = if goes_up { path.canonicalize() } else { std::path::absolute(path) };
     let named = named.map_err(unreadable)?;
-    let (problems, errors, warnings) = Default::default();
-    let mut survey = Survey { options, scratch, problems, errors, warnings, zips_open: 0 };
+    let (problems, errors, warnings, doubts) = Default::default();
+    let mut survey = Survey { options, scratch, problems, errors, warnings, doubts, zips_open: 0 };
     let is_settings = SETTINGS_FILES.iter().any(|name| named.ends_with(name));
     match named.parent() {
         _ if is_folder => survey.top(&Folder::read(path)?, &named)?,
@@ -72,8 +73,14 @@ impl Survey<'_> {
             self.each_inside(folder, named);
         }
         if self.problems.is_empty() && self.errors.is_empty() {
-            self.warnings.extend(settings_above(named));
             self.problem(folder, named)?;
+            let unused_settings = settings_above(named);
+            // Settings that go unread may hide a test that is named like a sample.
+            if holds_problems || unused_settings.is_some() || is_secret_part(named) {
+                let tests = self.problems.iter_mut().flat_map(|(_, problem)| &mut problem.tests);
+                tests.for_each(|test| test.visible = false);
+            }
+            self.doubts.extend(unused_settings);
         }
         Ok(())
     }
@@ -82,7 +89,7 @@ impl Survey<'_> {
         self.errors.extend(folder.check().err());
         if pairing::holds_tests(folder) {
             let path = wording::path(&folder.path);
-            self.warnings.push(format!("the tests directly in {path} belong to no problem"));
+            self.doubts.push(format!("the tests directly in {path} belong to no problem"));
         }
         // In a project, only these two hold problems.
         let is_project = ["problems", "testdata"].iter().all(|name| folder.folder(name).is_some());
@@ -123,7 +130,10 @@ impl Survey<'_> {
             self.each_inside(folder, named);
             Ok(())
         } else {
-            let problem = bare::read(folder, &self.options.overrides)?;
+            let mut problem = bare::read(folder, &self.options.overrides)?;
+            if samples::is_secret_folder(&text(folder.name())) {
+                problem.tests.iter_mut().for_each(|test| test.visible = false);
+            }
             if !(problem.tests.is_empty() && problem.stray_answers.is_empty()) {
                 self.add(problem, folder, named);
             }
@@ -205,7 +215,10 @@ impl Survey<'_> {
             problem.name = text(below.unwrap_or(path).as_os_str()).trim_end_matches('/').into();
         }
         let mut problems: Vec<_> = self.problems.into_iter().map(|(_, problem)| problem).collect();
-        problems.iter_mut().take(1).for_each(|first| first.warnings.append(&mut self.warnings));
+        if let Some(first) = problems.first_mut() {
+            first.warnings.append(&mut self.warnings);
+            self.doubts.into_iter().for_each(|text| first.doubt(text));
+        }
         // The problems of one contest file keep its order.
         if problems.windows(2).any(|pair| pair[0].folders != pair[1].folders) {
             problems.sort_by(|a, b| pairing::by_name(&a.name, &b.name));
@@ -267,11 +280,17 @@ fn is_part(name: &str) -> bool {
         || (words.peek().is_some() && words.all(|word| PARTS.contains(&word)))
 }
 
+/// Whether the path is that of a problem's hidden tests, and not of a whole problem.
+fn is_secret_part(path: &Path) -> bool {
+    let name = text(path.file_name().unwrap_or_default());
+    is_part(&name) && samples::is_secret_folder(&name)
+}
+
 fn is_zip(name: impl AsRef<Path>) -> bool {
     has_extension(name, &["zip", "kpp"])
 }
 
-/// A warning if a bare folder seems to be only a part of a problem that has settings.
+/// A doubt if a bare folder seems to be only a part of a problem that has settings.
 fn settings_above(named: &Path) -> Option<String> {
     let mut files = (named.ancestors().skip(1).take(3))
         .flat_map(|folder| SETTINGS_FILES[..3].iter().map(|name| folder.join(name)));

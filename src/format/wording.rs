@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::model::Error;
-use crate::model::text::visible;
+use crate::model::text::{listed, visible};
 
 const MOST_LISTED: usize = 10;
 const LONGEST_LINE: usize = 1000;
@@ -25,6 +25,11 @@ pub fn list<T>(items: &[T], show: impl Fn(&T) -> String) -> String {
     let lines = items.iter().take(MOST_LISTED).map(|item| format!("\n  {}", show(item)));
     let more = items.len().saturating_sub(MOST_LISTED);
     lines.chain((more > 0).then(|| format!("\n  and {more} more"))).collect()
+}
+
+/// The first few paths, on one line.
+pub fn paths(all: impl IntoIterator<Item = impl AsRef<Path>>) -> String {
+    listed(&all.into_iter().map(|one| path(one.as_ref())).collect::<Vec<_>>())
 }
 
 /// A line without its middle, if it quotes too much.

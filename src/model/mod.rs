@@ -2,6 +2,7 @@
 
 mod checker;
 mod comparison;
+pub mod disclosure;
 mod error;
 mod graded;
 mod limits;

@@ -1,6 +1,6 @@
 //! A problem, whichever format it came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use super::{
@@ -19,7 +19,7 @@ pub struct Problem {
     pub folders: Vec<PathBuf>,
     /// In the order in which they are judged and reported.
     pub tests: Vec<Test>,
-    /// Answers for which there is no input. `warnings` names them too.
+    /// Answers for which there is no input.
     pub stray_answers: Vec<PathBuf>,
     /// By input: the answer that the settings name, where there is no such file.
     pub missing_answers: BTreeMap<PathBuf, PathBuf>,
@@ -55,6 +55,8 @@ pub struct Problem {
     pub code_limit: Option<u64>,
     /// The ids of the languages that a submission may use; `None` is any.
     pub languages: Option<Vec<String>>,
+    /// The ids that the settings name and juror does not have built in, so the user must add them.
+    pub languages_to_add: Vec<String>,
     /// By language id: what each test's time limit is multiplied by.
     pub time_factors: BTreeMap<String, f64>,
     /// By language id: what each test's memory limit is multiplied by.
@@ -77,6 +79,8 @@ pub struct Problem {
     pub settings_file: Option<PathBuf>,
     /// Things that the user should know, which stop nothing.
     pub warnings: Vec<String>,
+    /// Those of the warnings that may make marks wrong. Each is one line.
+    pub doubts: Vec<String>,
 }
 
 /// One input, and what decides whether an output for it is right.
@@ -142,6 +146,23 @@ impl Test {
 }
 
 impl Problem {
+    /// Warns of something that may make marks wrong.
+    pub fn doubt(&mut self, text: impl Into<String>) {
+        let text = text.into();
+        self.warnings.push(text.clone());
+        self.doubts.push(text);
+    }
+
+    /// The hidden tests that the groups leave out, so that failing them costs nothing.
+    pub fn ungrouped_tests(&self) -> Vec<&Test> {
+        let groups = &self.scoring.groups;
+        let grouped: HashSet<_> = groups.iter().flat_map(Group::tests).collect();
+        let loose = self.tests.iter().enumerate().filter(|(index, test)| {
+            !(groups.is_empty() || grouped.contains(index) || test.visible || test.unscored)
+        });
+        loose.map(|(_, test)| test).collect()
+    }
+
     /// Leaves out the other tests. The score is then out of what the remaining ones are worth.
     pub fn retain_tests(&mut self, keep: impl Fn(&Test) -> bool) {
         if self.scoring.groups.is_empty() {

@@ -19,6 +19,12 @@ pub struct Solution {
     pub sets_time_limit: bool,
 }
 
+impl Solution {
+    pub fn is_right(&self) -> bool {
+        self.expectations.iter().any(Expectation::forbids_failure)
+    }
+}
+
 /// What a solution's results must look like.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Expectation {
@@ -33,6 +39,23 @@ pub struct Expectation {
     pub group: Option<String>,
     /// Text that the checker's message holds on one of these tests.
     pub message: Option<String>,
+}
+
+impl Expectation {
+    /// Whether the test of this name is among those concerned.
+    pub fn concerns(&self, test: &str) -> bool {
+        self.tests.as_ref().is_none_or(|names| names.iter().any(|name| name == test))
+    }
+
+    pub fn permits(&self, verdict: Verdict) -> bool {
+        self.permitted.is_empty() || self.permitted.contains(&verdict)
+    }
+
+    /// Whether no test at all may fail the solution.
+    pub fn forbids_failure(&self) -> bool {
+        let is_fine = |it: &Verdict| matches!(it, Verdict::Accepted | Verdict::PartlyCorrect);
+        self.tests.is_none() && !self.permitted.is_empty() && self.permitted.iter().all(is_fine)
+    }
 }
 
 /// The rule for a time limit that a package does not store.

@@ -1,4 +1,4 @@
-//! Students who are graded one after another learn nothing of each other.
+//! Students who are graded one after another learn nothing of each other, or of hidden tests.
 
 use crate::common::Desk;
 
@@ -34,4 +34,20 @@ fn a_runner_that_replaces_another_shows_only_its_own_student() {
     };
     assert_eq!(with_full_marks(&["-j1"]), STUDENTS);
     assert_eq!(with_full_marks(&["-j1", "--no-sandbox"]), 0);
+}
+
+#[test]
+fn neither_feedback_nor_gradescope_names_or_quotes_a_hidden_test() {
+    let desk = Desk::new();
+    desk.test("example_huge", "777001 1\n", "777002\n").test("shown", "1 2\n", "3\n");
+    let groups = "groups = [{ name = 'example_huge', visible = false },
+        { name = 'shown', visible = true, depends_on = ['example_huge'] }]";
+    desk.write("tests/problem.toml", groups)
+        .c("class/Ada/sum.c", r#"int a; scanf("%d", &a); printf("%d\n", a);"#);
+    desk.grade(&[]).expect(0, &[]);
+    desk.juror(&["run", "tests", "class/Ada", "--gradescope", "scope.json"]).expect(1, &[]);
+    for told in [desk.read("out/feedback/Ada.html"), desk.read("scope.json")] {
+        assert!(told.contains("Test 1 (hidden)") && told.contains("shown"), "{told}");
+        assert!(!told.contains("77700") && !told.contains("example_huge"), "{told}");
+    }
 }

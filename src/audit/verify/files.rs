@@ -1,6 +1,6 @@
 //! What can be told from the test files and settings, without running anything.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::Level::{Advice, Error, Warning};
@@ -12,8 +12,8 @@ use crate::audit::tidy;
 use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{Problem, Result, Test, Total};
-use crate::score;
 use crate::store::Key;
+use crate::{format, score};
 
 /// What a file holds, as programs see it.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,17 +77,7 @@ fn unpaired(subject: &Subject) -> Vec<Finding> {
 /// Inputs that lie among the tests of a package that lists its own.
 fn unlisted(subject: &Subject) -> Vec<Finding> {
     let problem = subject.whole;
-    let is_input = |path: &Path| {
-        path.extension().is_some_and(|it| it == "in")
-            && path.file_name().is_some_and(|it| !it.as_encoded_bytes().starts_with(b"."))
-    };
-    let inputs: HashSet<_> = problem.tests.iter().map(|test| &*test.input).collect();
-    let folders = inputs.iter().filter(|it| is_input(it)).filter_map(|it| it.parent());
-    let folders: BTreeSet<_> = folders.collect();
-    let files = folders.into_iter().flat_map(Path::read_dir).flatten().flatten();
-    let files = files.map(|entry| entry.path());
-    let left_out: BTreeSet<_> =
-        files.filter(|it| is_input(it) && !inputs.contains(&**it) && it.is_file()).collect();
+    let left_out = format::unlisted_inputs(problem, std::slice::from_ref(problem));
     let fix = format!("list it in {}, or remove it", subject.shown(subject.settings()));
     let finding =
         |file| subject.finding(Warning, file, "is not among the tests, so it never runs", &fix);
@@ -150,17 +140,11 @@ fn groups_of_tests(problem: &Problem) -> Vec<Vec<usize>> {
 }
 
 fn ungrouped(subject: &Subject) -> Vec<Finding> {
-    let problem = subject.whole;
-    let tests = problem.tests.iter().zip(groups_of_tests(problem));
-    let loose = tests.filter(|(test, groups)| {
-        groups.is_empty() && !test.visible && !problem.scoring.groups.is_empty()
-    });
     let fix = format!("add it to a group in {}", subject.shown(subject.settings()));
-    loose
-        .map(|(test, _)| {
-            subject.finding(Warning, &test.input, "is in no group, so it earns nothing", &fix)
-        })
-        .collect()
+    let finding = |test: &Test| {
+        subject.finding(Warning, &test.input, "is in no group, so it earns nothing", &fix)
+    };
+    subject.whole.ungrouped_tests().into_iter().map(finding).collect()
 }
 
 fn points(subject: &Subject) -> Vec<Finding> {

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Level::{self, Advice, Error, Warning};
 use super::{Check, Finding, Subject, Topic};
 use crate::audit::crew::Crew;
+use crate::audit::probe::with_first_number;
 use crate::audit::programs::{Generator, Validators, read_test_file};
 use crate::audit::tidy;
 use crate::model::units::count;
@@ -135,14 +136,6 @@ fn try_damaged(
     let summary =
         format!("rejects {} of {} kinds of damaged input", tried.len() - missed.len(), tried.len());
     Ok(Check::new(Topic::Validator, summary, findings))
-}
-
-/// `None` unless the text starts with a number.
-pub fn with_first_number(text: &[u8], replacement: &str) -> Option<Vec<u8>> {
-    let text = text.trim_ascii_start();
-    let first = text.split(u8::is_ascii_whitespace).next()?;
-    str::from_utf8(first).ok()?.parse::<i64>().ok()?;
-    Some([replacement.as_bytes(), &text[first.len()..]].concat())
 }
 
 pub fn regenerate(subject: &Subject) -> Result<Vec<Check>> {

@@ -137,13 +137,10 @@ struct Promise<'a> {
 impl Promise<'_> {
     fn broken(&self, expected: &Expectation) -> Option<Finding> {
         let all = self.subject.ready.tests.iter().zip(&self.run.result.tests).enumerate();
-        let is_concerned =
-            |test: &Test| expected.tests.as_ref().is_none_or(|it| it.contains(&test.name));
-        let concerned: Vec<_> = all.filter(|(_, (test, _))| is_concerned(test)).collect();
+        let concerned: Vec<_> =
+            all.filter(|(_, (test, _))| expected.concerns(&test.name)).collect();
         let results = || concerned.iter().map(|(_, (_, result))| result);
-        let mut forbidden = concerned.iter().filter(|(_, (_, result))| {
-            !expected.permitted.is_empty() && !expected.permitted.contains(&result.verdict)
-        });
+        let mut forbidden = concerned.iter().filter(|(_, (_, it))| !expected.permits(it.verdict));
         if let Some(&(index, (test, result))) = forbidden.next() {
             return Some(self.forbidden(index, test, result, forbidden.count()));
         }

@@ -81,12 +81,7 @@ impl Contestant {
 
     /// Whether no test may fail it.
     pub fn is_right(&self) -> bool {
-        let is_fine =
-            |verdict: &Verdict| matches!(verdict, Verdict::Accepted | Verdict::PartlyCorrect);
-        self.is_reference
-            || self.expectations.iter().any(|it| {
-                it.tests.is_none() && !it.permitted.is_empty() && it.permitted.iter().all(is_fine)
-            })
+        self.is_reference || self.expectations.iter().any(Expectation::forbids_failure)
     }
 
     /// Whether some test must fail it.

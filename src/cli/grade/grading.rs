@@ -4,13 +4,14 @@ use std::env;
 use std::time::{Duration, Instant};
 
 use super::outputs::{Outputs, shown};
+use crate::audit;
 use crate::batch::class::{self, Plan};
 use crate::batch::{self, Contents, Reuse};
 use crate::build::Builder;
 use crate::cli::exit::Status;
 use crate::model::text::visible;
 use crate::model::units::{count, show_time};
-use crate::model::{GradedClass, Problem, Result, Shard, Verdict};
+use crate::model::{Attention, GradedClass, Problem, Result, Shard, Verdict};
 use crate::report::class::terminal;
 use crate::report::terminal::warning;
 use crate::sandbox;
@@ -34,6 +35,7 @@ pub struct Grading<'a> {
 
 impl Grading<'_> {
     pub fn whole(mut self) -> Result<Status> {
+        self.check_problems()?;
         self.hold_alone()?;
         self.store.discard_shards(|_| true)?;
         if self.starts_afresh {
@@ -51,6 +53,7 @@ impl Grading<'_> {
     }
 
     pub fn shard(mut self, shard: Shard) -> Result<Status> {
+        self.check_problems()?;
         let out = self.store.out().to_owned();
         let interrupt = Some(&self.builder.sandbox.interrupt);
         self.store.start_shard(shard, &mut self.outputs.waiting(&out, interrupt))?;
@@ -80,6 +83,13 @@ impl Grading<'_> {
             "Shard {shard} is stored in {out}. `juror merge` joins the shards.\n{errors}"
         ));
         Ok(if has_failed { Status::JudgeFailed } else { Status::Passed })
+    }
+
+    /// This comes first, so that a refusal leaves the stored results as they are.
+    pub fn check_problems(&mut self) -> Result<()> {
+        self.outputs.screen.start_spinner("trying the checkers");
+        let (builder, jobs) = (self.builder, self.options.jobs);
+        self.problems.iter_mut().try_for_each(|it| audit::check_before_marking(builder, it, jobs))
     }
 
     pub fn hold_alone(&mut self) -> Result<()> {
@@ -112,6 +122,7 @@ impl Grading<'_> {
             problem.warnings.iter().for_each(|text| screen.print(&warning(text)));
         }
         let mut frame = plan.frame(problems);
+        frame.attention.extend(doubts(problems));
         for (problem, note) in frame.problems.iter().zip(notes) {
             screen.print(&terminal::problem(problem, note.as_deref()));
         }
@@ -142,6 +153,14 @@ impl Grading<'_> {
         frame.hosts = plan.hosts(builder, journal);
         Ok((frame, attempts))
     }
+}
+
+/// An entry for each thing that may make the marks on these problems wrong.
+pub fn doubts(problems: &[Problem]) -> impl Iterator<Item = Attention> {
+    problems.iter().flat_map(|problem| {
+        let reasons = problem.doubts.iter().map(|it| format!("{}: {it}", visible(&problem.name)));
+        reasons.map(|reason| Attention { holds_mark: true, ..Attention::note(None, reason) })
+    })
 }
 
 fn has_judge_error(attempts: &[Placed]) -> bool {

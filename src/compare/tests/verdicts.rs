@@ -91,6 +91,33 @@ fn no_encoding_is_guessed_and_no_byte_replaced() {
 }
 
 #[test]
+fn a_binary_file_is_never_converted() {
+    let saved = tempfile::NamedTempFile::new().unwrap();
+    let bright_image = [&b"P5\r\n"[..], &[0xF0; 100_000], b"\x01"].concat();
+    for bytes in [
+        &b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR"[..],
+        b"\x01\r\n",
+        b"\xEF\xBB\xBF\0\r\n",
+        b"\xFF\xFE\x01\0\r\n",
+        b"\xFF\xFE\0\x01\r\n",
+        b"\xFE\xFF\xDC\x40\0a",
+        b"\xFF\xFEa\0b",
+        &bright_image,
+    ] {
+        fs::write(&saved, bytes).unwrap();
+        for line_ends in [LineEnds::Normalised, LineEnds::Universal] {
+            let mut seen = Vec::new();
+            open_test_file(saved.path(), line_ends).unwrap().read_to_end(&mut seen).unwrap();
+            assert_eq!(seen, bytes);
+        }
+    }
+    for text in ["你好", "\x1B[1mbold\x0C😀\n"] {
+        let saved = utf16(&format!("\u{feff}{text}"), u16::to_le_bytes);
+        assert!(files_match(Exact, &saved, LineEnds::Normalised, text.as_bytes()));
+    }
+}
+
+#[test]
 fn float_allows_an_error_except_between_integers() {
     let huge = "9".repeat(400);
     assert_rule(

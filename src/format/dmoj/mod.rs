@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::folder::Folder;
 use super::listed::{self, Listed, named_file};
 use super::yaml::Table;
-use super::{Overrides, Scratch, pairing, wording};
+use super::{Overrides, Scratch, pairing, samples, wording};
 use crate::model::units::MIB;
 use crate::model::{
     Checker, Combine, Group, Limits, LineEnds, Member, Passes, Points, Problem, Result, Scoring,
@@ -147,7 +147,7 @@ impl Reader<'_> {
         let points = case.points("points")?.unwrap_or(1.into());
         let output = case.size("output_limit_length", "B")?.or(Some(24 * MIB));
         let test = Test {
-            visible: pairing::is_sample(&name),
+            visible: samples::is_sample(&name),
             name,
             input: self.file(&case, input, named_file)?,
             answer: Some(self.file(&case, answer, listed::named_answer)?),
@@ -205,9 +205,7 @@ fn discover(archive: Option<&Folder>, yaml: &mut Table, problem: &mut Problem) -
             }
             [.., (_, case)] => (None, case),
             [] => {
-                problem
-                    .warnings
-                    .push(format!("{input} is not judged: DMOJ finds only numbered tests"));
+                problem.doubt(format!("{input} is not judged: DMOJ finds only numbered tests"));
                 continue;
             }
         };

@@ -14,7 +14,7 @@ use crate::model::{
     TestlibScales, Validator,
 };
 
-const HARMLESS: [&str; 6] = ["detail", "score", "subType", "target", "num_processes", "manager"];
+const HARMLESS: [&str; 5] = ["score", "subType", "target", "num_processes", "manager"];
 const TESTLIB: CheckerStyle = CheckerStyle::Testlib(TestlibScales {
     points: Scale::FractionOrPercent,
     partially_correct: Scale::FractionOrPercent,
@@ -91,7 +91,11 @@ pub fn read(folder: &Folder, mut yaml: Table, scratch: &mut Scratch) -> Result<P
     problem.additions = user_files.into_iter().map(programs::addition).collect();
 
     subtasks::read(folder, &mut yaml, &mut problem, scratch)?;
-    problem.tests.iter_mut().for_each(|test| test.comparison = comparison);
+    let shows_details = yaml.take("detail").is_none_or(|it| it == true || it == "full");
+    for test in &mut problem.tests {
+        test.comparison = comparison;
+        test.visible &= shows_details;
+    }
     yaml.finish(&HARMLESS, &mut problem.warnings)?;
     Ok(problem)
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::format::folder::Folder;
 use crate::format::listed::{self, Listed, named_file};
 use crate::format::yaml::Table;
-use crate::format::{Scratch, pairing, wording};
+use crate::format::{Scratch, pairing, samples, wording};
 use crate::model::units::MIB;
 use crate::model::{Combine, Group, Limits, Member, Points, Problem, Result, Test, Total};
 
@@ -103,7 +103,7 @@ fn listed_subtasks(
                 let (input, answer) =
                     (file(&input, named_file)?, Some(file(&output, listed::named_answer)?));
                 let test = Test {
-                    visible: pairing::is_sample(&name),
+                    visible: samples::is_sample(&name),
                     name,
                     input,
                     answer,
@@ -158,9 +158,7 @@ fn discover(folder: &Folder, listed: Vec<Subtask>, problem: &mut Problem) -> Res
             }
             _ => {
                 let path = wording::path(&test.input);
-                problem
-                    .warnings
-                    .push(format!("{path} is not judged: Hydro finds only numbered tests"));
+                problem.doubt(format!("{path} is not judged: Hydro finds only numbered tests"));
                 continue;
             }
         };

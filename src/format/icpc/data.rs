@@ -141,9 +141,15 @@ impl Reader<'_> {
                 }
                 if !NOT_FOR_JUDGING.iter().any(|start| stem.starts_with(start)) {
                     let path = wording::path(&folder.path.join(&*stem));
-                    self.problem
-                        .warnings
-                        .push(format!("{path} is not judged: only sample and secret are"));
+                    let text = format!("{path} is not judged: only sample and secret are");
+                    // Generators keep folders of bare inputs here, which are not meant as tests.
+                    let has_answers =
+                        |it: &Folder| it.files.iter().any(|it| has_extension(it, &["ans"]));
+                    if entry.map_or(has_answers(folder), |inner| inner.tree().any(has_answers)) {
+                        self.problem.doubt(text);
+                    } else {
+                        self.problem.warnings.push(text);
+                    }
                 }
                 continue;
             }

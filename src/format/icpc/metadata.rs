@@ -78,7 +78,7 @@ impl Metadata {
         metadata.grading = yaml.table("grading")?;
         for grading in [&mut metadata.grading, &mut yaml.table("scoring")?] {
             if grading.text("objective")?.as_deref() == Some("min") {
-                problem.warnings.push("in this problem a lower score is better".into());
+                problem.doubt("in this problem a lower score is better");
             }
         }
         let stored_time = metadata.read_domjudge(folder, problem)?;

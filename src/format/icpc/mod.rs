@@ -43,8 +43,7 @@ pub fn read(folder: &Folder, scratch: &mut Scratch) -> Result<Problem> {
     }
 
     if data.folders().all(|node| node.name != "secret") {
-        let warning = "data/secret has no tests; if they are generated, make them first";
-        problem.warnings.push(warning.into());
+        problem.doubt("data/secret has no tests; if they are generated, make them first");
     }
 
     let has_legacy_scoring = metadata.is_legacy || data.uses_legacy_scoring();
@@ -66,7 +65,7 @@ pub fn read(folder: &Folder, scratch: &mut Scratch) -> Result<Problem> {
     }
 
     if validators.is_empty() {
-        problem.warnings.extend(programs::unused_validators(folder));
+        programs::unused_validators(folder).into_iter().for_each(|text| problem.doubt(text));
         let parse = if metadata.is_legacy { Comparison::icpc_legacy } else { Comparison::icpc };
         for ToolTest { test, .. } in &mut problem.tool_tests {
             test.comparison = parse(&test.checker_args).or(parse(&[])).unwrap_or_default();

@@ -52,6 +52,7 @@ pub fn apply(document: &Document, settings: &Settings, problem: &mut Problem) ->
 
     let members = members(document, &drafts, &problem.tests)?;
     set_limits(document, &drafts, &members, &mut problem.tests)?;
+    set_visibility(&drafts, &members, &mut problem.tests);
     problem.tests.iter_mut().for_each(|test| test.points = Some(Points::default()));
     let mut earlier = HashMap::new();
     let mut groups = Vec::new();
@@ -78,10 +79,21 @@ pub fn apply(document: &Document, settings: &Settings, problem: &mut Problem) ->
             if let Member::Test { index, worth } = member {
                 let test = &mut problem.tests[*index];
                 test.points = test.points.take().max(worth.clone());
-                test.visible |= draft.settings.visible;
             }
         }
         groups.push(group.named(&draft.name));
+    }
+    for (at, draft) in drafts.iter().enumerate() {
+        if share.is_zero()
+            && draft.settings.points.is_none()
+            && groups[at].tests().any(|index| !problem.tests[index].visible)
+            && !groups.iter().any(|group| group.needs.contains(&at))
+        {
+            problem.doubt(format!(
+                "no points are left for the group `{}`; give it some, or `points = 0`",
+                visible(&draft.name)
+            ));
+        }
     }
     problem.scoring = Scoring::sum_of(groups);
     Ok(())
@@ -139,6 +151,14 @@ fn members(document: &Document, drafts: &[Draft], tests: &[Test]) -> Result<Vec<
             Err(document.mistake(at.clone(), format!("no test matches `{pattern}`"), help))
         }
         _ => Ok(members),
+    }
+}
+
+/// What a group says beats a test's name, and `false` beats another group's `true`.
+fn set_visibility(drafts: &[Draft], members: &[Vec<usize>], tests: &mut [Test]) {
+    for said in [true, false] {
+        let groups = drafts.iter().zip(members).filter(|(it, _)| it.settings.visible == Some(said));
+        groups.flat_map(|(_, members)| members).for_each(|&index| tests[index].visible = said);
     }
 }
 

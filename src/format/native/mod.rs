@@ -4,7 +4,7 @@ mod groups;
 mod recipes;
 mod settings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::folder::Folder;
@@ -61,7 +61,7 @@ pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> 
     read_judges(&document, &settings, overrides, &mut problem)?;
     read_programs(&document, &settings, home, &mut problem)?;
     if problem.checkers.is_empty() && problem.interactor.is_none() && settings.compare.is_none() {
-        problem.warnings.extend(bare::unused_programs(home));
+        bare::doubt_unused_programs(home, &mut problem);
     }
     Ok(problem)
 }
@@ -75,6 +75,7 @@ fn read_languages(settings: &Settings, problem: &mut Problem) {
             let advice = suggest(name, languages::ids()).map(|it| format!("; {it}"));
             let warning = format!("problem.toml names `{name}`, which is no built-in language");
             problem.warnings.push(warning + &advice.unwrap_or_default());
+            problem.languages_to_add.push(name.clone());
         }
         id.unwrap_or(name).to_owned()
     };
@@ -160,6 +161,9 @@ fn read_programs(
             file,
         }));
     }
+    // Data such as a list of words in `answers.txt` is no answer that has lost its input.
+    let included: HashSet<_> = problem.additions.iter().map(|it| &it.file.path).collect();
+    problem.stray_answers.retain(|answer| !included.contains(answer));
     if let Some(solutions) = home.folder("solutions") {
         problem.solutions = labels::solutions(solutions);
         let unknown = solutions.folders.iter().map(|folder| &folder.path).filter(|path| {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::settings::{Document, Settings};
 use crate::format::folder::Folder;
-use crate::format::pairing;
+use crate::format::{pairing, samples};
 use crate::model::{Recipe, Result, Test};
 
 const TEST_FOLDER: &str = "tests";
@@ -39,7 +39,7 @@ pub fn read(
             Some(test) => test.input.clone(),
             None => {
                 let input: PathBuf = testdata.unwrap_or(home).path.join(format!("{below}.in"));
-                let visible = pairing::is_sample(&below);
+                let visible = samples::is_sample(&below);
                 tests.push(Test { name: below, input: input.clone(), visible, ..Test::default() });
                 input
             }

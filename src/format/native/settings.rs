@@ -53,7 +53,7 @@ pub struct GroupSettings {
     pub points: Option<Parsed<Points>>,
     pub scoring: Rule,
     pub depends_on: Vec<Text>,
-    pub visible: bool,
+    pub visible: Option<bool>,
     pub time_limit: Option<Parsed<Duration>>,
     pub memory_limit: Option<Parsed<Size>>,
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::folder::Folder;
 use super::labels::{self, AC, RTE, TLE, WA, expect};
 use super::listed::{self, named_file};
-use super::{fault, programs};
+use super::{doubts, fault, programs};
 use crate::model::text::visible;
 use crate::model::{
     Addition, Checker, CheckerStyle, Combine, Group, Member, Points, Problem, Result, Scale,
@@ -49,6 +49,7 @@ pub fn read(folder: &Folder, file: &Path) -> Result<Problem> {
         if is_worthless && testset.groups.group.is_empty() && !judging.points_are_percent {
             leave_points_to_checker(&mut problem);
         }
+        doubt_ungrouped(testset, &mut problem);
         let points = if judging.points_are_percent { Scale::OutOf(100) } else { Scale::Absolute };
         TestlibScales { points, partially_correct: Scale::Unknown }
     } else {
@@ -84,6 +85,18 @@ fn leave_points_to_checker(problem: &mut Problem) {
     let members = (0..problem.tests.len()).map(|index| Member::Test { index, worth: None });
     let group = Group { may_be_negative: true, ..Group::new(Combine::Sum, members.collect()) };
     problem.scoring = Scoring::of(vec![group]);
+}
+
+/// Where other tests have groups, a hidden one with neither a group nor points was forgotten.
+fn doubt_ungrouped(testset: &xml::Testset, problem: &mut Problem) {
+    let has_group = |listed: &xml::Test| listed.group.as_ref().is_some_and(|it| !it.is_empty());
+    let forgotten = problem.tests.iter().zip(&testset.tests.test).filter(|(test, listed)| {
+        !has_group(listed) && !test.visible && test.points.as_ref().is_some_and(Points::is_zero)
+    });
+    let forgotten: Vec<_> = forgotten.map(|(test, _)| test).collect();
+    if !forgotten.is_empty() && testset.tests.test.iter().any(has_group) {
+        problem.doubt(doubts::ungrouped(&forgotten));
+    }
 }
 
 impl Package<'_> {

@@ -1,5 +1,6 @@
 //! What the readers make of small trees. `tests/` judges such trees from end to end.
 
+mod doubts;
 mod fuzz;
 mod icpc;
 mod layouts;
@@ -7,6 +8,7 @@ mod limits;
 mod native;
 mod packages;
 mod saving;
+mod secrecy;
 mod specimens;
 
 use std::fs;

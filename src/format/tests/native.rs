@@ -34,7 +34,7 @@ fn groups_have_points_limits_and_dependencies() {
     assert_eq!(problem.tests.iter().filter(|test| test.visible).count(), 3);
     assert_eq!(score(&tree("points = 7.5").problem(), "AAWWW"), "3/7.5");
     let uneven = tree("points = 50\n[[groups]]\nname = 'big'\npoints = 40").problem();
-    assert_eq!(uneven.warnings, ["the groups have 40 points in all, and not 50"]);
+    assert_eq!(uneven.doubts[0], "the groups have 40 points in all, and not 50");
 }
 
 #[test]

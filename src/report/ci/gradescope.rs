@@ -6,9 +6,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::suites::{explained, standing};
+use crate::model::disclosure::{group_name, hidden_test_name, hidden_usage};
 use crate::model::text::{visible, visible_lines};
 use crate::model::units::{show_size, show_time};
-use crate::model::{Points, Test, TestResult, Verdict};
+use crate::model::{Points, Test, TestResult, Usage, Verdict};
 use crate::report::{Judgement, json_line};
 
 /// The default at the top, `simple_format`, would render a program's output as HTML.
@@ -44,13 +45,13 @@ pub fn total(judgements: &[Judgement]) -> Option<Points> {
 }
 
 pub fn write(judgements: &[Judgement], total: Points, out: &mut dyn Write) -> io::Result<()> {
-    let tests = judgements.iter().flat_map(|it| &it.result.tests);
+    let tests = judgements.iter().flat_map(|it| it.problem.tests.iter().zip(&it.result.tests));
     let lines = judgements
         .iter()
         .map(|it| format!("{}: {}", visible(&it.problem.name), standing(&it.result.mark)));
     let results = Results {
         score: total,
-        execution_time: tests.map(|test| test.usage.wall.as_secs_f64()).sum(),
+        execution_time: tests.map(|(test, result)| usage(test, result).wall.as_secs_f64()).sum(),
         output: lines.collect::<Vec<_>>().join("\n"),
         output_format: PLAIN,
         stdout_visibility: "hidden",
@@ -71,10 +72,13 @@ pub fn write_refusal(why: &str, out: &mut dyn Write) -> io::Result<()> {
 /// The problem's own entry has its score; those of its tests have none, so that all add up.
 fn entries(&Judgement { problem, result, .. }: &Judgement, is_one_of_many: bool) -> Vec<Entry> {
     let (mark, name) = (&result.mark, visible(&problem.name));
-    let groups = mark.groups.iter().filter(|_| !result.tests.is_empty()).map(|group| {
+    let groups = mark.groups.iter().filter(|_| !result.tests.is_empty()).enumerate();
+    let groups = groups.map(|(at, group)| {
+        let hidden = problem.tests.iter().filter(|test| !test.visible).map(|test| &*test.name);
+        let name = visible(group_name(at, &group.name, hidden));
         let score = group.score.clone().unwrap_or_default();
         let most = group.max_score.iter().map(|most| format!("/{most}")).collect::<String>();
-        format!("\ngroup {}: {} {score}{most}", visible(&group.name), group.verdict)
+        format!("\ngroup {name}: {} {score}{most}", group.verdict)
     });
     let output = format!("{}{}\n{}", standing(mark), groups.collect::<String>(), result.message);
     let whole = Entry {
@@ -83,8 +87,9 @@ fn entries(&Judgement { problem, result, .. }: &Judgement, is_one_of_many: bool)
         ..entry(name.clone(), mark.verdict, output.trim_end().into())
     };
     let prefix = if is_one_of_many { format!("{name}: ") } else { String::new() };
-    let tests = problem.tests.iter().zip(&result.tests).map(|(test, result)| {
-        entry(format!("{prefix}{}", visible(&test.name)), result.verdict, feedback(test, result))
+    let tests = problem.tests.iter().zip(&result.tests).enumerate().map(|(at, (test, result))| {
+        let name = if test.visible { visible(&test.name) } else { hidden_test_name(at) };
+        entry(format!("{prefix}{name}"), result.verdict, feedback(test, result))
     });
     [whole].into_iter().chain(tests).collect()
 }
@@ -95,10 +100,15 @@ fn entry(name: String, verdict: Verdict, output: String) -> Entry {
 }
 
 fn feedback(test: &Test, result: &TestResult) -> String {
+    // The reason for a skip may name a hidden test.
     if result.verdict == Verdict::Skipped {
-        return explained(result);
+        return format!("{}: not run, since it could no longer change the score", result.verdict);
     }
-    let usage = format!("{}, {}", show_time(result.usage.cpu), show_size(result.usage.memory));
+    let Usage { cpu, memory, .. } = usage(test, result);
     let said = if test.visible { explained(result) } else { result.verdict.to_string() };
-    format!("{said}\n{usage}")
+    format!("{said}\n{}, {}", show_time(cpu), show_size(memory))
+}
+
+fn usage(test: &Test, result: &TestResult) -> Usage {
+    if test.visible { result.usage } else { hidden_usage(result.usage) }
 }

@@ -1,22 +1,17 @@
 //! What one student may see. The template gets only what is picked out here.
 
-use std::time::Duration;
-
 use askama::Template;
 
 use super::SIGNATURE;
-use crate::model::units::{MIB, show_size, show_time};
+use crate::model::disclosure::{group_name, hidden_test_name, hidden_usage};
+use crate::model::units::{show_size, show_time};
 use crate::model::{
     Attempt, Cell, GradedClass, GradedProblem, GradedStudent, GradedTest, SourceText, TestResult,
-    Usage, Verdict,
+    Verdict,
 };
 use crate::report::html::BASE_STYLE;
 use crate::report::html::words::{self, out_of, standing};
 
-/// A program can spell out a hidden input in the time and memory that it uses; coarse figures
-/// leave it few digits to do that in.
-const HIDDEN_TIME_STEP: Duration = Duration::from_millis(10);
-const HIDDEN_MEMORY_STEP: u64 = MIB;
 const STYLES: [&str; 2] = [BASE_STYLE, include_str!("../assets/feedback.css")];
 
 #[derive(Template)]
@@ -92,8 +87,8 @@ fn part<'a>(problem: &'a GradedProblem, cell: &'a Cell) -> Part<'a> {
 
 fn groups(problem: &GradedProblem, attempt: &Attempt) -> Vec<(String, Verdict, String)> {
     let groups = attempt.result.mark.groups.iter().enumerate().map(|(at, group)| {
-        let is_a_hidden_test = problem.tests.iter().any(|it| !it.visible && it.name == group.name);
-        let name = if is_a_hidden_test { format!("Group {}", at + 1) } else { group.name.clone() };
+        let hidden = problem.tests.iter().filter(|test| !test.visible).map(|test| &*test.name);
+        let name = group_name(at, &group.name, hidden);
         (name, group.verdict, out_of(&group.score, &group.max_score))
     });
     groups.collect()
@@ -101,23 +96,12 @@ fn groups(problem: &GradedProblem, attempt: &Attempt) -> Vec<(String, Verdict, S
 
 fn row<'a>((at, (test, run)): (usize, (&'a GradedTest, &'a TestResult))) -> Row<'a> {
     let was_run = !matches!(run.verdict, Verdict::Skipped | Verdict::JudgeError);
-    let usage = if test.visible { run.usage } else { coarse(run.usage) };
+    let usage = if test.visible { run.usage } else { hidden_usage(run.usage) };
     Row {
-        // A name such as `n-is-zero` gives a test away.
-        name: if test.visible { test.name.clone() } else { format!("Test {} (hidden)", at + 1) },
+        name: if test.visible { test.name.clone() } else { hidden_test_name(at) },
         verdict: run.verdict,
         time: if was_run { show_time(usage.cpu) } else { String::new() },
         memory: if was_run { show_size(usage.memory) } else { String::new() },
         failure: (test.visible && was_run && run.verdict.is_failure()).then_some((test, run)),
-    }
-}
-
-/// Rounded up, so that a run over its limit is never shown within it.
-fn coarse(usage: Usage) -> Usage {
-    let steps = usage.cpu.as_nanos().div_ceil(HIDDEN_TIME_STEP.as_nanos());
-    Usage {
-        cpu: HIDDEN_TIME_STEP * steps as u32,
-        wall: Duration::ZERO,
-        memory: usage.memory.checked_next_multiple_of(HIDDEN_MEMORY_STEP).unwrap_or(u64::MAX),
     }
 }
