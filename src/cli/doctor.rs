@@ -24,7 +24,7 @@ pub struct Args {
 
 /// A language that is not installed is no failure; one that is installed and broken is.
 pub fn run(args: &Args) -> Result<Status> {
-    let builder = args.machine.builder(&[])?;
+    let builder = args.machine.builder_in_any_tier(&[])?;
     let mut screen = Screen::new(false);
     screen.print(&sandbox_report(&builder));
     let cache = &builder.cache;

@@ -52,7 +52,7 @@ pub struct MachineFlags {
     /// Do not confine programs; only for code that you trust
     #[arg(long)]
     no_sandbox: bool,
-    /// Use this sandbox tier or fail [default: the strongest that works]
+    /// Use this sandbox tier or fail [default: a, or else b]
     #[arg(long, value_name = "TIER", env = "JUROR_SANDBOX_TIER", ignore_case = true)]
     sandbox_tier: Option<Tier>,
     /// A TOML file that adds or changes languages [default: ~/.config/juror/languages.toml]
@@ -75,7 +75,23 @@ impl ProblemFlags {
 
 impl MachineFlags {
     /// Sets up the sandbox, with the problems' folders hidden. From here on, Ctrl-C is caught.
+    ///
+    /// A tier that leaves the user's files open to programs is used only if it is asked for.
     pub fn builder(&self, problems: &[Problem]) -> Result<Builder> {
+        let builder = self.builder_in_any_tier(problems)?;
+        if builder.sandbox.tier == Tier::C && self.sandbox_tier.is_none() {
+            return Err(Error::Unusable(
+                "this machine cannot keep your files from the programs that juror runs; \
+                 `juror doctor` says why\nFor code that you trust, pass --sandbox-tier c or set \
+                 JUROR_SANDBOX_TIER=c."
+                    .into(),
+            ));
+        }
+        Ok(builder)
+    }
+
+    /// For a command that confines nobody's program, or has a stricter rule of its own.
+    pub fn builder_in_any_tier(&self, problems: &[Problem]) -> Result<Builder> {
         let languages = Languages::load(self.languages_file().as_deref())?;
         sandbox::raise_open_file_limit();
         let interrupt =

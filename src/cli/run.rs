@@ -75,7 +75,10 @@ pub fn run(args: &Args) -> Result<Status> {
     let found = format::load(&args.tests, &args.problem.options(given.is_some()));
     let mut found = found.map_err(|error| args.with_order_hint(error))?;
     args.check_outputs(&found.problems)?;
-    let builder = args.machine.builder(&found.problems)?;
+    let builder = match args.command.is_empty() && args.gradescope.is_none() {
+        true => args.machine.builder(&found.problems)?,
+        false => args.machine.builder_in_any_tier(&found.problems)?,
+    };
     let jobs = args.machine.jobs(&found.problems);
     let is_stdout_taken = args.ci.takes_stdout(&[&args.json, &args.gradescope])?;
     let mut screen = Screen::new(is_stdout_taken);

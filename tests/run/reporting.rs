@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::common::{Desk, Outcome, SUM, expect, verdicts};
+use crate::common::{Desk, JUROR, Outcome, SUM, expect, verdicts};
 
 /// Is right only where the first number is 0.
 const WRONG: &str = r#"puts("2");"#;
@@ -155,6 +155,42 @@ fn where_answers_are_not_secret_run_warns() {
     let desk = Desk::with_sums(&["1"]);
     let outcome = desk.write("a.c", SUM).juror(&["run", "tests", "a.c", "--sandbox-tier", "c"]);
     outcome.expect(0, &["warning: programs can read the answers"]);
+}
+
+/// Stands for a machine without Landlock and user namespaces: a filter fails the calls for both.
+#[test]
+#[ignore = "needs Python"]
+fn a_tier_that_protects_no_files_is_used_only_on_request() {
+    let without_files_protection = format!(
+        r#"
+import ctypes, os, struct, sys
+LOAD, EQUALS, HAS_BIT, RETURN, ALLOW, FAIL = 0x20, 0x15, 0x45, 0x06, 0x7FFF0000, 0x50000
+steps = [(LOAD, 0, 0, 0), (EQUALS, 3, 0, {}), (EQUALS, 0, 3, {}), (LOAD, 0, 0, 16),
+         (HAS_BIT, 0, 1, {}), (RETURN, 0, 0, FAIL | {}), (RETURN, 0, 0, ALLOW)]
+code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
+prctl = ctypes.CDLL(None).prctl
+assert prctl({}, 1, 0, 0, 0) == 0
+assert prctl({}, 2, struct.pack("HP", len(steps), ctypes.addressof(code))) == 0
+os.execv(sys.argv[1], sys.argv[1:])"#,
+        libc::SYS_landlock_create_ruleset,
+        libc::SYS_clone,
+        libc::CLONE_NEWUSER | libc::CLONE_NEWNS,
+        libc::ENOSYS,
+        libc::PR_SET_NO_NEW_PRIVS,
+        libc::PR_SET_SECCOMP,
+    );
+    let desk = Desk::with_sums(&["1"]);
+    desk.write("a.sh", "echo 2");
+    let juror = |line: &str| {
+        let mut python = desk.program("python3");
+        python.args(["-c", &without_files_protection, JUROR]).args(line.split(' '));
+        Outcome::from(python.env_remove("JUROR_SANDBOX_TIER").output().unwrap())
+    };
+    for line in ["run tests a.sh", "verify tests --reference a.sh"] {
+        juror(line).expect(2, &["cannot keep your files", "--sandbox-tier c"]);
+    }
+    juror("run tests a.sh --sandbox-tier c").expect(0, &[]);
+    juror("run tests -- sh a.sh").expect(0, &[]);
 }
 
 #[test]

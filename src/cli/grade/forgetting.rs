@@ -75,7 +75,7 @@ impl MarkFlags {
         let Some(omitted) = self.omitted(store)? else { return Ok(()) };
         let effect = match before.map(|before| changes::undone(before, now)) {
             Some(students) if students.is_empty() => return Ok(()),
-            Some(students) => format!("would change what it gave {}", listed(&students)),
+            Some(students) => format!("would change the marks of {}", listed(&students)),
             None => "may change its marks".into(),
         };
         let names: Vec<_> = omitted.keys().map(visible).collect();

@@ -93,7 +93,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     outputs.mark_flags = MarkFlags::new(given, &args.forget);
     let mut found = format::load(&args.problems, &args.problem.options(false))?;
     places::check_tests_are_apart(&found.problems, &args.problems, &args.submissions)?;
-    let mut builder = args.machine.builder(&found.problems)?;
+    let mut builder = args.machine.builder_in_any_tier(&found.problems)?;
     let judges_here = !args.dry_run && (args.cluster.slurm.is_none() || args.shard().is_some());
     if judges_here && builder.sandbox.tier == Tier::C {
         return Err(Error::Unusable(

@@ -73,7 +73,7 @@ fn merge_holds_the_flags_of_its_shards_against_the_last_run() {
             desk.juror(&words(&format!("merge {folder} -o out {more}")))
         };
         merge("--overrides overrides.csv", "").expect(0, &[]);
-        merge("", "").expect(2, &["--overrides overrides.csv", "what it gave Ben"]);
+        merge("", "").expect(2, &["--overrides overrides.csv", "the marks of Ben"]);
         desk.juror(&words("report out")).expect(0, &[]);
         desk.grade(&[]).expect(2, &["--forget overrides"]);
         assert_eq!(desk.result_of("Ben")["score"], 100);
