@@ -61,8 +61,11 @@ impl Fault {
         ))
     }
 
-    pub fn needs_memory(limit: u64) -> Self {
-        Self::unsupported(format!("decoding it takes more than {} of memory", show_size(limit)))
+    pub fn needs_memory() -> Self {
+        Self::unsupported(format!(
+            "decoding it takes more than {} of memory",
+            show_size(DECODER_MEMORY)
+        ))
     }
 }
 
@@ -71,7 +74,7 @@ impl From<io::Error> for Fault {
     fn from(cause: io::Error) -> Self {
         match cause.kind() {
             _ if cause.raw_os_error().is_some() => Self::Archive(cause.to_string()),
-            ErrorKind::OutOfMemory => Self::needs_memory(DECODER_MEMORY),
+            ErrorKind::OutOfMemory => Self::needs_memory(),
             _ => Self::damaged(),
         }
     }

@@ -84,10 +84,10 @@ fn extract(archive: &Path, folder: &Path, allowance: &mut Allowance) -> Result<U
     let mut plan = Plan::new(*allowance);
     if let Err(fault) = format.list(&mut |entry| plan.admit(entry)) {
         // Otherwise many small archives could each be decoded up to the limit.
-        allowance.bytes = allowance.bytes.saturating_sub(format.bytes_decoded());
+        allowance.bytes = allowance.bytes.saturating_sub(format.cost_of_listing());
         return Err(fault);
     }
-    allowance.bytes = allowance.bytes.saturating_sub(plan.bytes.max(format.bytes_decoded()));
+    allowance.bytes = allowance.bytes.saturating_sub(plan.bytes.max(format.cost_of_listing()));
     allowance.entries -= plan.entries;
     write::entries(&mut *format, plan, folder)
 }
@@ -103,7 +103,7 @@ fn open(mut file: File, allowance: &Allowance) -> Result<Box<dyn Format>, Fault>
     }
     match start[..] {
         [b'7', b'z', 0xBC, 0xAF, 0x27, 0x1C, ..] => {
-            Ok(Box::new(seven_zip::SevenZip::open(file, allowance)?))
+            Ok(Box::new(seven_zip::SevenZip::new(file, allowance)))
         }
         // A zip is found by its end, so one that is stored in these would pass for the whole.
         [b'R', b'a', b'r', b'!', ..] => Err(Fault::unsupported("it is a RAR archive")),
@@ -123,8 +123,8 @@ trait Format {
     /// Visits, in any order, at least the entries that are wanted.
     fn read(&mut self, is_wanted: &dyn Fn(usize) -> bool, visit: Visitor) -> Result<(), Fault>;
 
-    /// How much had to be decoded to list the entries.
-    fn bytes_decoded(&self) -> u64 {
+    /// How many bytes had to be decoded or held to list the entries.
+    fn cost_of_listing(&self) -> u64 {
         0
     }
 }

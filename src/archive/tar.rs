@@ -99,7 +99,7 @@ impl Format for Tar {
         })
     }
 
-    fn bytes_decoded(&self) -> u64 {
+    fn cost_of_listing(&self) -> u64 {
         self.decoded
     }
 }
@@ -110,8 +110,8 @@ fn kind(member: &mut Member) -> io::Result<Kind> {
         b'2' => Kind::SymbolicLink,
         // `D` is a folder in an incremental backup.
         b'5' | b'D' => Kind::Folder,
-        // `g` is a remark on the whole archive, as `git archive` writes, and `V` is a label.
-        b'3' | b'4' | b'6' | b'g' | b'V' => Kind::Special,
+        // `g` is a remark on the whole archive, as `git archive` writes.
+        b'3' | b'4' | b'6' | b'g' => Kind::Special,
         b'M' => Kind::Unreadable("it starts in another volume"),
         b'x' | b'L' | b'K' => return Err(ErrorKind::InvalidData.into()),
         _ if is_sparse_in_pax(member)? => Kind::Unreadable("it is stored as a sparse file"),

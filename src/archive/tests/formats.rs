@@ -116,15 +116,25 @@ fn an_xz_that_asks_for_gigabytes_of_memory_is_refused() {
     refused(&xz, "320 MiB of memory");
 }
 
-/// A 7z archive whose list of entries is one byte, to be decoded with `coder`.
-fn listed_with(coder: &[u8]) -> Vec<u8> {
-    let list = [&[0x17, 6, 0, 1, 9, 1, 0, 7, 0x0B, 1, 0, 1], coder, &[0x0C, 1, 0, 0]].concat();
+/// A 7z archive whose header is one byte, which `coder` is to decode to `length` bytes.
+fn listed_with(coder: &[u8], length: u64) -> Vec<u8> {
+    let stream = [0x17, 6, 0, 1, 9, 1, 0, 7, 0x0B, 1, 0, 1];
+    let list = [&stream, coder, &[0x0C, 0xFF], &length.to_le_bytes(), &[0, 0]].concat();
     let start = [&1u64.to_le_bytes()[..], &(list.len() as u64).to_le_bytes(), &crc(&list)].concat();
     [&b"7z\xBC\xAF\x27\x1C\0\x04"[..], &crc(&start), &start, &[0], &list].concat()
 }
 
 #[test]
 fn a_7z_that_needs_a_password_or_gigabytes_of_memory_is_refused() {
-    refused(&listed_with(&[0x24, 6, 0xF1, 7, 1, 1, 0]), "needs a password");
-    refused(&listed_with(&[0x21, 0x21, 1, 38]), "of memory");
+    refused(&listed_with(&[0x24, 6, 0xF1, 7, 1, 1, 0], 1), "needs a password");
+    refused(&listed_with(&[0x21, 0x21, 1, 38], 1), "of memory");
+}
+
+#[test]
+fn a_long_7z_header_counts_against_the_allowance() {
+    let archive = listed_with(&[0x21, 0x21, 1, 0], 3 * MIB);
+    let mut allowance = Allowance { bytes: 512 * MIB, ..Allowance::default() };
+    assert_refused(&archive, allowance, "damaged");
+    assert!(unpacked(&archive, &mut allowance).1.is_err());
+    assert_refused(&archive, allowance, "holds more than");
 }

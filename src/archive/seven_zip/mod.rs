@@ -1,17 +1,24 @@
 //! Reads a 7z archive.
 
-use std::fs::File;
-use std::io::{self, BufReader, Seek};
+mod header;
 
-use sevenz_rust2::{Archive, ArchiveEntry, BlockDecoder, EncoderMethod, Error, Password};
+use std::fs::File;
+use std::io::{self, BufReader};
+
+use header::Header;
+use sevenz_rust2::{Archive, ArchiveEntry, BlockDecoder, Error, Password};
 
 use super::fault::NEEDS_PASSWORD;
 use super::{Allowance, DECODER_MEMORY, Entry, Fault, Format, Kind, Visitor, real_time};
 use crate::model::units::MIB;
 
-/// The list of entries is decoded whole. It may take this much, and a little more for each entry.
-const LIST_MEMORY: u64 = 17 * MIB;
-const LIST_MEMORY_PER_ENTRY: u64 = 64;
+/// The library may set aside a whole entry for each byte of the header. That memory is taken off the
+/// allowance, or a few compressed kilobytes could fill the machine's.
+const COST_OF_A_HEADER_BYTE: u64 = size_of::<ArchiveEntry>() as u64;
+const LONGEST_HEADER: u64 = 32 * MIB;
+/// A header this short is read whatever the allowance.
+const SHORT_HEADER: u64 = 4096;
+const MEMORY_KIB: usize = (DECODER_MEMORY >> 10) as usize;
 /// Set where the upper half of the attributes is a Unix mode.
 const HAS_UNIX_MODE: u32 = 0x8000;
 /// Times are in tenths of a microsecond since 1601.
@@ -20,21 +27,34 @@ const SECONDS_BEFORE_1970: i64 = 11_644_473_600;
 
 pub struct SevenZip {
     file: BufReader<File>,
+    allowance: Allowance,
+    /// It is empty until the entries are listed.
     archive: Archive,
+    header_cost: u64,
 }
 
 impl SevenZip {
-    pub fn open(file: File, allowance: &Allowance) -> Result<Self, Fault> {
-        let mut file = BufReader::new(file);
-        file.rewind()?;
-        let memory = LIST_MEMORY + LIST_MEMORY_PER_ENTRY * allowance.entries as u64;
-        let archive = Archive::read_with_memory_limit(&mut file, &Password::empty(), kib(memory))?;
-        Ok(Self { file, archive })
+    pub fn new(file: File, allowance: &Allowance) -> Self {
+        let (file, archive) = (BufReader::new(file), Archive::default());
+        Self { file, allowance: *allowance, archive, header_cost: 0 }
+    }
+
+    fn read_header(&mut self) -> Result<Archive, Fault> {
+        let Header::Length(length) = header::measure(&mut self.file)? else {
+            return Err(Fault::unsupported(NEEDS_PASSWORD));
+        };
+        let most = self.allowance.bytes / COST_OF_A_HEADER_BYTE;
+        if length > most.clamp(SHORT_HEADER, LONGEST_HEADER) {
+            return Err(Fault::too_large(&self.allowance));
+        }
+        self.header_cost = length * COST_OF_A_HEADER_BYTE;
+        Ok(Archive::read_with_memory_limit(&mut self.file, &Password::empty(), MEMORY_KIB)?)
     }
 }
 
 impl Format for SevenZip {
     fn list(&mut self, admit: &mut dyn FnMut(Entry) -> Result<(), Fault>) -> Result<(), Fault> {
+        self.archive = self.read_header()?;
         self.archive.files.iter().enumerate().try_for_each(|(index, entry)| {
             let seconds = (u64::from(entry.last_modified_date) / TICKS_PER_SECOND) as i64;
             admit(Entry {
@@ -53,11 +73,11 @@ impl Format for SevenZip {
     }
 
     fn read(&mut self, is_wanted: &dyn Fn(usize) -> bool, visit: Visitor) -> Result<(), Fault> {
-        let Self { file, archive } = self;
-        let (password, memory) = (Password::empty(), kib(DECODER_MEMORY));
+        let Self { file, archive, .. } = self;
+        let password = Password::empty();
         for block in 0..archive.blocks.len() {
             let decoder =
-                BlockDecoder::new_with_memory_limit(1, memory, block, archive, &password, file);
+                BlockDecoder::new_with_memory_limit(1, MEMORY_KIB, block, archive, &password, file);
             let mut indices = archive.stream_map.block_first_file_index[block]..;
             let mut outcome = Ok(());
             let decoded = decoder.for_each_entries(&mut |entry, bytes| {
@@ -74,6 +94,10 @@ impl Format for SevenZip {
             |index| if is_wanted(index) { visit(index, &mut io::empty()) } else { Ok(()) },
         )
     }
+
+    fn cost_of_listing(&self) -> u64 {
+        self.header_cost
+    }
 }
 
 fn kind(entry: &ArchiveEntry) -> Kind {
@@ -85,20 +109,13 @@ fn kind(entry: &ArchiveEntry) -> Kind {
     }
 }
 
-fn kib(bytes: u64) -> usize {
-    (bytes >> 10) as usize
-}
-
 impl From<Error> for Fault {
     fn from(cause: Error) -> Self {
         match cause {
             Error::UnsupportedCompressionMethod(method) => {
-                Self::unsupported(match method == EncoderMethod::AES256_SHA256.name() {
-                    true => NEEDS_PASSWORD.into(),
-                    false => format!("it is compressed with {method}"),
-                })
+                Self::unsupported(format!("it is compressed with {method}"))
             }
-            Error::MaxMemLimited { max_kb, .. } => Self::needs_memory((max_kb as u64) << 10),
+            Error::MaxMemLimited { .. } => Self::needs_memory(),
             Error::Io(cause, _) => cause.into(),
             _ => Self::damaged(),
         }
