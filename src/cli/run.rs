@@ -21,7 +21,7 @@ use crate::report::progress::Screen;
 use crate::report::terminal::{Heading, Terminal, warning};
 use crate::report::{self, Judgement};
 use crate::sandbox::Tier;
-use crate::{format, solver};
+use crate::{audit, format, solver};
 
 /// Judge a program on a folder of tests
 #[derive(clap::Args)]
@@ -125,6 +125,9 @@ pub fn run(args: &Args) -> Result<Status> {
     let submissions = submissions?;
     let mut notes = Vec::new();
     for problem in &mut found.problems {
+        if args.gradescope.is_some() {
+            audit::check_before_marking(&builder, problem, jobs)?;
+        }
         if problem.derived_time_limit.is_some() {
             screen.start_spinner("timing the accepted solutions");
         }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::ci::CiFlags;
 use super::exit::Status;
+use super::files::Kind;
 use super::flags::{MachineFlags, ProblemFlags};
 use super::setting::{ASSUMED, Loaded, ProgramFlags, tell_of_backup};
 use crate::audit::verify::{Level, Report, Subject};
@@ -25,7 +26,7 @@ Examples:
   juror verify problems/sum --mutate          slips in a solution that no test catches
   juror verify tests --reference sum.cpp      a bare folder of tests")]
 pub struct Args {
-    /// Problems, folders of tests, packages of other judges, zips, or folders of these
+    /// Problems, folders of tests, packages of other judges, archives, or folders of these
     #[arg(required = true)]
     problems: Vec<PathBuf>,
     /// Fail on warnings too
@@ -63,6 +64,15 @@ pub fn run(args: &Args) -> Result<Status> {
     let is_stdout_taken = args.ci.takes_stdout(&[&args.json])?;
     let mut screen = Screen::new(is_stdout_taken);
     let mut all = args.load()?;
+    let mut files = args.machine.files(&[]);
+    for loaded in &all {
+        files.reads_problems(&loaded.problems);
+    }
+    files
+        .reads(&args.problems)
+        .writes("--json", Kind::Report, &args.json)
+        .writes("--junit", Kind::Report, &args.ci.junit)
+        .check()?;
     if let Some(shard) = args.shard {
         let own = audit::verify::share(shard, all.iter().flat_map(|loaded| &loaded.problems));
         all.iter_mut().for_each(|loaded| retain(loaded, |problem| own.contains(&problem.name)));

@@ -7,10 +7,11 @@ use super::detect::{Format, SETTINGS_FILES};
 use super::folder::{Folder, has_extension};
 use super::pairing::{self, text};
 use super::{Options, Scratch, bare, fault, native, roles, samples, wording};
+use crate::archive;
 use crate::model::{Error, Problem, Result};
 
-/// How many zips may lie one inside the other.
-const DEEPEST_ZIP: usize = 3;
+/// How many archives may lie one inside the other.
+const DEEPEST_ARCHIVE: usize = 3;
 /// Names of subfolders that are parts of one problem, without a plural `s` or a number.
 const PARTS: [&str; 18] = [
     "sample", "example", "secret", "hidden", "public", "private", "visible", "test", "testcase",
@@ -27,7 +28,7 @@ struct Survey<'a> {
     errors: Vec<Error>,
     warnings: Vec<String>,
     doubts: Vec<String>,
-    zips_open: usize,
+    archives_open: usize,
 }
 
 pub fn problems_at(path: &Path, options: &Options, scratch: &mut Scratch) -> Result<Vec<Problem>> {
@@ -38,16 +39,20 @@ pub fn problems_at(path: &Path, options: &Options, scratch: &mut Scratch) -> Res
     let named = if goes_up { path.canonicalize() } else { std::path::absolute(path) };
     let named = named.map_err(unreadable)?;
     let (problems, errors, warnings, doubts) = Default::default();
-    let mut survey = Survey { options, scratch, problems, errors, warnings, doubts, zips_open: 0 };
+    let mut survey =
+        Survey { options, scratch, problems, errors, warnings, doubts, archives_open: 0 };
     let is_settings = SETTINGS_FILES.iter().any(|name| named.ends_with(name));
     match named.parent() {
         _ if is_folder => survey.top(&Folder::read(path)?, &named)?,
-        _ if is_zip(&named) => survey.zip(&named, &named, Survey::top)?,
+        _ if is_archive(&named) => survey.archive(&named, &named, Survey::top)?,
         Some(parent) if is_settings || has_extension(path, &["cdf"]) => {
             survey.top(&Folder::read(parent)?, parent)?;
         }
         _ => {
-            return Err(fault(path, "not a folder or a zip; name the folder that holds the tests"));
+            return Err(fault(
+                path,
+                "not a folder or an archive; name the folder that holds the tests",
+            ));
         }
     }
     survey.finish(&named)
@@ -67,7 +72,7 @@ impl Survey<'_> {
 
         let is_several = !self.options.one_problem
             && (holds_problems
-                || holds_only_zips(folder)
+                || holds_only_archives(folder)
                 || !(self.options.has_submission || is_one_problem(folder)));
         if is_several {
             self.each_inside(folder, named);
@@ -110,13 +115,13 @@ impl Survey<'_> {
             };
             self.errors.extend(outcome.err());
         }
-        for name in folder.files.iter().filter(|name| is_zip(name) && !is_project) {
-            let zip = folder.path.join(name);
-            if folder.folders.iter().any(|inner| Some(inner.name()) == zip.file_stem()) {
-                let zip = wording::path(&zip);
-                self.warnings.push(format!("{zip} is not used, since a folder has its name"));
+        for name in folder.files.iter().filter(|name| is_archive(name) && !is_project) {
+            let packed = folder.path.join(name);
+            if folder.folders.iter().any(|inner| inner.path == without_ending(&packed)) {
+                let packed = wording::path(&packed);
+                self.warnings.push(format!("{packed} is not used, since a folder has its name"));
             } else {
-                let outcome = self.zip(&zip, &named.join(name), Self::inside);
+                let outcome = self.archive(&packed, &named.join(name), Self::inside);
                 self.errors.extend(outcome.err());
             }
         }
@@ -126,7 +131,9 @@ impl Survey<'_> {
     fn inside(&mut self, folder: &Folder, named: &Path) -> Result<()> {
         if has_settings(folder, named) {
             self.problem(folder, named)
-        } else if holds_problems(folder, named) || self.zips_open > 0 && holds_only_zips(folder) {
+        } else if holds_problems(folder, named)
+            || self.archives_open > 0 && holds_only_archives(folder)
+        {
             self.each_inside(folder, named);
             Ok(())
         } else {
@@ -141,29 +148,32 @@ impl Survey<'_> {
         }
     }
 
-    fn zip(
+    fn archive(
         &mut self,
-        zip: &Path,
+        packed: &Path,
         named: &Path,
         then: fn(&mut Self, &Folder, &Path) -> Result<()>,
     ) -> Result<()> {
-        if self.zips_open == DEEPEST_ZIP {
-            return Err(fault(zip, format!("zips are nested more than {DEEPEST_ZIP} deep")));
+        if self.archives_open == DEEPEST_ARCHIVE {
+            return Err(fault(
+                packed,
+                format!("archives are nested more than {DEEPEST_ARCHIVE} deep"),
+            ));
         }
-        let unpacked = self.scratch.unpack(zip)?;
-        // A zip of a folder is that folder.
+        let unpacked = self.scratch.unpack(packed)?;
+        // An archive of a folder is that folder.
         let folder = match (&unpacked.files[..], &unpacked.folders[..]) {
             ([], [only]) if unpacked.check().is_ok() => only,
             _ => &unpacked,
         };
         let first = self.problems.len();
-        self.zips_open += 1;
+        self.archives_open += 1;
         let outcome = then(self, folder, &folder.path);
-        self.zips_open -= 1;
+        self.archives_open -= 1;
         let is_part = is_part(&text(folder.name()));
         for (path, _) in &mut self.problems[first..] {
             let inner = path.strip_prefix(if is_part { &folder.path } else { &unpacked.path });
-            *path = named.with_extension("").join(inner.unwrap_or(path));
+            *path = without_ending(named).join(inner.unwrap_or(path));
         }
         outcome
     }
@@ -211,7 +221,7 @@ impl Survey<'_> {
             *uses.entry(problem.name.clone()).or_insert(0) += 1;
         }
         for (path, problem) in self.problems.iter_mut().filter(|(_, it)| uses[&it.name] > 1) {
-            let below = path.strip_prefix(top).or(path.strip_prefix(top.with_extension("")));
+            let below = path.strip_prefix(top).or(path.strip_prefix(without_ending(top)));
             problem.name = text(below.unwrap_or(path).as_os_str()).trim_end_matches('/').into();
         }
         let mut problems: Vec<_> = self.problems.into_iter().map(|(_, problem)| problem).collect();
@@ -259,8 +269,8 @@ fn holds_problems(folder: &Folder, named: &Path) -> bool {
     })
 }
 
-fn holds_only_zips(folder: &Folder) -> bool {
-    folder.files.iter().any(is_zip) && !folder.tree().any(pairing::holds_tests)
+fn holds_only_archives(folder: &Folder) -> bool {
+    folder.files.iter().any(is_archive) && !folder.tree().any(pairing::holds_tests)
 }
 
 fn is_one_problem(folder: &Folder) -> bool {
@@ -286,8 +296,14 @@ fn is_secret_part(path: &Path) -> bool {
     is_part(&name) && samples::is_secret_folder(&name)
 }
 
-fn is_zip(name: impl AsRef<Path>) -> bool {
-    has_extension(name, &["zip", "kpp"])
+fn is_archive(path: impl AsRef<Path>) -> bool {
+    archive::is_supported(&text(path.as_ref().file_name().unwrap_or_default()))
+}
+
+/// The path without the ending of an archive, which may have two parts, as in `sum.tar.gz`.
+fn without_ending(path: &Path) -> PathBuf {
+    let stem = archive::stem(&text(path.file_name().unwrap_or_default()));
+    stem.map_or(path.into(), |stem| path.with_file_name(stem))
 }
 
 /// A doubt if a bare folder seems to be only a part of a problem that has settings.

@@ -29,6 +29,8 @@ fn a_checker_of_another_style_stops_grading_and_its_style_is_named() {
         let setting = format!("checker_style = \"{style}\"");
         desk.grade(&["--checker", "check.c"]).expect(2, &["check.c accepts", &setting]);
         desk.grade(&["--checker", "check.c", "--shard", "1/2"]).expect(2, &[&setting]);
+        let run = ["run", "tests", "class/Ben", "--checker", "check.c", "--gradescope", "g.json"];
+        desk.juror(&run).expect(2, &[&setting]);
         desk.juror(&["verify", "tests", "--checker", "check.c"]).expect(1, &[&setting]);
         assert_eq!(desk.stored("out"), 0);
         desk.write("tests/problem.toml", setting).grade(&WITH_CHECKER).expect(0, &[]);
@@ -73,6 +75,7 @@ fn a_doubt_is_in_the_reports_and_fails_strict_wherever_they_are_written() {
     desk.grade(&[]).expect(0, &["Needs attention", "costs nothing: a2"]);
     assert!(desk.results("out")["attention"][0]["reason"].as_str().unwrap().contains("a2"));
     desk.grade(&["--strict"]).expect(1, &[]);
+    desk.grade(&["--strict", "--dry-run"]).expect(1, &["a2"]);
     desk.juror(&["report", "out", "--strict"]).expect(1, &["a2"]);
     for shard in ["1/2", "2/2"] {
         desk.grade(&["--shard", shard]).expect(0, &["a2"]);

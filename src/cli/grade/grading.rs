@@ -3,12 +3,12 @@
 use std::env;
 use std::time::{Duration, Instant};
 
-use super::outputs::{Outputs, shown};
-use crate::audit;
+use super::outputs::Outputs;
 use crate::batch::class::{self, Plan};
 use crate::batch::{self, Contents, Reuse};
 use crate::build::Builder;
 use crate::cli::exit::Status;
+use crate::cli::files::shown;
 use crate::model::text::visible;
 use crate::model::units::{count, show_time};
 use crate::model::{Attention, GradedClass, Problem, Result, Shard, Verdict};
@@ -35,7 +35,6 @@ pub struct Grading<'a> {
 
 impl Grading<'_> {
     pub fn whole(mut self) -> Result<Status> {
-        self.check_problems()?;
         self.hold_alone()?;
         self.store.discard_shards(|_| true)?;
         if self.starts_afresh {
@@ -53,7 +52,6 @@ impl Grading<'_> {
     }
 
     pub fn shard(mut self, shard: Shard) -> Result<Status> {
-        self.check_problems()?;
         let out = self.store.out().to_owned();
         let interrupt = Some(&self.builder.sandbox.interrupt);
         self.store.start_shard(shard, &mut self.outputs.waiting(&out, interrupt))?;
@@ -83,13 +81,6 @@ impl Grading<'_> {
             "Shard {shard} is stored in {out}. `juror merge` joins the shards.\n{errors}"
         ));
         Ok(if has_failed { Status::JudgeFailed } else { Status::Passed })
-    }
-
-    /// This comes first, so that a refusal leaves the stored results as they are.
-    pub fn check_problems(&mut self) -> Result<()> {
-        self.outputs.screen.start_spinner("trying the checkers");
-        let (builder, jobs) = (self.builder, self.options.jobs);
-        self.problems.iter_mut().try_for_each(|it| audit::check_before_marking(builder, it, jobs))
     }
 
     pub fn hold_alone(&mut self) -> Result<()> {

@@ -20,13 +20,13 @@ use super::flags::{MachineFlags, ProblemFlags};
 use crate::batch::class::Plan;
 use crate::batch::{self, Contents};
 use crate::build::Languages;
-use crate::format;
 use crate::model::units::count;
 use crate::model::{Error, MAX_SHARDS, Problem, Result, Shard, Work};
 use crate::report::class::terminal;
 use crate::report::terminal::warning;
 use crate::roster::{self, Class, Code, Deadline};
 use crate::sandbox::Tier;
+use crate::{audit, format};
 
 /// Grade a class from a folder or an archive of submissions
 #[derive(clap::Args)]
@@ -113,8 +113,12 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     };
     let class = roster::read(&args.submissions, &found.problems, &options)?;
     args.check_outputs(&found.problems, &class)?;
+    let jobs = args.machine.jobs(&found.problems);
+    outputs.screen.start_spinner("trying the checkers");
+    found.problems.iter_mut().try_for_each(|it| audit::check_before_marking(&builder, it, jobs))?;
     let plan = Plan::new(&builder, &found.problems, &class.students, &class.attention)?;
-    let frame = plan.frame(&found.problems);
+    let mut frame = plan.frame(&found.problems);
+    frame.attention.extend(grading::doubts(&found.problems));
     outputs.gradebook_for(&frame)?;
     outputs.screen.end_bar();
     outputs.screen.print(&format!(
@@ -144,7 +148,6 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     builder.expects_many = true;
     outputs.screen.start_spinner("reading the tests");
     let contents = Contents::read(&builder, &found.problems)?;
-    let jobs = args.machine.jobs(&found.problems);
     let grading = Grading {
         builder: &builder,
         problems: &mut found.problems,

@@ -4,6 +4,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 
 use super::*;
+use crate::archive::tests::pack;
 
 #[test]
 fn every_usual_layout_is_paired() {
@@ -147,6 +148,17 @@ fn naming_a_part_of_a_problem_gives_a_warning() {
     let tree = Tree::of("tests/1.in tests/1.ans").with("problem.toml", "");
     let found = tree.load("tests", &Options::default()).unwrap();
     assert!(found.problems[0].warnings[0].contains("problem.toml are not used"));
+}
+
+#[test]
+fn any_archive_is_a_problem_under_its_name_without_the_ending() {
+    for ending in pack::ENDINGS {
+        let packed = pack::packed(ending, &[("1.in", ""), ("1.ans", "")]);
+        let tree = Tree::of("").with(&format!("sum.{ending}"), packed);
+        for named in [String::new(), format!("sum.{ending}")] {
+            assert_eq!(tree.outline(&named, &Options::default()), ["sum: 1"]);
+        }
+    }
 }
 
 #[test]
