@@ -77,8 +77,11 @@ pub struct Attention {
     pub student: Option<String>,
     /// One sentence, which names the files.
     pub reason: String,
-    /// Whether a mark stays empty until this is settled. Otherwise it is only worth a look.
+    /// Whether a mark stays empty until this is settled.
     pub holds_mark: bool,
+    /// Whether the marks that were given may be wrong until this is settled.
+    #[serde(default)]
+    pub doubts_marks: bool,
     /// Lines for the overrides file, of which one settles it. The likeliest comes first.
     pub choices: Vec<String>,
 }
@@ -86,12 +89,28 @@ pub struct Attention {
 impl Attention {
     /// Something that is worth a look, and changes no mark.
     pub fn note(student: Option<&str>, reason: String) -> Self {
-        Self { student: student.map(str::to_owned), reason, holds_mark: false, choices: Vec::new() }
+        Self {
+            student: student.map(str::to_owned),
+            reason,
+            holds_mark: false,
+            doubts_marks: false,
+            choices: Vec::new(),
+        }
     }
 
     /// Something that keeps a mark of this student's empty.
     pub fn hold(student: &str, reason: String) -> Self {
         Self { holds_mark: true, ..Self::note(Some(student), reason) }
+    }
+
+    /// Something about a problem that may make everyone's marks on it wrong.
+    pub fn doubt(reason: String) -> Self {
+        Self { doubts_marks: true, ..Self::note(None, reason) }
+    }
+
+    /// Whether it is more than a note, so that the marks are not ready to be handed out.
+    pub fn is_pressing(&self) -> bool {
+        self.holds_mark || self.doubts_marks
     }
 
     pub fn offering(self, choices: impl IntoIterator<Item = String>) -> Self {

@@ -72,8 +72,10 @@ fn an_interactor_that_accepts_anything_is_listed() {
 fn a_doubt_is_in_the_reports_and_fails_strict_wherever_they_are_written() {
     let desk = Desk::with_sums(&["a-1", "a2"]);
     desk.write("class/Ada/sum.c", SUM).write("tests/problem.toml", "[[groups]]\nname = 'a'");
-    desk.grade(&[]).expect(0, &["Needs attention", "costs nothing: a2"]);
-    assert!(desk.results("out")["attention"][0]["reason"].as_str().unwrap().contains("a2"));
+    desk.grade(&[]).expect(0, &["Needs attention:\n  doubt ", "costs nothing: a2"]);
+    let entry = &desk.results("out")["attention"][0];
+    assert!(entry["doubts_marks"] == true && entry["holds_mark"] == false, "{entry}");
+    assert!(desk.read("out/report.html").contains("costs nothing: a2"));
     desk.grade(&["--strict"]).expect(1, &[]);
     desk.grade(&["--strict", "--dry-run"]).expect(1, &["a2"]);
     desk.juror(&["report", "out", "--strict"]).expect(1, &["a2"]);

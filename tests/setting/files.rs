@@ -154,12 +154,3 @@ fn points_that_do_not_make_100_are_named_where_the_home_judge_expects_100() {
     let expected = ["warning tests/config.yml: the groups have 80 points in all, and not 100"];
     expect_findings(&desk.verified(&["tests", "-t", "2"]), "files", &expected);
 }
-
-#[test]
-fn a_report_replaces_no_test() {
-    let desk = Desk::with_sums(&["1"]);
-    for flag in ["--json", "--junit"] {
-        desk.juror(&["verify", "tests", flag, "tests/1.ans"]).expect(2, &["which this run reads"]);
-    }
-    assert_eq!(desk.read("tests/1.ans"), "2\n");
-}

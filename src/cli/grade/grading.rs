@@ -150,7 +150,7 @@ impl Grading<'_> {
 pub fn doubts(problems: &[Problem]) -> impl Iterator<Item = Attention> {
     problems.iter().flat_map(|problem| {
         let reasons = problem.doubts.iter().map(|it| format!("{}: {it}", visible(&problem.name)));
-        reasons.map(|reason| Attention { holds_mark: true, ..Attention::note(None, reason) })
+        reasons.map(Attention::doubt)
     })
 }
 

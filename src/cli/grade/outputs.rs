@@ -11,7 +11,8 @@ pub use crate::cli::files::shown;
 use crate::cli::files::{Files, Kind, resolved};
 use crate::model::units::count;
 use crate::model::{
-    Cell, Error, GradedClass, GradedStudent, HandIn, Points, Result, Source, Student, Verdict, Work,
+    Attention, Cell, Error, GradedClass, GradedStudent, HandIn, Points, Result, Source, Student,
+    Verdict, Work,
 };
 use crate::report::ci::{github, junit, suites};
 use crate::report::class::changes::{Marks, have_same_totals};
@@ -53,7 +54,7 @@ pub struct OutputFlags {
     json: Option<PathBuf>,
     #[command(flatten)]
     ci: CiFlags,
-    /// Exit with status 1 while a mark waits for your attention
+    /// Exit with status 1 while a mark waits for your attention, or test data is in doubt
     #[arg(long)]
     strict: bool,
 }
@@ -250,8 +251,8 @@ impl<'a> Outputs<'a> {
     }
 
     pub fn status_of_matching(&self, class: &GradedClass) -> Status {
-        let is_held = class.attention.iter().any(|item| item.holds_mark);
-        if self.flags.strict && is_held { Status::Failed } else { Status::Passed }
+        let is_open = class.attention.iter().any(Attention::is_pressing);
+        if self.flags.strict && is_open { Status::Failed } else { Status::Passed }
     }
 }
 

@@ -14,7 +14,7 @@ pub struct Concern<'a> {
 }
 
 impl<'a> Concern<'a> {
-    /// Those that offer a decision come before the rest.
+    /// Doubts come first, then held marks, and those that offer a decision before the rest.
     pub fn all(class: &'a GradedClass) -> Vec<Self> {
         let (mut all, mut places) = (Vec::<Self>::new(), HashMap::new());
         for entry in &class.attention {
@@ -26,7 +26,12 @@ impl<'a> Concern<'a> {
             all[at].students.extend(&entry.student);
         }
         all.sort_by_key(|Self { entry, .. }| {
-            (!entry.holds_mark, entry.student.is_some(), entry.choices.is_empty())
+            (
+                !entry.doubts_marks,
+                !entry.holds_mark,
+                entry.student.is_some(),
+                entry.choices.is_empty(),
+            )
         });
         all
     }

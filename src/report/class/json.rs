@@ -31,6 +31,7 @@ struct AttentionJson<'a> {
     student_id: Option<&'a str>,
     reason: &'a str,
     holds_mark: bool,
+    doubts_marks: bool,
     choices: &'a [String],
 }
 
@@ -51,15 +52,15 @@ pub fn write(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
         total: student.total(),
         late: student.is_late(),
     });
-    let attention =
-        class.attention.iter().map(|Attention { student, reason, holds_mark, choices }| {
-            AttentionJson {
-                student_id: student.as_deref(),
-                reason,
-                holds_mark: *holds_mark,
-                choices,
-            }
-        });
+    let attention = class.attention.iter().map(
+        |Attention { student, reason, holds_mark, doubts_marks, choices }| AttentionJson {
+            student_id: student.as_deref(),
+            reason,
+            holds_mark: *holds_mark,
+            doubts_marks: *doubts_marks,
+            choices,
+        },
+    );
     let document = Document {
         schema: SCHEMA,
         max_total: class.max_total(),

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::concerns::{Concern, nobody_passes};
 use crate::model::text::{listed, visible_lines};
 use crate::model::units::{count, show_size, show_time};
-use crate::model::{Cell, GradedClass, GradedProblem, GradedStudent, HandIn, Verdict};
+use crate::model::{Attention, Cell, GradedClass, GradedProblem, GradedStudent, HandIn, Verdict};
 use crate::report::detail::quoted;
 use crate::report::style::{self, ADVICE, BAD, BOLD, CAUTION, DIM, paint};
 
@@ -93,30 +93,33 @@ pub fn matching<'a>(
     aligned(&rows)
 }
 
-/// Empty, or a paragraph after an empty line. What holds a mark comes last, where it stays in sight.
+/// Empty, or a paragraph after an empty line. What is pressing comes last, where it stays in sight.
 pub fn attention(class: &GradedClass, most_notes: usize) -> String {
     let names: HashMap<_, _> = class.students.iter().map(|s| &s.id).zip(names(class)).collect();
-    let (held, notes): (Vec<_>, Vec<_>) =
-        Concern::all(class).into_iter().partition(|concern| concern.entry.holds_mark);
+    let (pressing, notes): (Vec<_>, Vec<_>) =
+        Concern::all(class).into_iter().partition(|concern| concern.entry.is_pressing());
     let (notes, left_out) = notes.split_at(notes.len().min(most_notes));
     let draw = |Concern { entry, students }: &Concern| {
         let who: Vec<_> = students.iter().map(|&id| names.get(id).unwrap_or(id).clone()).collect();
         let who = Some(listed(&who))
             .filter(|who| !who.is_empty() && !entry.reason.starts_with(&format!("{who} ")));
         let who = who.map(|who| format!("{}: ", paint(BOLD, who))).unwrap_or_default();
-        let held =
-            if entry.holds_mark { paint(CAUTION, "no mark  ") } else { paint(DIM, "note     ") };
+        let tag = match entry {
+            Attention { holds_mark: true, .. } => paint(CAUTION, "no mark  "),
+            Attention { doubts_marks: true, .. } => paint(CAUTION, "doubt    "),
+            _ => paint(DIM, "note     "),
+        };
         let choices =
             entry.choices.iter().map(|line| format!("{:13}{}\n", "", paint(ADVICE, line)));
-        format!("  {held}{who}{}\n{}", entry.reason, choices.collect::<String>())
+        format!("  {tag}{who}{}\n{}", entry.reason, choices.collect::<String>())
     };
     let mut text: String = notes.iter().map(draw).collect();
     if !left_out.is_empty() {
         text += &format!("{:11}and {} in report.html\n", "", count(left_out.len(), "more note"));
     }
     text.extend(suspect_tests(class));
-    text.extend(held.iter().map(draw));
-    if notes.iter().chain(&held).any(|concern| !concern.entry.choices.is_empty()) {
+    text.extend(pressing.iter().map(draw));
+    if notes.iter().chain(&pressing).any(|concern| !concern.entry.choices.is_empty()) {
         text +=
             "  To settle one, copy a line from below it into a file, and pass --overrides FILE.\n";
     }

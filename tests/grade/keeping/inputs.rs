@@ -56,6 +56,7 @@ fn no_output_of_one_program_replaces_an_input_by_any_path() {
     expect_refusals(
         &desk,
         "
+        verify tests --reference gen.sh --json tests/1.ans => this run reads
         run tests class/Ada --json tests/1.ans => this run reads
         run tests class/Ada --filter 2 --json new/../tests/./1.ans => this run reads
         run tests class/Ada --json link.json => 1.in, which this run reads

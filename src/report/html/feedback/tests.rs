@@ -105,13 +105,7 @@ fn what_is_meant_for_the_teacher_stays_out() {
 #[test]
 fn a_page_does_not_depend_on_the_rest_of_the_class() {
     let mut whole = class(&["WA AC", "AC AC", "WA AC"]);
-    let student = Some("0".into());
-    whole.attention.push(Attention {
-        student,
-        reason: "?".into(),
-        holds_mark: false,
-        choices: vec![],
-    });
+    whole.attention.push(Attention::note(Some("0"), "?".into()));
     assert_eq!(first_page(&whole), first_page(&class(&["WA AC"])));
 }
 
