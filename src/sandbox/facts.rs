@@ -14,7 +14,8 @@ pub struct Facts {
     pub stopped: Option<Stop>,
     pub cpu: Duration,
     pub wall: Duration,
-    /// An estimate of the time in which the program could have run but had no CPU.
+    /// An estimate of the time in which the program could have run, but waited for a CPU or for
+    /// the runner.
     pub waited: Duration,
     /// Peak resident size in bytes.
     pub memory: u64,

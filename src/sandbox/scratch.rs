@@ -7,6 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::model::units::KIB;
+use crate::store::temporary::empty_folder;
 
 /// The folder in which programs start, and the only one that they can change.
 pub struct Scratch {
@@ -89,51 +90,4 @@ impl Scratch {
 
 fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(mode))
-}
-
-/// Unlike `remove_dir_all`, this copes with any depth and with folders that deny their owner:
-/// inner folders are opened up and moved to the top.
-pub(super) fn empty_folder(top: &Path) -> io::Result<()> {
-    let mut pending = vec![top.to_owned()];
-    let mut free_names = (0u64..).map(|n| top.join(n.to_string()));
-    while let Some(folder) = pending.pop() {
-        for entry in fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()? {
-            let mut path = entry.path();
-            if !entry.file_type()?.is_dir() {
-                fs::remove_file(path)?;
-                continue;
-            }
-            set_mode(&path, 0o700)?;
-            if folder != top {
-                let moved = free_names.find(|name| !name.exists()).ok_or(ErrorKind::StorageFull)?;
-                fs::rename(&path, &moved)?;
-                path = moved;
-            }
-            pending.push(path);
-        }
-        if folder != top {
-            fs::remove_dir(folder)?;
-        }
-    }
-    Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use rustix::fs::{Mode, OFlags, mkdirat, openat};
-
-    use super::*;
-
-    #[test]
-    fn a_tree_deeper_than_any_path_is_removed_whatever_its_modes() {
-        let top = tempfile::tempdir().unwrap();
-        let mut folder = OwnedFd::from(File::open(top.path()).unwrap());
-        for _ in 0..3000 {
-            mkdirat(&folder, "0", Mode::WUSR | Mode::XUSR).unwrap();
-            folder = openat(&folder, "0", OFlags::PATH, Mode::empty()).unwrap();
-        }
-        openat(&folder, "file", OFlags::CREATE, Mode::empty()).unwrap();
-        empty_folder(top.path()).unwrap();
-        assert_eq!(fs::read_dir(top.path()).unwrap().count(), 0);
-    }
 }

@@ -121,6 +121,15 @@ fn endless_output_passes_the_output_limit() {
 }
 
 #[test]
+#[ignore = "needs Landlock"]
+fn files_past_the_limit_are_found_even_after_the_last_sample() {
+    let body = r#"char name[9];
+        for (int i = 0; i <= 10000; i++) { sprintf(name, "%d", i); close(creat(name, 0666)); }
+        puts("ok");"#;
+    expect(&judge(body, &["-t", "20", "--sandbox-tier", "b"]), "OLE", "more than 10000 files");
+}
+
+#[test]
 fn long_output_on_both_streams_never_blocks() {
     let desk = Desk::new();
     let answer: String = (1..=200_000).map(|number| format!("{number}\n")).collect();

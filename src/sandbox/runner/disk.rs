@@ -9,12 +9,21 @@ use walkdir::WalkDir;
 
 use super::Post;
 use super::procfs::{self, Status};
-use crate::sandbox::{MAX_FILES, Tier};
+use crate::sandbox::{MAX_FILES, Stop, Tier};
 
 #[derive(Default)]
 pub struct DiskUse {
     pub bytes: u64,
     pub files: u64,
+    /// Whether a folder is unreadable or too deep, and so could hold anything.
+    pub is_obscured: bool,
+}
+
+impl DiskUse {
+    pub fn limit_passed(&self, most_bytes: u64) -> Option<Stop> {
+        let too_many = (self.files > MAX_FILES || self.is_obscured).then_some(Stop::Files);
+        (self.bytes > most_bytes).then_some(Stop::Disk).or(too_many)
+    }
 }
 
 /// `largest` is the most that one file can hold.
@@ -25,6 +34,7 @@ pub fn measure(post: &Post, processes: &[Status], largest: u64) -> DiskUse {
             |disk| DiskUse {
                 bytes: (disk.f_blocks - disk.f_bfree) * disk.f_frsize,
                 files: disk.f_files - disk.f_ffree,
+                is_obscured: false,
             },
         );
     }
@@ -35,10 +45,7 @@ pub fn measure(post: &Post, processes: &[Status], largest: u64) -> DiskUse {
         used.files += 1;
         match entry.map_err(io::Error::from).and_then(|entry| entry.path().symlink_metadata()) {
             Ok(file) if file.is_file() => used.bytes += file.blocks() * 512,
-            // A folder that is unreadable or too deep could hold anything.
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                used.files += MAX_FILES;
-            }
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => used.is_obscured = true,
             _ => {}
         }
     }

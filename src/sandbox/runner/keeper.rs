@@ -7,10 +7,11 @@ use std::path::Path;
 use rustix::process::{self, Pid, WaitOptions};
 
 use super::tree;
+use crate::sandbox::Tier;
 use crate::sandbox::channel::Channel;
 use crate::sandbox::confine::{Pass, Step, namespaces};
 use crate::sandbox::protocol::{MAX_STREAMS, Reply};
-use crate::sandbox::{Tier, scratch};
+use crate::store::TemporaryFolder;
 
 /// The exit status of a runner that is to be replaced.
 const MADE_WAY: i32 = 3;
@@ -39,12 +40,9 @@ fn keep_runners(channel: &mut Channel) -> io::Result<()> {
 fn start_and_outlive(channel: &mut Channel, tier: Tier) -> io::Result<bool> {
     let folder = match tier {
         Tier::A => None,
-        _ => Some(tempfile::tempdir().step("make a scratch folder; set TMPDIR to a writable one")?),
+        _ => Some(TemporaryFolder::new().map_err(io::Error::other)?),
     };
-    let scratch_path = match &folder {
-        Some(folder) => folder.path().canonicalize()?,
-        None => Path::new(namespaces::SCRATCH).into(),
-    };
+    let scratch_path = folder.as_ref().map_or(Path::new(namespaces::SCRATCH), |it| it.path());
 
     let (mut go_ahead, mut giver) = io::pipe()?;
     let Some(runner) = fork(tier)? else {
@@ -53,7 +51,7 @@ fn start_and_outlive(channel: &mut Channel, tier: Tier) -> io::Result<bool> {
             exit(0);
         }
         drop(go_ahead);
-        match super::serve(channel, tier, &scratch_path) {
+        match super::serve(channel, tier, scratch_path) {
             Ok(true) => exit(MADE_WAY),
             outcome => report_and_exit(channel, outcome.map(drop)),
         }
@@ -63,9 +61,6 @@ fn start_and_outlive(channel: &mut Channel, tier: Tier) -> io::Result<bool> {
     drop(giver);
     let ended = process::waitpid(Some(runner), WaitOptions::empty())?;
     tree::end_all_children(Pass::default(), |_| {});
-    if folder.is_some() {
-        scratch::empty_folder(&scratch_path)?;
-    }
     prepared?;
     Ok(ended.is_some_and(|(_, status)| status.exit_status() == Some(MADE_WAY)))
 }

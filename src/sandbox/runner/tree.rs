@@ -66,8 +66,8 @@ impl Tree {
         target == 0 || target == -self.first || is_in_run(target)
     }
 
-    /// Updates the figures.
-    pub fn sample(&mut self) {
+    /// Updates the figures. `is_held_up` tells whether the run waits for the runner.
+    pub fn sample(&mut self, is_held_up: impl Fn() -> bool) {
         let members = self.members();
         let cpu_before = self.cpu;
         let mut cpu = self.reaped_cpu;
@@ -86,7 +86,7 @@ impl Tree {
         self.memory = peaks.fold(self.memory.max(self.memory_in_use()), u64::max);
 
         let interval = std::mem::replace(&mut self.sampled_at, Instant::now()).elapsed();
-        if self.cpu - cpu_before > interval / 2 || members.into_iter().any(procfs::is_runnable) {
+        if self.cpu - cpu_before > interval / 2 || !is_asleep(&members, is_held_up) {
             self.runnable += interval;
         }
     }
@@ -95,10 +95,10 @@ impl Tree {
         self.runnable.saturating_sub(self.cpu)
     }
 
-    pub fn progress(&mut self) -> Progress {
-        self.sample();
+    pub fn progress(&mut self, is_held_up: impl Fn() -> bool) -> Progress {
+        self.sample(&is_held_up);
         let members = self.members();
-        let is_asleep = !members.iter().copied().any(procfs::is_runnable);
+        let is_asleep = is_asleep(&members, is_held_up);
         let is_listening = is_asleep && members.into_iter().any(procfs::waits_for_input);
         Progress { cpu: self.cpu, is_asleep, is_listening }
     }
@@ -155,6 +155,12 @@ impl Tree {
     }
 }
 
+/// Whether they all sleep by their own choice. Only the runner ends a hold-up, so looking for one
+/// last misses none that starts meanwhile.
+fn is_asleep(members: &[i32], is_held_up: impl Fn() -> bool) -> bool {
+    !members.iter().copied().any(procfs::is_runnable) && !is_held_up()
+}
+
 fn own_peak() -> u64 {
     // SAFETY: all zeros is a valid `rusage`, and the call only fills it in.
     unsafe {
@@ -209,4 +215,27 @@ fn reap(flags: i32) -> Result<Option<Reaped>, NoChildren> {
         cpu: time(usage.ru_utime) + time(usage.ru_stime),
         memory: usage.ru_maxrss as u64 * KIB,
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::{Command, Stdio};
+
+    use super::*;
+
+    #[test]
+    fn a_sleep_counts_as_waiting_only_while_the_runner_holds_the_program_up() {
+        let mut child = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+        let mut tree = Tree::new(Pid::from_child(&child), false, Pass::default());
+        while !tree.progress(|| false).is_asleep {}
+        let pause = Duration::from_millis(50);
+        let waits_for_pause = |is_held_up| {
+            let before = tree.runnable;
+            std::thread::sleep(pause);
+            tree.sample(|| is_held_up);
+            tree.runnable - before >= pause
+        };
+        assert_eq!([false, true].map(waits_for_pause), [false, true]);
+        child.wait().unwrap();
+    }
 }

@@ -7,19 +7,21 @@ use std::time::{Duration, Instant};
 
 use rustix::pipe::{PipeFlags, pipe_with};
 
+use super::disk::DiskUse;
 use super::referee::Referee;
 use super::tree::Tree;
 use super::{Post, disk, spawn};
 use crate::sandbox::channel::Channel;
 use crate::sandbox::confine::Step;
 use crate::sandbox::protocol::{Reply, Request};
-use crate::sandbox::{
-    Ending, Excerpt, Facts, MAX_FILES, MAX_TASKS, Run, RunLimits, Stop, Tier, wait_for_any,
-};
+use crate::sandbox::{Ending, Excerpt, Facts, MAX_TASKS, Run, RunLimits, Stop, Tier, wait_for_any};
 
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(5);
 /// Outside tier A the scratch folder must be walked, so it is measured less often.
-const SAMPLES_PER_WALK: u32 = 4;
+const WALK_INTERVAL: Duration = Duration::from_millis(20);
+/// The program's questions wait during a walk, so a long one is followed by a longer rest.
+const REST_PER_WALK: u32 = 8;
+const LONGEST_REST: Duration = Duration::from_millis(250);
 /// A patient run is given up after this many wall limits.
 const PATIENCE: u32 = 20;
 
@@ -33,7 +35,7 @@ struct Watch<'a> {
     stdout: Option<OwnedFd>,
     stderr_pipe: File,
     stderr: Excerpt,
-    samples: u32,
+    next_walk: Instant,
 }
 
 pub fn run(
@@ -68,7 +70,7 @@ pub fn run(
         stdout,
         stderr_pipe: stderr_pipe.into(),
         stderr: Excerpt::default(),
-        samples: 0,
+        next_walk: started + WALK_INTERVAL,
     };
     let stopped = watch.until_end(channel);
     let wall = started.elapsed();
@@ -89,7 +91,7 @@ impl Watch<'_> {
                 Some(channel.as_fd()),
             ];
             let timeout = next_sample.saturating_duration_since(Instant::now());
-            let [child_ended, has_stderr, is_asked, has_request] =
+            let [child_ended, has_stderr, has_question, has_request] =
                 wait_for_any(watched, &[], Some(timeout))?;
             if child_ended {
                 let _ = rustix::io::read(&post.child_signals, &mut [0; 128]);
@@ -101,13 +103,14 @@ impl Watch<'_> {
             if has_stderr {
                 self.read_stderr();
             }
-            if is_asked {
+            if has_question {
                 self.referee.answer(&self.tree);
             }
             if has_request {
                 match channel.receive()? {
                     Some((Request::Probe, _)) => {
-                        channel.send(&Reply::Progress(self.tree.progress()), &[])?
+                        let progress = self.tree.progress(|| owes_service(post, &self.stderr_pipe));
+                        channel.send(&Reply::Progress(progress), &[])?
                     }
                     _ => return Ok(Some(Stop::Asked)),
                 }
@@ -122,29 +125,32 @@ impl Watch<'_> {
     }
 
     fn limit_passed(&mut self) -> Option<Stop> {
-        self.tree.sample();
-        self.samples += 1;
+        self.tree.sample(|| owes_service(self.post, &self.stderr_pipe));
+        let disk = self.disk_use_if_due();
         let (limits, tree) = (self.limits, &self.tree);
-        let walks =
-            self.samples.is_multiple_of(SAMPLES_PER_WALK) && !self.post.setup.stays_in_place;
-        let disk = if self.post.setup.tier == Tier::A || walks {
-            disk::measure(self.post, &tree.alive, limits.disk)
-        } else {
-            disk::DiskUse::default()
-        };
         let elapsed = self.started.elapsed();
         let excused = if limits.is_patient { tree.waited() } else { Duration::ZERO };
         let checks = [
             (tree.memory > limits.memory, Stop::Memory),
             (self.output_size() > limits.output, Stop::Output),
-            (disk.bytes > limits.disk, Stop::Disk),
-            (disk.files > MAX_FILES, Stop::Files),
             (tree.tasks > MAX_TASKS, Stop::Tasks),
             (tree.cpu > limits.cpu, Stop::Cpu),
             (elapsed.saturating_sub(excused) > limits.wall, Stop::Wall),
             (elapsed > limits.wall.saturating_mul(PATIENCE), Stop::Overloaded),
         ];
-        checks.into_iter().find_map(|(is_passed, stop)| is_passed.then_some(stop))
+        let passed = checks.into_iter().find_map(|(is_passed, stop)| is_passed.then_some(stop));
+        passed.or(disk.limit_passed(limits.disk))
+    }
+
+    fn disk_use_if_due(&mut self) -> DiskUse {
+        let (setup, start) = (&self.post.setup, Instant::now());
+        if setup.tier != Tier::A && (setup.stays_in_place || start < self.next_walk) {
+            return DiskUse::default();
+        }
+        let used = disk::measure(self.post, &self.tree.alive, self.limits.disk);
+        self.next_walk =
+            Instant::now() + (start.elapsed() * REST_PER_WALK).clamp(WALK_INTERVAL, LONGEST_REST);
+        used
     }
 
     /// Whether there was anything to read.
@@ -162,11 +168,20 @@ impl Watch<'_> {
             .map_or(0, |file| file.st_size as u64)
     }
 
+    /// The verdict must not depend on when the last sample fell. An obscured folder is no danger
+    /// once nothing can fill it.
+    fn left_too_much(&self) -> Option<Stop> {
+        let left = disk::measure(self.post, &[], self.limits.disk);
+        DiskUse { is_obscured: false, ..left }.limit_passed(self.limits.disk)
+    }
+
     fn into_facts(mut self, stopped: Option<Stop>, wall: Duration) -> Facts {
         while self.read_stderr() {}
         let ending = self.tree.ending.unwrap_or(Ending::KilledFromOutside);
-        let stopped =
-            stopped.or((ending == Ending::Signalled(libc::SIGXFSZ)).then_some(Stop::Disk));
+        let left_files = disk::holds_files(self.post);
+        let stopped = stopped
+            .or((ending == Ending::Signalled(libc::SIGXFSZ)).then_some(Stop::Disk))
+            .or_else(|| left_files.then(|| self.left_too_much())?);
         let is_unexplained = stopped.is_none()
             && self.post.listener.is_some()
             && !self.referee.has_sent_kill
@@ -185,7 +200,14 @@ impl Watch<'_> {
             stderr: self.stderr,
             refused_allocation: self.referee.refused_allocation,
             denied: self.referee.denied,
-            left_files: disk::holds_files(self.post),
+            left_files,
         }
     }
+}
+
+/// Whether the runner has yet to answer a question or to read standard error. A program that sleeps
+/// then is held up by the runner, which may itself be waiting for a CPU.
+fn owes_service(post: &Post, stderr: &File) -> bool {
+    let duties = [post.listener.as_ref().map(AsFd::as_fd), Some(stderr.as_fd())];
+    wait_for_any(duties, &[], Some(Duration::ZERO)).is_ok_and(|due| due.contains(&true))
 }
