@@ -34,7 +34,8 @@ fn judge_under_load(desk: &Desk, flags: &[&str]) -> Value {
         let mut core = CpuSet::new();
         core.set(sched_getcpu());
         sched_setaffinity(None, &core).unwrap();
-        let _load = Load((0..4).map(|_| Command::new(desk.path("busy")).spawn().unwrap()).collect());
+        let _load =
+            Load((0..4).map(|_| Command::new(desk.path("busy")).spawn().unwrap()).collect());
         desk.judge(&[&["tests", "a.c"], flags].concat())
     };
     thread::scope(|scope| scope.spawn(judge).join().unwrap())
