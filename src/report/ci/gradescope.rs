@@ -1,6 +1,7 @@
 //! The `results.json` of a Gradescope autograder. Students read it, so hidden tests stay hidden.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::json;
@@ -51,7 +52,10 @@ pub fn write(judgements: &[Judgement], total: Points, out: &mut dyn Write) -> io
         .map(|it| format!("{}: {}", visible(&it.problem.name), standing(&it.result.mark)));
     let results = Results {
         score: total,
-        execution_time: tests.map(|(test, result)| usage(test, result).wall.as_secs_f64()).sum(),
+        execution_time: tests
+            .map(|(test, result)| usage(test, result).wall)
+            .sum::<Duration>()
+            .as_secs_f64(),
         output: lines.collect::<Vec<_>>().join("\n"),
         output_format: PLAIN,
         stdout_visibility: "hidden",

@@ -61,12 +61,6 @@ pub fn write_with(writer: &ReportWriter, class: &GradedClass, folder: &Path) -> 
     other_pages(folder, &names).map_err(failed)?.iter().try_for_each(|page| writer.remove(page))
 }
 
-#[cfg(test)]
-fn write(class: &GradedClass, folder: &Path) -> Result<()> {
-    let out = crate::store::TemporaryFolder::new()?;
-    write_with(&ReportWriter::new(&crate::store::Store::create(out.path())?)?, class, folder)
-}
-
 /// Returns the pages. One that has not changed is left alone, so its date tells when it last did.
 fn write_pages(
     writer: &ReportWriter,

@@ -9,6 +9,7 @@ use zip::ZipArchive;
 use super::*;
 use crate::model::*;
 use crate::report::html::invented::{attempt_of, class};
+use crate::store::Store;
 
 /// A class of one, with `text` wherever a test or a program can put text.
 fn saying(text: &str, verdicts: &str, visible: bool) -> GradedClass {
@@ -35,6 +36,11 @@ fn saying(text: &str, verdicts: &str, visible: bool) -> GradedClass {
         run.usage.wall = Duration::from_secs(text.len() as u64);
     }
     class
+}
+
+fn write(class: &GradedClass, folder: &Path) -> Result<()> {
+    let out = TempDir::new().unwrap();
+    write_with(&ReportWriter::new(&Store::create(out.path())?)?, class, folder)
 }
 
 fn first_page(class: &GradedClass) -> String {
