@@ -1,26 +1,12 @@
 //! Times reading a class of 500 with 5 problems, against its bare files: `cargo bench --bench class`.
 
-// Reading is private, and its cost is lost among a whole run's, so it is built in here.
-#[path = "../src/archive/mod.rs"]
-#[allow(unused, reason = "its tests are not run here")]
-mod archive;
-#[path = "../src/compare/mod.rs"]
-#[allow(unused, reason = "only its text reader is needed")]
-mod compare;
-#[path = "../src/model/mod.rs"]
-#[allow(unused, reason = "reading a class needs little of it")]
-mod model;
-#[path = "../src/roster/mod.rs"]
-#[allow(unused, reason = "no gradebook is filled here")]
-mod roster;
-
 use std::error::Error;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
 
-use model::{Problem, Work};
-use rustix::time::{ClockId, clock_gettime};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
@@ -33,7 +19,8 @@ type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 fn main() -> Outcome {
     let scratch = tempfile::tempdir()?;
-    let [zip, folder, list] = ["in.zip", "in", "roster.csv"].map(|name| scratch.path().join(name));
+    let [zip, folder, list, problems] =
+        ["in.zip", "in", "roster.csv", "problems"].map(|name| scratch.path().join(name));
     let (mut writer, mut names) = (ZipWriter::new(File::create(&zip)?), String::from("id,name\n"));
     for student in 0..STUDENTS {
         names += &format!("s{student},Student {student}\n");
@@ -45,31 +32,28 @@ fn main() -> Outcome {
     }
     writer.finish()?;
     fs::write(&list, names)?;
+    for problem in PROBLEMS.map(|name| problems.join(name)) {
+        fs::create_dir_all(&problem)?;
+        ["1.in", "1.ans"].iter().try_for_each(|name| fs::write(problem.join(name), "1\n"))?;
+    }
     let unzip = |to: &Path| Ok(ZipArchive::new(File::open(&zip)?)?.extract(to)?);
     unzip(&folder)?;
 
-    let problems = PROBLEMS.map(|name| Problem { name: name.into(), ..Problem::default() });
-    let options = roster::Options {
-        roster: Some(&list),
-        gradebook: None,
-        overrides: None,
-        deadline: None,
-        code: &|file| {
-            file.extension().filter(|it| *it == "c").map(|_| roster::Code::Source("c".into()))
-        },
-    };
+    // Another build can be timed in its place.
+    let juror = std::env::var_os("JUROR").unwrap_or(env!("CARGO_BIN_EXE_juror").into());
     let read = |submissions: &Path| {
-        let class = roster::read(submissions, &problems, &options)?;
-        let work = class.students.iter().flat_map(|student| &student.work);
-        let hand_ins = work.filter(|work| matches!(work, Work::HandedIn(_))).count();
-        assert_eq!((hand_ins, class.attention.len()), (STUDENTS * PROBLEMS.len(), 0));
+        let mut command = Command::new(&juror);
+        command.arg("grade").args([&problems, submissions]).arg("--roster").arg(&list);
+        let output = command.args(["--dry-run", "--strict"]).output()?;
+        let programs = format!("{} programs", STUDENTS * PROBLEMS.len());
+        assert!(output.status.success() && String::from_utf8(output.stdout)?.contains(&programs));
         Ok(())
     };
     let bare_zip = || {
         let to = tempfile::tempdir()?;
         unzip(to.path()).and_then(|()| read_all(to.path()))
     };
-    println!("| submissions | CPU ms | bare files, CPU ms | ratio |\n| --- | --- | --- | --- |");
+    println!("| submissions | --dry-run, ms | bare files, ms | ratio |\n| --- | --- | --- | --- |");
     row("a folder", &|| read(&folder), &|| read_all(&folder))?;
     row("a zip", &|| read(&zip), &bare_zip)
 }
@@ -87,14 +71,10 @@ fn row(case: &str, own: &dyn Fn() -> Outcome, bare: &dyn Fn() -> Outcome) -> Out
     Ok(())
 }
 
-/// The least CPU time of a few runs.
+/// The least time of a few runs.
 fn milliseconds(work: &dyn Fn() -> Outcome) -> Outcome<f64> {
-    let now = || {
-        let time = clock_gettime(ClockId::ProcessCPUTime);
-        time.tv_sec as f64 * 1e3 + time.tv_nsec as f64 / 1e6
-    };
     (0..RUNS).try_fold(f64::INFINITY, |least, _| {
-        let start = now();
-        work().map(|()| least.min(now() - start))
+        let start = Instant::now();
+        work().map(|()| least.min(start.elapsed().as_secs_f64() * 1e3))
     })
 }

@@ -13,6 +13,7 @@ mod cli;
 mod compare;
 mod format;
 mod judge;
+mod language;
 mod model;
 mod report;
 mod roster;
@@ -20,6 +21,8 @@ mod sandbox;
 mod score;
 mod solver;
 mod store;
+mod submission;
+mod syntax;
 
 /// Runs the `juror` command with this process's arguments and returns its exit status.
 ///
@@ -27,4 +30,11 @@ mod store;
 pub fn main() -> std::process::ExitCode {
     sandbox::serve_if_asked();
     cli::main()
+}
+
+/// The settings of every property test. `PROPTEST_CASES` makes a longer search.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(6);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
 }

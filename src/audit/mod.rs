@@ -31,10 +31,3 @@ pub struct Workshop<'a> {
     pub found: &'a Found,
     pub jobs: usize,
 }
-
-/// `PROPTEST_CASES` makes a longer search.
-#[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(6);
-    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
-}

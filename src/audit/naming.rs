@@ -109,7 +109,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::audit::seeded())]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn an_answer_never_takes_its_inputs_name(

@@ -2,7 +2,7 @@
 
 use super::crew::Crew;
 use super::programs::{has_plain_answers, in_memory, judge_patiently, read_test_file};
-use crate::build::{Builder, Purpose};
+use crate::build::Builder;
 use crate::judge::{Case, Tools, judge_output};
 use crate::model::text::visible;
 use crate::model::{
@@ -100,7 +100,7 @@ impl<'a> Prober<'a> {
         if !has_plain_answers(problem) {
             let Some(script) = probe.script() else { return Ok(Vec::new()) };
             let command = Submission::Command(["sh", "-c", script].map(Into::into).into());
-            let built = self.builder.submission(&command, problem, Purpose::Solution)?;
+            let built = self.builder.submission(&command, problem)?;
             let program = &*built.map_err(Error::Judge)?;
             return self.crew.map(tests, |bench, &test| {
                 let case = Case { problem, test, program, tools, is_retry: false };

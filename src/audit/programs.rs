@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::build::{Builder, Program, Purpose};
+use crate::build::{Builder, Program};
 use crate::compare::open_test_file;
 use crate::judge::{self, Bench, Case, Judged, Tools, capture, one_line, tool_ending, tool_limits};
 use crate::model::text::visible;
@@ -159,11 +159,10 @@ impl<'a> Reference<'a> {
                 visible(&problem.name)
             ))
         })?;
-        let program =
-            builder.submission(reference, problem, Purpose::Solution)?.map_err(|said| {
-                let name = visible(reference.name());
-                Error::Unusable(format!("the reference {name} does not compile:\n{said}"))
-            })?;
+        let program = builder.submission(reference, problem)?.map_err(|said| {
+            let name = visible(reference.name());
+            Error::Unusable(format!("the reference {name} does not compile:\n{said}"))
+        })?;
         let tools = if has_plain_answers(problem) {
             Tools::default()
         } else {

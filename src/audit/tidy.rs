@@ -140,7 +140,7 @@ mod tests {
     use super::*;
 
     proptest::proptest! {
-        #![proptest_config(crate::audit::seeded())]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn tidying_keeps_the_tokens_and_leaves_nothing_to_find(text in "[ab \t\r\n]{0,20}") {

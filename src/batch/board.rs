@@ -7,7 +7,7 @@ use super::reuse::Shelf;
 use super::sequence::Sequence;
 use super::{Entry, Event, Observer, Options};
 use crate::build::Program;
-use crate::judge::Tools;
+use crate::judge::{self, Tools};
 use crate::model::{
     EXPLAINED_FAILURES, Mark, Problem, Result, SubmissionResult, TestResult, Verdict,
 };
@@ -135,9 +135,10 @@ impl<'a> Board<'a> {
 
     pub fn marked(&mut self, entry: usize, tests: Vec<TestResult>, mark: Result<Mark>) {
         match mark {
-            Ok(mark) => {
-                self.finish(entry, SubmissionResult { mark, message: String::new(), tests })
-            }
+            Ok(mark) => self.finish(
+                entry,
+                SubmissionResult { mark, message: String::new(), tests, doubt: None },
+            ),
             Err(error) => self.refuse(entry, Verdict::JudgeError, error.to_string()),
         }
     }
@@ -180,10 +181,11 @@ impl<'a> Board<'a> {
 
     fn refuse(&mut self, entry: usize, verdict: Verdict, message: String) {
         let mark = score::unjudged(self.entries[entry].problem, verdict);
-        self.finish(entry, SubmissionResult { mark, message, tests: Vec::new() });
+        self.finish(entry, SubmissionResult { mark, message, tests: Vec::new(), doubt: None });
     }
 
     fn finish(&mut self, entry: usize, mut result: SubmissionResult) {
+        result.doubt = judge::doubt(&self.entries[entry].bundle, &result);
         (self.observer)(entry, Event::Finished(&result));
         if self.is_brief {
             abridge(self.entries[entry].problem, &mut result.tests);

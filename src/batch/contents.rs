@@ -6,11 +6,13 @@ use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use crate::build::{Builder, Purpose};
+use crate::build::Builder;
 use crate::model::{
-    Checker, CheckerStyle, Error, Limits, Problem, Result, Scale, ScoreFiles, Source, Test,
+    Checker, CheckerStyle, Error, Limits, Problem, Result, Scale, ScoreFiles, Source, Submission,
+    Test,
 };
 use crate::store::Key;
+use crate::submission::{self, Bundle};
 
 pub struct Contents {
     /// By the problem's name, which is its own.
@@ -122,20 +124,21 @@ impl Contents {
             keys.push(Key::of(&(judging, key, *earlier)));
         }
 
-        let content = |source: &Source, problem, purpose| {
-            builder.identify(source, problem, purpose).ok().map(|identity| identity.content)
+        let content = |bundle: &Bundle| builder.identify(bundle, problem).ok().map(|it| it.content);
+        let of_tool =
+            |source: &Source| content(&submission::resolve_tool(source, &builder.languages).ok()?);
+        let of_solution = |source: &Source| {
+            content(&*builder.resolve(&Submission::Source(source.clone()), problem).ok()?)
         };
-        let plain = Problem::default();
-        let tools: Vec<_> =
-            tools.iter().map(|tool| content(&tool.source, &plain, Purpose::Tool)).collect();
+        let tools: Vec<_> = tools.iter().map(|tool| of_tool(&tool.source)).collect();
         let timed = solutions.iter().filter(|s| s.sets_time_limit && derived_time_limit.is_some());
-        let timed: Vec<_> = timed.map(|s| content(&s.source, problem, Purpose::Solution)).collect();
+        let timed: Vec<_> = timed.map(|s| of_solution(&s.source)).collect();
         let limits: Vec<_> = tests.iter().map(|test| test.limits).collect();
         let rules = format!("{:?}", (limits, derived_time_limit, time_factors, memory_factors));
         let timing = Key::of(&(&keys, tools, timed, rules));
 
         let shown: Vec<_> = tests.iter().map(|test| (&test.name, test.visible)).collect();
-        let grader = grader.as_ref().map(|source| content(source, &plain, Purpose::Tool));
+        let grader = grader.as_ref().map(of_tool);
         let marking = format!("{:?}", (scoring, grader, compile_limits, code_limit, languages));
         Ok(ProblemContent { whole: Key::of(&(timing, title, shown, marking)), timing, tests: keys })
     }

@@ -12,6 +12,7 @@ mod time_limit;
 mod worker;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::thread;
 
 use board::Board;
@@ -21,14 +22,14 @@ pub use reuse::Reuse;
 pub use time_limit::{derive_stored_time_limit, derive_time_limit};
 use worker::Shared;
 
-use crate::build::{Builder, Program, Purpose};
-use crate::model::{Error, Problem, Result, Submission, SubmissionResult, TestResult};
+use crate::build::{Builder, Program};
+use crate::model::{Error, Problem, Result, SubmissionResult, TestResult};
+use crate::submission::Bundle;
 
 /// One submission to one problem.
 pub struct Entry<'a> {
     pub problem: &'a Problem,
-    pub submission: Submission,
-    pub purpose: Purpose,
+    pub bundle: Arc<Bundle>,
 }
 
 #[derive(Clone, Debug, Default)]

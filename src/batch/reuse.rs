@@ -1,10 +1,10 @@
 //! Stored results in the place of runs.
 
 use super::sequence::Sequence;
-use super::{Contents, Options};
+use super::{Contents, Entry, Options};
 use crate::build::Identity;
 use crate::judge::{self, Tools};
-use crate::model::{Problem, Result, TestResult};
+use crate::model::{Hindrance, Problem, Result, TestResult};
 use crate::store::{Journal, Key};
 
 /// Where results are kept, and what their keys are made of.
@@ -27,7 +27,7 @@ impl<'a> Reuse<'a> {
     /// `None` for a program that cannot be told from others.
     pub(super) fn shelf(
         self,
-        problem: &'a Problem,
+        &Entry { problem, ref bundle }: &Entry<'a>,
         identity: &Identity,
         tools: &Tools,
     ) -> Option<Shelf<'a>> {
@@ -35,9 +35,9 @@ impl<'a> Reuse<'a> {
         let programs = Key::of(&(
             identity.build?,
             tools.collect::<Option<Vec<_>>>()?,
-            judge::language_multipliers(problem, identity.language.as_deref()),
+            judge::language_multipliers(problem, bundle.language().map(|it| &**it)),
         ));
-        Some(Shelf { reuse: self, problem, programs, renamed: identity.renamed.clone() })
+        Some(Shelf { reuse: self, problem, programs, renamed: bundle.renamed.clone() })
     }
 }
 
@@ -65,6 +65,11 @@ impl Shelf<'_> {
     }
 
     pub fn put(&self, test: usize, result: &TestResult) -> Result<()> {
+        // No key changes when a library is installed, so such a test is always run again.
+        let mut hindrances = result.detail.iter().flat_map(|detail| &detail.hindrances);
+        if hindrances.any(|hindrance| matches!(hindrance, Hindrance::Lack(_))) {
+            return Ok(());
+        }
         let mut result = result.clone();
         if let (Some(detail), Some((standard, own))) = (&mut result.detail, &self.renamed) {
             detail.stderr = detail.stderr.replace(own, standard);

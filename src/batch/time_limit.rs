@@ -4,7 +4,7 @@ use std::time::Duration;
 use std::{fs, slice};
 
 use super::{Contents, Entry, Options, Reuse, judge_with};
-use crate::build::{Builder, Purpose};
+use crate::build::Builder;
 use crate::model::text::visible;
 use crate::model::units::show_time;
 use crate::model::{Error, Problem, Result, Solution, Submission, SubmissionResult, Verdict};
@@ -134,12 +134,9 @@ fn slowest_times(
 ) -> Result<Vec<Result<Duration, String>>> {
     let submission = |solution: &Solution| Submission::Source(solution.source.clone());
     let checked: Vec<_> =
-        solutions.iter().map(|it| (*it, builder.check_usable(&submission(it), problem))).collect();
-    let entries = checked.iter().filter(|(_, usable)| usable.is_ok()).map(|(solution, _)| Entry {
-        problem,
-        submission: submission(solution),
-        purpose: Purpose::Solution,
-    });
+        solutions.iter().map(|it| (*it, builder.resolve(&submission(it), problem))).collect();
+    let bundles = checked.iter().filter_map(|(_, bundle)| bundle.clone().ok());
+    let entries = bundles.map(|bundle| Entry { problem, bundle });
     let options = Options { jobs, runs_all: true, ..Options::default() };
     let entries: Vec<_> = entries.collect();
     let mut results = judge_with(builder, &entries, &options, reuse, &mut |_, _| {})?.into_iter();

@@ -7,9 +7,9 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 
 use super::board::{Board, Kit, Prepared, Task};
 use super::{Entry, Options, Reuse};
-use crate::build::{Builder, OncePerKey};
+use crate::build::Builder;
 use crate::judge::{self, Bench, Case, Judged, Tools};
-use crate::model::{Error, Mark, Result, Submission, TestResult, Verdict};
+use crate::model::{Error, Mark, OncePerKey, Result, TestResult, Verdict};
 use crate::score;
 
 pub struct Shared<'a> {
@@ -104,18 +104,18 @@ impl<'a> Shared<'a> {
     fn prepare(&self, entry: &Entry<'a>) -> Result<Prepared<'a>> {
         let _shared = self.floor.read();
         let (mut shelf, mut expected) = (None, None);
-        if let (Some(reuse), Submission::Source(source)) = (self.reuse, &entry.submission) {
-            let identity = self.builder.identify(source, entry.problem, entry.purpose)?;
-            shelf = reuse.shelf(entry.problem, &identity, &*self.tools(entry)?);
+        if let Some(reuse) = self.reuse {
+            let identity = self.builder.identify(&entry.bundle, entry.problem)?;
+            shelf = reuse.shelf(entry, &identity, &*self.tools(entry)?);
             expected = identity.build;
         }
         if let Some(results) = shelf.as_ref().and_then(|shelf| shelf.get_all(self.options)) {
             return Ok(Prepared::Recalled(results));
         }
-        let built = self.builder.submission(&entry.submission, entry.problem, entry.purpose)?;
+        let built = self.builder.build(&entry.bundle, entry.problem)?;
         let tools = self.tools(entry)?;
         Ok(match built {
-            // The source may have been edited since it was identified.
+            // A data file may have been edited since it was identified.
             Ok(program) => {
                 let shelf = shelf.filter(|_| program.key == expected);
                 Prepared::Ready(Kit { program, tools, shelf })

@@ -1,9 +1,10 @@
 //! Whether a failed build is the fault of the files that the problem adds to it.
 
-use super::compile::Compiled;
-use super::{Builder, Job, Purpose};
+use super::attempts::Attempt;
+use super::{Builder, Job};
 use crate::model::text::visible;
 use crate::model::{Error, Problem, Result, Submission};
+use crate::submission::Bundle;
 
 impl Builder {
     /// Fails if the added files do not compile without the submission either, of whose build the
@@ -25,16 +26,24 @@ impl Builder {
 
     /// A header proves nothing by itself, since it may count on what comes before it.
     fn rejection_apart(&self, whole: &Job, problem: &Problem) -> Result<Option<String>> {
-        let can_tell = whole.sources.language().is_some_and(|it| it.compile_apart.is_some());
-        if !can_tell || !whole.sources.has_grader() {
+        let can_tell = whole.language().is_some_and(|it| it.compile_apart.is_some());
+        if !can_tell || !whole.bundle.has_added_code() {
             return Ok(None);
         }
-        let mut sources = whole.sources.clone();
-        sources.files.retain(|name, _| whole.sources.added.contains(name));
-        sources.entry.take_if(|entry| !whole.sources.added.contains(entry));
-        let job = Job { is_apart: true, ..self.job_for(sources, problem)? };
+        let mut bundle = Bundle { project: None, ..whole.bundle.clone() };
+        let added = &whole.bundle.added;
+        bundle.files.retain(|name, _| added.contains(name));
+        bundle.sources.retain(|name| added.contains(name));
+        bundle.entry.take_if(|entry| !added.contains(entry));
+        if bundle.sources.is_empty() {
+            return Ok(None);
+        }
+        let job = self.job_for(&bundle, problem)?;
         self.graders_checked.get_or(job.key, || {
-            let Some(Compiled::Rejected(said)) = self.compile(&job, None)? else { return Ok(None) };
+            let compiled =
+                self.compile(&job, Attempt { is_apart: true, ..Attempt::default() }, None)?;
+            let failure = compiled.and_then(|it| it.finished().err()).filter(|it| it.is_final);
+            let Some(said) = failure.map(|failure| failure.said) else { return Ok(None) };
             // A grader may include a file of the submission's, but would not call it <this>.
             let lacks_file = ["No such file", "not found"].iter().any(|sign| said.contains(sign));
             Ok((!lacks_file || said.contains("include <")).then_some(said))
@@ -44,19 +53,16 @@ impl Builder {
     /// `None` unless the problem has other accepted solutions in this language, and all fail.
     fn rejection_of_accepted(&self, failed: &Job, problem: &Problem) -> Result<Option<String>> {
         let accepted = problem.solutions.iter().filter(|solution| solution.label == "accepted");
-        let reference = problem.reference.iter().filter_map(|reference| match reference {
-            Submission::Source(source) => Some(source),
-            _ => None,
-        });
-        let language = failed.sources.language().map(|language| &language.id);
+        let accepted = accepted.map(|solution| Submission::Source(solution.source.clone()));
+        let language = failed.language().map(|language| &language.id);
         let mut rejection = None;
-        for source in reference.chain(accepted.map(|solution| &solution.source)) {
-            let Ok(sources) = self.sources(source, problem, Purpose::Solution) else { continue };
-            if sources.language().map(|language| &language.id) != language {
+        for solution in problem.reference.iter().cloned().chain(accepted) {
+            let Ok(bundle) = self.resolve(&solution, problem) else { continue };
+            if bundle.language().map(|language| &language.id) != language {
                 continue;
             }
-            let job = self.job_for(sources, problem)?;
-            match self.build(&job)? {
+            let job = self.job_for(&bundle, problem)?;
+            match self.run_job(&job)? {
                 Ok(_) => return Ok(None),
                 Err(said) if job.key != failed.key && names_addition(&job, &said) => {
                     rejection.get_or_insert(said);
@@ -69,5 +75,5 @@ impl Builder {
 }
 
 fn names_addition(job: &Job, said: &str) -> bool {
-    job.sources.added.iter().any(|name| said.contains(&*name.to_string_lossy()))
+    job.bundle.added.iter().any(|name| said.contains(&*name.to_string_lossy()))
 }

@@ -11,8 +11,9 @@ use std::time::Duration;
 use signal_hook::consts::SIGTERM;
 use walkdir::WalkDir;
 
+use super::attempts::Failure;
+use super::job::Files;
 use super::program::home_in;
-use super::sources::Files;
 use super::toolchain::{self, Toolchain};
 use crate::model::text::visible_lines;
 use crate::model::units::{GIB, KIB, MIB, show_size, show_time};
@@ -22,6 +23,8 @@ use crate::sandbox::{self, Cell, Ending, Facts, Role, Run, RunLimits, Runner, Sa
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 const DEFAULT_MEMORY: u64 = 2 * GIB;
 const DISK: u64 = 512 * MIB;
+/// The most bytes of one build that the cache takes.
+pub const MOST_KEPT: u64 = 2 * DISK;
 const MAX_MESSAGE_LINES: usize = 100;
 /// Where tools keep their caches, since the scratch folder is their home.
 pub const TOOL_CACHE: &str = ".cache";
@@ -49,13 +52,35 @@ pub struct Compilation<'a> {
     pub warm_cache: Option<PathBuf>,
 }
 
-pub enum Compiled {
-    /// The runner's scratch folder holds the result.
-    Done(Box<Runner>),
-    /// The compiler's own words, which the same files would get again.
-    Rejected(String),
-    /// Which limit the compiler passed.
-    Stopped(String),
+/// A compiler that has ended.
+pub struct Compiled {
+    /// Its scratch folder holds the result.
+    pub runner: Runner,
+    /// The compiler's own words, after any limit that it passed.
+    pub said: String,
+    ending: CompilerEnding,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum CompilerEnding {
+    Done,
+    Rejected,
+    Stopped,
+}
+
+impl Compiled {
+    pub fn is_done(&self) -> bool {
+        self.ending == CompilerEnding::Done
+    }
+
+    pub fn finished(self) -> Result<(Runner, String), Failure> {
+        match self.ending {
+            CompilerEnding::Done => Ok((self.runner, self.said)),
+            ending => {
+                Err(Failure { said: self.said, is_final: ending == CompilerEnding::Rejected })
+            }
+        }
+    }
 }
 
 impl Compilation<'_> {
@@ -87,16 +112,18 @@ impl Compilation<'_> {
             Run { command: self.command, environment, limits },
             &[stdin.as_fd(), stdout.as_fd()],
         )?;
-        if facts.succeeded() {
-            return Ok(Compiled::Done(Box::new(runner)));
-        }
         let mut said = Vec::new();
         stdout
             .rewind()
             .and_then(|()| stdout.take(16 * KIB).read_to_end(&mut said))
             .map_err(failed)?;
         said.extend(&facts.stderr.head);
-        failure(&facts, &limits, &shortened(&visible_lines(said)))
+        let said = shortened(&visible_lines(said));
+        let (ending, said) = match facts.succeeded() {
+            true => (CompilerEnding::Done, said),
+            false => failure(&facts, &limits, &said)?,
+        };
+        Ok(Compiled { runner, said, ending })
     }
 
     fn stage(&self, runner: &mut Runner) -> io::Result<()> {
@@ -114,7 +141,7 @@ impl Compilation<'_> {
     }
 }
 
-fn failure(facts: &Facts, limits: &RunLimits, said: &str) -> Result<Compiled> {
+fn failure(facts: &Facts, limits: &RunLimits, said: &str) -> Result<(CompilerEnding, String)> {
     let passed = match facts.stopped {
         Some(Stop::Overloaded) => {
             return Err(Error::Judge("the machine is too busy to compile".into()));
@@ -131,11 +158,11 @@ fn failure(facts: &Facts, limits: &RunLimits, said: &str) -> Result<Compiled> {
             return Err(Error::Judge(format!("the compiler {}:\n{said}", facts.ending)));
         }
         None if said.is_empty() => {
-            return Ok(Compiled::Rejected(format!("the compiler {}", facts.ending)));
+            return Ok((CompilerEnding::Rejected, format!("the compiler {}", facts.ending)));
         }
-        None => return Ok(Compiled::Rejected(said.into())),
+        None => return Ok((CompilerEnding::Rejected, said.into())),
     };
-    Ok(Compiled::Stopped(format!("the compiler {passed}\n{said}").trim_end().into()))
+    Ok((CompilerEnding::Stopped, format!("the compiler {passed}\n{said}").trim_end().into()))
 }
 
 fn shortened(text: &str) -> String {
@@ -152,14 +179,23 @@ pub fn collect(runner: &Runner, folder: &Path, keeps_tool_cache: bool) -> io::Re
         !name.as_os_str().as_encoded_bytes().starts_with(b".")
             || keeps_tool_cache && name.starts_with(TOOL_CACHE)
     };
-    let mut room = 2 * DISK;
+    let mut room = MOST_KEPT;
     for name in files_in(&runner.scratch.path_outside(), is_wanted)? {
         let Some(mut file) = runner.scratch.open(&name)? else { continue };
-        // Holes take no room in the scratch folder, but would here.
-        room = room.checked_sub(file.metadata()?.len()).ok_or(io::ErrorKind::FileTooLarge)?;
-        io::copy(&mut file, &mut create(folder, &name)?)?;
+        copy_within_limit(&mut file, folder, &name, &mut room)?;
     }
     Ok(())
+}
+
+/// Holes take no room in the scratch folder, but would in `folder`.
+pub fn copy_within_limit(
+    file: &mut File,
+    folder: &Path,
+    name: &Path,
+    room: &mut u64,
+) -> io::Result<()> {
+    *room = room.checked_sub(file.metadata()?.len()).ok_or(io::ErrorKind::FileTooLarge)?;
+    io::copy(file, &mut create(folder, name)?).map(drop)
 }
 
 pub fn create(folder: &Path, name: &Path) -> io::Result<File> {
@@ -168,7 +204,7 @@ pub fn create(folder: &Path, name: &Path) -> io::Result<File> {
     File::create(path)
 }
 
-fn files_in(top: &Path, is_wanted: impl Fn(&Path) -> bool) -> io::Result<Vec<PathBuf>> {
+pub fn files_in(top: &Path, is_wanted: impl Fn(&Path) -> bool) -> io::Result<Vec<PathBuf>> {
     let mut names = Vec::new();
     for entry in WalkDir::new(top).min_depth(1) {
         let entry = entry?;

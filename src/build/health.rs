@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::compile::Compiled;
-use super::language::Language;
-use super::sources::Sources;
-use super::{Builder, Job, Program, compile};
+use super::attempts::Attempt;
+use super::{Builder, Program, compile};
+use crate::language::Language;
 use crate::model::text::visible_lines;
 use crate::model::units::{GIB, MIB};
 use crate::model::{Error, Result};
 use crate::sandbox::{self, RunLimits};
+use crate::submission;
 
 const LIMITS: RunLimits = RunLimits {
     cpu: Duration::from_secs(20),
@@ -34,8 +34,7 @@ impl Builder {
     /// Runs the language's smallest program, once.
     pub fn check_runtime(&self, language: &Arc<Language>) -> Result<()> {
         self.runtimes_checked.get_or(language.id.clone(), || {
-            let Some((job, folder)) = self.build_hello(language, true)? else { return Ok(()) };
-            let program = Program::built(&job.sources, &job.toolchains, folder, job.key);
+            let Some((program, _)) = self.build_hello(language, true)? else { return Ok(()) };
             let failed = |cause| Error::cannot("try a toolchain", cause);
             let stdin = sandbox::sealed_copy(io::empty()).map_err(failed)?;
             let mut stdout = sandbox::memory_file().map_err(failed)?;
@@ -65,25 +64,23 @@ impl Builder {
         &self,
         language: &Arc<Language>,
         may_reuse: bool,
-    ) -> Result<Option<(Job, PathBuf)>> {
-        let Some(sources) = Sources::hello(language) else { return Ok(None) };
-        let job = self.job(sources, Default::default(), true)?;
+    ) -> Result<Option<(Program, PathBuf)>> {
+        let Some(bundle) = submission::hello(language, &self.languages) else { return Ok(None) };
+        let job = self.job(&bundle, Default::default(), true)?;
         let kept = self.cache.get(job.key);
         let folder = match kept {
             Some(folder) if may_reuse => folder,
-            _ => match self.compile(&job, kept)? {
+            _ => match self.compile(&job, Attempt::default(), kept)?.map(|it| it.finished()) {
                 None => self.keep_as_they_are(&job)?,
-                Some(Compiled::Done(runner)) => {
+                Some(Ok((runner, _))) => {
                     let fill =
                         |folder: &_| compile::collect(&runner, folder, language.reuses_hello_cache);
                     self.cache.put(job.key, fill)?
                 }
-                Some(Compiled::Rejected(said) | Compiled::Stopped(said)) => {
-                    return Err(self.broken(language, &said));
-                }
+                Some(Err(failure)) => return Err(self.broken(language, &failure.said)),
             },
         };
-        Ok(Some((job, folder)))
+        Ok(Some((Program::built(&job, folder.clone()), folder)))
     }
 
     fn broken(&self, language: &Language, detail: &str) -> Error {

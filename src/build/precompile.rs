@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use super::Builder;
-use super::compile::{self, Compilation, Compiled};
-use super::sources::{EXECUTABLE, Files};
-use super::template::Values;
+use super::compile::{self, Compilation};
+use super::job::Files;
 use super::toolchain::Toolchain;
+use crate::language::Values;
 use crate::model::ToolLimits;
 use crate::store::Key;
+use crate::submission::EXECUTABLE;
 
 /// Making it costs about as much as it saves on two or three builds.
 const USES_BEFORE_MAKING: u64 = 3;
@@ -60,13 +61,13 @@ impl Builder {
         values.extend(["-x", "c++-header", "all.h"].map(|word| ("sources", word.into())));
         let compilation = Compilation {
             toolchains: std::slice::from_ref(toolchain),
-            files: &[("all.h".into(), format!("#include <{header}>\n").into())].into(),
+            files: &[("all.h".into(), format!("#include <{header}>\n").as_bytes().into())].into(),
             command: toolchain.language.compile.as_ref()?.fill(&values),
             limits: ToolLimits::default(),
             readable: None,
             warm_cache: None,
         };
-        let Compiled::Done(runner) = compilation.run(&self.sandbox).ok()? else { return None };
+        let (runner, _) = compilation.run(&self.sandbox).ok()?.finished().ok()?;
         let mut made = runner.scratch.open(EXECUTABLE).ok()??;
         let fill = |folder: &Path| {
             io::copy(&mut made, &mut compile::create(folder, format!("{header}.gch").as_ref())?)?;

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,15 +10,17 @@ use std::sync::Arc;
 use elf::ElfStream;
 use elf::endian::AnyEndian;
 
-use super::language::{Language, Tight};
-use super::sources::{EXECUTABLE, Kind, Sources};
-use super::template::{Template, Values};
-use super::toolchain::{self, Toolchain, variable};
+use super::attempts::WARNINGS_FILE;
+use super::job::Job;
+use super::quotes::Quotable;
+use super::toolchain::{self, variable};
+use crate::language::{Language, Template, Tight, Values};
 use crate::model::text::{visible, visible_lines};
 use crate::model::units::{GIB, KIB, MIB};
-use crate::model::{Error, Result};
+use crate::model::{Attachment, Error, Result};
 use crate::sandbox::{Cell, Role, Run, RunLimits};
 use crate::store::{Cache, Key};
+use crate::submission::{EXECUTABLE, Form};
 
 /// Room for the Java runtime and its stacks, beside a heap that may be full of garbage.
 const RUNTIME_SHARE: u64 = 96 * MIB;
@@ -33,6 +35,11 @@ pub struct Program {
     pub static_size: u64,
     /// Equal for programs that behave alike; `None` if that cannot be known.
     pub key: Option<Key>,
+    /// The files that came with it, for its working folder.
+    pub data: Vec<Attachment>,
+    /// What the compiler warned of, where that could explain a failure.
+    pub warnings: Vec<String>,
+    quotable: Arc<Quotable>,
     start: Start,
     environment: Vec<OsString>,
     folder: Option<PathBuf>,
@@ -48,42 +55,46 @@ enum Start {
 
 impl Program {
     /// The program whose build lies in `folder`.
-    pub(super) fn built(
-        sources: &Sources,
-        toolchains: &[Arc<Toolchain>],
-        folder: PathBuf,
-        key: Key,
-    ) -> Self {
+    pub(super) fn built(job: &Job, folder: PathBuf) -> Self {
+        let Job { bundle, toolchains, .. } = job;
         let executable = folder.join(EXECUTABLE);
         let static_size = static_size(&executable);
-        let (start, role) = match &sources.kind {
-            Kind::Written(language) => {
+        let (start, role) = match &bundle.form {
+            Form::Source(language) => {
                 let mut values: Values =
                     toolchains.iter().flat_map(|toolchain| toolchain.values()).collect();
                 values.push(("folder", folder.clone().into()));
-                values.extend(sources.entry.iter().map(|entry| ("entry", entry.into())));
+                values.extend(bundle.entry.iter().map(|entry| ("entry", entry.into())));
                 // Olympiads' graders fork, to run a submission several times with no shared state.
-                let role = if sources.has_grader() { Role::Script } else { language.role };
+                let role = if bundle.has_added_code() { Role::Script } else { language.role };
                 (Start::Template(language.run.clone(), values), role)
             }
-            Kind::Executable => {
+            Form::Scripted => (Start::Words(script(&folder.join("run"))), Role::Script),
+            _ => {
                 let role = if static_size.is_some() { Role::Native } else { Role::Script };
                 (Start::Words(vec![executable.into()]), role)
             }
-            Kind::Scripted => (Start::Words(script(&folder.join("run"))), Role::Script),
         };
         let mut readable: Vec<_> =
             toolchains.iter().flat_map(|t| t.readable.iter().cloned()).collect();
         readable.push(folder.clone());
+        let data = bundle
+            .data
+            .iter()
+            .map(|name| Attachment { name: name.clone(), path: folder.join(name) });
+        let warnings = fs::read_to_string(folder.join(WARNINGS_FILE)).unwrap_or_default();
         Self {
             cell: Cell { role, readable, ..Cell::default() },
-            language: sources.language().cloned(),
+            language: bundle.language().cloned(),
             static_size: static_size.unwrap_or(0),
-            key: Some(key),
+            key: Some(job.key),
+            data: data.collect(),
+            warnings: warnings.lines().map(String::from).collect(),
+            quotable: Quotable::of(job),
             start,
             environment: toolchain::environment(toolchains),
             folder: Some(folder),
-            renamed: sources.renamed.clone(),
+            renamed: bundle.renamed.clone(),
             is_tight: false,
         }
     }
@@ -140,6 +151,9 @@ impl Program {
             language: None,
             static_size: 0,
             key: None,
+            data: Vec::new(),
+            warnings: Vec::new(),
+            quotable: Arc::default(),
             start,
             environment,
             folder: None,
@@ -196,7 +210,7 @@ impl Program {
         if let Some(folder) = &self.folder {
             text = text.replace(&format!("{}/", folder.display()), "");
         }
-        with_own_name(text, self.renamed.as_ref())
+        with_own_name(self.quotable.hide_in(text), self.renamed.as_ref())
     }
 }
 

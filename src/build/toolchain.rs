@@ -10,8 +10,7 @@ use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
 
-use super::language::{Language, Locate};
-use super::template::{Template, Values};
+use crate::language::{Language, Locate, Template, Values};
 use crate::model::text::{visible, visible_lines};
 use crate::model::{Error, Result};
 use crate::store::{Cache, Key};
@@ -71,10 +70,28 @@ impl Toolchain {
     }
 
     pub fn values(&self) -> Values {
+        self.values_with(None)
+    }
+
+    /// With another of the language's choices in place of the first that works.
+    pub fn values_with(&self, choice: Option<&str>) -> Values {
         let mut values = tool_values(&self.tool);
-        values.extend(self.choice.iter().map(|choice| ("choice", choice.into())));
+        values.extend(choice_values(choice.or(self.choice.as_deref()).unwrap_or_default()));
         values
     }
+
+    /// The choices for a program that the first rejects. A course that is strict has made its own.
+    pub fn older_choices(&self) -> impl Iterator<Item = &str> {
+        let Language { choices, compile, .. } = &*self.language;
+        let is_open =
+            compile.as_ref().is_some_and(|it| it.uses("choice")) && !self.language.is_strict();
+        let later = choices.iter().skip_while(|it| Some(*it) != self.choice.as_ref()).skip(1);
+        later.filter(move |_| is_open).map(String::as_str)
+    }
+}
+
+fn choice_values(choice: &str) -> Values {
+    choice.split_whitespace().map(|word| ("choice", word.into())).collect()
 }
 
 /// The variables of a program that uses these toolchains, apart from its home.
@@ -138,7 +155,7 @@ fn examine(language: &Language, on_path: PathBuf, cache: &Cache) -> Result<Findi
     let version =
         ask(language, language.version.as_ref().unwrap_or(&usual), &values).unwrap_or_default();
     let choice = language.choices.iter().find(|&choice| {
-        let values = [values.clone(), vec![("choice", choice.into())]].concat();
+        let values = [values.clone(), choice_values(choice)].concat();
         language.try_choice.as_ref().is_none_or(|command| ask(language, command, &values).is_ok())
     });
     let version =

@@ -68,7 +68,8 @@ pub fn write_gradescope(path: &Path, judgements: &[Judgement]) -> Result<()> {
                 removed
                     .map_err(|cause| Error::cannot(format!("remove {}", path.display()), cause))?;
             }
-            Screen::new(true).print(&warning("no results for Gradescope, since the judge failed"));
+            Screen::new(true)
+                .print(&warning("no results for Gradescope, since the judge may be at fault"));
             Ok(())
         }
     }

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use super::files::Files;
 use crate::batch;
-use crate::build::{Builder, Languages};
+use crate::build::Builder;
 use crate::format;
+use crate::language::Languages;
 use crate::model::units::{parse_size, parse_time};
 use crate::model::{Comparison, Error, Problem, Result};
 use crate::sandbox::{self, Interrupt, Sandbox, Tier};

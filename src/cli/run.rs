@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
+use std::sync::Arc;
+
 use globset::{Glob, GlobSetBuilder};
 
 use super::ci::{self, CiFlags};
@@ -11,7 +13,7 @@ use super::exit::Status;
 use super::files::Kind;
 use super::flags::{MachineFlags, ProblemFlags};
 use crate::batch::{self, Entry};
-use crate::build::{Builder, Purpose};
+use crate::build::Builder;
 use crate::compare::open_test_file;
 use crate::model::text::visible;
 use crate::model::units::MIB;
@@ -21,6 +23,7 @@ use crate::report::progress::Screen;
 use crate::report::terminal::{Heading, Terminal, warning};
 use crate::report::{self, Judgement};
 use crate::sandbox::Tier;
+use crate::submission::Bundle;
 use crate::{audit, format, solver};
 
 /// Judge a program on a folder of tests
@@ -138,7 +141,8 @@ pub fn run(args: &Args) -> Result<Status> {
     }
 
     let (mut entries, mut headings) = (Vec::new(), Vec::new());
-    for ((problem, submission), note) in found.problems.iter().zip(submissions).zip(notes) {
+    for ((problem, (submission, bundle)), note) in found.problems.iter().zip(submissions).zip(notes)
+    {
         let confinement = match submission {
             Submission::Command(_) => "not confined".into(),
             _ => format!("sandbox {}", builder.sandbox.tier),
@@ -150,7 +154,7 @@ pub fn run(args: &Args) -> Result<Status> {
         };
         let notes = role.into_iter().chain([confinement]).chain(note).collect();
         headings.push(Heading { problem, submission: submission.name(), notes });
-        entries.push(Entry { problem, submission, purpose: Purpose::Solution });
+        entries.push(Entry { problem, bundle });
     }
     let options = batch::Options {
         jobs,
@@ -239,13 +243,12 @@ fn submission_for(
     problem: &Problem,
     given: Option<&Submission>,
     builder: &Builder,
-) -> Result<Submission> {
-    let Some(submission) = given.or(problem.reference.as_ref()) else {
-        return check_word_chain(problem).map(|()| Submission::WordChain);
+) -> Result<(Submission, Arc<Bundle>)> {
+    let submission = match given.or(problem.reference.as_ref()) {
+        Some(given) => as_the_problem_has_it(given, problem).unwrap_or_else(|| given.clone()),
+        None => check_word_chain(problem).map(|()| Submission::WordChain)?,
     };
-    let submission =
-        as_the_problem_has_it(submission, problem).unwrap_or_else(|| submission.clone());
-    builder.check_usable(&submission, problem).map(|()| submission)
+    builder.resolve(&submission, problem).map(|bundle| (submission, bundle))
 }
 
 /// A package may set the language, entry point and constants of its own solutions.

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::Case;
-use crate::build::{Language, Program};
+use crate::build::Program;
+use crate::language::Language;
 use crate::model::units::{GIB, MIB};
 use crate::model::{Error, Problem, Result, ToolLimits};
 use crate::sandbox::RunLimits;

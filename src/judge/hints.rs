@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Case;
+use crate::model::Hindrance;
 use crate::model::text::visible;
 use crate::sandbox::{Denial, Excerpt, Facts};
 
@@ -23,6 +24,22 @@ pub fn denials(case: &Case, facts: &Facts, are_files_protected: bool) -> Vec<Str
         hints.push("the sandbox lets a program use only the files in its own, empty folder".into());
     }
     hints
+}
+
+/// What stood in the run's way, and would not have on its author's machine.
+pub fn hindrances(case: &Case, facts: &Facts) -> Vec<Hindrance> {
+    let is_temporary =
+        |path: &Path| path.parent().is_some_and(|it| it.ends_with("tmp") && it.iter().count() <= 3);
+    let denied = facts.denied.iter().map(|denial| match denial {
+        Denial::Process => Hindrance::Process,
+        Denial::Absent(path) | Denial::Outside(path) if !is_temporary(path) => {
+            Hindrance::Unopened(visible(path.as_os_str().as_encoded_bytes()))
+        }
+        _ => Hindrance::Refused(explain(case, denial)),
+    });
+    let said = [&facts.stderr.head, &facts.stderr.tail].map(|end| case.program.shown(end));
+    let lack = case.program.language.as_ref().and_then(|language| language.lack(&said.join("\n")));
+    lack.map(|lack| Hindrance::Lack(lack.reason)).into_iter().chain(denied).collect()
 }
 
 fn explain(case: &Case, denial: &Denial) -> String {

@@ -5,6 +5,7 @@ mod bench;
 mod checker;
 mod conventions;
 mod dialogue;
+mod doubt;
 mod grader;
 mod hints;
 mod plain;
@@ -18,6 +19,7 @@ pub use bench::{Bench, capture};
 use checker::Pass;
 pub use checker::Tools;
 pub use conventions::one_line;
+pub use doubt::doubt;
 pub use grader::grade;
 pub use verdict::tool_ending;
 use verdict::{MemorySigns, Opinion};
@@ -133,7 +135,7 @@ impl Case<'_> {
         MemorySigns { static_size: self.program.static_size, messages }
     }
 
-    /// What the program finds in its working folder: the test's files, and the problem's data.
+    /// What the program finds in its working folder: its own data, the problem's, and the test's files.
     fn files(&self) -> impl Iterator<Item = &Attachment> {
         let language = self.program.language.as_deref();
         let is_data = move |Addition { file, language: meant }: &&Addition| {
@@ -142,7 +144,12 @@ impl Case<'_> {
                     .is_some_and(|own| own.compiles(&file.name) || own.is_header(&file.name))
                 && self.test.files.iter().all(|own| own.name != file.name)
         };
-        self.problem.additions.iter().filter(is_data).map(|it| &it.file).chain(&self.test.files)
+        // An old output that came with the program must not pass for this run's.
+        let named = [&self.problem.input_file, &self.problem.output_file];
+        let is_free =
+            move |it: &&Attachment| named.iter().all(|name| name.as_deref() != it.name.to_str());
+        let added = self.problem.additions.iter().filter(is_data).map(|it| &it.file);
+        self.program.data.iter().filter(is_free).chain(added).chain(&self.test.files)
     }
 
     fn stage_files(&self, scratch: &mut Scratch) -> Result<()> {
@@ -184,7 +191,11 @@ impl Round {
             let mut hints = hints::denials(case, &self.facts, bench.sandbox.tier.protects_files());
             hints.extend(self.hints);
             let stderr = hints::stderr_end(case, &self.facts.stderr);
-            Box::new(Detail { mismatch: self.mismatch, stderr, transcript: self.transcript, hints })
+            let warnings =
+                case.program.warnings.iter().map(|it| format!("the compiler warned of {it}"));
+            let (warnings, hindrances) = (warnings.collect(), hints::hindrances(case, &self.facts));
+            let (mismatch, transcript) = (self.mismatch, self.transcript);
+            Box::new(Detail { mismatch, stderr, transcript, hints, warnings, hindrances })
         });
         let may_retry = verdict == Verdict::TimeLimit && !case.is_retry;
         Judged {

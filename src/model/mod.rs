@@ -3,10 +3,12 @@
 mod checker;
 mod comparison;
 pub mod disclosure;
+mod doubt;
 mod error;
 mod graded;
 mod limits;
 mod mismatch;
+mod once;
 mod points;
 mod problem;
 mod program;
@@ -21,10 +23,12 @@ mod verdict;
 
 pub use checker::*;
 pub use comparison::*;
+pub use doubt::*;
 pub use error::*;
 pub use graded::*;
 pub use limits::*;
 pub use mismatch::*;
+pub use once::*;
 pub use points::*;
 pub use problem::*;
 pub use program::*;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::units::nanoseconds;
-use super::{Mismatch, Points, Verdict, exact};
+use super::{Doubt, Hindrance, Mismatch, Points, Verdict, exact};
 
 /// One program on one test. All text here is bounded and safe to print.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,13 +60,21 @@ pub struct Detail {
     pub transcript: String,
     /// Likely causes, such as an action that the sandbox denied.
     pub hints: Vec<String>,
+    /// The compiler's warnings that could explain it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hindrances: Vec<Hindrance>,
 }
 
 impl Detail {
-    /// What the sandbox saw, or else what the comparison makes of the output.
+    /// What the sandbox saw or else what the comparison makes of the output, then the warnings.
     pub fn all_hints(&self) -> impl Iterator<Item = &str> {
         let of_output = self.mismatch.iter().filter_map(|mismatch| mismatch.hint.as_deref());
-        self.hints.iter().map(String::as_str).chain(of_output.filter(|_| self.hints.is_empty()))
+        let hints = self.hints.iter().map(String::as_str);
+        hints
+            .chain(of_output.filter(|_| self.hints.is_empty()))
+            .chain(self.warnings.iter().map(String::as_str))
     }
 }
 
@@ -118,4 +126,7 @@ pub struct SubmissionResult {
     pub message: String,
     /// One for each of the problem's tests, or none if nothing could be run.
     pub tests: Vec<TestResult>,
+    /// Why what it lost may not be its own fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Doubt>,
 }

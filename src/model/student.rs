@@ -1,25 +1,8 @@
-//! Students, and what they handed in.
+//! Who students are, and what about them needs the teacher's attention.
 
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
-
-use super::Source;
-
-/// One row of the grade table. All text here is safe to print.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Student {
-    /// Two students may share one.
-    pub name: String,
-    /// Unique in the class, and the same from run to run. It may hold any printable character.
-    pub id: String,
-    pub account: Option<Account>,
-    /// Whether a gradebook's row gave the account. A number from a download may be a team's.
-    pub is_in_gradebook: bool,
-    pub team: Option<Team>,
-    /// One for each problem, in their order.
-    pub work: Vec<Work>,
-}
 
 /// The Moodle group whose work is a student's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,29 +28,6 @@ impl Account {
         let (Self::Moodle(number) | Self::Canvas(number)) = self;
         *number
     }
-}
-
-/// What a student handed in for one problem.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Work {
-    /// Nothing. It is `MISSING`, and scores 0.
-    Missing,
-    /// Something that the teacher has to look at, and why. The mark and the total stay empty.
-    Unsettled(String),
-    HandedIn(HandIn),
-}
-
-/// A program that is ready to be built.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct HandIn {
-    /// One file, or a folder with exactly the files that belong together. It may be temporary.
-    pub source: Source,
-    /// The path below the submissions, through any zips.
-    pub shown: String,
-    pub late: bool,
-    /// Set if files that it may need were left out, so that it may be juror's doing if it
-    /// does not compile, or only crashes.
-    pub if_broken: Option<Attention>,
 }
 
 /// One entry under "needs attention". All text here is safe to print.

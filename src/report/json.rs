@@ -25,6 +25,8 @@ pub(super) struct SubmissionJson<'a> {
     score: Option<Points>,
     max_score: &'a Option<Points>,
     message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doubt: Option<&'a str>,
     groups: Vec<GroupJson<'a>>,
     tests: Vec<TestJson<'a>>,
 }
@@ -94,6 +96,7 @@ impl<'a> SubmissionJson<'a> {
             score: mark.score.clone(),
             max_score: &mark.max_score,
             message: &result.message,
+            doubt: result.doubt.as_ref().map(|doubt| &*doubt.reason),
             groups: groups.collect(),
             tests: test_names.zip(&result.tests).map(test).collect(),
         }
@@ -115,6 +118,7 @@ impl<'a> SubmissionJson<'a> {
             score: cell.score(),
             max_score: &problem.max_score,
             message,
+            doubt: None,
             groups: Vec::new(),
             tests: Vec::new(),
         }

@@ -207,6 +207,10 @@ impl<'a> Section<'a> {
     fn add_summary(&mut self, result: &SubmissionResult, is_verbose: bool) {
         self.add_skipped(result.tests.len());
         detail::quoted(&result.message).for_each(|line| self.add("  ", line));
+        if let Some(doubt) = &result.doubt {
+            let text = format!("the program may not be at fault: {}", doubt.reason);
+            self.add("  ", paint(CAUTION, text));
+        }
         if self.failures > FAILURES_IN_DETAIL && !is_verbose {
             self.add("  ", paint(DIM, "--verbose explains every failure"));
         }

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::layout::unclaimed;
-use super::names::{Attempt, folded, plain};
 use super::overrides::{ALL, Action, Overrides, line};
 use super::person::Person;
 use super::{Context, identity, list};
 use crate::model::{Attention, Result};
+use crate::submission::names::{Attempt, folded, plain};
 
 /// Takes the owners of files, and returns the students in their final order.
 pub fn enrol(

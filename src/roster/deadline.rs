@@ -7,12 +7,12 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
 use super::Context;
-use super::attempts::COPYING_TIME;
-use super::files::File;
 use super::overrides::Action;
 use super::person::Person;
 use crate::model::Attention;
 use crate::model::units::count;
+use crate::submission::attempts::COPYING_TIME;
+use crate::submission::files::File;
 
 /// The value of `--deadline`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

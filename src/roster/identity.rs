@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::names::folded;
 use super::overrides::{Action, Overrides};
 use super::person::{Entry, Person};
 use super::strays;
 use crate::model::{Account, Error, Result};
+use crate::submission::names::folded;
 
 /// A shorter number inside a folder's name may be anything.
 const SHORTEST_STUDENT_NUMBER: usize = 4;

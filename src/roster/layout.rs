@@ -1,22 +1,18 @@
 //! Decides how the submissions are laid out, and whose each top-level file or folder is.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::{self, FileType};
-use std::io;
 use std::path::{Path, PathBuf};
 
-use super::files::{self, Kind};
-use super::names::{Attempt, extension, file_stem, is_among, is_archive};
 use super::overrides::{self, ALL};
 use super::platform::{self, Label};
-use super::scratch::Scratch;
-use super::table::tidied;
 use super::{Context, person};
 use crate::archive::{self, Allowance, Refusal};
-use crate::model::text::visible;
 use crate::model::{Attention, Error, Result};
+use crate::submission::files::{self, File, Kind};
+use crate::submission::listing::{Child, children};
+use crate::submission::names::{Attempt, extension, is_among, is_archive};
+use crate::submission::scratch::Scratch;
 
-const MAX_STUDENTS: usize = 100_000;
 /// How many folders may wrap a class.
 const MOST_WRAPPERS: usize = 4;
 /// Names that are found inside one student's folder, and not beside it.
@@ -41,36 +37,14 @@ pub struct Top {
     pub label: Option<Label>,
 }
 
-/// Something in a folder.
-pub struct Child {
-    pub path: PathBuf,
-    pub name: String,
-    pub kind: FileType,
-}
-
-impl Child {
-    fn stem(&self) -> String {
-        if self.kind.is_dir() { self.name.clone() } else { file_stem(&self.name) }
+impl Top {
+    /// As the lister takes it, with whether its files have times of their own.
+    pub fn listed(&self) -> (File, bool) {
+        let (shown, label) = (self.shown.clone(), self.label.as_ref());
+        let (upload, marked_late) =
+            (label.and_then(|it| it.upload), label.is_some_and(|it| it.late));
+        (File { shown, upload, marked_late, ..File::at(&self.path, &self.inner) }, label.is_none())
     }
-}
-
-/// What is in a folder, by name and without litter.
-pub fn children(folder: &Path) -> io::Result<Vec<Child>> {
-    let mut all = Vec::new();
-    for entry in fs::read_dir(folder)?.take(MAX_STUDENTS + 1) {
-        let entry = entry?;
-        let name = match entry.file_name().into_string() {
-            Ok(name) => tidied(&name),
-            Err(bytes) => visible(bytes.as_encoded_bytes()),
-        };
-        all.push(Child { path: entry.path(), name, kind: entry.file_type()? });
-    }
-    if all.len() > MAX_STUDENTS {
-        return Err(io::Error::other(format!("it has more than {MAX_STUDENTS} entries")));
-    }
-    all.retain(|child| !files::is_litter(&child.name));
-    all.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(all)
 }
 
 pub fn read(submissions: &Path, context: &Context, scratch: &mut Scratch) -> Result<Layout> {
@@ -97,7 +71,7 @@ pub fn read(submissions: &Path, context: &Context, scratch: &mut Scratch) -> Res
         level = inside;
     }
 
-    let names = &context.names;
+    let names = &context.code.names;
     let is_problem = |child: &Child| child.kind.is_dir() && names.exactly(&child.name).is_some();
     let folders = || level.iter().filter(|child| child.kind.is_dir());
     let mut sorter = Sorter { context, people: BTreeMap::new(), attention: Vec::new() };
@@ -152,12 +126,12 @@ fn unwrapped(level: &[Child], context: &Context, scratch: &mut Scratch) -> Optio
 
 /// Tells a class from the work of a lone student.
 fn is_a_class(level: &[Child], context: &Context, depth: usize) -> bool {
-    let kind = |child: &Child| files::kind(&child.name, context.options.code);
+    let kind = |child: &Child| files::kind(&child.name, context.options.languages);
     let hand_ins: Vec<_> = (level.iter())
         .filter(|it| it.kind.is_dir() || matches!(kind(it), Kind::Source(_) | Kind::Archive))
         .collect();
     let is_problem =
-        |child: &Child| context.names.exactly(Attempt::of(&child.stem()).base).is_some();
+        |child: &Child| context.code.names.exactly(Attempt::of(&child.stem()).base).is_some();
     let is_work = |child: &Child| {
         let stem = child.stem();
         let base = Attempt::of(&stem).base;
@@ -216,7 +190,7 @@ impl Sorter<'_> {
     fn sort(&mut self, level: Vec<Child>, within: &str) -> &'static str {
         let (platform, labels) = labels(&level).unzip();
         let mut labels = labels.into_iter().flatten();
-        let kind = |child: &Child| files::kind(&child.name, self.context.options.code);
+        let kind = |child: &Child| files::kind(&child.name, self.context.options.languages);
         let is_hand_in =
             |it: &&Child| !it.kind.is_dir() && matches!(kind(it), Kind::Source(_) | Kind::Archive);
         let files = level.iter().filter(is_hand_in).count();
@@ -233,11 +207,11 @@ impl Sorter<'_> {
                 None if is_folder => (child.name.clone(), ""),
                 None => {
                     let stem = &child.stem();
-                    let typed = Path::new(stem)
-                        .file_stem()
-                        .filter(|_| files::is_code_as_text(&child.name, self.context.options.code));
+                    let typed = Path::new(stem).file_stem().filter(|_| {
+                        files::is_code_as_text(&child.name, self.context.options.languages)
+                    });
                     let stem = typed.and_then(|it| it.to_str()).unwrap_or(stem);
-                    (self.context.names.student_in(stem), &child.name[..])
+                    (self.context.code.names.student_in(stem), &child.name[..])
                 }
             };
             let is_nobodys = label.is_none()

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::gradebook::Sheet;
-use super::names::folded;
 use super::person::Entry;
 use super::table::{DELIMITERS, MAX_TITLE_ROWS, Row, Table};
 use crate::model::Result;
+use crate::submission::names::folded;
 
 const NAMES: &str = "fullname studentname name student vollstandigername nomcomplet 姓名";
 const FIRST_NAMES: &str = "firstname givenname forename first vorname prenom nombre";

@@ -1,20 +1,20 @@
 //! Gives one student's programs to the problems, and says what is left in doubt.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
 
 use super::Context;
-use super::attempts::{Candidate, supersedes};
 use super::deadline::Clock;
-use super::files::{self, File, Kind};
-use super::layout::Top;
-use super::names::{extension, is_among};
 use super::overrides::{ALL, Action, Rule, line};
 use super::person::Person;
-use super::programs::{Codebase, Program};
-use super::scratch::Scratch;
+use super::{HandIn, Work};
 use crate::model::text::listed;
-use crate::model::{Attention, HandIn, Result, Work};
+use crate::model::{Attention, Doubt, Result};
+use crate::submission::files::{self, File, Kind};
+use crate::submission::names::{extension, is_among};
+use crate::submission::scratch::Scratch;
+use crate::submission::{Codebase, MOST_CODE, Reason, Selection};
 
 const MOST_CHOICES: usize = 8;
 
@@ -25,8 +25,6 @@ pub struct Matcher<'a> {
     code: Codebase,
     /// Files that are graded, or that an entry under "needs attention" already names.
     accounted: BTreeSet<usize>,
-    /// The programs that juror chose itself, by problem.
-    picks: BTreeMap<usize, Program>,
     attention: Vec<Attention>,
 }
 
@@ -38,15 +36,15 @@ pub fn settle(
     context: &Context,
     scratch: &mut Scratch,
 ) -> Result<(Vec<Work>, Vec<Attention>)> {
-    let code = Codebase::read(files, context);
-    let (accounted, picks, attention) = Default::default();
-    let mut matcher = Matcher { context, person, clock, code, accounted, picks, attention };
-    let mut work = vec![None; context.names.all().len()];
+    let code = Codebase::read(files, &person.name, MOST_CODE, &context.code);
+    let (accounted, attention) = Default::default();
+    let mut matcher = Matcher { context, person, clock, code, accounted, attention };
+    let mut work = vec![None; context.code.names.all().len()];
     let mut chosen = BTreeSet::new();
     for rule in person.rules(context) {
         let (problem, decided) = match &rule.action {
             Action::Use { problem, files } => {
-                (*problem, matcher.as_told(rule, files, &mut chosen, scratch)?)
+                (*problem, matcher.as_told(rule, *problem, files, &mut chosen, scratch)?)
             }
             Action::Missing(Some(problem)) => (*problem, Work::Missing),
             _ => continue,
@@ -57,28 +55,14 @@ pub fn settle(
                 .fault(rule, "an earlier line settles this problem already"));
         }
     }
-    let mut programs = matcher.code.programs(&person.name, context);
-    programs.retain(|program| !chosen.contains(&program.entry));
-    let is_one_problem = work.len() == 1;
-    let is_for = |program: &Program, problem| is_one_problem || program.claim.problems == [problem];
-    let has_stray = programs.iter().any(|it| !it.is_aside && it.claim.problems.len() != 1);
+    let mut programs = matcher.code.programs(&context.code);
+    programs.retain(|program| !chosen.contains(&program.file()));
     for (problem, work) in work.iter_mut().enumerate() {
-        let mut own: Vec<_> = programs.iter().filter(|program| is_for(program, problem)).collect();
-        if *work == Some(Work::Missing) {
-            matcher.note_overruled(problem, &own);
-        }
-        if work.is_some() {
-            matcher.accounted.extend(own.iter().flat_map(|program| program.parts.values()));
-            continue;
-        }
-        if has_stray || own.iter().any(|program| !program.is_aside) {
-            own.retain(|program| !program.is_aside);
-        }
-        if !own.is_empty() {
-            *work = Some(matcher.choose(problem, own, scratch)?);
+        match work {
+            Some(told) => matcher.pass_over(problem, told, &programs),
+            None => *work = matcher.choose(problem, &programs),
         }
     }
-    matcher.doubt_failures(&mut work);
     let work = matcher.without_programs(work, &programs);
     if person.status.is_draft && work.iter().any(|work| matches!(work, Work::HandedIn(_))) {
         let reason = "Moodle shows the work as a draft; it is graded all the same".into();
@@ -93,6 +77,7 @@ impl Matcher<'_> {
     fn as_told(
         &mut self,
         rule: &Rule,
+        problem: usize,
         names: &[String],
         chosen: &mut BTreeSet<usize>,
         scratch: &mut Scratch,
@@ -103,20 +88,17 @@ impl Matcher<'_> {
             let is_it = |file: &File| {
                 [name, &forward].iter().any(|it| file.name() == **it || file.shown == **it)
             };
-            self.code.files.iter().position(|file| file.is_code() && is_it(file))
+            self.code.files.iter().position(|it| !matches!(it.kind, Kind::Sealed(_)) && is_it(it))
         };
-        if let Some(files) = names.iter().map(find).collect::<Option<Vec<_>>>() {
-            if self.code.files[files[0]].kind == Kind::Header {
+        if let Some(files) = names.iter().map(find).collect::<Option<Vec<_>>>()
+            && let Some(entry) = self.code.units.get(&files[0])
+        {
+            let program = self.code.select(entry, &files[1..], problem, &context.code);
+            if entry.is_header && program.driver.is_none() {
                 return Err(context.overrides.fault(rule, "name the file that has `main` first"));
             }
-            let mut program = self.code.program(files[0], &self.person.name, context);
-            for &file in &files[1..] {
-                if program.parts.values().all(|&part| part != file) {
-                    program.parts.insert(self.code.files[file].inner.clone(), file);
-                }
-            }
             chosen.extend(files);
-            return self.hand_in(&program, scratch);
+            return Ok(self.hand_in(&program, problem, None));
         }
         // The teacher's own copy, such as what came out of a .rar.
         let unknown = names.iter().find(|name| find(name).is_none()).unwrap_or(&names[0]);
@@ -129,128 +111,95 @@ impl Matcher<'_> {
         let path = path.ok_or_else(|| {
             fault("is neither a source file of this student's, nor a copy beside this file")
         })?;
-        let inner = PathBuf::from(path.file_name().unwrap_or_default());
-        let top = Top { path, shown: unknown.clone(), inner, label: None };
-        let copy = Codebase::read(files::list(&[top], &[], context, scratch)?, context);
-        let programs = copy.programs(&self.person.name, context);
-        let [program] = &programs[..] else { return Err(fault("must hold exactly one program")) };
-        let late = self.clock.is_late(self.person, self.code.files.iter(), context);
-        let source = copy.source(program, context, scratch)?;
-        let shown = copy.files[program.entry].shown.clone();
-        Ok(Work::HandedIn(HandIn { source, shown, late, if_broken: None }))
-    }
-
-    fn hand_in(&mut self, program: &Program, scratch: &mut Scratch) -> Result<Work> {
-        self.accounted.extend(program.parts.values());
-        let parts = program.parts.values().map(|&at| &self.code.files[at]);
-        Ok(Work::HandedIn(HandIn {
-            source: self.code.source(program, self.context, scratch)?,
-            shown: self.code.files[program.entry].shown.clone(),
-            late: self.clock.is_late(self.person, parts, self.context),
-            if_broken: None,
-        }))
-    }
-
-    fn choose(
-        &mut self,
-        problem: usize,
-        mut own: Vec<&Program>,
-        scratch: &mut Scratch,
-    ) -> Result<Work> {
-        // `main.py` is not beaten by a `sum.py` that it imports.
-        let named: Vec<_> = own.iter().filter(|it| it.claim.by_file).map(|it| it.entry).collect();
-        if !named.is_empty() {
-            own.retain(|program| program.parts.values().any(|part| named.contains(part)));
-        }
-        let code = &self.code;
-        own.sort_by_key(|program| {
-            let file = &code.files[program.entry];
-            (file.upload, file.received, file.edited, file.inner.as_os_str().len())
-        });
-        self.accounted.extend(own.iter().flat_map(|program| program.parts.values()));
-        let [earliest, ..] = own[..] else { return Ok(Work::Missing) };
-        if own.iter().all(|program| code.are_identical(program, earliest)) {
-            self.picks.insert(problem, earliest.clone());
-            return self.hand_in(earliest, scratch);
-        }
-        let candidate = |program: &Program| Candidate {
-            file: &code.files[program.entry],
-            language: code.language(program),
-            is_named: program.claim.by_file,
+        let top = File {
+            shown: unknown.clone(),
+            ..File::at(&path, path.file_name().unwrap_or_default())
         };
-        let latest = own.iter().copied().find(|a| {
-            own.iter().all(|b| {
-                code.are_identical(a, b)
-                    || supersedes(&candidate(a), &candidate(b), &self.context.names)
-            })
-        });
-        let others =
-            own.iter().rev().filter(|it| latest.is_none_or(|latest| latest.entry != it.entry));
-        let others: Vec<_> = others.map(|program| code.files[program.entry].name()).collect();
-        let name = &self.context.names.all()[problem];
-        let choices =
-            others.iter().take(MOST_CHOICES).map(|it| line(&["use", &self.person.id, name, it]));
-        match latest {
-            Some(latest) => {
-                let taken = code.files[latest.entry].name();
-                let reason = format!(
-                    "{name}: took {taken} as the latest attempt, and not {}",
-                    listed(&others)
-                );
-                self.attention
-                    .push(Attention::note(Some(&self.person.id), reason).offering(choices));
-                self.picks.insert(problem, latest.clone());
-                self.hand_in(latest, scratch)
-            }
-            None => {
-                let reason = format!("cannot tell which to grade: {}", listed(&others));
-                let held = Attention::hold(&self.person.id, format!("{name}: {reason}"));
-                self.attention.push(held.offering(choices));
-                Ok(Work::Unsettled(reason))
-            }
-        }
+        let files = files::list([(top, true)], &|_| false, &context.code, scratch)?;
+        let mut copy = Codebase::read(files, &self.person.name, MOST_CODE, &context.code);
+        copy.assign_to(problem);
+        let choice = copy.choose(problem, &copy.programs(&context.code), &context.code);
+        let Some((at, Reason::Only)) = choice.chosen else {
+            return Err(fault("must hold exactly one program"));
+        };
+        let late = self.clock.is_late(self.person, self.code.files.iter(), context);
+        let (bundle, _) = copy.bundle(&choice.rivals[at], problem, &context.code);
+        let File { shown, inner, .. } = copy.files[choice.rivals[at].file()].clone();
+        let (name, is_accepted) = (inner.display().to_string(), self.is_accepted(problem));
+        Ok(Work::HandedIn(HandIn { bundle: Arc::new(bundle), name, shown, late, is_accepted }))
     }
 
-    /// The program may have come in after the teacher wrote `missing`.
-    fn note_overruled(&mut self, problem: usize, own: &[&Program]) {
-        let files: Vec<_> = own.iter().map(|it| self.code.files[it.entry].name()).collect();
-        if !files.is_empty() {
-            let (name, files) = (&self.context.names.all()[problem], listed(&files));
+    fn hand_in(&mut self, program: &Selection, problem: usize, doubt: Option<Doubt>) -> Work {
+        let (mut bundle, used) = self.code.bundle(program, problem, &self.context.code);
+        bundle.guess = bundle.guess.or(doubt);
+        self.accounted.extend(used);
+        let (entry, parts) = (&self.code.files[program.file()], program.files());
+        Work::HandedIn(HandIn {
+            bundle: Arc::new(bundle),
+            name: entry.name(),
+            shown: entry.shown.clone(),
+            late: self.clock.is_late(
+                self.person,
+                parts.map(|at| &self.code.files[at]),
+                self.context,
+            ),
+            is_accepted: self.is_accepted(problem),
+        })
+    }
+
+    fn is_accepted(&self, problem: usize) -> bool {
+        let mut rules = self.person.rules(self.context);
+        rules.any(
+            |rule| matches!(rule.action, Action::Accept(it) if it.is_none_or(|it| it == problem)),
+        )
+    }
+
+    /// `None` if no program is meant for the problem.
+    fn choose(&mut self, problem: usize, programs: &[Selection]) -> Option<Work> {
+        let choice = self.code.choose(problem, programs, &self.context.code);
+        choice.rivals.first()?;
+        self.accounted.extend(choice.rivals.iter().flat_map(Selection::files));
+        let (id, name) = (&self.person.id, &self.context.code.names.all()[problem]);
+        let others = choice.others(&self.code);
+        let choices = others.iter().take(MOST_CHOICES).map(|it| line(&["use", id, name, it]));
+        let Some((at, reason)) = choice.chosen else {
+            let reason = format!("cannot tell which to grade: {}", listed(&others));
+            self.attention.push(Attention::hold(id, format!("{name}: {reason}")).offering(choices));
+            return Some(Work::Unsettled(reason));
+        };
+        if reason != Reason::Only {
+            let taken = self.code.files[choice.rivals[at].file()].name();
+            let role = if reason == Reason::Latest { "latest attempt" } else { "main program" };
+            let reason = format!("{name}: took {taken} as the {role}, and not {}", listed(&others));
+            self.attention.push(Attention::note(Some(id), reason).offering(choices));
+        }
+        Some(self.hand_in(&choice.rivals[at], problem, choice.doubt(&self.code)))
+    }
+
+    /// Accounts for the programs of a problem that the teacher has settled. One of them may have
+    /// come in after the teacher wrote `missing`.
+    fn pass_over(&mut self, problem: usize, told: &Work, programs: &[Selection]) {
+        let names = self.context.code.names.all();
+        let is_own = |it: &&Selection| names.len() == 1 || it.entry.claim.problems == [problem];
+        let own: Vec<_> = programs.iter().filter(is_own).collect();
+        self.accounted.extend(own.iter().flat_map(|program| program.files()));
+        let files: Vec<_> = own.iter().map(|it| self.code.files[it.file()].name()).collect();
+        if told.is_missing() && !files.is_empty() {
+            let (name, files) = (&names[problem], listed(&files));
             let reason =
                 format!("{name}: your overrides count it as missing, but there is {files}");
             self.attention.push(Attention::note(Some(&self.person.id), reason));
         }
     }
 
-    /// Which files a program needs is told by a rough reading, whose slips must cost no mark.
-    fn doubt_failures(&self, work: &mut [Option<Work>]) {
-        let (id, names, files) = (&self.person.id, &self.context.names, &self.code.files);
-        for (&problem, program) in &self.picks {
-            let left_out = (0..files.len()).filter(|at| {
-                !self.accounted.contains(at) && self.code.may_complete(*at, program) && {
-                    let named = files[*at].claim(&self.person.name, names).problems;
-                    named.is_empty() || named.contains(&problem)
-                }
-            });
-            let left_out: Vec<_> = left_out.map(|at| files[at].name()).collect();
-            let Some(Work::HandedIn(hand_in)) = &mut work[problem] else { continue };
-            let (name, start) = (&names.all()[problem], files[program.entry].name());
-            let alone = ["use", id, name, &start];
-            let with: Vec<_> = alone.into_iter().chain(left_out.iter().map(|it| &it[..])).collect();
-            let reason = format!("{start} does not work, and may need {}", listed(&left_out));
-            let held = Attention::hold(id, reason).offering([line(&with), line(&alone)]);
-            hand_in.if_broken = Some(held).filter(|_| !left_out.is_empty());
-        }
-    }
-
     /// A problem without a program is missing only if nothing else could be meant for it.
-    fn without_programs(&mut self, work: Vec<Option<Work>>, programs: &[Program]) -> Vec<Work> {
-        let names = self.context.names.all();
+    fn without_programs(&mut self, work: Vec<Option<Work>>, programs: &[Selection]) -> Vec<Work> {
+        let names = self.context.code.names.all();
         let is_waived =
             self.person.rules(self.context).any(|it| matches!(it.action, Action::Missing(None)));
         let mut held: Vec<(Vec<usize>, Vec<usize>)> = Vec::new();
         for problem in (0..work.len()).filter(|&problem| work[problem].is_none()) {
-            let has_nothing = work.iter().flatten().all(|work| *work == Work::Missing);
+            let has_nothing = work.iter().flatten().all(Work::is_missing);
             let suspects = (0..self.code.files.len()).filter(|&file| {
                 !self.accounted.contains(&file)
                     && self.may_be_for(file, problem, programs, has_nothing)
@@ -263,7 +212,9 @@ impl Matcher<'_> {
             }
         }
         // The teacher has seen what may be meant for a problem that an override calls missing.
-        for problem in (0..work.len()).filter(|&problem| work[problem] == Some(Work::Missing)) {
+        for problem in
+            (0..work.len()).filter(|&problem| matches!(work[problem], Some(Work::Missing)))
+        {
             let seen = (0..self.code.files.len())
                 .filter(|&file| self.may_be_for(file, problem, programs, true));
             self.accounted.extend(seen.collect::<Vec<_>>());
@@ -275,8 +226,9 @@ impl Matcher<'_> {
             if is_waived {
                 continue;
             }
-            let described: Vec<_> = files.iter().map(|&file| self.described(file)).collect();
-            let strays: Vec<_> = programs.iter().filter(|it| files.contains(&it.entry)).collect();
+            let described: Vec<_> =
+                files.iter().map(|&file| self.code.files[file].described()).collect();
+            let strays: Vec<_> = programs.iter().filter(|it| files.contains(&it.file())).collect();
             let reason = match &self.person.doubt {
                 Some(doubt) if files.is_empty() => format!("nothing was found, but {doubt}"),
                 _ if strays.is_empty() => {
@@ -286,7 +238,7 @@ impl Matcher<'_> {
             };
             let id = &self.person.id;
             let pairs = problems.iter().flat_map(|&problem| {
-                strays.iter().map(move |stray| (&names[problem], stray.entry))
+                strays.iter().map(move |stray| (&names[problem], stray.file()))
             });
             let mut pairs: Vec<_> =
                 pairs.map(|(name, at)| (name, self.code.files[at].name())).collect();
@@ -316,19 +268,19 @@ impl Matcher<'_> {
         &self,
         at: usize,
         problem: usize,
-        programs: &[Program],
+        programs: &[Selection],
         has_nothing: bool,
     ) -> bool {
         let file = &self.code.files[at];
-        let claim = file.claim(&self.person.name, &self.context.names);
+        let claim = file.claim(&self.person.name, &self.context.code.names);
         let is_named = claim.problems.contains(&problem);
         let is_open = is_named || claim.problems.is_empty();
-        match (&file.kind, programs.iter().find(|program| program.entry == at)) {
+        match (&file.kind, programs.iter().find(|program| program.file() == at)) {
             (Kind::Sealed(_), _) => is_open,
             // `sum.zip` may hold the other problems too.
             (_, Some(program)) if !program.is_aside && !claim.by_file => true,
             // Beginners call a solution `test.c`, so only a shell script is ruled out.
-            (_, Some(program)) if self.code.language(program) != "shell" => is_open,
+            (_, Some(program)) if !program.language.role.may_fork() => is_open,
             _ if has_nothing => is_open,
             (Kind::Byproduct, _) => {
                 is_named && claim.by_file && !is_among(&extension(&file.inner), "in out ans")
@@ -337,14 +289,7 @@ impl Matcher<'_> {
         }
     }
 
-    fn described(&self, at: usize) -> String {
-        match &self.code.files[at] {
-            file @ File { kind: Kind::Sealed(why), .. } => format!("{} ({why})", file.name()),
-            file => file.name(),
-        }
-    }
-
-    fn note_unused(&mut self, work: &[Work], programs: &[Program]) {
+    fn note_unused(&mut self, work: &[Work], programs: &[Selection]) {
         let is_worth_a_word = |at: &usize| {
             let file = &self.code.files[*at];
             // `sum` beside `sum.c` is what the compiler made of it.
@@ -358,14 +303,14 @@ impl Matcher<'_> {
         if unused.is_empty() {
             return;
         }
-        let (id, names) = (&self.person.id, self.context.names.all());
-        let spare = programs.iter().filter(|it| !it.is_aside && unused.contains(&it.entry));
+        let (id, names) = (&self.person.id, self.context.code.names.all());
+        let spare = programs.iter().filter(|it| !it.is_aside && unused.contains(&it.file()));
         let uses = spare.flat_map(|program| {
-            let problems = if work.len() == 1 { &[0][..] } else { &program.claim.problems };
-            let file = self.code.files[program.entry].name();
+            let problems = if work.len() == 1 { &[0][..] } else { &program.entry.claim.problems };
+            let file = self.code.files[program.file()].name();
             problems.iter().map(move |&problem| line(&["use", id, &names[problem], &file]))
         });
-        let described: Vec<_> = unused.iter().map(|&at| self.described(at)).collect();
+        let described: Vec<_> = unused.iter().map(|&at| self.code.files[at].described()).collect();
         let note = Attention::note(Some(id), format!("not used: {}", listed(&described)));
         self.attention.push(note.offering(uses.take(MOST_CHOICES)));
     }

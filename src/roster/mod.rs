@@ -1,22 +1,17 @@
 //! Finds the students of a class, and what each handed in for each problem.
 
-mod attempts;
 mod class;
 mod deadline;
-mod files;
 mod gradebook;
 mod identity;
 mod layout;
 mod list;
 mod matching;
-mod names;
-mod outline;
 mod overrides;
 mod person;
 mod platform;
-mod programs;
-mod scratch;
 mod strays;
+mod student;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -26,22 +21,18 @@ use std::path::{Path, PathBuf};
 use deadline::Clock;
 pub use deadline::Deadline;
 pub use gradebook::Gradebook;
-use names::ProblemNames;
 use overrides::Overrides;
 use person::Person;
-use scratch::Scratch;
+pub use student::{HandIn, Student, Work};
 
-use crate::model::{Attention, Problem, Result, Student};
+use crate::language::Languages;
+use crate::model::{Attention, Problem, Result};
 use crate::store::TemporaryFolder;
-
-/// What a file's name says that it is.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Code {
-    /// A source file in the language of this id.
-    Source(String),
-    /// A file that sources include.
-    Header,
-}
+use crate::submission::{
+    self,
+    files::{self, File},
+    scratch::Scratch,
+};
 
 /// What is known of a class besides its files.
 #[derive(Clone, Copy)]
@@ -50,8 +41,7 @@ pub struct Options<'a> {
     pub gradebook: Option<&'a Gradebook>,
     pub overrides: Option<&'a Path>,
     pub deadline: Option<Deadline>,
-    /// Tells code from other files, by name alone.
-    pub code: &'a dyn Fn(&Path) -> Option<Code>,
+    pub languages: &'a Languages,
 }
 
 /// Keep it until judging ends: hand-ins may lie in its temporary folder.
@@ -63,6 +53,8 @@ pub struct Class {
     pub students: Vec<Student>,
     /// In the students' order, after the entries that concern nobody in particular.
     pub attention: Vec<Attention>,
+    /// The teacher's own copies of hand-ins, which the overrides name.
+    pub copies: Vec<PathBuf>,
     scratch: Option<TemporaryFolder>,
 }
 
@@ -82,10 +74,15 @@ pub fn read(submissions: &Path, problems: &[Problem], options: &Options) -> Resu
     let people = class::enrol(layout.people, &context, &mut attention)?;
 
     let files = people.iter().map(|person| {
+        let rules: Vec<_> = person.rules(&context).collect();
+        let is_ignored = |file: &File| {
+            let name = file.inner.file_name().unwrap_or_default().to_string_lossy();
+            overrides::is_ignored(&rules, &[&name, &file.name(), &file.shown])
+        };
         files::list(
-            &person.tops,
-            &person.rules(&context).collect::<Vec<_>>(),
-            &context,
+            person.tops.iter().map(layout::Top::listed),
+            &is_ignored,
+            &context.code,
             &mut scratch,
         )
     });
@@ -101,27 +98,34 @@ pub fn read(submissions: &Path, problems: &[Problem], options: &Options) -> Resu
         students.push(Student { name, id, account, is_in_gradebook, team, work });
     }
     Attention::sort(&mut attention, students.iter().map(|student| &student.id));
-    Ok(Class { layout: layout.description, students, attention, scratch: scratch.root })
+    Ok(Class {
+        layout: layout.description,
+        students,
+        attention,
+        copies: context.overrides.copies(),
+        scratch: scratch.root,
+    })
 }
 
 /// What every step of reading a class may consult.
 struct Context<'a> {
     options: &'a Options<'a>,
-    names: ProblemNames,
+    code: submission::Context<'a>,
     overrides: Overrides,
     /// The problems and the files that the options name, which may lie among the submissions.
     teachers: Vec<PathBuf>,
 }
 
 impl<'a> Context<'a> {
-    fn new(problems: &[Problem], options: &'a Options<'a>) -> Result<Self> {
-        let names = ProblemNames::new(problems);
-        let overrides = options.overrides.map(|path| Overrides::read(path, &names)).transpose()?;
+    fn new(problems: &'a [Problem], options: &'a Options<'a>) -> Result<Self> {
+        let code = submission::Context::new(problems, options.languages)?;
+        let overrides =
+            options.overrides.map(|path| Overrides::read(path, &code.names)).transpose()?;
         let named = [options.roster, options.overrides, options.gradebook.map(Gradebook::path)];
         let folders = problems.iter().flat_map(|problem| &problem.folders).map(PathBuf::as_path);
         let teachers = named.into_iter().flatten().chain(folders);
         let teachers = teachers.filter_map(|path| path.canonicalize().ok()).collect();
-        Ok(Self { options, names, overrides: overrides.unwrap_or_default(), teachers })
+        Ok(Self { options, code, overrides: overrides.unwrap_or_default(), teachers })
     }
 
     fn is_teachers(&self, path: &Path) -> bool {

@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::names::ProblemNames;
 use super::table::{DELIMITERS, Row, Table, quoted};
 use crate::model::{Attention, Error, Result};
+use crate::submission::names::ProblemNames;
 
 /// Stands for every student, or every problem.
 pub const ALL: &str = "*";
-const FORMS: [(&str, &str); 7] = [
+const FORMS: [(&str, &str); 8] = [
     ("use", "use,STUDENT,PROBLEM,FILE"),
     ("missing", "missing,STUDENT,PROBLEM"),
+    ("accept", "accept,STUDENT,PROBLEM"),
     ("ignore", "ignore,STUDENT,FILE"),
     ("same", "same,STUDENT,STUDENT"),
     ("unlisted", "unlisted,STUDENT"),
@@ -44,6 +45,8 @@ pub enum Action {
     },
     /// Without a problem: each one for which there is no program.
     Missing(Option<usize>),
+    /// A held result stands as judged. Without a problem, every one does.
+    Accept(Option<usize>),
     Ignore(Pattern),
     /// The student gets no row.
     Drop,
@@ -102,6 +105,15 @@ impl Overrides {
         }
     }
 
+    /// The files and folders beside the overrides file that `use` lines name.
+    pub fn copies(&self) -> Vec<PathBuf> {
+        let named = self.rules.iter().flat_map(|rule| match &rule.action {
+            Action::Use { files, .. } => &files[..],
+            _ => &[],
+        });
+        named.map(|name| self.folder.join(name)).filter(|path| path.exists()).collect()
+    }
+
     /// A slip in an `ignore` line for everybody is no error, since next week it may apply again.
     pub fn idle(&self) -> impl Iterator<Item = Attention> {
         let is_idle =
@@ -138,7 +150,11 @@ fn action(row: &Row, problems: &ProblemNames) -> Result<Action, String> {
     Ok(match (verb, &rest[..]) {
         _ if row.cell(1).is_empty() => return Err(format!("write it as {form}")),
         ("ignore", [file]) => Action::Ignore(Pattern::new(file)),
-        _ if row.cell(1) == ALL => return Err("only `ignore,*,FILE` can be for everybody".into()),
+        ("accept", [name]) if name == ALL => Action::Accept(None),
+        ("accept", [name]) => Action::Accept(Some(problem(name)?)),
+        _ if row.cell(1) == ALL && verb != "accept" => {
+            return Err("only `ignore,*,FILE` and `accept` can be for everybody".into());
+        }
         ("ignore", []) => Action::Drop,
         ("use", [name, files @ ..]) if !files.is_empty() => {
             Action::Use { problem: problem(name)?, files: files.to_vec() }

@@ -4,10 +4,10 @@ use jiff::Timestamp;
 
 use super::Context;
 use super::layout::Top;
-use super::names::folded;
 use super::overrides::Rule;
 use super::platform::Label;
 use crate::model::{Account, Attention, Team};
+use crate::submission::names::folded;
 
 /// A row of a roster or a gradebook.
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,7 @@
 //! The names that Moodle and Canvas give to what is in their downloads.
 
-use super::names::is_number;
 use crate::model::Account;
+use crate::submission::names::is_number;
 
 /// What a platform put before a student's own file name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,10 +1,10 @@
 //! Work that matches nobody on a list, and whose it might be.
 
 use super::identity::{alias_keys, is_comparable, rotations, words};
-use super::names::{folded, is_number};
 use super::overrides::line;
 use super::person::{Entry, Person};
 use crate::model::Attention;
+use crate::submission::names::{folded, is_number};
 
 const MOST_SUGGESTIONS: usize = 3;
 /// With more pairs of a stray and an absent student, nobody is ruled out or suggested.

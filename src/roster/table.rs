@@ -9,12 +9,11 @@ use std::path::Path;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use unicode_normalization::UnicodeNormalization;
 
-use super::names::folded;
 use crate::model::text::visible;
 use crate::model::units::{MIB, show_size};
 use crate::model::{Error, Result};
+use crate::submission::names::{folded, tidied};
 
 const MAX_SIZE: u64 = 16 * MIB;
 const MAX_CELLS: usize = 2_000_000;
@@ -138,13 +137,6 @@ impl Row {
         let cells: Vec<_> = self.cells.iter().map(|cell| folded(cell)).collect();
         titles.split_whitespace().find_map(|title| cells.iter().position(|cell| cell == title))
     }
-}
-
-/// Text in the one form in which names and paths are shown and compared.
-pub fn tidied(text: &str) -> String {
-    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{200B}' || c == BOM);
-    let is_wide_space = |c: char| c.is_whitespace() && !c.is_control();
-    visible(text.nfc().map(|c| if is_wide_space(c) { ' ' } else { c }).collect::<String>())
 }
 
 /// A cell as it must be written.

@@ -104,33 +104,24 @@ fn what_cannot_be_told_holds_one_mark_and_stops_nobody_else() {
 }
 
 #[test]
-fn a_compile_error_is_no_mark_while_a_file_was_left_out() {
+fn a_variable_may_be_defined_in_a_file_that_nothing_names() {
     let desk = small_class();
-    desk.write("class/Cy/io.c", "long offset = 0;");
+    desk.write("class/Cy/io.c", "long offset;");
     let main = r#"extern long offset; long a, b; scanf("%ld %ld", &a, &b); printf("%ld", a + b + offset);"#;
-    desk.c("class/Cy/sum.c", main);
-    let choice = "use,Cy,tests,sum.c,io.c";
-    desk.grade(&[]).expect(0, &["sum.c does not work, and may need io.c", choice]);
-    assert_eq!(desk.result_of("Cy")["score"], Value::Null);
-    for (line, score) in [(choice, 100), ("use,Cy,tests,sum.c", 0)] {
-        desk.write("overrides.csv", line);
-        desk.grade(&["--overrides", "overrides.csv", "--strict"]).expect(0, &[]);
-        assert_eq!(desk.result_of("Cy")["score"], score);
-    }
+    desk.c("class/Cy/sum.c", main).grade(&["--strict"]).expect(0, &[]);
+    assert_eq!(desk.result_of("Cy")["score"], 100);
 }
 
 #[test]
 #[ignore = "needs Python"]
-fn a_crash_on_every_test_is_no_mark_while_a_module_was_left_out() {
+fn a_module_may_lie_above_the_script_and_a_crash_beside_one_is_a_mark() {
     let desk = small_class();
     let main = "import sys\nsys.path.append(sys.path[0] + '/..')\nimport ops\nops.go()";
     let ops = "def go(): print(sum(map(int, input().split())))";
     desk.write("class/Cy/app/tests.py", main).write("class/Cy/ops.py", ops);
     desk.write("class/Di/tests.py", "1 / 0").write("class/Di/ops.py", ops);
-    let choice = "use,Cy,tests,app/tests.py,ops.py";
-    desk.grade(&[]).expect(0, &[choice, "No module named 'ops'", "3 of 4 students graded"]);
-    desk.write("overrides.csv", choice).grade(&["--overrides", "overrides.csv"]).expect(0, &[]);
-    assert_eq!(desk.result_of("Cy")["score"], 100);
+    desk.grade(&["--strict"]).expect(0, &["4 of 4 students graded"]);
+    assert_eq!(["Cy", "Di"].map(|name| desk.result_of(name)["score"].clone()), [100, 0]);
 }
 
 #[test]

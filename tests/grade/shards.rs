@@ -38,6 +38,9 @@ fn shards_on_machines_of_their_own_merge_into_the_single_result() {
         shard(&machine, &format!("{number}/3"), out.to_str().unwrap(), &[]).expect(0, &[]);
         let files = walkdir::WalkDir::new(machine.path(".cache")).into_iter().flatten();
         let is_build = |name: &str| name == "juror_main.c" || name == ".rejected";
+        // The toolchain's own trial is built under the same name.
+        let files =
+            files.filter(|it| !fs::read_to_string(it.path()).is_ok_and(|it| it.contains("hello")));
         built.push(files.filter(|file| is_build(file.file_name().to_str().unwrap())).count());
     }
     assert_eq!(built, [2, 2, 2]);

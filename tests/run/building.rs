@@ -134,16 +134,16 @@ fn doctor_names_the_tier_and_tries_each_toolchain() {
 }
 
 #[test]
-fn a_folder_is_built_from_all_its_code() {
+fn a_folder_is_built_from_the_code_that_belongs_together() {
     let desk = Desk::with_sums(&["1"]);
     desk.write("mine/two.c", "int two(void) { return 2; }")
         .write("mine/build.sh", "exit 1")
         .write("mine/._two.c", "junk");
     desk.c("mine/src/main.c", r#"int two(void); printf("%d", two());"#);
     expect(&desk.judge(&["tests", "mine"]), "AC", "");
-    desk.write("mine/other.py", "")
+    desk.write("mine/other.py", "pass")
         .juror(&["run", "tests", "mine"])
-        .expect(2, &["holds C and Python"]);
+        .expect(2, &["cannot tell which program", "other.py"]);
 }
 
 #[test]

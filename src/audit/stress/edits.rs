@@ -270,7 +270,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::audit::seeded())]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn every_edit_makes_progress(input in "([0-3]|12|-7|ab|é|9{19}| |  |\t|\n|\n|\r\n){0,24}") {

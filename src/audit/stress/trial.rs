@@ -11,7 +11,7 @@ use crate::audit::crew::Crew;
 use crate::audit::programs::{
     Generator, Reference, Validators, has_plain_answers, judge_patiently, read_output,
 };
-use crate::build::{Program, Purpose};
+use crate::build::Program;
 use crate::judge::{Allowance, Bench, Case, Tools};
 use crate::model::text::visible;
 use crate::model::{Error, Problem, Result, Submission, Test, TestResult, Verdict};
@@ -64,7 +64,7 @@ impl<'a> Rig<'a> {
             ))
         })?;
         let build_submission = || {
-            builder.submission(submission, problem, Purpose::Solution)?.map_err(|said| {
+            builder.submission(submission, problem)?.map_err(|said| {
                 Error::Unusable(format!("{} does not compile:\n{said}", visible(submission.name())))
             })
         };

@@ -22,7 +22,6 @@ pub use share::share;
 use super::Workshop;
 use super::crew::Crew;
 use crate::batch;
-use crate::build::Purpose;
 use crate::model::text::{visible, visible_lines};
 use crate::model::{Error, Problem, Result, Source, Test};
 
@@ -115,7 +114,7 @@ impl<'a> Subject<'a> {
             Box::new(move || drop(builder.tool(source, "program")))
         });
         let solutions = self.contestants.iter().map(|it| -> Box<dyn Fn() + Send> {
-            Box::new(move || drop(builder.submission(&it.submission, problem, Purpose::Solution)))
+            Box::new(move || drop(builder.submission(&it.submission, problem)))
         });
         let built = Crew::new(self.shop).map(tools.chain(solutions), |_, build| {
             build();

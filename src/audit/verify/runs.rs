@@ -6,7 +6,6 @@ use super::Subject;
 use crate::audit::crew::Crew;
 use crate::audit::programs::judge_patiently;
 use crate::batch::{self, Entry};
-use crate::build::Purpose;
 use crate::judge::{Bench, Case, Tools, multipliers};
 use crate::model::text::{visible, visible_lines};
 use crate::model::{
@@ -103,12 +102,9 @@ pub fn judge(subject: &Subject) -> Result<Vec<Run>> {
     let (builder, problem) = (subject.shop.builder, &subject.ready);
     let contestants = subject.contestants.iter();
     let checked: Vec<_> =
-        contestants.map(|it| (it, builder.check_usable(&it.submission, problem))).collect();
-    let entries = checked.iter().filter(|(_, usable)| usable.is_ok()).map(|(it, _)| Entry {
-        problem,
-        submission: it.submission.clone(),
-        purpose: Purpose::Solution,
-    });
+        contestants.map(|it| (it, builder.resolve(&it.submission, problem))).collect();
+    let bundles = checked.iter().filter_map(|(_, bundle)| bundle.clone().ok());
+    let entries = bundles.map(|bundle| Entry { problem, bundle });
     let options = batch::Options { jobs: subject.shop.jobs, runs_all: true, ..Default::default() };
     let entries: Vec<_> = entries.collect();
     let mut results = batch::judge_all(builder, &entries, &options, &mut |_, _| {})?.into_iter();
@@ -116,9 +112,10 @@ pub fn judge(subject: &Subject) -> Result<Vec<Run>> {
         let unjudged = |error: Error| SubmissionResult {
             mark: score::unjudged(problem, Verdict::Skipped),
             message: visible_lines(error.to_string()),
+            doubt: None,
             tests: Vec::new(),
         };
-        let result = usable.map_or_else(unjudged, |()| results.next().expect("one for each entry"));
+        let result = usable.map_or_else(unjudged, |_| results.next().expect("one for each entry"));
         (contestant, result)
     });
     Crew::new(subject.shop).map(judged, |bench, (contestant, result)| {
@@ -141,7 +138,7 @@ fn peak(
         return Ok(None);
     }
     let (builder, problem) = (subject.shop.builder, &subject.ready);
-    let built = builder.submission(&contestant.submission, problem, Purpose::Solution)?;
+    let built = builder.submission(&contestant.submission, problem)?;
     let (program, tools) = (&*built.map_err(Error::Judge)?, &Tools::build(builder, problem)?);
     let mut highest: Option<Peak> = None;
     // The last tests tend to be the hardest, and the first that is cut short settles it.

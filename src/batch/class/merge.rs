@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::model::text::visible;
 use crate::model::units::show_time;
-use crate::model::{Attempt, Attention, Cell, Error, GradedClass, Result, Shard, Verdict};
+use crate::model::{Attempt, Attention, Cause, Cell, Error, GradedClass, Result, Shard, Verdict};
 use crate::store::{Inputs, Placed, ShardRecord, Store};
 
 /// How many shards an error names.
@@ -14,7 +14,12 @@ const LONGEST_COMPLAINT: usize = 200;
 /// Takes all attempts at once, so that it makes no difference which shard gave which.
 pub fn fill(class: &mut GradedClass, mut attempts: Vec<Placed>) {
     attempts.sort_by_key(|placed| (placed.student, placed.problem));
-    for Placed { student, problem, attempt, held } in attempts {
+    let cleared: Vec<_> = attempts.iter().map(|it| clears_driver(it, &attempts)).collect();
+    for (placed, is_cleared) in attempts.into_iter().zip(cleared) {
+        let Placed { student, problem, mut attempt, mut held } = placed;
+        if is_cleared {
+            (attempt.result.doubt, held) = (None, None);
+        }
         class.students[student].cells[problem] = match held {
             Some(mut entry) => {
                 let why = format!("{} ({})", entry.reason, complaint(&attempt));
@@ -26,6 +31,22 @@ pub fn fill(class: &mut GradedClass, mut attempts: Vec<Placed>) {
         };
     }
     Attention::sort(&mut class.attention, class.students.iter().map(|student| &student.id));
+}
+
+/// Whether other programs get past the place in the problem's own code where this one fails.
+fn clears_driver(failed: &Placed, all: &[Placed]) -> bool {
+    let Attempt { result, language, .. } = &*failed.attempt;
+    if result.doubt.as_ref().is_none_or(|doubt| doubt.cause != Cause::Driver) {
+        return false;
+    }
+    let peers =
+        all.iter().filter(|it| it.problem == failed.problem && it.attempt.language == *language);
+    let built: Vec<_> =
+        peers.map(|it| &it.attempt.result.tests).filter(|it| !it.is_empty()).collect();
+    let mut crashes =
+        result.tests.iter().enumerate().filter(|(_, it)| it.verdict == Verdict::RuntimeError);
+    !built.is_empty()
+        && crashes.all(|(at, _)| built.iter().any(|tests| tests[at].verdict == Verdict::Accepted))
 }
 
 /// The most telling line of what the compiler or the program said.

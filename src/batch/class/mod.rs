@@ -9,12 +9,14 @@ pub use merge::{fill, merge};
 
 use super::shard::{Share, taken_by};
 use super::{Contents, Entry, Event, Options, Reuse, judge_with};
-use crate::build::{Builder, Identity, Purpose};
+use crate::build::{Builder, Identity};
+use crate::language::Language;
 use crate::model::text::visible;
 use crate::model::{
-    Attempt, Attention, Cell, GradedClass, GradedProblem, GradedStudent, GradedTest, HandIn, Host,
-    Problem, Result, Shard, Student, Submission, SubmissionResult, TestResult, Verdict, Work,
+    Attempt, Attention, Cell, GradedClass, GradedProblem, GradedStudent, GradedTest, Host, Problem,
+    Result, Shard, Verdict,
 };
+use crate::roster::{HandIn, Student, Work};
 use crate::store::{Inputs, Journal, Key, Placed};
 use crate::{judge, score};
 
@@ -40,7 +42,7 @@ struct Piece<'a> {
 pub type Progress<'a> = &'a mut (dyn FnMut(usize, usize) + Send);
 
 impl<'a> Plan<'a> {
-    /// A hand-in that cannot be read, or that has no clear start, is left to the teacher.
+    /// A hand-in that cannot be read is left to the teacher.
     pub fn new(
         builder: &Builder,
         problems: &[Problem],
@@ -71,15 +73,14 @@ impl<'a> Plan<'a> {
         student: &Student,
         hand_in: &'a HandIn,
     ) -> Cell {
-        match builder.identify(&hand_in.source, &problems[problem], Purpose::Student) {
+        match builder.identify(&hand_in.bundle, &problems[problem]) {
             Ok(identity) => {
                 let student = self.students.len();
                 self.pieces.push(Piece { student, problem, hand_in, identity });
                 Cell::Unsettled(NOT_JUDGED.into())
             }
             Err(error) => {
-                let path = hand_in.source.path.display().to_string();
-                let reason = visible(error.to_string().replace(&path, &hand_in.shown));
+                let reason = visible(error.to_string());
                 self.attention.push(Attention::hold(&student.id, reason.clone()));
                 Cell::Unsettled(reason)
             }
@@ -98,15 +99,16 @@ impl<'a> Plan<'a> {
     /// Call it before [`Self::keep_to`].
     pub fn inputs(&self, builder: &Builder, contents: &Contents, options: &Options) -> Inputs {
         let hand_ins = self.pieces.iter().map(|Piece { student, problem, hand_in, identity }| {
-            let HandIn { shown, late, if_broken, source: _ } = hand_in;
-            (student, problem, shown, late, if_broken, identity.content)
+            let HandIn { shown, late, is_accepted, bundle, name: _ } = hand_in;
+            let left_out: Vec<_> = bundle.left_out.iter().map(|it| it.as_os_str()).collect();
+            (student, problem, shown, late, is_accepted, left_out, identity.content)
         });
-        let languages = self.pieces.iter().filter_map(|piece| piece.identity.language.as_deref());
+        let languages = self.pieces.iter().filter_map(|piece| piece.language());
         let languages: BTreeMap<_, _> =
             languages.map(|language| (&language.id, language)).collect();
         let settings = (languages, options.runs_all, builder.sandbox.tier.protects_files());
         Inputs {
-            version: env!("CARGO_PKG_VERSION").into(),
+            version: format!("{} {}", env!("CARGO_PKG_VERSION"), Key::REVISION),
             problems: contents.of_all().to_string(),
             submissions: Key::of(&(&self.students, hand_ins.collect::<Vec<_>>())).to_string(),
             settings: Key::of(&settings).to_string(),
@@ -117,7 +119,7 @@ impl<'a> Plan<'a> {
     pub fn keep_to(&mut self, shard: Shard, problems: &[Problem]) {
         let mut seen = HashSet::new();
         let shares = self.pieces.iter().map(|piece| {
-            let Identity { content, language, .. } = &piece.identity;
+            let (content, language) = (&piece.identity.content, piece.language());
             let is_first = seen.insert((piece.problem, *content));
             Share {
                 group: *content,
@@ -146,7 +148,7 @@ impl<'a> Plan<'a> {
     /// Where the results that [`Self::judge`] gave were measured.
     pub fn hosts(&self, builder: &Builder, journal: &Journal) -> Vec<Host> {
         // A stored result is used only with the toolchain that made it.
-        let languages = self.pieces.iter().filter_map(|piece| piece.identity.language.as_ref());
+        let languages = self.pieces.iter().filter_map(|piece| piece.hand_in.bundle.language());
         let toolchains = languages.filter_map(|language| builder.toolchain(language).ok());
         let toolchains: BTreeMap<_, _> =
             toolchains.map(|found| (found.language.id.clone(), found.version.clone())).collect();
@@ -176,8 +178,7 @@ impl<'a> Plan<'a> {
         for pieces in [firsts, copies] {
             let entries = pieces.iter().map(|piece| Entry {
                 problem: &problems[piece.problem],
-                submission: Submission::Source(piece.hand_in.source.clone()),
-                purpose: Purpose::Student,
+                bundle: piece.hand_in.bundle.clone(),
             });
             let entries: Vec<_> = entries.collect();
             let mut observer = |entry: usize, event: Event| match event {
@@ -190,18 +191,20 @@ impl<'a> Plan<'a> {
                 }
             };
             let results = judge_with(builder, &entries, options, Some(reuse), &mut observer)?;
-            placed.extend(pieces.iter().zip(results).map(|(piece, result)| {
-                let language = piece.identity.language.as_deref();
+            placed.extend(pieces.iter().zip(results).map(|(piece, mut result)| {
+                let language = piece.language();
                 let (time_factor, memory_factor) =
                     judge::language_multipliers(&problems[piece.problem], language);
-                let held = piece.hand_in.if_broken.clone().filter(|_| is_broken(&result));
+                result.doubt.take_if(|_| piece.hand_in.is_accepted);
+                let (id, name) = (&self.students[piece.student].id, &problems[piece.problem].name);
+                let held = result.doubt.as_ref().map(|doubt| piece.hand_in.held(id, name, doubt));
                 let attempt = Box::new(Attempt {
                     shown: piece.hand_in.shown.clone(),
                     late: piece.hand_in.late,
                     language: language.map(|language| visible(&language.name)),
                     time_factor,
                     memory_factor,
-                    sources: texts::read(&piece.hand_in.source.path),
+                    sources: texts::of(&piece.hand_in.bundle),
                     result,
                 });
                 Placed { student: piece.student, problem: piece.problem, attempt, held }
@@ -211,14 +214,9 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// Whether it fails as a program does that lacks one of its files.
-fn is_broken(result: &SubmissionResult) -> bool {
-    let crashes = |test: &TestResult| test.verdict == Verdict::RuntimeError;
-    let passes = |test: &TestResult| test.verdict == Verdict::Accepted;
-    match result.mark.verdict {
-        Verdict::CompileError => true,
-        Verdict::JudgeError => false,
-        _ => result.tests.iter().any(crashes) && !result.tests.iter().any(passes),
+impl Piece<'_> {
+    fn language(&self) -> Option<&Language> {
+        self.hand_in.bundle.language().map(|language| &**language)
     }
 }
 

@@ -3,12 +3,11 @@
 use std::io::Read;
 use std::path::Path;
 
-use walkdir::WalkDir;
-
 use crate::compare::open_test_file;
 use crate::model::text::{visible, visible_lines};
 use crate::model::units::KIB;
 use crate::model::{LineEnds, SourceText};
+use crate::submission::Bundle;
 
 /// For all files of one hand-in.
 const MOST_BYTES: u64 = 32 * KIB;
@@ -27,23 +26,20 @@ pub fn beginning(path: &Path) -> String {
     visible_lines(&bytes[..end]) + if read.is_err() || end < bytes.len() { " …" } else { "" }
 }
 
-/// `top` is a file or a folder. Links below it are left out, as they are from the build.
-pub fn read(top: &Path) -> Vec<SourceText> {
-    let entries = WalkDir::new(top).sort_by_file_name().into_iter().flatten();
-    let files = entries.filter(|entry| {
-        if entry.depth() == 0 { entry.path().is_file() } else { entry.file_type().is_file() }
-    });
-    let mut room = MOST_BYTES;
-    let texts = files.take(MOST_FILES).map(|file| {
-        let mut bytes = Vec::new();
-        let read = open_test_file(file.path(), LineEnds::Normalised)
-            .and_then(|text| text.take(room + 1).read_to_end(&mut bytes));
-        let is_cut = read.is_err() || bytes.len() as u64 > room;
-        bytes.truncate(room as usize);
-        room -= bytes.len() as u64;
-        let below = file.path().strip_prefix(top).ok().filter(|_| file.depth() > 0);
-        let name = below.map_or(file.file_name(), Path::as_os_str);
-        SourceText { name: visible(name.as_encoded_bytes()), text: visible_lines(bytes), is_cut }
+/// The author's own code, under paths from the folder that holds it all.
+pub fn of(bundle: &Bundle) -> Vec<SourceText> {
+    let mut units: Vec<_> = bundle.own.iter().collect();
+    units.sort_by_key(|unit| &unit.path);
+    let holds_all = |folder: &&Path| units.iter().all(|unit| unit.path.starts_with(folder));
+    let top = units.first().and_then(|unit| unit.folder().ancestors().find(holds_all));
+    let mut room = MOST_BYTES as usize;
+    let texts = units.iter().take(MOST_FILES).map(|unit| {
+        let shown = &unit.text[..unit.text.len().min(room)];
+        room -= shown.len();
+        let name = top.and_then(|top| unit.path.strip_prefix(top).ok()).unwrap_or(&unit.path);
+        let (name, is_cut) =
+            (visible(name.as_os_str().as_encoded_bytes()), shown.len() < unit.text.len());
+        SourceText { name, text: visible_lines(shown), is_cut }
     });
     texts.collect()
 }

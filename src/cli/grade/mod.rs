@@ -19,12 +19,11 @@ use super::files::{Kind, shown};
 use super::flags::{MachineFlags, ProblemFlags};
 use crate::batch::class::Plan;
 use crate::batch::{self, Contents};
-use crate::build::Languages;
 use crate::model::units::count;
-use crate::model::{Error, MAX_SHARDS, Problem, Result, Shard, Work};
+use crate::model::{Error, MAX_SHARDS, Problem, Result, Shard};
 use crate::report::class::terminal;
 use crate::report::terminal::warning;
-use crate::roster::{self, Class, Code, Deadline};
+use crate::roster::{self, Class, Deadline};
 use crate::sandbox::Tier;
 use crate::{audit, format};
 
@@ -109,7 +108,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
         gradebook: outputs.gradebook.as_ref(),
         overrides: args.overrides.as_deref(),
         deadline: args.deadline,
-        code: &|path| code(&builder.languages, path),
+        languages: &builder.languages,
     };
     let class = roster::read(&args.submissions, &found.problems, &options)?;
     args.check_outputs(&found.problems, &class)?;
@@ -171,17 +170,12 @@ impl Args {
         let Some(out) = self.out.as_ref().filter(|_| self.cluster.slurm_task.is_none()) else {
             return Ok(());
         };
-        let work = class.students.iter().flat_map(|student| &student.work);
-        let hand_ins = work.filter_map(|work| match work {
-            Work::HandedIn(hand_in) => Some(&hand_in.source.path),
-            _ => None,
-        });
         let mut files = self.machine.files(problems);
         self.outputs.declare(out, &mut files);
         files
             .reads([&self.problems].into_iter().chain(&self.roster).chain(&self.overrides))
             .reads_class(&self.submissions)
-            .reads(hand_ins)
+            .reads(&class.copies)
             .writes("--out", Kind::Folder, self.cluster.slurm.map(|_| out.join(slurm::LOGS_FOLDER)))
             .check()
     }
@@ -190,10 +184,4 @@ impl Args {
         let ClusterFlags { shard, slurm, slurm_task, .. } = self.cluster;
         shard.or(slurm_task.zip(slurm).map(|(number, count)| Shard { number, count }))
     }
-}
-
-fn code(languages: &Languages, path: &Path) -> Option<Code> {
-    let is_header = || languages.all().iter().any(|language| language.is_header(path));
-    let source = languages.by_extension(path).map(|language| Code::Source(language.id.clone()));
-    source.or_else(|| is_header().then_some(Code::Header))
 }

@@ -10,10 +10,7 @@ use crate::cli::exit::Status;
 pub use crate::cli::files::shown;
 use crate::cli::files::{Files, Kind, resolved};
 use crate::model::units::count;
-use crate::model::{
-    Attention, Cell, Error, GradedClass, GradedStudent, HandIn, Points, Result, Source, Student,
-    Verdict, Work,
-};
+use crate::model::{Attention, Error, GradedClass, Points, Result, Verdict};
 use crate::report::ci::{github, junit, suites};
 use crate::report::class::changes::{Marks, have_same_totals};
 use crate::report::class::{hosts, json, sheets, terminal};
@@ -202,9 +199,8 @@ impl<'a> Outputs<'a> {
     ) -> Result<Vec<String>> {
         let mut names = Vec::new();
         if let Some((gradebook, maximum)) = self.gradebook_for(class)? {
-            let students: Vec<_> = class.students.iter().map(as_handed_in).collect();
-            let totals = class.students.iter().map(GradedStudent::total);
-            let filled = gradebook.fill(&students.iter().zip(totals).collect::<Vec<_>>(), &maximum);
+            let totals: Vec<_> = class.students.iter().map(|it| (it, it.total())).collect();
+            let filled = gradebook.fill(&totals, &maximum);
             writer.write(&folder.join(GRADEBOOK_FILE), |out| out.write_all(&filled.bytes))?;
             names.push(format!("{GRADEBOOK_FILE} ({} filled in)", count(filled.marks, "mark")));
             class.attention.extend(filled.attention);
@@ -268,26 +264,4 @@ fn kept_files(kept: &[Kept]) -> String {
         count(kept.len(), "file"),
         lines.collect::<String>()
     ))
-}
-
-/// As the roster found the student, but for the files.
-fn as_handed_in(student: &GradedStudent) -> Student {
-    let work = student.cells.iter().map(|cell| match cell {
-        Cell::Missing => Work::Missing,
-        Cell::Unsettled(reason) => Work::Unsettled(reason.clone()),
-        Cell::Judged(attempt) => Work::HandedIn(HandIn {
-            source: Source::default(),
-            shown: attempt.shown.clone(),
-            late: attempt.late,
-            if_broken: None,
-        }),
-    });
-    Student {
-        name: student.name.clone(),
-        id: student.id.clone(),
-        account: student.account.clone(),
-        is_in_gradebook: student.is_in_gradebook,
-        team: student.team.clone(),
-        work: work.collect(),
-    }
 }

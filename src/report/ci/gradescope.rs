@@ -10,7 +10,7 @@ use super::suites::{explained, standing};
 use crate::model::disclosure::{group_name, hidden_test_name, hidden_usage};
 use crate::model::text::{visible, visible_lines};
 use crate::model::units::{show_size, show_time};
-use crate::model::{Points, Test, TestResult, Usage, Verdict};
+use crate::model::{Cause, Points, SubmissionResult, Test, TestResult, Usage, Verdict};
 use crate::report::{Judgement, json_line};
 
 /// The default at the top, `simple_format`, would render a program's output as HTML.
@@ -40,9 +40,13 @@ struct Entry {
     output_format: &'static str,
 }
 
-/// `None` if the judge failed, which must not become a mark.
+/// `None` if the judge failed or may be why points were lost, which must not become a mark.
 pub fn total(judgements: &[Judgement]) -> Option<Points> {
-    judgements.iter().map(|it| it.result.mark.score.as_ref()).sum()
+    // A driver also crashes on a wrong result, and there is no class here to tell which it was.
+    let is_held = |result: &SubmissionResult| {
+        result.doubt.as_ref().is_some_and(|it| it.cause != Cause::Driver || result.tests.is_empty())
+    };
+    judgements.iter().map(|it| it.result.mark.score.as_ref().filter(|_| !is_held(it.result))).sum()
 }
 
 pub fn write(judgements: &[Judgement], total: Points, out: &mut dyn Write) -> io::Result<()> {

@@ -8,9 +8,10 @@ use unicode_width::UnicodeWidthStr;
 use super::concerns::{Concern, nobody_passes};
 use crate::model::text::{listed, visible_lines};
 use crate::model::units::{count, show_size, show_time};
-use crate::model::{Attention, Cell, GradedClass, GradedProblem, GradedStudent, HandIn, Verdict};
+use crate::model::{Attention, Cell, GradedClass, GradedProblem, GradedStudent, Verdict};
 use crate::report::detail::quoted;
 use crate::report::style::{self, ADVICE, BAD, BOLD, CAUTION, DIM, paint};
+use crate::roster::HandIn;
 
 /// One long name must not push every row off the screen.
 const WIDEST_COLUMN: usize = 40;

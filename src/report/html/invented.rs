@@ -40,6 +40,7 @@ fn cell(verdicts: &str) -> Cell {
         memory_factor: 1.0,
         sources: Vec::new(),
         result: SubmissionResult {
+            doubt: None,
             mark: Mark { verdict, score, max_score: Some(100.into()), groups: Vec::new() },
             message: String::new(),
             tests: verdicts.into_iter().map(|verdict| TestResult::new(verdict, "")).collect(),

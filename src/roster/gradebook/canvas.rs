@@ -2,9 +2,9 @@
 
 use super::{Column, Sheet};
 use crate::model::{Account, Result};
-use crate::roster::names::{folded, is_number};
 use crate::roster::person::Entry;
 use crate::roster::table::{Row, Table};
+use crate::submission::names::{folded, is_number};
 
 const ALIASES: [&str; 4] = ["id", "sisuserid", "sisloginid", "integrationid"];
 

@@ -7,11 +7,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::identity::names_agree;
-use super::names::folded;
 use super::person::Entry;
 use super::table::{DELIMITERS, MAX_TITLE_ROWS, Row, Table, quoted};
 use crate::model::text::listed;
-use crate::model::{Account, Attention, Points, Result, Student, Work};
+use crate::model::{Account, Attention, Cell, GradedStudent, Points, Result};
+use crate::submission::names::folded;
 
 /// Read it before judging, so that a bad file fails early.
 #[derive(Debug)]
@@ -127,7 +127,7 @@ impl Gradebook {
     }
 
     /// Scales each total from `maximum` to the gradebook's own. `None` leaves the cell as it was.
-    pub fn fill(&self, totals: &[(&Student, Option<Points>)], maximum: &Points) -> Filled {
+    pub fn fill(&self, totals: &[(&GradedStudent, Option<Points>)], maximum: &Points) -> Filled {
         let mut rows: HashMap<_, _> =
             self.sheet.students.iter().map(|found| (&found.0.account, found)).collect();
         // Those whom a gradebook has named go first, in case a team has the same number.
@@ -180,9 +180,14 @@ impl Gradebook {
     }
 
     /// Whether the mark may go into the row, and in either case what the teacher should know.
-    fn check(&self, student: &Student, row: &Row, mark: &Points) -> Result<Option<String>, String> {
+    fn check(
+        &self,
+        student: &GradedStudent,
+        row: &Row,
+        mark: &Points,
+    ) -> Result<Option<String>, String> {
         let old = row.cell(self.column.index);
-        let is_absent = student.work.iter().all(|work| *work == Work::Missing);
+        let is_absent = student.cells.iter().all(|cell| *cell == Cell::Missing);
         let is_locked = self.sheet.unlocked.is_some_and(|at| moodle::is_no(row.cell(at)));
         let is_beyond = mark.is_negative() || *mark > self.maximum;
         match number(old) {

@@ -7,9 +7,9 @@ use jiff::tz::TimeZone;
 
 use super::{Column, Sheet, number};
 use crate::model::{Account, Result};
-use crate::roster::names::{folded, is_among};
 use crate::roster::person::{Entry, Status};
 use crate::roster::table::{Row, Table};
+use crate::submission::names::{folded, is_among};
 
 /// Identifier, status, grade, maximum, whether it can be changed, and when it last was.
 const FEWEST_COLUMNS: usize = 6;

@@ -13,7 +13,7 @@ fn the_example_class_is_matched_as_described() {
             gradebook: Some(&gradebook),
             overrides,
             deadline: None,
-            code: &code,
+            languages: &LANGUAGES,
         };
         rows(&read(&folder.join("submissions"), &problems("word-chain"), &options).unwrap())
     };

@@ -95,7 +95,8 @@ proptest! {
     ) {
         let course = Course::new("sum", &["Al Roe/a.c"]).gradebook(&text);
         let Some(class) = accepted(&course) else { return Ok(()) };
-        let totals: Vec<_> = class.students.iter().map(|it| (it, Some(Points::from(1)))).collect();
+        let rows: Vec<_> = class.students.iter().map(graded).collect();
+let totals: Vec<_> = rows.iter().map(|it| (it, Some(Points::from(1)))).collect();
         let gradebook = Gradebook::read(&course.path("gradebook.csv"), None).unwrap();
         let filled = gradebook.fill(&totals, &Points::from(4));
         let (before, after) = (cells(text.as_bytes()), cells(&filled.bytes));
@@ -132,9 +133,9 @@ proptest! {
         prop_assert_eq!(&rows(&class)[1], "bob: a.c");
         match &class.students[0].work[0] {
             Work::HandedIn(it) => {
-                prop_assert_eq!(fs::read_to_string(&it.source.path).unwrap(), program("hw/sum.c"));
+                prop_assert_eq!(text_of(it), program("hw/sum.c"));
             }
-            other => prop_assert_ne!(other, &Work::Missing),
+            other => prop_assert!(!other.is_missing()),
         }
     }
 

@@ -23,7 +23,8 @@ fn with(form: &str, a: &str, b: &str) -> String {
 /// Each hand-in gets 2 out of 3.
 fn filled(course: &Course) -> (String, String) {
     let class = course.read();
-    let totals = class.students.iter().map(|student| match student.work[0] {
+    let rows: Vec<_> = class.students.iter().map(graded).collect();
+    let totals = class.students.iter().zip(&rows).map(|(own, student)| match own.work[0] {
         Work::Missing => (student, Some(Points::from(0))),
         Work::Unsettled(_) => (student, None),
         Work::HandedIn(_) => (student, Some(Points::from(2))),
@@ -149,7 +150,8 @@ fn a_gradebook_that_comes_after_grading_gives_nobody_a_teams_mark() {
     let course = Course::new("sum", &[MOODLE_FILE, "Red_12_assignsubmission_file/a.c"]);
     let class = course.read();
     let course = course.gradebook(with(MOODLE, "", ""));
-    let totals: Vec<_> = class.students.iter().map(|it| (it, Some(Points::from(1)))).collect();
+    let rows: Vec<_> = class.students.iter().map(graded).collect();
+    let totals: Vec<_> = rows.iter().map(|it| (it, Some(Points::from(1)))).collect();
     let gradebook = Gradebook::read(&course.path("gradebook.csv"), None).unwrap();
     let filled = gradebook.fill(&totals, &Points::from(2));
     assert_eq!(filled.bytes, with(MOODLE, "10", "").as_bytes());
@@ -169,13 +171,13 @@ fn one_of_several_assignments_must_be_named() {
     let text = "Student,ID,Section,Sum (4),Max (5)\nPoints Possible,,,10,30\nAl,1,A,,\n";
     let course = one("Al.c", text);
     assert!(course.refusal().contains("--gradebook-column TITLE or ID:\n  Sum (4)\n  Max (5)"));
-    let al = Student {
+    let al = GradedStudent {
         name: "Al".into(),
         id: "1".into(),
         account: Some(crate::model::Account::Canvas(1)),
         is_in_gradebook: true,
         team: None,
-        work: Vec::new(),
+        cells: vec![Cell::Missing],
     };
     for column in ["max", "5", "Max (5)"] {
         let gradebook = Gradebook::read(&course.path("gradebook.csv"), Some(column)).unwrap();

@@ -179,7 +179,7 @@ fn links_are_never_followed() {
     }
     let class = course.read();
     assert_eq!(rows(&class), ["ada: sum.c", "bob: ?", "cy: ?", "dan: ?", "eve: sum.c"]);
-    assert_eq!(hand_in(&class, 4, 0).source.path, course.path("in/eve/sum.c"));
+    assert_eq!(hand_in(&class, 4, 0).shown, "eve/sum.c");
     assert!(course.overrides("use,bob,sum,in/bob/sum.c").refusal().contains("is neither"));
 }
 

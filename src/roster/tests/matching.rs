@@ -62,7 +62,7 @@ fn an_empty_file_is_no_rival() {
 fn of_numbered_attempts_the_last_is_taken() {
     let cases: [(&[&str], _); 9] = [
         (&["sum.c", "sum (2).c", "sum (10).c"], "sum (10).c"),
-        (&["Sum-1.c", "sum-2.C"], "sum-2.C"),
+        (&["Sum-1.cpp", "sum-2.CPP"], "sum-2.CPP"),
         (&["chain_v1.c", "chain_v2.c"], "chain_v2.c"),
         (&["attempt1/b.c", "attempt2/a.c"], "?"),
         (&["attempt1/a.c", "attempt2/a.c"], "a.c"),
@@ -76,7 +76,7 @@ fn of_numbered_attempts_the_last_is_taken() {
     }
     let course = Course::new("sum", &["bob/sum.c"]).file("ada/hw.zip", zipped(&[("a.c", b"1")]));
     let class = course.file("ada/hw (1).zip", zipped(&[("a.c", b"2")])).read();
-    assert_eq!(fs::read(&hand_in(&class, 0, 0).source.path).unwrap(), b"2");
+    assert_eq!(text_of(hand_in(&class, 0, 0)), "2");
     assert!(!class.attention[0].holds_mark);
     assert_eq!(class.attention[0].choices, ["use,ada,sum,hw.zip/a.c"]);
 }
@@ -126,4 +126,15 @@ fn names_cannot_steer_the_terminal() {
         .read();
     assert_eq!(class.students[0].name, r"a\x1B[2J");
     assert_eq!(hand_in(&class, 0, 0).shown, r"a\x1B[2J/x\n.c");
+}
+
+#[test]
+fn code_saved_by_notepad_is_understood() {
+    let text = "\u{FEFF}#include \"a.h\"\r\nint main() {}";
+    let wide: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let course = Course::new("sum", &["bob/sum.c.txt"]).file("ada/a.h", "");
+    let class = course.file("ada/a.c.txt", wide).read();
+    let files: Vec<_> = hand_in(&class, 0, 0).bundle.files.keys().collect();
+    assert_eq!(files, ["a.h", "juror_main.c"]);
+    assert_eq!(hand_in(&class, 1, 0).bundle.language().unwrap().id, "c");
 }

@@ -10,29 +10,31 @@ mod lists;
 mod matching;
 mod names;
 mod overrides;
-mod programs;
 
 use std::fs::{self, File};
+use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use tempfile::TempDir;
 
 use super::*;
 use crate::archive::tests::pack::packed;
-use crate::model::{Error, HandIn, Work};
+use crate::model::{Cell, Error, GradedStudent};
 
-fn code(file: &Path) -> Option<Code> {
-    let language = match &*super::names::extension(file) {
-        "h" | "hpp" => return Some(Code::Header),
-        "rs" => "rust",
-        "py" => "python",
-        "js" => "javascript",
-        "pas" => "pascal",
-        "sh" => "shell",
-        same @ ("c" | "cpp" | "java" | "go") => return Some(Code::Source(same.into())),
-        _ => return None,
-    };
-    Some(Code::Source(language.into()))
+static LANGUAGES: LazyLock<Languages> = LazyLock::new(|| Languages::load(None).unwrap());
+
+/// A row as reports have it, which is all that a gradebook reads.
+fn graded(student: &Student) -> GradedStudent {
+    let cells = student.work.iter().map(|work| match work {
+        Work::Missing => Cell::Missing,
+        _ => Cell::Unsettled(String::new()),
+    });
+    let Student { name, id, account, is_in_gradebook, team, .. } = student.clone();
+    GradedStudent { name, id, account, is_in_gradebook, team, cells: cells.collect() }
+}
+
+fn text_of(hand_in: &HandIn) -> &str {
+    str::from_utf8(&hand_in.bundle.own[0].text).unwrap()
 }
 
 fn problems(names: &str) -> Vec<Problem> {
@@ -110,7 +112,7 @@ impl Course {
             gradebook: gradebook.as_ref(),
             overrides: overrides.as_deref(),
             deadline: self.deadline,
-            code: &code,
+            languages: &LANGUAGES,
         };
         read(&zip.unwrap_or(self.path("in")), &self.problems, &options)
     }
@@ -154,8 +156,8 @@ fn rows(class: &Class) -> Vec<String> {
                 assert!(own.any(|entry| entry.holds_mark && !entry.choices.is_empty()));
                 "?".to_owned()
             }
-            Work::HandedIn(HandIn { source, shown, late, .. }) => {
-                assert!(source.path.exists());
+            Work::HandedIn(HandIn { bundle, shown, late, .. }) => {
+                assert!(!bundle.own.is_empty());
                 shown.rsplit('/').next().unwrap().to_owned() + if *late { "!" } else { "" }
             }
         });

@@ -4,9 +4,8 @@ use proptest::prelude::*;
 
 use super::problems;
 use crate::model::Account;
-use crate::roster::names::{Attempt, ProblemNames};
-use crate::roster::outline::{Family, Outline};
 use crate::roster::platform::{canvas, moodle};
+use crate::submission::names::{Attempt, ProblemNames};
 
 fn claimed(problem_names: &str, path: &str) -> String {
     let names = ProblemNames::new(&problems(problem_names));
@@ -102,8 +101,5 @@ proptest! {
         prop_assert!(names.student_in(&text).len() <= text.len());
         prop_assert!(names.claim(text.as_ref(), &text).problems.is_sorted());
         prop_assert!(canvas(&text).is_none_or(|label| text.ends_with(&label.file)));
-        for family in [Family::C, Family::Java, Family::Rust] {
-            prop_assert!(text.contains("main") || !Outline::of(&text, family, false).has_main);
-        }
     }
 }

@@ -37,7 +37,7 @@ fn the_teachers_own_copy_can_be_graded() {
     let course =
         Course::new("sum", &["ada/hw.rar", "bob/a.c"]).beside("mended/ada/a.c", program(""));
     let course = course.overrides("use,ada,sum,mended/ada");
-    assert_eq!(hand_in(&course.read(), 0, 0).source.path, course.path("mended/ada/a.c"));
+    assert_eq!(hand_in(&course.read(), 0, 0).shown, "mended/ada/a.c");
 }
 
 #[test]

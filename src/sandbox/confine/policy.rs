@@ -37,7 +37,8 @@ const ALLOWED: &[c_long] = calls![
     SYS_ppoll SYS_pselect6 SYS_epoll_create1 SYS_epoll_ctl SYS_epoll_pwait SYS_epoll_pwait2
     SYS_eventfd2 SYS_recvfrom SYS_recvmsg SYS_shutdown SYS_getsockname SYS_getsockopt
     SYS_getpid SYS_getppid SYS_gettid SYS_getuid SYS_geteuid SYS_getgid SYS_getegid SYS_getresuid
-    SYS_getresgid SYS_getgroups SYS_getpgid SYS_getsid SYS_getpriority SYS_getrusage SYS_getcpu
+    SYS_getresgid SYS_setresuid SYS_setresgid
+    SYS_getgroups SYS_getpgid SYS_getsid SYS_getpriority SYS_getrusage SYS_getcpu
     SYS_getrandom SYS_uname SYS_sysinfo SYS_capget SYS_sched_getaffinity SYS_sched_getparam
     SYS_sched_getscheduler SYS_sched_get_priority_min SYS_sched_get_priority_max;
     SYS_stat SYS_lstat SYS_access SYS_readlink SYS_getdents SYS_mkdir SYS_rmdir SYS_unlink

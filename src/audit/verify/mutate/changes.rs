@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lexer;
+use crate::syntax::{Grammar, Token, TokenKind};
 
 /// A token, and what a slip makes of it.
 const SWAPS: [(&str, &str); 19] = [
@@ -54,15 +54,16 @@ pub struct Change {
 
 struct Code<'a> {
     text: &'a [u8],
-    tokens: Vec<Range<usize>>,
-    is_rust: bool,
+    /// Without comments. A string is one token.
+    tokens: Vec<Token>,
 }
 
 /// In the order of the source.
-pub fn all(text: &[u8], language: &str) -> Vec<Change> {
-    let code = Code { text, tokens: lexer::tokens(text, language), is_rust: language == "rust" };
-    let brackets = code.angle_brackets();
-    let operators = (0..code.tokens.len()).filter(|at| !brackets.contains(at));
+pub fn all(text: &[u8], grammar: &Grammar) -> Vec<Change> {
+    let mut tokens = grammar.tokens(text);
+    tokens.retain(|token| token.kind != TokenKind::Comment);
+    let code = Code { text, tokens };
+    let operators = (0..code.tokens.len()).filter(|&at| code.tokens[at].kind == TokenKind::Code);
     let mut changes: Vec<_> = operators.filter_map(|at| code.slip(at)).collect();
     changes.extend(NARROWER.iter().filter_map(|&(wide, narrow)| code.narrowed(wide, narrow)));
     changes.sort_by_key(|change| change.places[0].0.start);
@@ -72,59 +73,36 @@ pub fn all(text: &[u8], language: &str) -> Vec<Change> {
 impl Code<'_> {
     /// Empty beyond either end.
     fn token(&self, at: usize) -> &str {
-        self.tokens.get(at).and_then(|it| str::from_utf8(&self.text[it.clone()]).ok()).unwrap_or("")
-    }
-
-    /// The `<` and `>` around a generic's arguments, between which are only names and the like.
-    fn angle_brackets(&self) -> Vec<usize> {
-        let (mut open, mut brackets) = (Vec::new(), Vec::new());
-        for at in 0..self.tokens.len() {
-            match self.token(at) {
-                "<" => open.push(at),
-                closing @ (">" | ">>") if open.len() >= closing.len() => {
-                    brackets.extend(open.drain(open.len() - closing.len()..).chain([at]));
-                }
-                "," | "::" | "&" | "*" | "[" | "]" | "(" | ")" | "'" => {}
-                word if word.starts_with(|c: char| c.is_alphanumeric() || c == '_')
-                    && !matches!(word, "and" | "or" | "if" | "else" | "then") => {}
-                _ => open.clear(),
-            }
-        }
-        brackets
+        self.tokens
+            .get(at)
+            .and_then(|it| str::from_utf8(&self.text[it.span.clone()]).ok())
+            .unwrap_or("")
     }
 
     fn slip(&self, at: usize) -> Option<Change> {
         let (before, token, after) =
             (self.token(at.wrapping_sub(1)), self.token(at), self.token(at + 1));
         let ends_operand = before.ends_with(|c: char| c.is_alphanumeric() || "_)]".contains(c));
-        if matches!(token, "+" | "-")
-            && after == "1"
-            && self.token(at + 2) != "."
-            && ends_operand
-            && before != "return"
-        {
-            let place = self.tokens[at - 1].end..self.tokens[at + 1].end;
+        if matches!(token, "+" | "-") && after == "1" && ends_operand && before != "return" {
+            let place = self.tokens[at - 1].span.end..self.tokens[at + 1].span.end;
             return Some(Change {
                 what: format!("`{token} 1` left out"),
                 places: vec![(place, "")],
             });
         }
-        let is_range = self.is_rust
-            && token == ".."
-            && ends_operand
-            && after.starts_with(char::is_alphanumeric);
+        let is_range = token == ".." && ends_operand && after.starts_with(char::is_alphanumeric);
         let swap = SWAPS.iter().find(|(own, _)| *own == token).map(|(_, other)| *other);
         let other = swap.or(is_range.then_some("..="))?;
         let is_number = token.starts_with(|c: char| c.is_ascii_digit());
         // A number counts where something starts from it or is compared with it.
         let is_bound = matches!(before, "=" | ":=" | "<" | "<=" | ">" | ">=" | "in")
             || before == "(" && self.token(at.wrapping_sub(2)) == "range";
-        if is_number && (!is_bound || after == ".") {
+        if is_number && !is_bound {
             return None;
         }
         Some(Change {
             what: format!("`{other}` for `{token}`"),
-            places: vec![(self.tokens[at].clone(), other)],
+            places: vec![(self.tokens[at].span.clone(), other)],
         })
     }
 
@@ -137,7 +115,11 @@ impl Code<'_> {
         };
         let place = |at: usize| {
             let has_int = wide.ends_with("long") && self.token(at + length) == "int";
-            (self.tokens[at].start..self.tokens[at + length - 1 + usize::from(has_int)].end, narrow)
+            (
+                self.tokens[at].span.start
+                    ..self.tokens[at + length - 1 + usize::from(has_int)].span.end,
+                narrow,
+            )
         };
         let mut places: Vec<_> = (0..self.tokens.len()).filter(is_wide).map(place).collect();
         let what = format!("`{narrow}` for every `{wide}`");
@@ -184,7 +166,7 @@ mod tests {
     use super::*;
 
     fn mutants(text: &str, language: &str) -> Vec<String> {
-        let changes = all(text.as_bytes(), language);
+        let changes = all(text.as_bytes(), Grammar::for_extension(language).unwrap());
         changes
             .iter()
             .map(|it| String::from_utf8(it.applied_to(text.as_bytes())).unwrap())
@@ -197,8 +179,8 @@ mod tests {
             mutants("for (i = 0; i<n - 1; i++)", "c"),
             ["for (i = 1; i<n - 1; i++)", "for (i = 0; i<=n - 1; i++)", "for (i = 0; i<n; i++)"]
         );
-        assert_eq!(mutants("for i in 0..n", "rust"), ["for i in 1..n", "for i in 0..=n"]);
-        assert_eq!(mutants("a < b and c > d", "python").len(), 3);
+        assert_eq!(mutants("for i in 0..n", "rs"), ["for i in 1..n", "for i in 0..=n"]);
+        assert_eq!(mutants("a < b and c > d", "py").len(), 3);
     }
 
     #[test]
@@ -215,23 +197,23 @@ mod tests {
         for (text, language) in [
             ("#include <a.h>\n// a < b\n/* i = 0 */ puts(\"a \\\" < b\"); c = '<';", "c"),
             ("map<int, vector<int>> m; cin >> a->b; x = 0.5; return -1;", "cpp"),
-            ("fn f<'a>(x: &'a Vec<(u8, u8)>) -> Option<u8> {}", "rust"),
-            ("# a < b\n'''\na > b'''\nprint('a == b')", "python"),
-            ("{ a < b } writeln('a > b')", "pascal"),
+            ("fn f<'a>(x: &'a Vec<(u8, u8)>) -> Option<u8> {}", "rs"),
+            ("# a < b\n'''\na > b'''\nprint('a == b')", "py"),
+            ("{ a < b } writeln('a > b')", "pas"),
         ] {
             assert_eq!(mutants(text, language), [""; 0]);
         }
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::audit::seeded())]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn any_text_can_be_changed(
             text in r#"(long |int |double|%ll?d|%lf|/\*|\*/|\.\.|[-+<>='"\\/*#é 01\n{}`(a])*"#,
-            language in "c|rust|python|pascal|shell|javascript",
+            language in "c|rs|py|pas|js",
         ) {
-            for change in all(text.as_bytes(), &language) {
+            for change in all(text.as_bytes(), Grammar::for_extension(&language).unwrap()) {
                 assert!(change.places.is_sorted_by(|a, b| a.0.end <= b.0.start));
                 assert_ne!(change.applied_to(text.as_bytes()), text.as_bytes());
                 assert!(change.first_line(text.as_bytes()).0 <= text.lines().count());

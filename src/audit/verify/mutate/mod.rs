@@ -1,23 +1,22 @@
 //! Judges slightly changed copies of a right solution, to find slips that no test catches.
 
 mod changes;
-mod lexer;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use changes::Change;
-use tempfile::TempDir;
 
 use super::{Check, Finding, Level, Subject, Topic};
 use crate::audit::programs::{name_of, read_test_file};
 use crate::audit::stress::{self, Draw, Plan, Rig};
 use crate::batch::{self, Entry};
-use crate::build::Purpose;
 use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{Addition, Attachment, Error, LineEnds, Result, Source, Submission, Verdict};
+use crate::store::TemporaryFolder;
+use crate::syntax::Grammar;
 
 /// Of several right solutions, the one that is likely to build and run soonest is changed.
 const PREFERRED: [&str; 5] = ["c", "cpp", "go", "rust", "pascal"];
@@ -33,6 +32,7 @@ struct Original<'a> {
     /// The solution's only file, or its largest.
     file: PathBuf,
     language: String,
+    grammar: &'static Grammar,
 }
 
 pub fn check(subject: &Subject, most: usize) -> Result<Vec<Check>> {
@@ -43,10 +43,10 @@ pub fn check(subject: &Subject, most: usize) -> Result<Vec<Check>> {
         )]);
     };
     let text = read_test_file(&original.file, LineEnds::Normalised)?;
-    let possible = changes::all(&text, &original.language);
+    let possible = changes::all(&text, original.grammar);
     let (total, taken) = (possible.len(), possible.len().min(most));
     let changes: Vec<_> = (0..taken).map(|at| &possible[at * total / taken]).collect();
-    let folder = TempDir::new().map_err(|cause| Error::cannot("make a temporary folder", cause))?;
+    let folder = TemporaryFolder::new()?;
     let texts = [text.clone()].into_iter().chain(changes.iter().map(|it| it.applied_to(&text)));
     let copies = texts
         .enumerate()
@@ -94,12 +94,10 @@ pub fn check(subject: &Subject, most: usize) -> Result<Vec<Check>> {
 }
 
 fn verdicts(subject: &Subject, submissions: &[Submission]) -> Result<Vec<Verdict>> {
-    let entry = |submission: &Submission| Entry {
-        problem: &subject.ready,
-        submission: submission.clone(),
-        purpose: Purpose::Solution,
-    };
-    let entries: Vec<_> = submissions.iter().map(entry).collect();
+    let (builder, problem) = (subject.shop.builder, &subject.ready);
+    let entries =
+        submissions.iter().map(|it| Ok(Entry { problem, bundle: builder.resolve(it, problem)? }));
+    let entries = entries.collect::<Result<Vec<_>>>()?;
     let options =
         batch::Options { jobs: subject.shop.jobs, fails_fast: true, ..Default::default() };
     let results = batch::judge_all(subject.shop.builder, &entries, &options, &mut |_, _| {})?;
@@ -153,10 +151,11 @@ impl<'a> Original<'a> {
             let files =
                 walkdir::WalkDir::new(&source.path).sort_by_file_name().into_iter().flatten();
             let code = files.filter_map(|file| {
-                let language = languages.by_extension(file.path())?.id.clone();
+                let language = languages.by_extension(file.path())?;
+                let (grammar, language) = (language.grammar()?, language.id.clone());
                 Some((
                     file.metadata().ok()?.len(),
-                    Self { source, file: file.into_path(), language },
+                    Self { source, file: file.into_path(), language, grammar },
                 ))
             });
             code.max_by_key(|(size, _)| *size).map(|(_, original)| original)

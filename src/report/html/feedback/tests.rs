@@ -26,6 +26,8 @@ fn saying(text: &str, verdicts: &str, visible: bool) -> GradedClass {
         let spans = vec![Span { text: text.into(), changed: true }];
         let diff = vec![DiffLine { side: Side::Got, number: text.len() as u64, spans }];
         run.detail = Some(Box::new(Detail {
+            warnings: Vec::new(),
+            hindrances: Vec::new(),
             mismatch: Some(Mismatch { summary: text.into(), diff, hint: Some(text.into()) }),
             stderr: text.into(),
             transcript: text.into(),

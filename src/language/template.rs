@@ -21,7 +21,7 @@ const PLACEHOLDERS: [&str; 13] = [
 ];
 
 /// The words of a command.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Template(Vec<String>);
 
@@ -44,6 +44,10 @@ impl TryFrom<String> for Template {
 impl Template {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub fn words(&self) -> &[String] {
+        &self.0
     }
 
     pub fn uses(&self, placeholder: &str) -> bool {

@@ -1,15 +1,16 @@
-//! Lists one student's files, through their archives and without following a link.
+//! Lists one author's files, through their archives and without following a link.
 
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use super::layout::{Top, children};
+use super::Context;
+use super::listing::children;
 use super::names::{Claim, ProblemNames, extension, is_among};
-use super::overrides::{Rule, is_ignored};
+use super::notebook;
 use super::scratch::Scratch;
-use super::{Code, Context, platform};
 use crate::archive::{self, Allowance};
+use crate::language::Languages;
 use crate::model::Result;
 use crate::model::units::MIB;
 
@@ -18,7 +19,6 @@ const SHARE: Allowance = Allowance { bytes: 512 * MIB, entries: 20_000, depth: 3
 const MAX_ARCHIVE_NESTING: usize = 3;
 const MAX_CODE_FILES: usize = 200;
 
-const LITTER: &str = "Thumbs.db desktop.ini $RECYCLE.BIN";
 const TOOLS_FOLDERS: &str = "__pycache__ node_modules target CMakeFiles venv site-packages";
 const BYPRODUCTS: &str = "o obj exe class pyc a so dll pdb ilk gch d ppu bak orig swp swo tmp log \
     iml sln vcxproj filters user cbp depend layout dev win lock cmake gradle in out ans \
@@ -26,7 +26,7 @@ const BYPRODUCTS: &str = "o obj exe class pyc a so dll pdb ilk gch d ppu bak ori
 const PROJECT_FILES: &str = "Makefile CMakeLists CMakeCache Cargo README LICENSE pom package go \
     requirements pyproject";
 const OTHER_LANGUAGES: &str = "cs kt rb php swift scala hs ml ts lua pl r jl m dart vb fs zig nim \
-    rkt scm lisp f90 asm ipynb c cpp cc py java rs js pas";
+    rkt scm lisp f90 asm c cpp cc py java rs js pas";
 
 /// What a file is, as far as grading goes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,6 +59,30 @@ pub struct File {
 }
 
 impl File {
+    /// A file or folder of which nothing is known yet.
+    pub fn at(path: impl Into<PathBuf>, inner: impl Into<PathBuf>) -> Self {
+        let (path, inner, kind): (_, PathBuf, _) = (path.into(), inner.into(), Kind::Other);
+        let shown = inner.display().to_string();
+        Self {
+            path,
+            inner,
+            shown,
+            kind,
+            received: None,
+            edited: None,
+            upload: None,
+            marked_late: false,
+        }
+    }
+
+    /// Its name, and why it is sealed if it is.
+    pub fn described(&self) -> String {
+        match &self.kind {
+            Kind::Sealed(why) => format!("{} ({why})", self.name()),
+            _ => self.name(),
+        }
+    }
+
     pub fn name(&self) -> String {
         self.inner.display().to_string()
     }
@@ -79,27 +103,28 @@ impl File {
     }
 }
 
-/// What systems and editors leave behind, which is never anybody's work.
-pub fn is_litter(name: &str) -> bool {
-    // A student who has only one name is often enrolled as `. Priya`.
-    let is_hidden = name.starts_with(['.', '~']) && platform::moodle(name).is_none();
-    is_hidden || is_among(name, LITTER) || archive::is_litter(name.as_ref())
-}
-
 /// Whether this is `sum.cpp.txt`, as Notepad saves `sum.cpp`.
-pub fn is_code_as_text(name: &str, code: &dyn Fn(&Path) -> Option<Code>) -> bool {
+pub fn is_code_as_text(name: &str, languages: &Languages) -> bool {
     let name = Path::new(name);
-    extension(name) == "txt" && code(&name.with_extension("")).is_some()
+    extension(name) == "txt" && code_kind(&name.with_extension(""), languages).is_some()
 }
 
-pub fn kind(name: &str, code: &dyn Fn(&Path) -> Option<Code>) -> Kind {
+fn code_kind(path: &Path, languages: &Languages) -> Option<Kind> {
+    let language = match &*extension(path) {
+        notebook::EXTENSION => languages.by_id(notebook::LANGUAGE).ok(),
+        _ => languages.by_extension(path),
+    };
+    let is_header = || languages.all().iter().any(|language| language.is_header(path));
+    language.map(|it| Kind::Source(it.id.clone())).or_else(|| is_header().then_some(Kind::Header))
+}
+
+pub fn kind(name: &str, languages: &Languages) -> Kind {
     let path = Path::new(name);
-    let as_typed = if is_code_as_text(name, code) { &path.with_extension("") } else { path };
+    let as_typed = if is_code_as_text(name, languages) { &path.with_extension("") } else { path };
     let extension = extension(path);
     let stem = name.split('.').next().unwrap_or(name);
-    match code(as_typed) {
-        Some(Code::Source(language)) => Kind::Source(language),
-        Some(Code::Header) => Kind::Header,
+    match code_kind(as_typed, languages) {
+        Some(kind) => kind,
         None if archive::stem(name).is_some() => Kind::Archive,
         None if extension == "jar" => Kind::Sealed("a jar, which is not opened".into()),
         None if is_among(&extension, OTHER_LANGUAGES) => Kind::Sealed("an unknown language".into()),
@@ -117,27 +142,18 @@ pub fn kind(name: &str, code: &dyn Fn(&Path) -> Option<Code>) -> Kind {
 }
 
 /// Fails only where the judge does: what is wrong with a student's files is [`Kind::Sealed`].
+///
+/// Each of `tops` comes with whether its files have times of their own.
 pub fn list(
-    tops: &[Top],
-    rules: &[&Rule],
+    tops: impl IntoIterator<Item = (File, bool)>,
+    is_skipped: &dyn Fn(&File) -> bool,
     context: &Context,
     scratch: &mut Scratch,
 ) -> Result<Vec<File>> {
     let mut lister =
-        Lister { context, rules, scratch, share: SHARE, visited: 0, files: Vec::new() };
-    for top in tops {
-        let file = File {
-            path: top.path.clone(),
-            inner: top.inner.clone(),
-            shown: top.shown.clone(),
-            kind: Kind::Other,
-            received: None,
-            edited: None,
-            upload: top.label.as_ref().and_then(|label| label.upload),
-            marked_late: top.label.as_ref().is_some_and(|label| label.late),
-        };
-        let whole = file.clone();
-        lister.visit(file, Place { archives: 0, depth: 0, has_times: top.label.is_none() })?;
+        Lister { context, is_skipped, scratch, share: SHARE, visited: 0, files: Vec::new() };
+    for (whole, has_times) in tops {
+        lister.visit(whole.clone(), Place { archives: 0, depth: 0, has_times })?;
         let code_files = lister.files.iter().filter(|file| file.is_code()).count();
         if lister.visited > SHARE.entries || code_files > MAX_CODE_FILES {
             let why = format!("over {} files, or {MAX_CODE_FILES} of code", SHARE.entries);
@@ -159,7 +175,7 @@ struct Place {
 
 struct Lister<'a> {
     context: &'a Context<'a>,
-    rules: &'a [&'a Rule],
+    is_skipped: &'a dyn Fn(&File) -> bool,
     scratch: &'a mut Scratch,
     share: Allowance,
     visited: usize,
@@ -170,9 +186,7 @@ impl Lister<'_> {
     fn visit(&mut self, mut file: File, place: Place) -> Result<()> {
         self.visited += 1;
         let name = file.inner.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        if self.visited > SHARE.entries
-            || is_ignored(self.rules, &[&name, &file.name(), &file.shown])
-        {
+        if self.visited > SHARE.entries || (self.is_skipped)(&file) {
             return Ok(());
         }
         match file.path.symlink_metadata() {
@@ -188,7 +202,7 @@ impl Lister<'_> {
             Ok(_) => {
                 let time = self.scratch.time_of(&file.path).filter(|_| place.has_times);
                 *(if place.archives == 0 { &mut file.received } else { &mut file.edited }) = time;
-                file.kind = kind(&name, self.context.options.code);
+                file.kind = kind(&name, self.context.languages);
                 match file.kind {
                     Kind::Archive => self.archive(file, place)?,
                     _ => self.files.push(file),

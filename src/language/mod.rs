@@ -1,16 +1,30 @@
 //! Languages as data: the embedded table, and a user's file on top of it.
 
+mod messages;
+mod structure;
+mod template;
+
 use std::collections::BTreeMap;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::template::Template;
+use messages::{Obstacle, Pattern};
+pub use structure::{Linking, Structure};
+pub use template::{Template, Values};
+
 use crate::compare::open_test_file;
-use crate::model::{Error, LineEnds, Result};
+use crate::model::{Error, LineEnds, OncePerKey, Result};
 use crate::sandbox::Role;
+use crate::syntax::Grammar;
+
+/// What a new language takes from the built-in one that has the same first extension.
+const SHARED_KEYS: [&str; 6] =
+    ["headers", "entry_sign", "structure", "obstacles", "usual_libraries", "warnings"];
+/// Flags with which a course makes the compiler reject more.
+const STRICT_FLAGS: [&str; 3] = ["-Werror", "-pedantic-errors", "-Dwarnings"];
 
 /// How to recognise, build and run programs of one language. See `docs/languages.md`.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -47,6 +61,12 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     pub crash_signs: Vec<String>,
     pub hello: Option<String>,
+    pub structure: Structure,
+    obstacles: Vec<Obstacle>,
+    usual_libraries: Vec<String>,
+    warnings: Option<Pattern>,
+    #[serde(skip)]
+    compiled: OncePerKey<String, Option<regex::Regex>>,
 }
 
 /// How to ask a tool where it really is, since what is on the PATH may be a shim.
@@ -75,15 +95,15 @@ pub struct Tight {
 pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
-    /// Extended by `file`, or else by the user's own `languages.toml` if there is one.
+    /// The built-in languages, extended by `file`.
     pub fn load(file: Option<&Path>) -> Result<Self> {
-        let Some(path) = file.map(Path::to_owned).or_else(users_file) else {
+        let Some(path) = file else {
             return Self::extended_by("").map_err(Error::Judge);
         };
         let mut text = String::new();
-        open_test_file(&path, LineEnds::Normalised)
+        open_test_file(path, LineEnds::Normalised)
             .and_then(|mut file| file.read_to_string(&mut text))
-            .map_err(|cause| Error::unreadable(&path, cause))?;
+            .map_err(|cause| Error::unreadable(path, cause))?;
         Self::extended_by(&text)
             .map_err(|why| Error::Unusable(format!("{}: {why}", path.display())))
     }
@@ -95,7 +115,16 @@ impl Languages {
         let own: BTreeMap<String, Language> = toml::from_str(text).map_err(|e| e.to_string())?;
         let mut tables = parse(include_str!("languages.toml"))?;
         for (id, keys) in parse(text)? {
-            tables.entry(id).or_default().extend(keys);
+            own[&id].check_patterns().map_err(|why| format!("[{id}]: {why}"))?;
+            // Another compiler for a known language reads the same code, and says much the same.
+            let first = |table: &toml::Table| table.get("extensions")?.get(0).cloned();
+            let kin = tables
+                .values()
+                .find(|known| first(&keys).is_some() && first(known) == first(&keys));
+            let shared =
+                kin.into_iter().flatten().filter(|(key, _)| SHARED_KEYS.contains(&&key[..]));
+            let shared = shared.map(|(key, value)| (key.clone(), value.clone())).collect();
+            tables.entry(id).or_insert(shared).extend(keys);
         }
         let mut all = Vec::new();
         for (id, table) in tables {
@@ -122,6 +151,18 @@ impl Languages {
         let extension = file.extension()?.to_str()?;
         let with = |extension: String| self.0.iter().find(|l| l.extensions.contains(&extension));
         with(extension.into()).or_else(|| with(extension.to_lowercase()))
+    }
+
+    /// The language in which a header is read, given the languages of the sources beside it.
+    pub fn for_header<'a>(
+        &'a self,
+        file: &Path,
+        beside: &[&'a Arc<Language>],
+    ) -> Option<&'a Arc<Language>> {
+        let fitting = beside.iter().copied().filter(|language| language.is_header(file));
+        // C++ can read a C header too.
+        let widest = fitting.max_by_key(|language| language.also_compiles.len());
+        widest.or_else(|| self.0.iter().find(|language| language.is_header(file)))
     }
 
     /// By a first line such as `#!/usr/bin/env python3`.
@@ -167,18 +208,30 @@ impl Language {
     pub fn is_header(&self, file: &Path) -> bool {
         has_extension(file, &self.headers)
     }
+
+    pub fn is_code(&self, file: &Path) -> bool {
+        self.compiles(file) || self.is_header(file)
+    }
+
+    pub fn grammar(&self) -> Option<&'static Grammar> {
+        Grammar::for_extension(&self.extensions[0])
+    }
+
+    /// Whether its command turns warnings into errors. Then no more lenient build is tried.
+    pub fn is_strict(&self) -> bool {
+        let mut words = self.compile.iter().flat_map(Template::words);
+        words.any(|word| STRICT_FLAGS.iter().any(|flag| word.starts_with(flag)))
+    }
+
+    /// Whether a program needs its source files when it runs.
+    pub fn runs_from_source(&self) -> bool {
+        self.run.uses("entry") && !self.names_follow_classes
+    }
 }
 
 fn has_extension(file: &Path, among: &[String]) -> bool {
     file.extension()
         .is_some_and(|extension| among.iter().any(|known| extension.eq_ignore_ascii_case(known)))
-}
-
-fn users_file() -> Option<PathBuf> {
-    let config = std::env::var_os("XDG_CONFIG_HOME").filter(|value| !value.is_empty());
-    let config =
-        config.map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".config")))?;
-    Some(config.join("juror/languages.toml")).filter(|file| file.exists())
 }
 
 #[cfg(test)]
@@ -215,6 +268,16 @@ mod tests {
         let java = languages.by_id("java").unwrap();
         assert_eq!((java.time_multiplier, &java.tools[0][..]), (Some(2.0), "javac"));
         assert_eq!(id_for(&languages, "a.py").unwrap(), "zpy");
+    }
+
+    #[test]
+    fn the_built_in_patterns_are_well_formed_and_a_new_compiler_shares_them() {
+        let text = "[pypy]\nextensions = ['py']\ntools = ['z']\nrun = 'z'";
+        let languages = Languages::extended_by(text).unwrap();
+        languages.all().iter().for_each(|language| language.check_patterns().unwrap());
+        let lack = |said| languages.by_id("pypy").unwrap().lack(said).map(|lack| lack.name);
+        assert_eq!(lack("ModuleNotFoundError: No module named 'numpy'").unwrap(), "numpy");
+        assert_eq!(lack("ModuleNotFoundError: No module named 'maht'"), None);
     }
 
     #[test]

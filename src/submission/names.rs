@@ -8,6 +8,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::archive;
 use crate::model::Problem;
+use crate::model::text::visible;
 
 /// Words that stand before a problem's letter or number.
 const FILLERS: &str =
@@ -23,6 +24,13 @@ const UUID_LENGTH: usize = 36;
 /// Whether `word` is among the space-separated `words`.
 pub fn is_among(word: &str, words: &str) -> bool {
     words.split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// Text in the one form in which names and paths are shown and compared.
+pub fn tidied(text: &str) -> String {
+    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{200B}' || c == '\u{FEFF}');
+    let is_wide_space = |c: char| c.is_whitespace() && !c.is_control();
+    visible(text.nfc().map(|c| if is_wide_space(c) { ' ' } else { c }).collect::<String>())
 }
 
 /// Without case or accents.

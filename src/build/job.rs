@@ -1,0 +1,122 @@
+//! All that decides a build, and the keys that follow from it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Builder, Toolchain, refusal};
+use crate::language::Language;
+use crate::model::{Problem, Result, ToolLimits};
+use crate::store::Key;
+use crate::submission::{Bundle, Content, Form};
+
+/// What an ICPC `build` or `run` script can count on, where installed.
+const SCRIPT_LANGUAGES: [&str; 3] = ["c", "cpp", "python"];
+
+/// Files in memory, by their paths in the build's folder.
+pub type Files = BTreeMap<PathBuf, Arc<[u8]>>;
+
+pub struct Job<'a> {
+    pub bundle: &'a Bundle,
+    pub files: Files,
+    /// What the author's own build tool needs besides.
+    pub project_files: Files,
+    pub toolchains: Vec<Arc<Toolchain>>,
+    pub limits: ToolLimits,
+    pub defines_online_judge: bool,
+    pub key: Key,
+}
+
+/// What a program is, found out without building it.
+pub struct Identity {
+    /// Equal for equal files on any machine. The name of a lone file does not count.
+    pub content: Key,
+    /// The [`super::Program::key`] that its build will have; `None` if no build will be tried.
+    pub build: Option<Key>,
+}
+
+impl Builder {
+    /// An error means that a file cannot be read.
+    pub fn identify(&self, bundle: &Bundle, problem: &Problem) -> Result<Identity> {
+        let content = content_key(bundle, &read_all(bundle)?);
+        let is_built = refusal(bundle, problem).is_none()
+            && !matches!(bundle.form, Form::Command(_) | Form::WordChain);
+        let toolchains = is_built.then(|| self.toolchains_for(bundle).ok()).flatten();
+        let settings = (problem.compile_limits, defines_online_judge(problem));
+        Ok(Identity { content, build: toolchains.map(|it| self.build_key(content, &it, settings)) })
+    }
+
+    pub(super) fn job_for<'a>(&self, bundle: &'a Bundle, problem: &Problem) -> Result<Job<'a>> {
+        self.job(bundle, problem.compile_limits, defines_online_judge(problem))
+    }
+
+    pub(super) fn job<'a>(
+        &self,
+        bundle: &'a Bundle,
+        limits: ToolLimits,
+        defines_online_judge: bool,
+    ) -> Result<Job<'a>> {
+        let (toolchains, all) = (self.toolchains_for(bundle)?, read_all(bundle)?);
+        let key =
+            self.build_key(content_key(bundle, &all), &toolchains, (limits, defines_online_judge));
+        let [files, project_files] = all;
+        Ok(Job { bundle, files, project_files, toolchains, limits, defines_online_judge, key })
+    }
+
+    fn toolchains_for(&self, bundle: &Bundle) -> Result<Vec<Arc<Toolchain>>> {
+        Ok(match &bundle.form {
+            Form::Source(language) => vec![self.toolchain(language)?],
+            Form::Scripted => {
+                let find = |id| self.toolchain(self.languages.by_id(id).ok()?).ok();
+                SCRIPT_LANGUAGES.into_iter().filter_map(find).collect()
+            }
+            _ => Vec::new(),
+        })
+    }
+
+    fn build_key(
+        &self,
+        content: Key,
+        toolchains: &[Arc<Toolchain>],
+        (limits, defines_online_judge): (ToolLimits, bool),
+    ) -> Key {
+        Key::of(&(
+            content,
+            toolchains.iter().map(|toolchain| toolchain.key).collect::<Vec<_>>(),
+            (limits.time, limits.memory, defines_online_judge),
+            // An unconfined compiler may have read more than these files.
+            self.sandbox.tier.protects_files(),
+        ))
+    }
+}
+
+impl Job<'_> {
+    pub fn language(&self) -> Option<&Arc<Language>> {
+        self.bundle.language()
+    }
+}
+
+/// Solutions use that macro to turn their file I/O off.
+fn defines_online_judge(problem: &Problem) -> bool {
+    !super::uses_files(problem)
+}
+
+/// The bundle's files, and those of its project.
+fn read_all(bundle: &Bundle) -> Result<[Files; 2]> {
+    let read = |(name, content): (&PathBuf, &Content)| Ok((name.clone(), content.read()?));
+    let of_project = bundle.project.iter().flat_map(|project| &project.files);
+    Ok([
+        bundle.files.iter().map(read).collect::<Result<_>>()?,
+        of_project.map(read).collect::<Result<_>>()?,
+    ])
+}
+
+fn content_key(bundle: &Bundle, all: &[Files; 2]) -> Key {
+    let contents = all.each_ref().map(|files| {
+        files.iter().map(|(name, text)| (name.as_os_str(), Key::of_bytes(text))).collect::<Vec<_>>()
+    });
+    let lists = [&bundle.sources, &bundle.spare_sources, &bundle.data, &bundle.added];
+    let lists = lists.map(|names| names.iter().map(|name| name.as_os_str()).collect::<Vec<_>>());
+    let language = bundle.language().map(|language| &language.id);
+    Key::of(&(language, contents, lists, bundle.entry.as_deref().map(Path::as_os_str)))
+}

@@ -1,0 +1,44 @@
+//! How the files of a language's programs fit together.
+
+use serde::{Deserialize, Serialize};
+
+use super::Template;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Structure {
+    pub linking: Linking,
+    /// The text of a file that stands in for the one at `{path}`.
+    pub forward: Option<String>,
+    /// A script that starts `{module}` as a part of its package.
+    pub launcher: Option<String>,
+    /// Files beside the code that change how it runs.
+    pub settings: Vec<String>,
+    pub project: Option<ProjectTool>,
+}
+
+/// How one source file comes to need another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Linking {
+    /// It uses what the other defines.
+    Definitions,
+    /// They lie in one folder.
+    Folder,
+    /// It imports the other by name.
+    Modules,
+    /// The same, and a program needs no `main`.
+    Scripts,
+    /// The other's name stands somewhere in its text.
+    #[default]
+    Mentions,
+}
+
+/// The tool with which authors describe their own builds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProjectTool {
+    /// The names of the file that it reads.
+    pub files: Vec<String>,
+    pub build: Template,
+}

@@ -1,0 +1,153 @@
+//! Which of an author's programs is meant for a problem.
+
+use std::sync::Arc;
+
+use super::Context;
+use super::attempts::{Candidate, supersedes};
+use super::codebase::Codebase;
+use super::link::Selection;
+use super::unit::Unit;
+use crate::model::text::listed;
+use crate::model::{Cause, Doubt};
+
+/// The programs that could be meant, earliest first.
+pub struct Choice {
+    pub rivals: Vec<Selection>,
+    /// The index of the one to judge, and why; `None` if juror cannot tell.
+    pub chosen: Option<(usize, Reason)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    /// There is no other, apart from copies.
+    Only,
+    Latest,
+    /// It alone is called `main`, or has one.
+    LooksLikeMain,
+}
+
+impl Choice {
+    /// The files that start the programs that were not chosen, latest first.
+    pub fn others(&self, code: &Codebase) -> Vec<String> {
+        let others =
+            (0..self.rivals.len()).rev().filter(|&at| self.chosen.is_none_or(|it| it.0 != at));
+        others.map(|at| code.files[self.rivals[at].file()].name()).collect()
+    }
+
+    /// An editor's empty `main.py` may lie beside the real program.
+    pub fn doubt(&self, code: &Codebase) -> Option<Doubt> {
+        self.chosen.filter(|(_, reason)| *reason == Reason::LooksLikeMain)?;
+        let others = self.others(code);
+        let reason = format!("it passes no test, and {} may be what is meant", listed(&others));
+        Some(Doubt { reason, cause: Cause::Rivals(others) })
+    }
+}
+
+impl Codebase {
+    /// `programs` are [`Codebase::programs`].
+    pub fn choose(&self, problem: usize, programs: &[Selection], context: &Context) -> Choice {
+        let entries = self.entries_for(problem, programs, context);
+        let mut rivals: Vec<_> =
+            entries.iter().map(|it| self.select(it, &[], problem, context)).collect();
+        // `main.py` is not beaten by a `sum.py` that it imports.
+        let named: Vec<_> =
+            entries.iter().filter(|it| it.claim.by_file).map(|it| it.file).collect();
+        keep_if_any(&mut rivals, |rival| rival.files().any(|file| named.contains(&Some(file))));
+        keep_if_any(&mut rivals, |rival| {
+            !named.is_empty() || rival.entry.claim.problems == [problem]
+        });
+        rivals.sort_by_key(|rival| {
+            let file = &self.files[rival.file()];
+            (file.upload, file.received, file.edited, file.inner.as_os_str().len())
+        });
+        let all: Vec<_> = rivals.iter().enumerate().collect();
+        let is_one_language = all.iter().all(|(_, it)| it.language.id == rivals[0].language.id);
+        let chosen = if all.iter().all(|(_, rival)| rival.is_identical_to(&rivals[0])) {
+            all.first().map(|_| (0, Reason::Only))
+        } else if let Some(latest) = self.latest(&all, context) {
+            Some((latest, Reason::Latest))
+        } else {
+            let mut likely = all.clone();
+            keep_if_any(&mut likely, |(_, rival)| rival.entry.has_usual_start_name());
+            keep_if_any(&mut likely, |(_, rival)| rival.entry.has_main());
+            let latest =
+                self.latest(&likely, context).filter(|_| is_one_language && named.is_empty());
+            latest.map(|at| (at, Reason::LooksLikeMain))
+        };
+        Choice { rivals, chosen }
+    }
+
+    /// The program of `entry` for a problem. `more` are further files of the author's, by index.
+    pub fn select(
+        &self,
+        entry: &Arc<Unit>,
+        more: &[usize],
+        problem: usize,
+        context: &Context,
+    ) -> Selection {
+        let mut linker = context.added(problem, &entry.language).link(self, entry);
+        for file in more {
+            match self.units.get(file).filter(|unit| unit.fits(&entry.language)) {
+                Some(unit) => drop(linker.take(unit)),
+                None => drop(linker.selection.extras.insert(*file)),
+            }
+        }
+        linker.finish_with_spares()
+    }
+
+    fn entries_for(
+        &self,
+        problem: usize,
+        programs: &[Selection],
+        context: &Context,
+    ) -> Vec<Arc<Unit>> {
+        let is_one_problem = context.names.all().len() == 1;
+        let is_for = |unit: &Unit| is_one_problem || unit.claim.problems == [problem];
+        let mut own: Vec<_> = programs.iter().filter(|program| is_for(&program.entry)).collect();
+        let mut entries = Vec::new();
+        for language in context.languages.all() {
+            let added = context.added(problem, language);
+            let is_own = |unit: &&Arc<Unit>| unit.language.id == language.id;
+            let units: Vec<_> = self.units.values().filter(is_own).collect();
+            if units.is_empty() || added.driver(self).is_none() {
+                continue;
+            }
+            // What the driver asks for tells the problem as well as a name does.
+            let mut eligible = units.clone();
+            eligible.retain(|unit| is_for(unit) || unit.claim.problems.is_empty());
+            let mut providers = added.providers(&eligible);
+            if providers.is_empty() && own.iter().all(|it| it.language.id != language.id) {
+                providers.extend(units.iter().filter(|unit| unit.is_header && is_for(unit)));
+            }
+            if !providers.is_empty() {
+                own.retain(|program| program.language.id != language.id && !program.is_aside);
+                entries.extend(providers.into_iter().cloned());
+            }
+        }
+        let has_stray =
+            programs.iter().any(|it| !it.is_aside && it.entry.claim.problems.len() != 1);
+        if has_stray || own.iter().any(|program| !program.is_aside) {
+            own.retain(|program| !program.is_aside);
+        }
+        entries.extend(own.iter().map(|program| Arc::clone(&program.entry)));
+        entries
+    }
+
+    fn latest(&self, rivals: &[(usize, &Selection)], context: &Context) -> Option<usize> {
+        let candidate = |rival: &Selection| Candidate {
+            file: &self.files[rival.file()],
+            language: &self.units[&rival.file()].language.id,
+            is_named: rival.entry.claim.by_file,
+        };
+        let beats = |a: &Selection, b: &Selection| {
+            a.is_identical_to(b) || supersedes(&candidate(a), &candidate(b), &context.names)
+        };
+        rivals.iter().find(|(_, a)| rivals.iter().all(|(_, b)| beats(a, b))).map(|(at, _)| *at)
+    }
+}
+
+fn keep_if_any<T>(all: &mut Vec<T>, is_preferred: impl Fn(&T) -> bool) {
+    if all.len() > 1 && all.iter().any(&is_preferred) {
+        all.retain(is_preferred);
+    }
+}

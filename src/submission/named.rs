@@ -1,0 +1,287 @@
+//! A program that is named by its path: on the command line, or in a problem's settings.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::bundle::{Bundle, Content, EXECUTABLE, Form, file_name};
+use super::codebase::{Codebase, MOST_CODE};
+use super::files::{self, File, Kind};
+use super::names::is_archive;
+use super::scratch::Scratch;
+use super::unit::read_text;
+use super::{Context, listing};
+use crate::language::{Language, Languages, interpreter};
+use crate::model::text::{listed, visible};
+use crate::model::units::{MIB, show_size};
+use crate::model::{Error, Problem, Result, Source, Submission};
+
+/// For a file that is named by itself, and for a problem's own programs.
+const MOST_FILES: usize = 2_000;
+const MOST_BYTES: u64 = 256 * MIB;
+
+/// A submission to `problem`, with the files that the problem adds.
+pub fn resolve(
+    submission: &Submission,
+    problem: &Problem,
+    languages: &Languages,
+) -> Result<Bundle> {
+    let source = match submission {
+        Submission::WordChain => return Ok(Bundle::of(Form::WordChain)),
+        Submission::Command(words) => return Ok(Bundle::of(Form::Command(words.clone()))),
+        Submission::Source(source) => source,
+    };
+    let context = Context::new(std::slice::from_ref(problem), languages)?;
+    if !source.path.is_dir() && !is_archive(&source.path) {
+        return lone_file(source, &context);
+    }
+    let (mut scratch, mut top) = (Scratch::default(), File::at(&source.path, ""));
+    if !source.path.is_dir() {
+        top.inner = file_name(&source.path).into();
+    }
+    // The folder itself may be a link, since the user named it.
+    top.path = top.path.canonicalize().map_err(|cause| Error::unreadable(&source.path, cause))?;
+    let is_skipped = |file: &File| file.path != top.path && context.is_problems_folder(&file.path);
+    let files = files::list([(top.clone(), true)], &is_skipped, &context, &mut scratch)?;
+    let mut bundle = folder(source, files, MOST_CODE, false, &context)?;
+    // What was unpacked goes when this returns.
+    let of_project = bundle.project.iter_mut().flat_map(|project| project.files.values_mut());
+    for content in bundle.files.values_mut().chain(of_project).filter(|_| scratch.root.is_some()) {
+        *content = Content::InMemory(content.read()?);
+    }
+    Ok(bundle)
+}
+
+/// A checker or the like. Its folder is taken whole, through links, and may have `build` and `run`
+/// scripts.
+pub fn resolve_tool(source: &Source, languages: &Languages) -> Result<Bundle> {
+    let problem = Problem { name: file_name(&source.path), ..Problem::default() };
+    let context = Context::new(std::slice::from_ref(&problem), languages)?;
+    if !source.path.is_dir() {
+        return lone_file(source, &context);
+    }
+    let walk = WalkDir::new(&source.path).min_depth(1).follow_links(true).into_iter();
+    let walk = walk.filter_entry(|it| !listing::is_litter(&it.file_name().to_string_lossy()));
+    let (mut files, mut size) = (Vec::new(), 0);
+    for entry in walk {
+        let entry = entry.map_err(|cause| Error::unreadable(&source.path, cause))?;
+        if entry.file_type().is_file() {
+            size += entry.metadata().map_or(0, |file| file.len());
+            let inner = entry.path().strip_prefix(&source.path).unwrap_or(entry.path());
+            files.push(listed_file(entry.path(), inner, languages));
+        }
+        if files.len() > MOST_FILES || size > MOST_BYTES {
+            return Err(too_large(&source.path));
+        }
+    }
+    files.sort_by(|a, b| a.inner.cmp(&b.inner));
+    if !files.iter().any(|file| ["build", "run"].map(Path::new).contains(&&*file.inner)) {
+        return folder(source, files, MOST_BYTES, true, &context);
+    }
+    let contents = with_additions(files, source, languages).into_iter().map(|file| {
+        let text = file.is_code().then(|| read_text(&file.path).ok()).flatten();
+        (file.inner, text.map_or(Content::OnDisk(file.path), Content::InMemory))
+    });
+    Ok(Bundle { files: contents.collect(), ..Bundle::of(Form::Scripted) })
+}
+
+/// The language's own smallest program.
+pub fn hello(language: &Language, languages: &Languages) -> Option<Bundle> {
+    let language = languages.by_id(&language.id).ok()?;
+    let name = PathBuf::from(format!("hello.{}", language.extensions[0]));
+    let mut unit =
+        super::Unit::new(name.clone(), language.hello.as_ref()?.as_bytes().into(), language);
+    unit.file = Some(0);
+    let code = Codebase { files: vec![File::at(&name, &name)], units: [(0, unit.into())].into() };
+    let problem = [Problem::default()];
+    let context = Context::new(&problem, languages).ok()?;
+    Some(code.bundle(&code.select(&code.units[&0], &[], 0, &context), 0, &context).0)
+}
+
+fn folder(
+    source: &Source,
+    files: Vec<File>,
+    most_code: u64,
+    takes_all: bool,
+    context: &Context,
+) -> Result<Bundle> {
+    let named = source.language.as_deref().map(|id| context.languages.by_id(id)).transpose()?;
+    let mut files = with_additions(files, source, context.languages);
+    for file in &mut files {
+        match (named, &file.kind) {
+            (Some(it), Kind::Source(_)) if it.compiles(&file.inner) => {
+                file.kind = Kind::Source(it.id.clone())
+            }
+            (Some(_), Kind::Source(_)) => file.kind = Kind::Other,
+            _ => {}
+        }
+    }
+    let code = Codebase::read(files, "", most_code, context);
+    let told = source.entry.as_deref().and_then(|entry| {
+        let class = entry.rsplit('.').next().unwrap_or(entry);
+        let mut sources = code.units.values().filter(|unit| !unit.is_header);
+        sources.find(|unit| match unit.language.names_follow_classes {
+            true => unit.outline().definitions.contains(class),
+            false => unit.path == Path::new(entry),
+        })
+    });
+    let (mut selection, guess) = match told {
+        Some(entry) => (code.select(entry, &[], 0, context), None),
+        None => {
+            let mut choice = code.choose(0, &code.programs(context), context);
+            let Some((at, _)) = choice.chosen else {
+                return Err(unclear(source, &code, &choice.rivals, context.languages));
+            };
+            let guess = choice.doubt(&code);
+            (choice.rivals.swap_remove(at), guess)
+        }
+    };
+    if takes_all {
+        let taken: Vec<_> = selection.parts.iter().filter_map(|part| part.unit.file).collect();
+        selection.extras.extend((0..code.files.len()).filter(|at| !taken.contains(at)));
+    }
+    let bundle = code.bundle(&selection, 0, context).0;
+    Ok(with_entry(Bundle { guess: bundle.guess.clone().or(guess), ..bundle }, source))
+}
+
+fn unclear(
+    source: &Source,
+    code: &Codebase,
+    rivals: &[super::Selection],
+    languages: &Languages,
+) -> Error {
+    let path = source.path.display();
+    let names: Vec<_> = rivals.iter().map(|rival| code.files[rival.file()].name()).collect();
+    let sealed = code.files.iter().filter(|file| matches!(file.kind, Kind::Sealed(_)));
+    let sealed: Vec<_> = sealed.map(File::described).collect();
+    match (names.is_empty(), sealed.is_empty()) {
+        (false, _) => Error::Unusable(format!(
+            "cannot tell which program in {path} to judge: {}; name one file, or call it `main`",
+            listed(&names)
+        )),
+        (true, false) => {
+            Error::Unusable(format!("{path} holds no program, only {}", listed(&sealed)))
+        }
+        (true, true) => unknown_language(&source.path, languages),
+    }
+}
+
+/// Other students' work or the answers may lie beside it, so it gets only the headers that it names.
+fn lone_file(source: &Source, context: &Context) -> Result<Bundle> {
+    let (path, languages) = (&source.path, context.languages);
+    let unreadable = |cause| Error::unreadable(path, cause);
+    if path.metadata().map_err(unreadable)?.len() > MOST_BYTES {
+        return Err(too_large(path));
+    }
+    let text = read_text(path).map_err(unreadable)?;
+    let mut file = listed_file(path, file_name(path).as_ref(), languages);
+    let named = source.language.as_deref().map(|id| languages.by_id(id)).transpose()?;
+    if let Some(language) =
+        named.or_else(|| languages.by_first_line(&text).filter(|_| !file.is_code()))
+    {
+        file.kind = Kind::Source(language.id.clone());
+    }
+    if !file.is_code() {
+        return executable(source, context);
+    }
+    let mut files = with_additions(vec![file], source, languages);
+    add_headers(&mut files, path.parent().unwrap_or(path), languages);
+    let code = Codebase::read(files, "", MOST_BYTES, context);
+    let Some(entry) = code.units.get(&0) else {
+        return Err(Error::unreadable(path, code.files[0].described()));
+    };
+    let selection = code.select(entry, &Vec::from_iter(1..code.files.len()), 0, context);
+    if entry.is_header && selection.driver.is_none() {
+        return Err(unknown_language(path, languages));
+    }
+    Ok(with_entry(code.bundle(&selection, 0, context).0, source))
+}
+
+/// Adds the headers in and below `top` whose paths stand in the code.
+fn add_headers(files: &mut Vec<File>, top: &Path, languages: &Languages) {
+    let is_header = |path: &Path| languages.all().iter().any(|language| language.is_header(path));
+    let mut next = 0;
+    while let Some(user) = files.get(next).cloned().filter(|_| next < MOST_FILES) {
+        next += 1;
+        // What a problem adds is complete, and may be large.
+        let is_own = user.path.starts_with(top) && (next == 1 || user.kind == Kind::Header);
+        let text = is_own.then(|| read_text(&user.path).ok()).flatten().unwrap_or_default();
+        let words =
+            text.split(|byte| b"\"<>\n".contains(byte)).filter_map(|it| str::from_utf8(it).ok());
+        for word in words.map(|it| it.trim_start_matches("./")).filter(|it| is_header(it.as_ref()))
+        {
+            for inner in [user.inner.with_file_name(word), word.into()] {
+                let is_real = |real: PathBuf| real.is_file() && is_header(&real);
+                if inner.components().all(|part| matches!(part, Component::Normal(_)))
+                    && files.iter().all(|file| file.inner != inner)
+                    && top.join(&inner).canonicalize().is_ok_and(is_real)
+                {
+                    files.push(listed_file(&top.join(&inner), &inner, languages));
+                }
+            }
+        }
+    }
+}
+
+fn executable(source: &Source, context: &Context) -> Result<Bundle> {
+    let path = &source.path;
+    let bytes = fs::read(path).map_err(|cause| Error::unreadable(path, cause))?;
+    if let Some(name) = interpreter(&bytes).filter(|name| which::which(name).is_err()) {
+        let (path, name) = (path.display(), visible(name));
+        return Err(Error::Unusable(format!("{path} needs `{name}`, which is not installed")));
+    }
+    if !bytes.starts_with(b"\x7fELF") && !bytes.starts_with(b"#!") {
+        return Err(unknown_language(path, context.languages));
+    }
+    let additions = source.additions.iter().chain(&context.problems[0].additions);
+    let additions = additions.filter(|it| it.language.is_none()).map(|it| &it.file);
+    let mut files: BTreeMap<_, _> =
+        additions.map(|it| (it.name.clone(), Content::OnDisk(it.path.clone()))).collect();
+    files.insert(EXECUTABLE.into(), Content::of(bytes));
+    Ok(Bundle { files, ..Bundle::of(Form::Executable) })
+}
+
+/// The files that a package sets beside one program count as that program's own.
+fn with_additions(mut files: Vec<File>, source: &Source, languages: &Languages) -> Vec<File> {
+    for added in source.additions.iter().map(|addition| &addition.file) {
+        let file = listed_file(&added.path, &added.name, languages);
+        match files.iter_mut().find(|own| own.inner == added.name) {
+            Some(own) => *own = file,
+            None => files.push(file),
+        }
+    }
+    files
+}
+
+/// A package names the class to start in full, and may know better than juror.
+fn with_entry(bundle: Bundle, source: &Source) -> Bundle {
+    let has_classes = bundle.language().is_some_and(|language| language.names_follow_classes);
+    let told = source.entry.as_ref().filter(|_| has_classes).map(PathBuf::from);
+    Bundle { entry: told.or(bundle.entry.clone()), ..bundle }
+}
+
+fn listed_file(path: &Path, inner: &Path, languages: &Languages) -> File {
+    let kind =
+        match files::kind(&inner.file_name().unwrap_or_default().to_string_lossy(), languages) {
+            kind @ (Kind::Source(_) | Kind::Header) => kind,
+            _ => Kind::Other,
+        };
+    File { kind, ..File::at(path, inner) }
+}
+
+fn too_large(path: &Path) -> Error {
+    let most = show_size(MOST_BYTES);
+    Error::unreadable(path, format!("a program may have {MOST_FILES} files and {most}"))
+}
+
+fn unknown_language(path: &Path, languages: &Languages) -> Error {
+    let known = languages.all().iter().map(|language| format!(".{} ", language.extensions[0]));
+    Error::Unusable(format!(
+        "cannot tell the language of {}: juror takes {}and Linux executables; \
+         pass --language, or run it yourself with `-- COMMAND`",
+        path.display(),
+        known.collect::<String>()
+    ))
+}
