@@ -20,7 +20,7 @@ pub struct Refusal {
 
 impl Refusal {
     pub fn into_error(self) -> Error {
-        Error::Unusable(format!("cannot unpack {}: {}", self.archive.display(), self.cause))
+        Error::unusable(format!("cannot unpack {}: {}", self.archive.display(), self.cause))
     }
 }
 

@@ -10,13 +10,11 @@ use super::programs::{Reference, Validators, read_output, read_test_file};
 use super::rewrite::links_last;
 use super::{Chore, Fate, Rewriter, Workshop};
 use crate::judge::{Bench, Tools, judge_output};
-use crate::model::{Error, Problem, Result, Test, TestResult, Verdict};
+use crate::model::{Error, Fault, Package, Result, Test, TestResult, Verdict};
 use crate::store::TemporaryFolder;
 
-pub use super::programs::has_plain_answers as are_needed;
-
 struct Writer<'a> {
-    problem: &'a Problem,
+    problem: &'a Package,
     reference: Reference<'a>,
     validators: Validators,
     tools: Tools,
@@ -27,7 +25,7 @@ struct Writer<'a> {
 /// One chore for each answer. With `updates`, answers that differ are replaced.
 pub fn write_answers(
     shop: Workshop,
-    problem: &Problem,
+    problem: &Package,
     (rewriter, updates): (&Rewriter, bool),
     on_step: &(dyn Fn() + Sync),
 ) -> Result<Vec<Chore>> {
@@ -35,7 +33,7 @@ pub fn write_answers(
         problem,
         reference: Reference::build(shop.builder, problem)?,
         validators: Validators::build(shop.builder, problem)?,
-        tools: Tools::build(shop.builder, problem)?,
+        tools: Tools::build(shop.builder, &problem.task)?,
         rewriter,
         updates,
     };
@@ -44,7 +42,7 @@ pub fn write_answers(
     // A package may list a test in several subtasks.
     let mut seen = HashSet::new();
     let (own, repeated): (Vec<_>, Vec<_>) =
-        problem.tests.iter().partition(|test| seen.insert((&test.input, &test.answer)));
+        problem.task.tests.iter().partition(|test| seen.insert((&test.input, &test.answer)));
     repeated.iter().for_each(|_| on_step());
     for tests in links_last(own, |test| test.answer.as_ref().unwrap_or(&test.input)) {
         chores.extend(
@@ -61,7 +59,7 @@ impl Writer<'_> {
         if !test.input.exists() {
             return Ok(failed("its input is not generated yet; run `juror generate`".into()));
         }
-        let input = read_test_file(&test.input, self.problem.line_ends)?;
+        let input = read_test_file(&test.input, self.problem.task.line_ends)?;
         if let Some(why) = self.validators.objection(bench, test, &input)? {
             return Ok(failed(format!("its input is not legal: {why}")));
         }
@@ -69,7 +67,7 @@ impl Writer<'_> {
         let TestResult { verdict, message, detail, .. } = run.result;
         let output = match (verdict, run.output) {
             (Verdict::Accepted, Some(output)) => output,
-            (Verdict::JudgeError, _) => return Err(Error::Judge(message)),
+            (Verdict::JudgeError, _) => return Err(Error::judge(message)),
             _ => {
                 let why = format!("the reference gets {verdict}: {message}");
                 return Ok(Chore { detail, ..failed(why) });
@@ -109,9 +107,11 @@ impl Writer<'_> {
         test: &Test,
         output: &File,
     ) -> Result<Option<TestResult>> {
-        match judge_output(bench, (self.problem, &self.tools), test, output) {
+        match judge_output(bench, (&self.problem.task, &self.tools), test, output) {
             Ok(result) => Ok(Some(result).filter(|result| result.verdict != Verdict::Accepted)),
-            Err(Error::Judge(message)) => Ok(Some(TestResult::new(Verdict::JudgeError, message))),
+            Err(error) if error.is(Fault::Judge) => {
+                Ok(Some(TestResult::new(Verdict::JudgeError, error.to_string())))
+            }
             Err(error) => Err(error),
         }
     }

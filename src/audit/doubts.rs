@@ -4,20 +4,21 @@ use super::probe::{Misreading, Probe, Prober};
 use super::programs::name_of;
 use crate::build::Builder;
 use crate::model::text::visible;
-use crate::model::{Error, Problem, Result, Verdict};
+use crate::model::{Error, Fault, Package, Result, Verdict};
 
 /// A checker is tried on this many tests.
 const SPECIMENS: usize = 5;
 
 /// Adds the doubts that only this machine's languages and a run of the checker can raise. Refuses
 /// a checker whose verdicts juror can be shown to misread.
-pub fn check_before_marking(builder: &Builder, problem: &mut Problem, jobs: usize) -> Result<()> {
+pub fn check_before_marking(builder: &Builder, problem: &mut Package, jobs: usize) -> Result<()> {
     let mut doubts = match of_checker(builder, problem, jobs) {
         // A checker that does not build fails on the submissions too, and then gives no marks.
-        Err(Error::Judge(_)) => Vec::new(),
+        Err(error) if error.is(Fault::Judge) => Vec::new(),
         doubts => doubts?,
     };
-    let unknown = problem.languages_to_add.iter().filter(|id| builder.languages.by_id(id).is_err());
+    let unknown =
+        problem.flaws.languages_to_add.iter().filter(|id| builder.languages.by_id(id).is_err());
     doubts.extend(unknown.map(|id| {
         format!("no language has the id `{}`; mend it, or add it with --languages", visible(id))
     }));
@@ -25,16 +26,16 @@ pub fn check_before_marking(builder: &Builder, problem: &mut Problem, jobs: usiz
     Ok(())
 }
 
-fn of_checker(builder: &Builder, problem: &Problem, jobs: usize) -> Result<Vec<String>> {
-    let Some(judge) = problem.interactor.as_ref().or(problem.checkers.first()) else {
+fn of_checker(builder: &Builder, problem: &Package, jobs: usize) -> Result<Vec<String>> {
+    let Some(judge) = problem.task.judges().next() else {
         return Ok(Vec::new());
     };
     let name = name_of(&judge.source);
     let mut prober = Prober::new(builder, problem, jobs)?;
     let mut tests = prober.specimens(SPECIMENS);
     if let Some(Misreading { fault, fix }) = prober.misreading(&tests)? {
-        let problem = visible(&problem.name);
-        return Err(Error::Unusable(format!("{problem}: the checker {name} {fault}; {fix}")));
+        let problem = visible(&problem.task.name);
+        return Err(Error::unusable(format!("{problem}: the checker {name} {fault}; {fix}")));
     }
     let mut doubts = Vec::new();
     for probe in [Probe::Junk, Probe::Empty] {
@@ -50,7 +51,7 @@ fn of_checker(builder: &Builder, problem: &Problem, jobs: usize) -> Result<Vec<S
     }
     // Some answer files hold only what the checker needs. A package with a reference has been
     // tried with that by its author.
-    tests.retain(|test| problem.reference.is_none() && !prober.has_blank_answer(test));
+    tests.retain(|test| problem.authoring.reference.is_none() && !prober.has_blank_answer(test));
     let rejected = prober.try_on(Probe::Answer, &tests)?.into_iter().find_map(|(test, outcome)| {
         Some((test, outcome.ok().filter(|it| it.verdict == Verdict::WrongAnswer)?.message))
     });

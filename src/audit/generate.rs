@@ -4,29 +4,29 @@ use super::crew::Crew;
 use super::programs::{Generator, Validators};
 use super::{Chore, Fate, Rewriter, Workshop, tidy};
 use crate::judge::Bench;
-use crate::model::{Error, Problem, Result};
+use crate::model::{Error, Package, Result};
 
 /// One chore for each recipe. `on_step` is called as each is done.
 pub fn write_inputs(
     shop: Workshop,
-    problem: &Problem,
+    problem: &Package,
     rewriter: &Rewriter,
     on_step: &(dyn Fn() + Sync),
 ) -> Result<Vec<Chore>> {
-    if problem.recipes.is_empty() {
+    if problem.authoring.recipes.is_empty() {
         return Ok(Vec::new());
     }
     let validators = Validators::build(shop.builder, problem)?;
     if let Some(path) = validators.unusable.first() {
-        return Err(Error::Unusable(format!(
+        return Err(Error::unusable(format!(
             "juror cannot run the validator {}; add its language with --languages",
             shop.found.shown(path)
         )));
     }
-    Crew::new(shop).map(&problem.recipes, |bench, recipe| {
+    Crew::new(shop).map(&problem.authoring.recipes, |bench, recipe| {
         let chore = |fate, note: &str| Ok(Chore::new(&recipe.input, fate, note));
-        let test = problem.tests.iter().find(|test| test.input == recipe.input);
-        let test = test.unwrap_or(&problem.blank_test);
+        let test = problem.task.tests.iter().find(|test| test.input == recipe.input);
+        let test = test.unwrap_or(&problem.authoring.blank_test);
         let generator = Generator::build(shop.builder, &recipe.generator)?;
         let made = repeatable(bench, &generator, &recipe.arguments)?;
         on_step();

@@ -4,28 +4,28 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use crate::model::Problem;
+use crate::model::Package;
 
 /// The folder that holds all the hidden tests.
-pub fn test_folder(problem: &Problem) -> PathBuf {
-    let hidden = problem.tests.iter().filter(|test| !test.visible);
+pub fn test_folder(problem: &Package) -> PathBuf {
+    let hidden = problem.task.tests.iter().filter(|test| !test.visible);
     let mut folders = hidden.filter_map(|test| test.input.parent());
     let shared = folders.next().map(|first| {
         folders.fold(first, |shared, next| {
             shared.ancestors().find(|above| next.starts_with(above)).unwrap_or(shared)
         })
     });
-    let own = shared.filter(|it| problem.folders.iter().any(|folder| it.starts_with(folder)));
-    own.or(problem.folders.last().map(|folder| &**folder)).unwrap_or(".".as_ref()).into()
+    let own = shared.filter(|it| problem.task.folders.iter().any(|folder| it.starts_with(folder)));
+    own.or(problem.task.folders.last().map(|folder| &**folder)).unwrap_or(".".as_ref()).into()
 }
 
 /// Named as the settings say, or as the other tests' answers are.
-pub fn answer_path(problem: &Problem, input: &Path) -> PathBuf {
-    if let Some(listed) = problem.missing_answers.get(input) {
+pub fn answer_path(problem: &Package, input: &Path) -> PathBuf {
+    if let Some(listed) = problem.flaws.missing_answers.get(input) {
         return listed.clone();
     }
     let mut pairs =
-        problem.tests.iter().rev().filter_map(|it| Some((&it.input, it.answer.as_ref()?)));
+        problem.task.tests.iter().rev().filter_map(|it| Some((&it.input, it.answer.as_ref()?)));
     pairs
         .find_map(|(other, answer)| by_analogy(other, answer, input))
         .unwrap_or_else(|| by_rule(input))

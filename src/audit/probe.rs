@@ -1,12 +1,12 @@
 //! Shows a checker or an interactor outputs that are made up, to see what it lets through.
 
 use super::crew::Crew;
-use super::programs::{has_plain_answers, in_memory, judge_patiently, read_test_file};
+use super::programs::{in_memory, judge_patiently, read_test_file};
 use crate::build::Builder;
 use crate::judge::{Case, Tools, judge_output};
 use crate::model::text::visible;
 use crate::model::{
-    CheckerStyle, Credit, Error, Problem, Result, Submission, Test, TestResult, Verdict,
+    CheckerStyle, Credit, Error, Fault, Package, Result, Submission, Test, TestResult, Verdict,
 };
 
 const JUNK: &[u8] = b"@#! \x01\xFF?\n";
@@ -34,7 +34,7 @@ pub type Outcome<'a> = (&'a Test, Result<TestResult, String>);
 /// Tries probes on one problem.
 pub struct Prober<'a> {
     builder: &'a Builder,
-    problem: &'a Problem,
+    problem: &'a Package,
     tools: Tools,
     crew: Crew<'a>,
 }
@@ -83,37 +83,38 @@ impl Probe {
 }
 
 impl<'a> Prober<'a> {
-    pub fn new(builder: &'a Builder, problem: &'a Problem, jobs: usize) -> Result<Self> {
-        let tools = Tools::build(builder, problem)?;
+    pub fn new(builder: &'a Builder, problem: &'a Package, jobs: usize) -> Result<Self> {
+        let tools = Tools::build(builder, &problem.task)?;
         Ok(Self { builder, problem, tools, crew: Crew::of(builder, jobs) })
     }
 
     /// At most this many tests, spread over the problem.
     pub fn specimens(&self, most: usize) -> Vec<&'a Test> {
-        let tests = &self.problem.tests;
+        let tests = &self.problem.task.tests;
         tests.iter().step_by(tests.len().div_ceil(most).max(1)).collect()
     }
 
     /// An outcome for each of the tests for which the probe can be made.
     pub fn try_on(&mut self, probe: Probe, tests: &[&'a Test]) -> Result<Vec<Outcome<'a>>> {
         let (problem, tools) = (self.problem, &self.tools);
-        if !has_plain_answers(problem) {
+        if !problem.task.has_plain_answers() {
             let Some(script) = probe.script() else { return Ok(Vec::new()) };
             let command = Submission::Command(["sh", "-c", script].map(Into::into).into());
-            let built = self.builder.submission(&command, problem)?;
-            let program = &*built.map_err(Error::Judge)?;
+            let built = self.builder.submission(&command, &problem.task)?;
+            let program = &*built.map_err(Error::judge)?;
             return self.crew.map(tests, |bench, &test| {
-                let case = Case { problem, test, program, tools, is_retry: false };
+                let case = Case { problem: &problem.task, test, program, tools, is_retry: false };
                 caught(test, judge_patiently(bench, &case).map(|judged| judged.result))
             });
         }
         let tests = tests.iter().filter(|test| probe != Probe::Answer || test.answer.is_some());
         let all = self.crew.map(tests, |bench, &test| {
-            let answer = test.answer.as_deref().map(|it| read_test_file(it, problem.line_ends));
+            let answer =
+                test.answer.as_deref().map(|it| read_test_file(it, problem.task.line_ends));
             let Some(output) = probe.output(&answer.transpose()?.unwrap_or_default()) else {
                 return Ok(None);
             };
-            caught(test, judge_output(bench, (problem, tools), test, &in_memory(&output)?))
+            caught(test, judge_output(bench, (&problem.task, tools), test, &in_memory(&output)?))
                 .map(Some)
         })?;
         Ok(all.into_iter().flatten().collect())
@@ -128,15 +129,18 @@ impl<'a> Prober<'a> {
     }
 
     pub fn has_blank_answer(&self, test: &Test) -> bool {
-        let answer = test.answer.as_deref().map(|it| read_test_file(it, self.problem.line_ends));
+        let answer =
+            test.answer.as_deref().map(|it| read_test_file(it, self.problem.task.line_ends));
         answer.is_none_or(|answer| answer.is_ok_and(|it| it.trim_ascii().is_empty()))
     }
 
     /// Shows, if it can, that the checker tells wrong outputs from right ones in a way that juror
     /// does not hear. In testlib's style, any checker that exits with 0 has accepted.
     pub fn misreading(&mut self, tests: &[&'a Test]) -> Result<Option<Misreading>> {
-        let [checker] = &self.problem.checkers[..] else { return Ok(None) };
-        if !matches!(checker.style, CheckerStyle::Testlib(_)) || !has_plain_answers(self.problem) {
+        let [checker] = &self.problem.task.checking.checkers[..] else { return Ok(None) };
+        if !matches!(checker.style, CheckerStyle::Testlib(_))
+            || !self.problem.task.has_plain_answers()
+        {
             return Ok(None);
         }
         let (mut accepted, mut rejects_any) = (Vec::new(), false);
@@ -222,7 +226,7 @@ fn is_accepted((_, outcome): &Outcome) -> bool {
 fn caught(test: &Test, outcome: Result<TestResult>) -> Result<Outcome<'_>> {
     match outcome {
         Ok(result) if result.verdict == Verdict::JudgeError => Ok((test, Err(result.message))),
-        Err(Error::Judge(how)) => Ok((test, Err(how))),
+        Err(error) if error.is(Fault::Judge) => Ok((test, Err(error.to_string()))),
         outcome => Ok((test, Ok(outcome?))),
     }
 }

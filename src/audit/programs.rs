@@ -10,7 +10,7 @@ use crate::compare::open_test_file;
 use crate::judge::{self, Bench, Case, Judged, Tools, capture, one_line, tool_ending, tool_limits};
 use crate::model::text::visible;
 use crate::model::units::MIB;
-use crate::model::{Error, LineEnds, Problem, Result, Source, Submission, Test, ToolLimits};
+use crate::model::{Error, Fault, LineEnds, Package, Result, Source, Submission, Test, ToolLimits};
 use crate::sandbox::{self, Ending, Facts};
 use crate::solver;
 
@@ -40,43 +40,47 @@ pub struct Generator {
 
 /// The reference solution, as a maker of answers.
 pub struct Reference<'a> {
-    problem: &'a Problem,
+    problem: &'a Package,
     program: Arc<Program>,
     /// Without checkers where the reference's output is the answer, since they would need it.
     tools: Tools,
 }
 
 /// Gives tests that bring no programs the built-in solver, if most are its inputs.
-pub fn assume_word_chain(problem: &mut Problem) -> bool {
+pub fn assume_word_chain(problem: &mut Package) -> bool {
     let fits = |test: &&Test| {
         let mut input = Vec::new();
-        let file = open_test_file(&test.input, problem.line_ends);
+        let file = open_test_file(&test.input, problem.task.line_ends);
         file.and_then(|file| file.take(MIB).read_to_end(&mut input)).is_ok()
             && solver::check_input(&input).is_ok()
     };
-    let is_assumed = problem.reference.is_none()
-        && problem.solutions.is_empty()
-        && problem.checkers.is_empty()
-        && problem.interactor.is_none()
-        && problem.tests.iter().filter(fits).count() >= problem.tests.len().div_ceil(2).max(1);
+    let is_assumed = problem.authoring.reference.is_none()
+        && problem.authoring.solutions.is_empty()
+        && !problem.task.has_judge()
+        && problem.task.tests.iter().filter(fits).count()
+            >= problem.task.tests.len().div_ceil(2).max(1);
     if is_assumed {
-        problem.reference = Some(Submission::WordChain);
+        problem.authoring.reference = Some(Submission::WordChain);
     }
     is_assumed
 }
 
 impl Validators {
-    pub fn build(builder: &Builder, problem: &Problem) -> Result<Self> {
+    pub fn build(builder: &Builder, problem: &Package) -> Result<Self> {
         let mut built = Self::default();
-        for (place, validator) in problem.validators.iter().enumerate() {
+        for (place, validator) in problem.authoring.validators.iter().enumerate() {
             let (name, success) = (name_of(&validator.source), validator.success);
             match builder.tool(&validator.source, "validator") {
                 Ok(program) => built.all.push(Validator::Program { program, name, success, place }),
-                Err(Error::Unusable(_)) => built.unusable.push(validator.source.path.clone()),
+                Err(error) if error.is(Fault::User) => {
+                    built.unusable.push(validator.source.path.clone())
+                }
                 Err(error) => return Err(error),
             }
         }
-        if problem.validators.is_empty() && problem.reference == Some(Submission::WordChain) {
+        if problem.authoring.validators.is_empty()
+            && problem.authoring.reference == Some(Submission::WordChain)
+        {
             built.all.push(Validator::WordChain);
         }
         Ok(built)
@@ -152,21 +156,21 @@ impl Generator {
 }
 
 impl<'a> Reference<'a> {
-    pub fn build(builder: &Builder, problem: &'a Problem) -> Result<Self> {
-        let reference = problem.reference.as_ref().ok_or_else(|| {
-            Error::Unusable(format!(
+    pub fn build(builder: &Builder, problem: &'a Package) -> Result<Self> {
+        let reference = problem.authoring.reference.as_ref().ok_or_else(|| {
+            Error::unusable(format!(
                 "{} has no reference solution; name one with --reference FILE",
-                visible(&problem.name)
+                visible(&problem.task.name)
             ))
         })?;
-        let program = builder.submission(reference, problem)?.map_err(|said| {
+        let program = builder.submission(reference, &problem.task)?.map_err(|said| {
             let name = visible(reference.name());
-            Error::Unusable(format!("the reference {name} does not compile:\n{said}"))
+            Error::unusable(format!("the reference {name} does not compile:\n{said}"))
         })?;
-        let tools = if has_plain_answers(problem) {
+        let tools = if problem.task.has_plain_answers() {
             Tools::default()
         } else {
-            Tools::build(builder, problem)?
+            Tools::build(builder, &problem.task)?
         };
         Ok(Self { problem, program, tools })
     }
@@ -177,13 +181,11 @@ impl<'a> Reference<'a> {
             test.answer.take().and_then(|it| it.metadata().ok()).map_or(0, |it| it.len());
         test.limits.output = Some(test.limits.output_for(old_size));
         let (problem, program, tools) = (self.problem, &*self.program, &self.tools);
-        judge_patiently(bench, &Case { problem, test: &test, program, tools, is_retry: false })
+        judge_patiently(
+            bench,
+            &Case { problem: &problem.task, test: &test, program, tools, is_retry: false },
+        )
     }
-}
-
-/// Whether a right output is an answer, as it is not in a dialogue or over several passes.
-pub fn has_plain_answers(problem: &Problem) -> bool {
-    problem.interactor.is_none() && problem.max_passes.is_none()
 }
 
 /// Judges again if the machine's load may have caused the verdict.
@@ -227,7 +229,7 @@ fn run(
         .with_runner(program, |_, runner| capture(runner, program, arguments, &stdin, limits))?;
     if facts.stopped == Some(sandbox::Stop::Overloaded) || facts.ending == Ending::KilledFromOutside
     {
-        return Err(Error::Judge(format!("one of the problem's programs {}", ending(&facts))));
+        return Err(Error::judge(format!("one of the problem's programs {}", ending(&facts))));
     }
     Ok((facts, read_output(&stdout)?))
 }

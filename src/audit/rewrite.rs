@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use tempfile::NamedTempFile;
 
 use crate::format::Found;
-use crate::model::{Error, Problem, Result};
+use crate::model::{Error, Package, Result};
 
 /// Its dot keeps the files in it from being taken for tests.
 const BACKUPS: &str = ".juror-backup";
@@ -18,16 +18,16 @@ const BACKUPS: &str = ".juror-backup";
 /// Changes the files of one problem.
 pub struct Rewriter<'a> {
     found: &'a Found,
-    problem: &'a Problem,
+    problem: &'a Package,
     /// For each of the problem's folders from which a file was kept.
     backups: Mutex<BTreeMap<PathBuf, PathBuf>>,
 }
 
 impl<'a> Rewriter<'a> {
     /// Refuses a problem in a zip, where changes would be lost.
-    pub fn new(found: &'a Found, problem: &'a Problem) -> Result<Self> {
+    pub fn new(found: &'a Found, problem: &'a Package) -> Result<Self> {
         let rewriter = Self { found, problem, backups: Mutex::default() };
-        problem.folders.first().map_or(Ok(()), |home| rewriter.check_lasting(home))?;
+        problem.task.folders.first().map_or(Ok(()), |home| rewriter.check_lasting(home))?;
         Ok(rewriter)
     }
 
@@ -63,7 +63,7 @@ impl<'a> Rewriter<'a> {
     fn keep(&self, path: &Path) -> Result<()> {
         self.check_lasting(path)?;
         let mut backups = self.backups.lock().unwrap_or_else(PoisonError::into_inner);
-        let folders = &self.problem.folders;
+        let folders = &self.problem.task.folders;
         let top = folders.iter().find(|folder| path.starts_with(folder)).unwrap_or(&folders[0]);
         let mut copy = || {
             let folder = match backups.get(top) {
@@ -89,7 +89,7 @@ impl<'a> Rewriter<'a> {
     fn check_lasting(&self, path: &Path) -> Result<()> {
         if self.found.is_temporary(path) {
             let path = self.found.shown(path);
-            return Err(Error::Unusable(format!("cannot change {path}; unpack the zip first")));
+            return Err(Error::unusable(format!("cannot change {path}; unpack the zip first")));
         }
         Ok(())
     }

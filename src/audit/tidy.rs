@@ -9,7 +9,7 @@ use super::programs::{Validators, read_test_file};
 use super::rewrite::links_last;
 use super::{Rewriter, Workshop};
 use crate::compare::is_binary;
-use crate::model::{Comparison, Error, LineEnds, Problem, Result, Test};
+use crate::model::{Comparison, Error, LineEnds, Package, Result, Test};
 
 const MARKS: [&[u8]; 3] = [b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"];
 
@@ -30,7 +30,7 @@ enum Blanks {
     Meant,
 }
 
-pub fn find<'a>(shop: Workshop, problem: &'a Problem) -> Result<Vec<Untidy<'a>>> {
+pub fn find<'a>(shop: Workshop, problem: &'a Package) -> Result<Vec<Untidy<'a>>> {
     let found = Crew::new(shop).map(text_files(problem), |bench, (test, file)| {
         let untidy = inspect(file, Blanks::Stray)?;
         if untidy.is_none() || file != test.input {
@@ -50,7 +50,7 @@ pub fn find<'a>(shop: Workshop, problem: &'a Problem) -> Result<Vec<Untidy<'a>>>
 }
 
 /// Returns how many files were mended.
-pub fn mend(shop: Workshop, problem: &Problem, rewriter: &Rewriter) -> Result<usize> {
+pub fn mend(shop: Workshop, problem: &Package, rewriter: &Rewriter) -> Result<usize> {
     let mut count = 0;
     let rounds = links_last(find(shop, problem)?, |untidy| untidy.file);
     for Untidy { file, blanks, .. } in rounds.into_iter().flatten() {
@@ -73,13 +73,13 @@ pub fn holds(path: &Path, text: &[u8]) -> Result<bool> {
 }
 
 /// The inputs and answers, without any that serves a test in which every byte may be meant.
-fn text_files(problem: &Problem) -> Vec<(&Test, &Path)> {
+fn text_files(problem: &Package) -> Vec<(&Test, &Path)> {
     let counts_blanks = |test: &Test| match test.comparison {
         Comparison::Exact | Comparison::HydroStrict | Comparison::LemonLines => true,
         Comparison::Icpc(flags) => flags.space_change_sensitive,
         _ => false,
     };
-    let all = problem.tests.iter().flat_map(|test| {
+    let all = problem.task.tests.iter().flat_map(|test| {
         [&test.input].into_iter().chain(&test.answer).map(move |file| (test, file.as_path()))
     });
     let exact = all.clone().filter(|(test, _)| counts_blanks(test));

@@ -8,9 +8,7 @@ use super::sequence::Sequence;
 use super::{Entry, Event, Observer, Options};
 use crate::build::Program;
 use crate::judge::{self, Tools};
-use crate::model::{
-    EXPLAINED_FAILURES, Mark, Problem, Result, SubmissionResult, TestResult, Verdict,
-};
+use crate::model::{EXPLAINED_FAILURES, Mark, Result, SubmissionResult, Task, TestResult, Verdict};
 use crate::score;
 
 /// All that an entry's tests need.
@@ -20,7 +18,7 @@ pub struct Kit<'a> {
     pub shelf: Option<Shelf<'a>>,
 }
 
-/// What came of a [`Task::Build`].
+/// What came of a [`Step::Build`].
 pub enum Prepared<'a> {
     Ready(Kit<'a>),
     /// Every test's result was stored, so nothing was built.
@@ -29,7 +27,7 @@ pub enum Prepared<'a> {
     Refused(Verdict, String),
 }
 
-pub enum Task<'a> {
+pub enum Step<'a> {
     Build(usize),
     /// An entry and one of its tests.
     Test(usize, usize, Arc<Kit<'a>>),
@@ -79,7 +77,7 @@ impl<'a> Board<'a> {
 
     /// A worker keeps to its `own` entry, whose runner it has, and then starts a new one. It helps
     /// with others only when none is left.
-    pub fn next_task(&mut self, own: Option<usize>) -> Task<'a> {
+    pub fn next_task(&mut self, own: Option<usize>) -> Step<'a> {
         if let Some(task) = own.and_then(|entry| self.next_test(entry)) {
             return task;
         }
@@ -89,15 +87,15 @@ impl<'a> Board<'a> {
         if self.next_entry < self.entries.len() {
             self.next_entry += 1;
             self.building += 1;
-            return Task::Build(self.next_entry - 1);
+            return Step::Build(self.next_entry - 1);
         }
         let open: Vec<_> = self.testing.keys().copied().collect();
         let shared = open.into_iter().find_map(|entry| self.next_test(entry));
         // Skipping its last tests may just have finished an entry.
         shared.or_else(|| self.next_mark()).unwrap_or(if self.building > 0 {
-            Task::Wait
+            Step::Wait
         } else {
-            Task::Leave
+            Step::Leave
         })
     }
 
@@ -147,11 +145,11 @@ impl<'a> Board<'a> {
         self.finished.into_values().collect()
     }
 
-    fn next_mark(&mut self) -> Option<Task<'a>> {
-        self.unmarked.pop().map(|(entry, tests)| Task::Mark(entry, tests))
+    fn next_mark(&mut self) -> Option<Step<'a>> {
+        self.unmarked.pop().map(|(entry, tests)| Step::Mark(entry, tests))
     }
 
-    fn next_test(&mut self, entry: usize) -> Option<Task<'a>> {
+    fn next_test(&mut self, entry: usize) -> Option<Step<'a>> {
         loop {
             let testing = self.testing.get_mut(&entry)?;
             let test = testing.next_test;
@@ -160,7 +158,7 @@ impl<'a> Board<'a> {
             }
             testing.next_test += 1;
             match testing.sequence.skipped(test) {
-                None => return Some(Task::Test(entry, test, Arc::clone(&testing.kit))),
+                None => return Some(Step::Test(entry, test, Arc::clone(&testing.kit))),
                 Some(skipped) => self.tested(entry, test, skipped),
             }
         }
@@ -194,7 +192,7 @@ impl<'a> Board<'a> {
     }
 }
 
-fn abridge(problem: &Problem, results: &mut [TestResult]) {
+fn abridge(problem: &Task, results: &mut [TestResult]) {
     for is_visible in [true, false] {
         let pairs = problem.tests.iter().zip(&mut *results);
         let explained =

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use crate::build::Builder;
 use crate::model::{
-    Checker, CheckerStyle, Error, Limits, Problem, Result, Scale, ScoreFiles, Source, Submission,
-    Test,
+    Building, Checker, CheckerStyle, Checking, Error, Limits, Package, Result, Scale, ScoreFiles,
+    Source, Submission, Task, Test,
 };
 use crate::store::Key;
 use crate::submission::{self, Bundle};
@@ -33,22 +33,22 @@ struct ProblemContent {
 type Stamp = (u64, u64, i64, i64);
 
 impl Contents {
-    pub fn read(builder: &Builder, problems: &[Problem]) -> Result<Self> {
+    pub fn read(builder: &Builder, problems: &[Package]) -> Result<Self> {
         let mut contents = Self { problems: BTreeMap::new(), files: HashMap::new() };
         for problem in problems {
             let content = contents.problem(builder, problem)?;
-            contents.problems.insert(problem.name.clone(), content);
+            contents.problems.insert(problem.task.name.clone(), content);
         }
         Ok(contents)
     }
 
     /// With the limits that the test has now.
-    pub fn of_test(&self, problem: &Problem, test: usize) -> Key {
+    pub fn of_test(&self, problem: &Task, test: usize) -> Key {
         let Limits { time, memory, output } = problem.tests[test].limits;
         Key::of(&(self.problems[&problem.name].tests[test], time, memory, output))
     }
 
-    pub fn of_timing(&self, problem: &Problem) -> Key {
+    pub fn of_timing(&self, problem: &Task) -> Key {
         self.problems[&problem.name].timing
     }
 
@@ -63,54 +63,42 @@ impl Contents {
             let (stamp, key) = self.files[path];
             if stamp_of(path).ok() != Some(stamp) && hash(path).ok() != Some(key) {
                 let path = path.display();
-                return Err(Error::Judge(format!("{path} changed during grading; grade again")));
+                return Err(Error::judge(format!("{path} changed during grading; grade again")));
             }
         }
         Ok(())
     }
 
-    fn problem(&mut self, builder: &Builder, problem: &Problem) -> Result<ProblemContent> {
+    fn problem(&mut self, builder: &Builder, package: &Package) -> Result<ProblemContent> {
         // No `..` here or for a test: whoever adds a field must decide whether it counts.
-        let Problem {
+        let problem = &package.task;
+        let Task {
             name,
             title,
+            kind,
             tests,
             scoring,
             line_ends,
-            input_file,
-            output_file,
-            additions: _, // They are part of each program.
-            checkers,
-            interactor,
-            grader,
-            max_passes,
-            checker_limits,
-            compile_limits,
-            code_limit,
-            languages,
+            building,
+            checking,
             time_factors,
             memory_factors,
-            derived_time_limit,
-            solutions,
-            format: _,
             folders: _,
-            stray_answers: _,
-            reference: _,
-            validators: _,
-            generator: _,
-            warnings: _,
-            doubts: _,
-            languages_to_add: _,
-            recipes: _,
-            tool_tests: _,
-            blank_test: _,
-            total: _,
-            settings_file: _,
-            missing_answers: _,
         } = problem;
-        let tools: Vec<_> = checkers.iter().chain(interactor).collect();
+        // The additions are part of each program.
+        let Building {
+            limits: compile_limits,
+            code_limit,
+            languages,
+            additions: _,
+            right_solutions: _,
+        } = building;
+        let Checking { grader, max_passes, limits: checker_limits, checkers: _ } = checking;
+        let (derived_time_limit, solutions) =
+            (&package.derived_time_limit, &package.authoring.solutions);
+        let (interactor, tools): (_, Vec<_>) = (kind.interactor(), problem.judges().collect());
         let styles: Vec<_> = tools.iter().map(|tool| tool.style).collect();
-        let judging = (line_ends, input_file, output_file, styles, max_passes, checker_limits);
+        let judging = (line_ends, kind.named_files(), styles, max_passes, checker_limits);
         let judging = Key::of(&(name, interactor.is_some(), format!("{judging:?}")));
         let points_count = tools.iter().any(|tool| knows_points(tool));
 

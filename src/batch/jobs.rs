@@ -2,7 +2,7 @@
 
 use std::{env, thread};
 
-use crate::model::Problem;
+use crate::model::Package;
 use crate::model::units::MIB;
 use crate::sandbox;
 
@@ -12,9 +12,12 @@ const LEAST_PER_JOB: u64 = 512 * MIB;
 const FOR_STREAMS: u64 = 128 * MIB;
 
 /// One for each CPU that juror may use, if the memory is there.
-pub fn default_jobs(problems: &[Problem]) -> usize {
-    let largest =
-        problems.iter().flat_map(|problem| &problem.tests).map(|test| test.limits.memory).max();
+pub fn default_jobs(problems: &[Package]) -> usize {
+    let largest = problems
+        .iter()
+        .flat_map(|problem| &problem.task.tests)
+        .map(|test| test.limits.memory)
+        .max();
     let cores = thread::available_parallelism().map_or(1, usize::from);
     // Not every cluster confines a job to the CPUs that it grants.
     let granted = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"]

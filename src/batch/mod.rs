@@ -23,12 +23,12 @@ pub use time_limit::{derive_stored_time_limit, derive_time_limit};
 use worker::Shared;
 
 use crate::build::{Builder, Program};
-use crate::model::{Error, Problem, Result, SubmissionResult, TestResult};
+use crate::model::{Error, Result, SubmissionResult, Task, TestResult};
 use crate::submission::Bundle;
 
 /// One submission to one problem.
 pub struct Entry<'a> {
-    pub problem: &'a Problem,
+    pub problem: &'a Task,
     pub bundle: Arc<Bundle>,
 }
 

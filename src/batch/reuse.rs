@@ -4,7 +4,7 @@ use super::sequence::Sequence;
 use super::{Contents, Entry, Options};
 use crate::build::Identity;
 use crate::judge::{self, Tools};
-use crate::model::{Hindrance, Problem, Result, TestResult};
+use crate::model::{Hindrance, Result, Task, TestResult};
 use crate::store::{Journal, Key};
 
 /// Where results are kept, and what their keys are made of.
@@ -17,7 +17,7 @@ pub struct Reuse<'a> {
 /// The stored results of one program on one problem.
 pub struct Shelf<'a> {
     reuse: Reuse<'a>,
-    problem: &'a Problem,
+    problem: &'a Task,
     programs: Key,
     /// Equal files share results, which must show each author's own name for the file.
     renamed: Option<(String, String)>,

@@ -1,7 +1,7 @@
 //! One entry's results in the order of its tests, and what they make needless.
 
 use super::Options;
-use crate::model::{Problem, TestResult, Verdict};
+use crate::model::{Task, TestResult, Verdict};
 use crate::score::Skipper;
 
 pub struct Sequence<'a> {
@@ -14,7 +14,7 @@ pub struct Sequence<'a> {
 }
 
 impl<'a> Sequence<'a> {
-    pub fn new(problem: &'a Problem, options: &'a Options) -> Self {
+    pub fn new(problem: &'a Task, options: &'a Options) -> Self {
         let settled = Vec::with_capacity(problem.tests.len());
         Self { settled, options, skipper: Skipper::new(problem), skips_the_rest: None }
     }

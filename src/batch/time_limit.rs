@@ -7,7 +7,7 @@ use super::{Contents, Entry, Options, Reuse, judge_with};
 use crate::build::Builder;
 use crate::model::text::visible;
 use crate::model::units::show_time;
-use crate::model::{Error, Problem, Result, Solution, Submission, SubmissionResult, Verdict};
+use crate::model::{Error, Package, Result, Solution, Submission, SubmissionResult, Verdict};
 use crate::sandbox;
 use crate::store::{Key, Store};
 
@@ -25,7 +25,7 @@ struct Derived {
 /// Times the solutions that set the limit, and gives it to every test. Returns how it came about.
 pub fn derive_time_limit(
     builder: &Builder,
-    problem: &mut Problem,
+    problem: &mut Package,
     jobs: usize,
 ) -> Result<Option<String>> {
     if problem.derived_time_limit.is_none() {
@@ -55,7 +55,7 @@ pub fn derive_time_limit(
 /// shards that share `store` get the same limit.
 pub fn derive_stored_time_limit(
     builder: &Builder,
-    problem: &mut Problem,
+    problem: &mut Package,
     jobs: usize,
     reuse: Reuse,
     store: &Store,
@@ -72,24 +72,25 @@ pub fn derive_stored_time_limit(
 }
 
 /// A kept limit holds only while the same solutions count towards it.
-fn key_of(contents: &Contents, problem: &Problem, left_out: &[String]) -> Key {
-    Key::of(&(contents.of_timing(problem), left_out))
+fn key_of(contents: &Contents, problem: &Package, left_out: &[String]) -> Key {
+    Key::of(&(contents.of_timing(&problem.task), left_out))
 }
 
-fn set(problem: &mut Problem, limit: Duration) {
-    problem.tests.iter_mut().for_each(|test| test.limits.time = limit);
+fn set(problem: &mut Package, limit: Duration) {
+    problem.task.tests.iter_mut().for_each(|test| test.limits.time = limit);
     problem.derived_time_limit = None;
 }
 
 /// Each solution that does not count becomes a doubt, since the limit may be too low without it.
 fn derive(
     builder: &Builder,
-    problem: &mut Problem,
+    problem: &mut Package,
     jobs: usize,
     reuse: Option<Reuse>,
 ) -> Result<Option<Derived>> {
     let Some(rule) = problem.derived_time_limit else { return Ok(None) };
-    let solutions: Vec<_> = problem.solutions.iter().filter(|it| it.sets_time_limit).collect();
+    let solutions: Vec<_> =
+        problem.authoring.solutions.iter().filter(|it| it.sets_time_limit).collect();
     let mut times = slowest_times(builder, problem, &solutions, jobs, reuse)?;
     if reuse.is_some() {
         // A stored failure may be the machine's, and mended by now.
@@ -112,10 +113,10 @@ fn derive(
     let lacks_right_one =
         solutions.iter().any(|it| it.is_right()) && !timed.iter().any(|(.., is_right)| *is_right);
     let Some((slowest, name, _)) = timed.into_iter().max().filter(|_| !lacks_right_one) else {
-        return Err(Error::Judge(format!(
+        return Err(Error::judge(format!(
             "{} stores no time limit and no accepted solution could be timed; mend one, or pass \
              --time-limit\n{}",
-            visible(&problem.name),
+            visible(&problem.task.name),
             reasons.join("\n")
         )));
     };
@@ -127,16 +128,16 @@ fn derive(
 /// For each solution, the most time that it takes on a test, or why its times say nothing.
 fn slowest_times(
     builder: &Builder,
-    problem: &Problem,
+    problem: &Package,
     solutions: &[&Solution],
     jobs: usize,
     reuse: Option<Reuse>,
 ) -> Result<Vec<Result<Duration, String>>> {
     let submission = |solution: &Solution| Submission::Source(solution.source.clone());
     let checked: Vec<_> =
-        solutions.iter().map(|it| (*it, builder.resolve(&submission(it), problem))).collect();
+        solutions.iter().map(|it| (*it, builder.resolve(&submission(it), &problem.task))).collect();
     let bundles = checked.iter().filter_map(|(_, bundle)| bundle.clone().ok());
-    let entries = bundles.map(|bundle| Entry { problem, bundle });
+    let entries = bundles.map(|bundle| Entry { problem: &problem.task, bundle });
     let options = Options { jobs, runs_all: true, ..Options::default() };
     let entries: Vec<_> = entries.collect();
     let mut results = judge_with(builder, &entries, &options, reuse, &mut |_, _| {})?.into_iter();
@@ -148,11 +149,11 @@ fn slowest_times(
 }
 
 fn slowest_time(
-    problem: &Problem,
+    problem: &Package,
     solution: &Solution,
     result: &SubmissionResult,
 ) -> Result<Duration, String> {
-    for (test, run) in problem.tests.iter().zip(&result.tests) {
+    for (test, run) in problem.task.tests.iter().zip(&result.tests) {
         let mut expected = solution.expectations.iter().filter(|it| it.concerns(&test.name));
         let is_unfinished = matches!(run.verdict, Verdict::TimeLimit | Verdict::JudgeError);
         if is_unfinished || !expected.all(|it| it.permits(run.verdict)) {

@@ -5,7 +5,7 @@ use std::io::{self, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 
-use super::board::{Board, Kit, Prepared, Task};
+use super::board::{Board, Kit, Prepared, Step};
 use super::{Entry, Options, Reuse};
 use crate::build::Builder;
 use crate::judge::{self, Bench, Case, Judged, Tools};
@@ -51,7 +51,7 @@ impl<'a> Shared<'a> {
         let mut board = self.lock();
         while self.builder.sandbox.interrupt.check().is_ok() && self.failure.get().is_none() {
             match board.next_task(own) {
-                Task::Build(entry) => {
+                Step::Build(entry) => {
                     drop(board);
                     own = Some(entry);
                     let prepared = self.prepare(&self.entries[entry]);
@@ -66,7 +66,7 @@ impl<'a> Shared<'a> {
                     }
                     self.build_ended.notify_all();
                 }
-                Task::Test(entry, test, kit) => {
+                Step::Test(entry, test, kit) => {
                     drop(board);
                     own = Some(entry);
                     let result = self.recall_or_test(&mut bench, &self.entries[entry], test, &kit);
@@ -81,7 +81,7 @@ impl<'a> Shared<'a> {
                         ),
                     }
                 }
-                Task::Mark(entry, tests) => {
+                Step::Mark(entry, tests) => {
                     drop(board);
                     let mark = self.mark(&mut bench, &self.entries[entry], &tests);
                     board = self.lock();
@@ -89,10 +89,10 @@ impl<'a> Shared<'a> {
                         board.marked(entry, tests, mark);
                     }
                 }
-                Task::Wait => {
+                Step::Wait => {
                     board = self.build_ended.wait(board).unwrap_or_else(PoisonError::into_inner)
                 }
-                Task::Leave => break,
+                Step::Leave => break,
             }
         }
     }

@@ -3,13 +3,13 @@
 use super::attempts::Attempt;
 use super::{Builder, Job};
 use crate::model::text::visible;
-use crate::model::{Error, Problem, Result, Submission};
+use crate::model::{Error, Result, Submission, Task};
 use crate::submission::Bundle;
 
 impl Builder {
     /// Fails if the added files do not compile without the submission either, of whose build the
     /// compiler `said` this. Where that cannot be shown, the submission keeps the blame.
-    pub(super) fn check_additions(&self, job: &Job, problem: &Problem, said: &str) -> Result<()> {
+    pub(super) fn check_additions(&self, job: &Job, problem: &Task, said: &str) -> Result<()> {
         if !names_addition(job, said) {
             return Ok(());
         }
@@ -21,11 +21,11 @@ impl Builder {
             },
         };
         let name = visible(&problem.name);
-        Err(Error::Judge(format!("the files that {name} adds do not compile, {how}:\n{said}")))
+        Err(Error::judge(format!("the files that {name} adds do not compile, {how}:\n{said}")))
     }
 
     /// A header proves nothing by itself, since it may count on what comes before it.
-    fn rejection_apart(&self, whole: &Job, problem: &Problem) -> Result<Option<String>> {
+    fn rejection_apart(&self, whole: &Job, problem: &Task) -> Result<Option<String>> {
         let can_tell = whole.language().is_some_and(|it| it.compile_apart.is_some());
         if !can_tell || !whole.bundle.has_added_code() {
             return Ok(None);
@@ -51,12 +51,11 @@ impl Builder {
     }
 
     /// `None` unless the problem has other accepted solutions in this language, and all fail.
-    fn rejection_of_accepted(&self, failed: &Job, problem: &Problem) -> Result<Option<String>> {
-        let accepted = problem.solutions.iter().filter(|solution| solution.label == "accepted");
-        let accepted = accepted.map(|solution| Submission::Source(solution.source.clone()));
+    fn rejection_of_accepted(&self, failed: &Job, problem: &Task) -> Result<Option<String>> {
         let language = failed.language().map(|language| &language.id);
         let mut rejection = None;
-        for solution in problem.reference.iter().cloned().chain(accepted) {
+        for source in &problem.building.right_solutions {
+            let solution = Submission::Source(source.clone());
             let Ok(bundle) = self.resolve(&solution, problem) else { continue };
             if bundle.language().map(|language| &language.id) != language {
                 continue;

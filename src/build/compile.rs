@@ -144,7 +144,7 @@ impl Compilation<'_> {
 fn failure(facts: &Facts, limits: &RunLimits, said: &str) -> Result<(CompilerEnding, String)> {
     let passed = match facts.stopped {
         Some(Stop::Overloaded) => {
-            return Err(Error::Judge("the machine is too busy to compile".into()));
+            return Err(Error::judge("the machine is too busy to compile"));
         }
         Some(Stop::Cpu | Stop::Wall) => format!("took more than {}", show_time(limits.cpu)),
         Some(Stop::Memory) => format!("used more than {} of memory", show_size(limits.memory)),
@@ -155,7 +155,7 @@ fn failure(facts: &Facts, limits: &RunLimits, said: &str) -> Result<(CompilerEnd
         None if ENDED_FROM_OUTSIDE.contains(&facts.ending)
             || MACHINE_FAULTS.iter().any(|f| facts.stderr.contains(f)) =>
         {
-            return Err(Error::Judge(format!("the compiler {}:\n{said}", facts.ending)));
+            return Err(Error::judge(format!("the compiler {}:\n{said}", facts.ending)));
         }
         None if said.is_empty() => {
             return Ok((CompilerEnding::Rejected, format!("the compiler {}", facts.ending)));

@@ -84,7 +84,7 @@ impl Builder {
     }
 
     fn broken(&self, language: &Language, detail: &str) -> Error {
-        Error::Judge(format!(
+        Error::judge(format!(
             "{} does not work here (sandbox: {}), not even for the smallest program. Mend its \
              installation, or in a languages file its commands, its `hello`, or the paths that it \
              `reads`.\n{}",

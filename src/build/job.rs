@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Builder, Toolchain, refusal};
 use crate::language::Language;
-use crate::model::{Problem, Result, ToolLimits};
+use crate::model::{Result, Task, ToolLimits};
 use crate::store::Key;
 use crate::submission::{Bundle, Content, Form};
 
@@ -37,17 +37,17 @@ pub struct Identity {
 
 impl Builder {
     /// An error means that a file cannot be read.
-    pub fn identify(&self, bundle: &Bundle, problem: &Problem) -> Result<Identity> {
+    pub fn identify(&self, bundle: &Bundle, problem: &Task) -> Result<Identity> {
         let content = content_key(bundle, &read_all(bundle)?);
         let is_built = refusal(bundle, problem).is_none()
             && !matches!(bundle.form, Form::Command(_) | Form::WordChain);
         let toolchains = is_built.then(|| self.toolchains_for(bundle).ok()).flatten();
-        let settings = (problem.compile_limits, defines_online_judge(problem));
+        let settings = (problem.building.limits, defines_online_judge(problem));
         Ok(Identity { content, build: toolchains.map(|it| self.build_key(content, &it, settings)) })
     }
 
-    pub(super) fn job_for<'a>(&self, bundle: &'a Bundle, problem: &Problem) -> Result<Job<'a>> {
-        self.job(bundle, problem.compile_limits, defines_online_judge(problem))
+    pub(super) fn job_for<'a>(&self, bundle: &'a Bundle, problem: &Task) -> Result<Job<'a>> {
+        self.job(bundle, problem.building.limits, defines_online_judge(problem))
     }
 
     pub(super) fn job<'a>(
@@ -97,7 +97,7 @@ impl Job<'_> {
 }
 
 /// Solutions use that macro to turn their file I/O off.
-fn defines_online_judge(problem: &Problem) -> bool {
+fn defines_online_judge(problem: &Task) -> bool {
     !super::uses_files(problem)
 }
 

@@ -23,7 +23,7 @@ pub use toolchain::Toolchain;
 
 use crate::language::{Language, Languages};
 use crate::model::units::show_size;
-use crate::model::{Error, OncePerKey, Problem, Result, Source, Submission, ToolLimits};
+use crate::model::{Error, OncePerKey, Result, Source, Submission, Task, ToolLimits};
 use crate::sandbox::Sandbox;
 use crate::store::{Cache, Key};
 use crate::submission::{self, Bundle, Form};
@@ -71,18 +71,18 @@ impl Builder {
     }
 
     /// Refuses, without building it, a submission that cannot be found or made sense of.
-    pub fn resolve(&self, submission: &Submission, problem: &Problem) -> Result<Arc<Bundle>> {
+    pub fn resolve(&self, submission: &Submission, problem: &Task) -> Result<Arc<Bundle>> {
         if let Submission::Command(words) = submission {
             Program::command(words, false)?;
         }
         submission::resolve(submission, problem, &self.languages).map(Arc::new)
     }
 
-    pub fn submission(&self, submission: &Submission, problem: &Problem) -> Result<Built> {
+    pub fn submission(&self, submission: &Submission, problem: &Task) -> Result<Built> {
         self.build(&*self.resolve(submission, problem)?, problem)
     }
 
-    pub fn build(&self, bundle: &Bundle, problem: &Problem) -> Result<Built> {
+    pub fn build(&self, bundle: &Bundle, problem: &Task) -> Result<Built> {
         match &bundle.form {
             Form::WordChain => return Ok(Ok(Arc::new(Program::word_chain()?))),
             Form::Command(words) => {
@@ -110,7 +110,7 @@ impl Builder {
         self.run_job(&self.job(&bundle, ToolLimits::default(), false)?)?.map_err(|said| {
             let (path, said) =
                 (source.path.display(), program::with_own_name(said, bundle.renamed.as_ref()));
-            Error::Judge(if !has_testlib && said.contains("testlib.h") {
+            Error::judge(if !has_testlib && said.contains("testlib.h") {
                 format!("the {what} {path} needs testlib.h, which the problem does not bring; put a copy beside it")
             } else {
                 format!("the {what} {path} does not compile:\n{said}")
@@ -125,15 +125,15 @@ impl Builder {
     }
 }
 
-fn uses_files(problem: &Problem) -> bool {
-    problem.input_file.is_some() || problem.output_file.is_some()
+fn uses_files(problem: &Task) -> bool {
+    problem.kind.named_files().all().next().is_some()
 }
 
 /// Why the problem does not take this program.
-fn refusal(bundle: &Bundle, problem: &Problem) -> Option<String> {
+fn refusal(bundle: &Bundle, problem: &Task) -> Option<String> {
     let language = bundle.language()?;
     if let Some(allowed) =
-        problem.languages.as_ref().filter(|allowed| !allowed.contains(&language.id))
+        problem.building.languages.as_ref().filter(|allowed| !allowed.contains(&language.id))
     {
         return Some(format!(
             "the problem does not allow {}, only {}",
@@ -142,6 +142,6 @@ fn refusal(bundle: &Bundle, problem: &Problem) -> Option<String> {
         ));
     }
     let size = bundle.code_size();
-    let limit = problem.code_limit.filter(|&limit| size > limit)?;
+    let limit = problem.building.code_limit.filter(|&limit| size > limit)?;
     Some(format!("the source has {}; the limit is {}", show_size(size), show_size(limit)))
 }

@@ -113,7 +113,7 @@ impl Program {
         let absolute =
             |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into()).into();
         let (name, arguments) =
-            words.split_first().ok_or(Error::Unusable("the command is empty".into()))?;
+            words.split_first().ok_or(Error::unusable("the command is empty"))?;
         let found = which::which(name).map_err(|_| {
             let shown = visible(name.as_encoded_bytes());
             let advice = if Path::new(name).is_file() {
@@ -121,7 +121,7 @@ impl Program {
             } else {
                 "check its name"
             };
-            Error::Unusable(format!("cannot find the command `{shown}`; {advice}"))
+            Error::unusable(format!("cannot find the command `{shown}`; {advice}"))
         })?;
         let arguments = arguments.iter().map(|word| {
             if uses_files && Path::new(word).exists() {
@@ -198,7 +198,7 @@ impl Program {
     pub fn check_present(&self) -> Result<()> {
         match &self.folder {
             Some(folder) if !Cache::is_intact(folder) => {
-                Err(Error::Judge("the cache was emptied or changed; run again".into()))
+                Err(Error::judge("the cache was emptied or changed; run again"))
             }
             _ => Ok(()),
         }

@@ -47,7 +47,7 @@ impl Toolchain {
         let on_path = language.tools.iter().find_map(|name| which(name)).ok_or_else(|| {
             let advice = language.install.as_deref().unwrap_or("it");
             let (name, tool) = (&language.name, &language.tools[0]);
-            Error::Judge(format!(
+            Error::judge(format!(
                 "{name} needs `{tool}`, which is not on the PATH; install {advice}"
             ))
         })?;
@@ -151,7 +151,7 @@ fn examine(language: &Language, on_path: PathBuf, cache: &Cache) -> Result<Findi
         return Ok(findings);
     }
     let values = tool_values(&tool);
-    let usual = Template::try_from("{tool} --version".to_owned()).map_err(Error::Judge)?;
+    let usual = Template::try_from("{tool} --version".to_owned()).map_err(Error::judge)?;
     let version =
         ask(language, language.version.as_ref().unwrap_or(&usual), &values).unwrap_or_default();
     let choice = language.choices.iter().find(|&choice| {
@@ -169,7 +169,7 @@ fn examine(language: &Language, on_path: PathBuf, cache: &Cache) -> Result<Findi
 
 fn locate(language: &Language, how: &Locate, on_path: &Path) -> Result<PathBuf> {
     let said = ask(language, &how.command, &tool_values(on_path)).map_err(|why| {
-        Error::Judge(format!("{} does not work: {}", on_path.display(), visible_lines(why)))
+        Error::judge(format!("{} does not work: {}", on_path.display(), visible_lines(why)))
     })?;
     let line = said.split_once(&how.after).and_then(|(_, rest)| rest.lines().next()).unwrap_or("");
     let located = PathBuf::from(format!("{}{}", line.trim(), how.append));

@@ -4,7 +4,7 @@ use super::exit::Status;
 use super::setting::{ProgramFlags, Writing, status_of, warn_of_unusable_validators};
 use crate::audit::{Fate, answers};
 use crate::model::text::visible;
-use crate::model::{Error, Problem, Result};
+use crate::model::{Error, Package, Result};
 use crate::report::progress::Screen;
 
 /// Write missing answers with the reference solution
@@ -25,19 +25,20 @@ pub struct Args {
 
 pub fn run(Args { update, programs, writing }: &Args) -> Result<Status> {
     let loaded = programs.load(&writing.path, &writing.problem.options(false))?;
-    if loaded.problems.iter().all(|problem| problem.tests.is_empty()) {
+    if loaded.problems.iter().all(|problem| problem.task.tests.is_empty()) {
         let path = writing.path.display();
-        return Err(Error::Unusable(format!("{path}: no inputs found; name them like 1.in")));
+        return Err(Error::unusable(format!("{path}: no inputs found; name them like 1.in")));
     }
     let mut screen = Screen::new(false);
-    for problem in loaded.problems.iter().filter(|problem| !answers::are_needed(problem)) {
-        let name = visible(&problem.name);
+    for problem in loaded.problems.iter().filter(|problem| !problem.task.has_plain_answers()) {
+        let name = visible(&problem.task.name);
         screen.print(&format!(
             "{name} is interactive or has several passes, so outputs are no answers\n"
         ));
     }
-    let steps =
-        |problem: &Problem| if answers::are_needed(problem) { problem.tests.len() } else { 0 };
+    let steps = |problem: &Package| {
+        if problem.task.has_plain_answers() { problem.task.tests.len() } else { 0 }
+    };
     let fates = writing.work_on(&loaded, steps, &|shop, problem, rewriter, on_step| {
         warn_of_unusable_validators(shop, problem)?;
         answers::write_answers(shop, problem, (rewriter, *update), on_step)

@@ -31,7 +31,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let cache = Cache::open()?;
     if cache.is_temporary() {
         let advice = "set JUROR_CACHE_DIR to a folder that you can write to";
-        return Err(Error::Judge(format!("there is nowhere to keep a cache; {advice}")));
+        return Err(Error::judge(format!("there is nowhere to keep a cache; {advice}")));
     }
     let (entries, size) = cache.measure();
     let (held, size) = (count(entries, "item"), show_size(size));

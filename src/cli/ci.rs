@@ -22,7 +22,7 @@ impl CiFlags {
         let all = others.iter().copied().chain([&self.junit]).flatten();
         match all.filter(|path| *path == file::STDOUT).count() {
             takers @ 0..=1 => Ok(takers == 1),
-            _ => Err(Error::Unusable("only one report can go to standard output (-)".into())),
+            _ => Err(Error::unusable("only one report can go to standard output (-)")),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use crate::model::Error;
+use crate::model::{Error, Fault};
 
 /// How a command ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,8 +22,8 @@ pub enum Status {
 impl From<&Error> for Status {
     fn from(error: &Error) -> Self {
         match error {
-            Error::Unusable(_) => Self::Unusable,
-            Error::Judge(_) => Self::JudgeFailed,
+            Error::Failed(it) if it.fault == Fault::User => Self::Unusable,
+            Error::Failed(_) => Self::JudgeFailed,
             Error::Interrupted => Self::Interrupted,
         }
     }

@@ -10,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::model::text::visible;
-use crate::model::{Error, Problem, Result, Source, Submission};
+use crate::model::{Error, Package, Result, Source, Submission};
 use crate::report::file::{STDOUT, is_report};
 
 /// As many as Linux follows in one path.
@@ -50,7 +50,7 @@ impl Files {
         self
     }
 
-    pub fn reads_problems(&mut self, problems: &[Problem]) -> &mut Self {
+    pub fn reads_problems(&mut self, problems: &[Package]) -> &mut Self {
         self.reads(problems.iter().flat_map(paths_of))
     }
 
@@ -128,7 +128,7 @@ impl Files {
 
 impl Output {
     fn fault(&self, what: impl std::fmt::Display) -> Error {
-        Error::Unusable(format!("{}: {} {what}", self.flag, shown(&self.path)))
+        Error::unusable(format!("{}: {} {what}", self.flag, shown(&self.path)))
     }
 }
 
@@ -137,27 +137,28 @@ pub fn shown(path: &Path) -> String {
 }
 
 /// Settings may name files outside the problem's folders.
-fn paths_of(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
-    let tests = problem.tests.iter().chain(problem.tool_tests.iter().map(|it| &it.test));
+fn paths_of(problem: &Package) -> impl Iterator<Item = &PathBuf> {
+    let tests =
+        problem.task.tests.iter().chain(problem.authoring.tool_tests.iter().map(|it| &it.test));
     let data = tests.flat_map(|test| {
         [&test.input].into_iter().chain(&test.answer).chain(test.files.iter().map(|it| &it.path))
     });
-    let reference = problem.reference.iter().filter_map(|reference| match reference {
+    let reference = problem.authoring.reference.iter().filter_map(|reference| match reference {
         Submission::Source(source) => Some(source),
         _ => None,
     });
     let programs = reference
-        .chain(problem.checkers.iter().chain(&problem.interactor).map(|it| &it.source))
-        .chain(problem.solutions.iter().map(|it| &it.source))
-        .chain(problem.validators.iter().map(|it| &it.source))
-        .chain(problem.recipes.iter().map(|it| &it.generator))
-        .chain(&problem.generator)
-        .chain(&problem.grader);
+        .chain(problem.task.judges().map(|it| &it.source))
+        .chain(problem.authoring.solutions.iter().map(|it| &it.source))
+        .chain(problem.authoring.validators.iter().map(|it| &it.source))
+        .chain(problem.authoring.recipes.iter().map(|it| &it.generator))
+        .chain(&problem.authoring.generator)
+        .chain(&problem.task.checking.grader);
     let programs = programs.flat_map(|Source { path, additions, .. }| {
         [path].into_iter().chain(additions.iter().map(|it| &it.file.path))
     });
-    let additions = problem.additions.iter().map(|it| &it.file.path);
-    data.chain(programs).chain(additions).chain(&problem.settings_file).chain(&problem.folders)
+    let additions = problem.task.building.additions.iter().map(|it| &it.file.path);
+    data.chain(programs).chain(additions).chain(&problem.settings_file).chain(&problem.task.folders)
 }
 
 fn identity(path: &Path) -> Option<Identity> {

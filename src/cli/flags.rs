@@ -10,7 +10,7 @@ use crate::build::Builder;
 use crate::format;
 use crate::language::Languages;
 use crate::model::units::{parse_size, parse_time};
-use crate::model::{Comparison, Error, Problem, Result};
+use crate::model::{Comparison, Error, Package, Result};
 use crate::sandbox::{self, Interrupt, Sandbox, Tier};
 use crate::store::Cache;
 
@@ -78,21 +78,20 @@ impl MachineFlags {
     /// Sets up the sandbox, with the problems' folders hidden. From here on, Ctrl-C is caught.
     ///
     /// A tier that leaves the user's files open to programs is used only if it is asked for.
-    pub fn builder(&self, problems: &[Problem]) -> Result<Builder> {
+    pub fn builder(&self, problems: &[Package]) -> Result<Builder> {
         let builder = self.builder_in_any_tier(problems)?;
         if builder.sandbox.tier == Tier::C && self.sandbox_tier.is_none() {
-            return Err(Error::Unusable(
+            return Err(Error::unusable(
                 "this machine cannot keep your files from the programs that juror runs; \
                  `juror doctor` says why\nFor code that you trust, pass --sandbox-tier c or set \
-                 JUROR_SANDBOX_TIER=c."
-                    .into(),
+                 JUROR_SANDBOX_TIER=c.",
             ));
         }
         Ok(builder)
     }
 
     /// For a command that confines nobody's program, or has a stricter rule of its own.
-    pub fn builder_in_any_tier(&self, problems: &[Problem]) -> Result<Builder> {
+    pub fn builder_in_any_tier(&self, problems: &[Package]) -> Result<Builder> {
         let languages = Languages::load(self.languages_file().as_deref())?;
         sandbox::raise_open_file_limit();
         let interrupt =
@@ -103,7 +102,7 @@ impl MachineFlags {
             None => &[Tier::A, Tier::B, Tier::C],
         };
         let mut sandbox = Sandbox::new(tiers, interrupt)?;
-        sandbox.hide(problems.iter().flat_map(|problem| problem.folders.clone()));
+        sandbox.hide(problems.iter().flat_map(|problem| problem.task.folders.clone()));
         let cache = if self.no_cache { Cache::temporary() } else { Cache::open() }?;
         Ok(Builder::new(sandbox, cache, languages))
     }
@@ -119,13 +118,13 @@ impl MachineFlags {
     }
 
     /// What every command that judges these problems reads.
-    pub fn files(&self, problems: &[Problem]) -> Files {
+    pub fn files(&self, problems: &[Package]) -> Files {
         let mut files = Files::default();
         files.reads(self.languages_file()).reads_problems(problems);
         files
     }
 
-    pub fn jobs(&self, problems: &[Problem]) -> usize {
+    pub fn jobs(&self, problems: &[Package]) -> usize {
         self.jobs.map_or_else(|| batch::default_jobs(problems), usize::from)
     }
 }

@@ -22,16 +22,18 @@ pub struct Args {
 
 pub fn run(Args { writing }: &Args) -> Result<Status> {
     let loaded = ProgramFlags::default().load(&writing.path, &writing.problem.options(false))?;
-    if loaded.problems.iter().all(|problem| problem.recipes.is_empty()) {
-        return Err(Error::Unusable(
+    if loaded.problems.iter().all(|problem| problem.authoring.recipes.is_empty()) {
+        return Err(Error::unusable(
             "no inputs are listed; name a generator and its inputs in problem.toml:\n\
              generator = \"generate.c\"\n\
-             generated = [{ name = \"random-1\", seed = 1, size = 10 }]"
-                .into(),
+             generated = [{ name = \"random-1\", seed = 1, size = 10 }]",
         ));
     }
-    let fates =
-        writing.work_on(&loaded, |problem| problem.recipes.len(), &generate::write_inputs)?;
+    let fates = writing.work_on(
+        &loaded,
+        |problem| problem.authoring.recipes.len(),
+        &generate::write_inputs,
+    )?;
     if fates.iter().any(|fate| matches!(fate, Fate::Written | Fate::Replaced)) {
         Screen::new(false).print("`juror answers` writes the answers to new inputs\n");
     }

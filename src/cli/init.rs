@@ -26,7 +26,7 @@ pub fn run(Args { folder }: &Args) -> Result<Status> {
     let is_hidden = |entry: fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
     let is_empty = fs::read_dir(folder).is_ok_and(|entries| entries.flatten().all(is_hidden));
     if folder.symlink_metadata().is_ok() && !is_empty {
-        return Err(Error::Unusable(format!(
+        return Err(Error::unusable(format!(
             "{shown} exists and is not an empty folder; choose another name"
         )));
     }

@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> Result<Status> {
     store.hold_alone(&mut outputs.waiting(&args.folder, None))?;
     let class = store.class()?.ok_or_else(|| {
         let folder = args.folder.display();
-        Error::Unusable(match store.started_shards().first() {
+        Error::unusable(match store.started_shards().first() {
             Some(_) => format!("{folder} holds shards, which `juror merge` must join first"),
             None => format!("grading into {folder} did not finish; run `juror grade` again"),
         })

@@ -17,7 +17,7 @@ use crate::build::Builder;
 use crate::compare::open_test_file;
 use crate::model::text::visible;
 use crate::model::units::MIB;
-use crate::model::{Error, Problem, Result, Solution, Source, Submission, Verdict};
+use crate::model::{Error, Fault, Package, Result, Solution, Source, Submission, Verdict};
 use crate::report::ci::{gradescope, suites};
 use crate::report::progress::Screen;
 use crate::report::terminal::{Heading, Terminal, warning};
@@ -87,10 +87,9 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut screen = Screen::new(is_stdout_taken);
     if builder.sandbox.tier == Tier::C && args.command.is_empty() {
         if args.gradescope.is_some() {
-            return Err(Error::Unusable(
+            return Err(Error::unusable(
                 "this machine cannot keep the answers from students' programs; `juror doctor` \
-                 says why\nTo give marks all the same, pass --no-sandbox."
-                    .into(),
+                 says why\nTo give marks all the same, pass --no-sandbox.",
             ));
         }
         screen.print(&warning(
@@ -102,28 +101,29 @@ pub fn run(args: &Args) -> Result<Status> {
         all.add(glob.clone());
         all
     });
-    let filter = filter.build().map_err(|cause| Error::Unusable(cause.to_string()))?;
+    let filter = filter.build().map_err(|cause| Error::unusable(cause.to_string()))?;
     let is_wanted = |name: &str| {
         filter.is_empty()
             || filter.is_match(name)
             || name.rsplit('/').next().is_some_and(|end| filter.is_match(end))
     };
     let example =
-        found.problems[0].tests.first().map(|test| visible(&test.name)).unwrap_or_default();
-    found.problems.retain(|problem| problem.tests.iter().any(|test| is_wanted(&test.name)));
+        found.problems[0].task.tests.first().map(|test| visible(&test.name)).unwrap_or_default();
+    found.problems.retain(|problem| problem.task.tests.iter().any(|test| is_wanted(&test.name)));
     if found.problems.is_empty() {
-        return Err(Error::Unusable(format!(
+        return Err(Error::unusable(format!(
             "no test matches --filter; names look like `{example}`"
         )));
     }
     let submissions =
         found.problems.iter().map(|problem| submission_for(problem, given.as_ref(), &builder));
     let submissions = submissions.collect::<Result<Vec<_>>>();
-    if let (Err(Error::Unusable(why)), Some(path), Some(submission)) =
+    if let (Err(why), Some(path), Some(submission)) =
         (&submissions, &args.gradescope, &args.submission)
         && submission.exists()
+        && why.is(Fault::User)
     {
-        report::file::write(path, |out| gradescope::write_refusal(why, out))?;
+        report::file::write(path, |out| gradescope::write_refusal(&why.to_string(), out))?;
     }
     let submissions = submissions?;
     let mut notes = Vec::new();
@@ -136,7 +136,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
         notes.push(batch::derive_time_limit(&builder, problem, jobs)?);
         if !filter.is_empty() {
-            problem.retain_tests(|test| is_wanted(&test.name));
+            problem.task.retain_tests(|test| is_wanted(&test.name));
         }
     }
 
@@ -147,14 +147,14 @@ pub fn run(args: &Args) -> Result<Status> {
             Submission::Command(_) => "not confined".into(),
             _ => format!("sandbox {}", builder.sandbox.tier),
         };
-        let role = match (&given, &problem.reference) {
+        let role = match (&given, &problem.authoring.reference) {
             (Some(_), _) => None,
             (None, Some(_)) => Some("the reference".into()),
             (None, None) => Some("the built-in solver, since no submission was named".into()),
         };
         let notes = role.into_iter().chain([confinement]).chain(note).collect();
         headings.push(Heading { problem, submission: submission.name(), notes });
-        entries.push(Entry { problem, bundle });
+        entries.push(Entry { problem: &problem.task, bundle });
     }
     let options = batch::Options {
         jobs,
@@ -170,7 +170,7 @@ pub fn run(args: &Args) -> Result<Status> {
 
     let judgements: Vec<_> = (headings.iter().zip(&results))
         .map(|(heading, result)| Judgement {
-            problem: heading.problem,
+            problem: &heading.problem.task,
             submission: &heading.submission,
             result,
         })
@@ -193,11 +193,11 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
-    fn check_outputs(&self, problems: &[Problem]) -> Result<()> {
+    fn check_outputs(&self, problems: &[Package]) -> Result<()> {
         let kept = self.keep_output.iter().flat_map(|folder| {
             problems.iter().flat_map(move |problem| {
-                let part = if problems.len() > 1 { &problem.name[..] } else { "" };
-                problem.tests.iter().map(move |test| {
+                let part = if problems.len() > 1 { &problem.task.name[..] } else { "" };
+                problem.task.tests.iter().map(move |test| {
                     let name = format!("{part}/{}.got", test.name);
                     let parts = Path::new(&name).components();
                     folder.join(PathBuf::from_iter(
@@ -221,8 +221,8 @@ impl Args {
         let may_be_swapped =
             self.tests.is_file() && self.submission.as_ref().is_some_and(|path| path.is_dir());
         match error {
-            Error::Unusable(why) if may_be_swapped => {
-                Error::Unusable(format!("{why}\nThe tests come first: juror run TESTS SUBMISSION"))
+            why if why.is(Fault::User) && may_be_swapped => {
+                Error::unusable(format!("{why}\nThe tests come first: juror run TESTS SUBMISSION"))
             }
             error => error,
         }
@@ -240,39 +240,39 @@ impl Args {
 }
 
 fn submission_for(
-    problem: &Problem,
+    problem: &Package,
     given: Option<&Submission>,
     builder: &Builder,
 ) -> Result<(Submission, Arc<Bundle>)> {
-    let submission = match given.or(problem.reference.as_ref()) {
+    let submission = match given.or(problem.authoring.reference.as_ref()) {
         Some(given) => as_the_problem_has_it(given, problem).unwrap_or_else(|| given.clone()),
         None => check_word_chain(problem).map(|()| Submission::WordChain)?,
     };
-    builder.resolve(&submission, problem).map(|bundle| (submission, bundle))
+    builder.resolve(&submission, &problem.task).map(|bundle| (submission, bundle))
 }
 
 /// A package may set the language, entry point and constants of its own solutions.
-fn as_the_problem_has_it(submission: &Submission, problem: &Problem) -> Option<Submission> {
+fn as_the_problem_has_it(submission: &Submission, problem: &Package) -> Option<Submission> {
     let Submission::Source(Source { path, language: None, .. }) = submission else { return None };
     let path = path.canonicalize().ok()?;
     let is_it = |solution: &&Solution| {
         path.ends_with(&solution.name)
-            && problem.folders.iter().any(|folder| path.starts_with(folder))
+            && problem.task.folders.iter().any(|folder| path.starts_with(folder))
     };
-    Some(Submission::Source(problem.solutions.iter().find(is_it)?.source.clone()))
+    Some(Submission::Source(problem.authoring.solutions.iter().find(is_it)?.source.clone()))
 }
 
-fn check_word_chain(problem: &Problem) -> Result<()> {
-    for test in &problem.tests {
+fn check_word_chain(problem: &Package) -> Result<()> {
+    for test in &problem.task.tests {
         let mut input = Vec::new();
-        open_test_file(&test.input, problem.line_ends)
+        open_test_file(&test.input, problem.task.line_ends)
             .and_then(|file| file.take(MIB).read_to_end(&mut input))
             .map_err(|cause| Error::unreadable(&test.input, cause))?;
         solver::check_input(&input).map_err(|why| {
-            Error::Unusable(format!(
+            Error::unusable(format!(
                 "name a submission to judge: juror run TESTS SUBMISSION\n\
                  {} has no reference solution, and test {} is not for the built-in word-chain solver: {why}",
-                visible(&problem.name),
+                visible(&problem.task.name),
                 visible(&test.name)
             ))
         })?;

@@ -7,7 +7,7 @@ use super::flags::{MachineFlags, ProblemFlags};
 use crate::audit::{self, Chore, Fate, Rewriter, Validators, Workshop};
 use crate::format::{self, Found};
 use crate::model::text::visible;
-use crate::model::{Error, Problem, Result, Source, Submission, Validator};
+use crate::model::{Error, Package, Result, Source, Submission, Validator};
 use crate::report::chores;
 use crate::report::progress::Screen;
 use crate::report::style::{BOLD, paint};
@@ -32,7 +32,7 @@ pub struct ProgramFlags {
 /// Problems that may be unfinished, and the temporary files that they need.
 pub struct Loaded {
     pub found: Found,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<Package>,
     /// For each problem, whether the built-in solver is only assumed to be its reference.
     pub is_assumed: Vec<bool>,
 }
@@ -43,13 +43,16 @@ impl ProgramFlags {
         let mut problems = std::mem::take(&mut found.problems);
         for problem in &mut problems {
             match &self.reference {
-                Some(path) if path == BUILT_IN => problem.reference = Some(Submission::WordChain),
-                Some(path) => problem.reference = Some(Submission::Source(source(path)?)),
+                Some(path) if path == BUILT_IN => {
+                    problem.authoring.reference = Some(Submission::WordChain)
+                }
+                Some(path) => problem.authoring.reference = Some(Submission::Source(source(path)?)),
                 None => {}
             }
             if let Some(path) = &self.validator {
-                problem.validators = vec![Validator { source: source(path)?, success: 0 }];
-                problem.tests.iter_mut().for_each(|test| test.validator_args.clear());
+                problem.authoring.validators =
+                    vec![Validator { source: source(path)?, success: 0 }];
+                problem.task.tests.iter_mut().for_each(|test| test.validator_args.clear());
             }
         }
         let is_assumed = problems.iter_mut().map(audit::assume_word_chain).collect();
@@ -88,14 +91,14 @@ pub struct Writing {
 
 /// Does a problem's chores. It gets a function to call as each is done.
 pub type Work<'a> =
-    &'a dyn Fn(Workshop, &Problem, &Rewriter, &(dyn Fn() + Sync)) -> Result<Vec<Chore>>;
+    &'a dyn Fn(Workshop, &Package, &Rewriter, &(dyn Fn() + Sync)) -> Result<Vec<Chore>>;
 
 impl Writing {
     /// Works on the problems for which `steps` is not 0, and returns what became of their files.
     pub fn work_on(
         &self,
         loaded: &Loaded,
-        steps: fn(&Problem) -> usize,
+        steps: fn(&Package) -> usize,
         work: Work,
     ) -> Result<Vec<Fate>> {
         let Loaded { found, problems, is_assumed } = loaded;
@@ -107,7 +110,7 @@ impl Writing {
             problems.iter().zip(is_assumed).filter(|(it, _)| steps(it) > 0)
         {
             let rewriter = Rewriter::new(found, problem)?;
-            screen.print(&format!("{}\n", paint(BOLD, visible(&problem.name))));
+            screen.print(&format!("{}\n", paint(BOLD, visible(&problem.task.name))));
             if is_assumed {
                 screen.print(&format!("  {ASSUMED}\n"));
             }
@@ -122,7 +125,7 @@ impl Writing {
     }
 }
 
-pub fn warn_of_unusable_validators(shop: Workshop, problem: &Problem) -> Result<()> {
+pub fn warn_of_unusable_validators(shop: Workshop, problem: &Package) -> Result<()> {
     for path in Validators::build(shop.builder, problem)?.unusable {
         let path = shop.found.shown(&path);
         Screen::new(true).print(&warning(&format!(

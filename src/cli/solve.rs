@@ -31,7 +31,7 @@ enum BuiltIn {
 
 pub fn run(args: &Args) -> Result<Status> {
     let answer = match args.problem {
-        BuiltIn::WordChain => word_chain(args).map_err(Error::Unusable)?,
+        BuiltIn::WordChain => word_chain(args).map_err(Error::unusable)?,
     };
     match io::stdout().write_all(answer.as_bytes()) {
         // A reader such as `head` may leave as soon as it has enough.

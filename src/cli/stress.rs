@@ -16,7 +16,7 @@ use crate::batch;
 use crate::format::Found;
 use crate::model::text::visible;
 use crate::model::units::{count, parse_time};
-use crate::model::{Error, Problem, Result, Source, Submission};
+use crate::model::{Error, Package, Result, Source, Submission};
 use crate::report::progress::Screen;
 use crate::report::terminal::warning;
 use crate::report::{file, stress as wording};
@@ -151,10 +151,10 @@ fn search(screen: &mut Screen, shop: Workshop, rig: &Rig, plan: Plan) -> Result<
     search
 }
 
-fn is_among_tests(folder: &Path, problem: &Problem) -> bool {
+fn is_among_tests(folder: &Path, problem: &Package) -> bool {
     let folder = resolved(folder);
-    let mut below = problem.folders.iter().filter_map(|top| folder.strip_prefix(top).ok());
-    !problem.tests.is_empty()
+    let mut below = problem.task.folders.iter().filter_map(|top| folder.strip_prefix(top).ok());
+    !problem.task.tests.is_empty()
         && below.any(|path| !path.iter().any(|part| part.as_encoded_bytes().starts_with(b".")))
 }
 
@@ -162,22 +162,22 @@ impl Args {
     fn load(&self) -> Result<Loaded> {
         let mut loaded = self.programs.load(&self.path, &self.problem.options(true))?;
         let [problem] = &mut loaded.problems[..] else {
-            let (path, first) = (self.path.display(), visible(&loaded.problems[0].name));
-            return Err(Error::Unusable(format!(
+            let (path, first) = (self.path.display(), visible(&loaded.problems[0].task.name));
+            return Err(Error::unusable(format!(
                 "{path} holds several problems; name one, such as {first}"
             )));
         };
         if let Some(path) = &self.generator {
-            problem.generator = Some(source(path)?);
+            problem.authoring.generator = Some(source(path)?);
         }
         Ok(loaded)
     }
 
-    fn check_outputs(&self, problem: &Problem) -> Result<()> {
+    fn check_outputs(&self, problem: &Package) -> Result<()> {
         let (mut problem, outputs) = (problem.clone(), self.counterexample_files(problem));
         // In a folder without tests, the last search's counterexample is found as one.
-        if problem.tests.iter().all(|test| resolved(&test.input) == resolved(&outputs[0])) {
-            problem.tests.clear();
+        if problem.task.tests.iter().all(|test| resolved(&test.input) == resolved(&outputs[0])) {
+            problem.task.tests.clear();
         }
         (self.machine.files(std::slice::from_ref(&problem)))
             .reads([&self.path])
@@ -187,7 +187,7 @@ impl Args {
             .writes("--json", Kind::Report, &self.json)
             .check()?;
         match self.out.as_ref().filter(|out| is_among_tests(out, &problem)) {
-            Some(out) => Err(Error::Unusable(format!(
+            Some(out) => Err(Error::unusable(format!(
                 "--out {} lies in the problem's folder, where the counterexample would become a \
                  test; choose another, and use --save NAME to add a test",
                 out.display()
@@ -197,7 +197,7 @@ impl Args {
     }
 
     /// For its input, its answer and the submission's output.
-    fn counterexample_files(&self, problem: &Problem) -> [PathBuf; 3] {
+    fn counterexample_files(&self, problem: &Package) -> [PathBuf; 3] {
         let default = if is_among_tests(".".as_ref(), problem) { HIDDEN_FOLDER } else { "" };
         let folder = self.out.as_deref().unwrap_or(default.as_ref());
         ["in", "ans", "got"].map(|end| folder.join("counterexample").with_extension(end))
@@ -212,7 +212,7 @@ impl Args {
         }
     }
 
-    fn plan(&self, problem: &Problem) -> Plan {
+    fn plan(&self, problem: &Package) -> Plan {
         Plan {
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % MAX_SEED),
             max_size: self.max_size.unwrap_or_else(|| stress::default_size(problem)),
@@ -250,7 +250,7 @@ impl Args {
         &self,
         screen: &mut Screen,
         found: &Found,
-        problem: &Problem,
+        problem: &Package,
         best: &Counterexample,
     ) -> Result<()> {
         let contents = [Some(&best.input), best.answer.as_ref(), best.output.as_ref()];
@@ -276,8 +276,8 @@ impl Args {
             Ok(mut loaded) => loaded.problems.remove(0),
             Err(error) => return screen.print(&warning(&error.to_string())),
         };
-        let groups = &problem.scoring.groups;
-        match problem.tests.iter().position(|test| test.input == input) {
+        let groups = &problem.task.scoring.groups;
+        match problem.task.tests.iter().position(|test| test.input == input) {
             None => {
                 screen.print(&warning("the problem lists its tests; add this one to its settings"))
             }

@@ -11,7 +11,7 @@ use crate::audit::verify::{Level, Report, Subject};
 use crate::audit::{self, Rewriter, Workshop};
 use crate::model::text::visible;
 use crate::model::units::count;
-use crate::model::{Error, Problem, Result, Shard};
+use crate::model::{Error, Package, Result, Shard};
 use crate::report::ci::suites;
 use crate::report::file;
 use crate::report::progress::Screen;
@@ -75,7 +75,8 @@ pub fn run(args: &Args) -> Result<Status> {
         .check()?;
     if let Some(shard) = args.shard {
         let own = audit::verify::share(shard, all.iter().flat_map(|loaded| &loaded.problems));
-        all.iter_mut().for_each(|loaded| retain(loaded, |problem| own.contains(&problem.name)));
+        all.iter_mut()
+            .for_each(|loaded| retain(loaded, |problem| own.contains(&problem.task.name)));
         screen.print(&format!("Shard {shard} takes {}\n", count(own.len(), "problem")));
     }
     let problems: Vec<_> = all.iter().flat_map(|loaded| loaded.problems.clone()).collect();
@@ -114,13 +115,14 @@ impl Args {
         for path in &self.problems {
             let mut loaded = self.programs.load(path, &self.problem.options(false))?;
             let earlier = || all.iter().flat_map(|loaded| &loaded.problems);
-            let is_new = |own: &Problem| {
-                !earlier().any(|it| it.name == own.name && it.folders == own.folders)
+            let is_new = |own: &Package| {
+                !earlier()
+                    .any(|it| it.task.name == own.task.name && it.task.folders == own.task.folders)
             };
             retain(&mut loaded, is_new);
             for problem in &mut loaded.problems {
-                if earlier().any(|other| other.name == problem.name) {
-                    problem.name = loaded.found.shown(&problem.folders[0]);
+                if earlier().any(|other| other.task.name == problem.task.name) {
+                    problem.task.name = loaded.found.shown(&problem.task.folders[0]);
                 }
             }
             all.push(loaded);
@@ -128,12 +130,12 @@ impl Args {
         Ok(all)
     }
 
-    fn mend(&self, screen: &mut Screen, shop: Workshop, problem: &Problem) -> Result<()> {
-        let name = visible(&problem.name);
+    fn mend(&self, screen: &mut Screen, shop: Workshop, problem: &Package) -> Result<()> {
+        let name = visible(&problem.task.name);
         // The comparison that is overruled may be one under which blanks count.
         let is_overruled = self.problem.options(false).overrides.comparison.is_some();
         if is_overruled && problem.settings_file.is_some() {
-            return Err(Error::Unusable(format!(
+            return Err(Error::unusable(format!(
                 "--fix goes by the comparison in the settings of {name}; leave out --compare"
             )));
         }
@@ -151,7 +153,7 @@ impl Args {
         &self,
         screen: &mut Screen,
         shop: Workshop,
-        problem: &Problem,
+        problem: &Package,
         is_assumed: bool,
     ) -> Result<Report> {
         screen.start_spinner("timing the accepted solutions");
@@ -169,7 +171,7 @@ impl Args {
     }
 }
 
-fn retain(loaded: &mut Loaded, keep: impl Fn(&Problem) -> bool) {
+fn retain(loaded: &mut Loaded, keep: impl Fn(&Package) -> bool) {
     let pairs = loaded.problems.drain(..).zip(loaded.is_assumed.drain(..));
     (loaded.problems, loaded.is_assumed) = pairs.filter(|(problem, _)| keep(problem)).unzip();
 }

@@ -6,7 +6,7 @@ use super::detect::SETTINGS_FILES;
 use super::folder::Folder;
 use super::pairing::{self, Paired};
 use super::{Overrides, fault, languages, wording};
-use crate::model::{Points, Problem, Result};
+use crate::model::{Package, Points, Result};
 
 const JUDGING_PROGRAMS: [&str; 6] = ["check", "checker", "chk", "spj", "interact", "interactor"];
 /// Settings of judges whose tests juror finds, but whose formats it does not read.
@@ -18,7 +18,7 @@ const UNREAD_SETTINGS: [(&str, &str); 5] = [
     ("info.toml", "Library Checker"),
 ];
 
-pub fn read(folder: &Folder, overrides: &Overrides) -> Result<Problem> {
+pub fn read(folder: &Folder, overrides: &Overrides) -> Result<Package> {
     refuse_misnamed_settings(folder)?;
     let mut problem = problem(pairing::pair(folder, |_| true)?);
     if overrides.checker.is_none() && overrides.comparison.is_none() {
@@ -36,14 +36,16 @@ pub fn read(folder: &Folder, overrides: &Overrides) -> Result<Problem> {
 }
 
 /// The problem in which these tests share 100 points under the default settings.
-pub fn problem(Paired { mut tests, stray_answers }: Paired) -> Problem {
+pub fn problem(Paired { mut tests, stray_answers }: Paired) -> Package {
     let share = Points::from(100).shared_by(tests.len());
     tests.iter_mut().for_each(|test| test.points = Some(share.clone()));
-    Problem { format: "bare folder", tests, stray_answers, ..Problem::default() }
+    let mut package = Package { format: "bare folder", ..Package::default() };
+    (package.task.tests, package.flaws.stray_answers) = (tests, stray_answers);
+    package
 }
 
 /// Without its checker or interactor, a problem would fail right programs.
-pub fn doubt_unused_programs(folder: &Folder, problem: &mut Problem) {
+pub fn doubt_unused_programs(folder: &Folder, problem: &mut Package) {
     let is_judging = |name: &&Path| {
         let stem = name.file_stem().unwrap_or_default();
         JUDGING_PROGRAMS.iter().any(|known| stem.eq_ignore_ascii_case(known))

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::folder::Folder;
 use super::yaml::Table;
 use super::{Overrides, Scratch, dmoj, hydro, icpc, lemon, luogu, native, polygon};
-use crate::model::{Problem, Result};
+use crate::model::{Package, Result};
 
 pub const SETTINGS_FILES: [&str; 6] =
     ["problem.toml", "problem.yaml", "problem.xml", "config.yaml", "config.yml", "init.yml"];
@@ -55,7 +55,7 @@ impl<'a> Format<'a> {
         folder: &Folder,
         overrides: &Overrides,
         scratch: &mut Scratch,
-    ) -> Result<Vec<Problem>> {
+    ) -> Result<Vec<Package>> {
         SETTINGS_FILES.iter().try_for_each(|name| folder.check_entry(name))?;
         let problem = match self {
             Self::Native => native::read(folder, None, overrides),

@@ -7,18 +7,18 @@ use std::path::Path;
 use super::wording;
 use crate::compare::is_binary;
 use crate::model::units::count;
-use crate::model::{Comparison, LineEnds, Problem};
+use crate::model::{Comparison, LineEnds, Package};
 
 const LOOKED_AT: u64 = 512;
 const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 const BYTE_ORDER_MARKS: [&[u8]; 3] = [b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"];
 
 /// One doubt for each kind of flaw. Under `exact`, any bytes may be meant.
-pub fn doubts(problem: &Problem) -> Vec<String> {
-    let tests = problem.tests.iter().filter(|test| test.comparison != Comparison::Exact);
+pub fn doubts(problem: &Package) -> Vec<String> {
+    let tests = problem.task.tests.iter().filter(|test| test.comparison != Comparison::Exact);
     let files = tests.flat_map(|test| [&test.input].into_iter().chain(&test.answer));
     let mut flawed: Vec<_> =
-        files.filter_map(|file| Some((flaw(file, problem.line_ends)?, file))).collect();
+        files.filter_map(|file| Some((flaw(file, problem.task.line_ends)?, file))).collect();
     flawed.sort_by_key(|(flaw, _)| *flaw);
     let doubts = flawed.chunk_by(|a, b| a.0 == b.0).map(|alike| {
         let ((flaw, advice), files) = (alike[0].0, alike.iter().map(|(_, file)| file));

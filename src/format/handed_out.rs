@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::pairing::{is_same_file, text};
 use super::roles::{self, Sign};
 use super::{fault, wording};
-use crate::model::{Attachment, Problem, Result, Solution, Submission, Test};
+use crate::model::{Attachment, Package, Result, Solution, Submission, Test};
 
 /// A shorter file may equal a test's by chance, so only its name can make it a copy.
 const SHORTEST_TELLING: u64 = 8;
@@ -41,7 +41,7 @@ struct Given<'a> {
     test: Option<&'a Test>,
 }
 
-pub fn check(problems: &[Problem]) -> Result<()> {
+pub fn check(problems: &[Package]) -> Result<()> {
     if problems.iter().flat_map(given).next().is_none() {
         return Ok(());
     }
@@ -67,7 +67,7 @@ pub fn check(problems: &[Problem]) -> Result<()> {
                 wording::list(&leaks, String::clone)
             );
             return Err(fault(
-                problem.settings_file.as_ref().unwrap_or(&problem.folders[0]),
+                problem.settings_file.as_ref().unwrap_or(&problem.task.folders[0]),
                 message,
             ));
         }
@@ -75,36 +75,42 @@ pub fn check(problems: &[Problem]) -> Result<()> {
     Ok(())
 }
 
-fn given(problem: &Problem) -> impl Iterator<Item = Given<'_>> {
-    let to_all = problem.additions.iter().map(|it| Given { file: &it.file, test: None });
-    let tests = problem.tests.iter();
+fn given(problem: &Package) -> impl Iterator<Item = Given<'_>> {
+    let to_all =
+        problem.task.building.additions.iter().map(|it| Given { file: &it.file, test: None });
+    let tests = problem.task.tests.iter();
     to_all
         .chain(tests.flat_map(|it| it.files.iter().map(move |file| Given { file, test: Some(it) })))
 }
 
-fn own_files(problem: &Problem) -> Vec<(&Path, Kind)> {
+fn own_files(problem: &Package) -> Vec<(&Path, Kind)> {
     let mut files = Vec::new();
-    for Test { input, answer, visible, .. } in &problem.tests {
+    for Test { input, answer, visible, .. } in &problem.task.tests {
         files.push((&**input, if *visible { Kind::VisibleInput } else { Kind::HiddenInput }));
         let kind = if *visible { Kind::VisibleAnswer } else { Kind::HiddenAnswer };
         files.extend(answer.iter().map(|answer| (&**answer, kind)));
     }
     files.extend(right_solutions(problem).map(|path| (path, Kind::RightSolution)));
-    let judges = problem.checkers.iter().chain(&problem.interactor).map(|it| &it.source);
-    let others =
-        problem.solutions.iter().map(|it| &it.source).chain(judges).chain(&problem.generator);
+    let judges = problem.task.judges().map(|it| &it.source);
+    let others = problem
+        .authoring
+        .solutions
+        .iter()
+        .map(|it| &it.source)
+        .chain(judges)
+        .chain(&problem.authoring.generator);
     files.extend(others.map(|source| (&*source.path, Kind::OtherProgram)));
     files
 }
 
 /// Each is a file or a folder.
-fn right_solutions(problem: &Problem) -> impl Iterator<Item = &Path> {
-    let reference = match &problem.reference {
+fn right_solutions(problem: &Package) -> impl Iterator<Item = &Path> {
+    let reference = match &problem.authoring.reference {
         Some(Submission::Source(source)) => Some(source),
         _ => None,
     };
     let accepted =
-        problem.solutions.iter().filter(|it| Solution::is_right(it)).map(|it| &it.source);
+        problem.authoring.solutions.iter().filter(|it| Solution::is_right(it)).map(|it| &it.source);
     reference.into_iter().chain(accepted).map(|source| &*source.path)
 }
 
@@ -167,19 +173,20 @@ impl Kind {
 }
 
 /// This covers a part of a solution, and one that has no label.
-fn among_solutions(problem: &Problem, file: &Path) -> Option<String> {
+fn among_solutions(problem: &Package, file: &Path) -> Option<String> {
     let file = file.canonicalize().ok()?;
     let usual =
-        problem.folders.iter().flat_map(|home| SOLUTION_FOLDERS.map(|name| home.join(name)));
+        problem.task.folders.iter().flat_map(|home| SOLUTION_FOLDERS.map(|name| home.join(name)));
     let mut folders = usual.chain(right_solutions(problem).map(Path::to_owned));
     let folder = folders.find(|it| it.canonicalize().is_ok_and(|it| file.starts_with(it)))?;
     Some(format!("lies in {}, with the solutions", wording::path(&folder)))
 }
 
 /// Such a folder may have its own copy of a header, so only the whole of it gives it away.
-fn copied_solution_folders(problem: &Problem) -> impl Iterator<Item = String> {
-    let is_given =
-        |path: &Path| problem.additions.iter().any(|it| is_same_file(&it.file.path, path));
+fn copied_solution_folders(problem: &Package) -> impl Iterator<Item = String> {
+    let is_given = |path: &Path| {
+        problem.task.building.additions.iter().any(|it| is_same_file(&it.file.path, path))
+    };
     let copied = right_solutions(problem).filter(move |folder| {
         let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
         let mut files = entries.filter(|entry| entry.path().is_file()).peekable();

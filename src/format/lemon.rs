@@ -9,8 +9,8 @@ use super::listed::{self, Listed, named_file};
 use super::{fault, programs, samples};
 use crate::model::units::{parse_size, parse_time};
 use crate::model::{
-    Addition, Attachment, Checker, CheckerStyle, Comparison, Error, Group, Limits, Points, Problem,
-    Result, Source, Test, TestlibScales, Total,
+    Addition, Attachment, Checker, CheckerStyle, Comparison, Error, Group, Kind, Limits,
+    NamedFiles, Package, Points, Result, Source, Test, TestlibScales, Total,
 };
 
 /// An input of this name stands for the subtask whose number comes before it.
@@ -71,7 +71,7 @@ pub fn contest_files(folder: &Folder) -> impl Iterator<Item = PathBuf> {
     files.filter(|name| has_extension(name, &["cdf"])).map(|name| folder.path.join(name))
 }
 
-pub fn read(folder: &Folder) -> Result<Vec<Problem>> {
+pub fn read(folder: &Folder) -> Result<Vec<Package>> {
     let files: Vec<_> = contest_files(folder).collect();
     let ([file], Some(data)) = (&files[..], folder.folder("data")) else {
         return Err(fault(&folder.path, "there are several .cdf files; keep only the contest's"));
@@ -89,7 +89,7 @@ pub fn read(folder: &Folder) -> Result<Vec<Problem>> {
 }
 
 impl Reader<'_> {
-    fn problem(&self) -> Result<Problem> {
+    fn problem(&self) -> Result<Package> {
         let (task, optional) = (self.task, &self.task.optional);
         let named = |is_standard: bool, name| {
             (!is_standard)
@@ -97,14 +97,13 @@ impl Reader<'_> {
                 .transpose()
         };
         let name = Some(&optional.source_file_name).filter(|name| !name.is_empty());
-        let mut problem = Problem {
-            name: name.unwrap_or(&task.problem_title).clone(),
-            title: Some(task.problem_title.clone()),
-            format: "Lemon contest",
-            input_file: named(task.standard_input_check, &optional.input_file_name)?,
-            output_file: named(task.standard_output_check, &optional.output_file_name)?,
-            ..Problem::default()
-        };
+        let mut problem = Package { format: "Lemon contest", ..Package::default() };
+        problem.task.name = name.unwrap_or(&task.problem_title).clone();
+        problem.task.title = Some(task.problem_title.clone());
+        problem.task.kind = Kind::Batch(NamedFiles {
+            input: named(task.standard_input_check, &optional.input_file_name)?,
+            output: named(task.standard_output_check, &optional.output_file_name)?,
+        });
         match optional.task_type {
             0 => {}
             1 => return Err(self.fault("juror does not support answers-only tasks")),
@@ -123,7 +122,7 @@ impl Reader<'_> {
             }
         };
         if let Some(style) = style {
-            problem.checkers.push(Checker { source: self.special_judge()?, style });
+            problem.task.checking.checkers.push(Checker { source: self.special_judge()?, style });
         }
         let mut tests = Listed::default();
         let groups = task.test_cases.iter().zip(1..).map(|(subtask, number): (_, usize)| {
@@ -133,10 +132,10 @@ impl Reader<'_> {
             group.name = (!is_plain).then(|| format!("subtask {number}"));
             Ok(group)
         });
-        problem.scoring = listed::sum_of_subtasks(self.file, groups.collect::<Result<_>>()?)?;
-        problem.scoring.whole_points = true;
-        problem.total = Some(Total::Usual(100.into()));
-        problem.tests = tests.tests;
+        problem.task.scoring = listed::sum_of_subtasks(self.file, groups.collect::<Result<_>>()?)?;
+        problem.task.scoring.whole_points = true;
+        problem.authoring.total = Some(Total::Usual(100.into()));
+        problem.task.tests = tests.tests;
         Ok(problem)
     }
 
@@ -197,14 +196,14 @@ impl Reader<'_> {
         Ok(programs::with_headers(path, &[&self.data.path]))
     }
 
-    fn add_grader(&self, problem: &mut Problem) -> Result<()> {
+    fn add_grader(&self, problem: &mut Package) -> Result<()> {
         let Optional { grader, interactor, interactor_name, .. } = &self.task.optional;
         for (file, name) in [(grader, "__grader.cpp"), (interactor, interactor_name)] {
             let name = programs::file_name(name).map_err(|cause| self.fault(cause))?.into();
             let file = Attachment { name, path: named_file(self.data, self.file, file)? };
-            problem.additions.push(Addition { file, language: None });
+            problem.task.building.additions.push(Addition { file, language: None });
         }
-        problem.languages = Some(vec!["cpp".into()]);
+        problem.task.building.languages = Some(vec!["cpp".into()]);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use super::folder::{Folder, read_settings};
 use super::yaml::Table;
 use super::{Overrides, bare, pairing, programs, roles, wording};
 use crate::model::{
-    Addition, Checker, CheckerStyle, Combine, Group, Member, Points, Problem, Result, Scoring,
+    Addition, Checker, CheckerStyle, Combine, Group, Member, Package, Points, Result, Scoring,
     TestlibScales, Total,
 };
 
@@ -24,47 +24,47 @@ pub fn has_programs(folder: &Folder) -> bool {
         && pairing::holds_tests(folder)
 }
 
-pub fn read(folder: &Folder, mut yaml: Table, overrides: &Overrides) -> Result<Problem> {
+pub fn read(folder: &Folder, mut yaml: Table, overrides: &Overrides) -> Result<Package> {
     let mut problem =
-        Problem { format: "Luogu", ..bare::problem(pairing::pair(folder, |_| false)?) };
+        Package { format: "Luogu", ..bare::problem(pairing::pair(folder, |_| false)?) };
     let mut by_file = HashMap::new();
-    for (index, test) in problem.tests.iter().enumerate() {
+    for (index, test) in problem.task.tests.iter().enumerate() {
         by_file.extend(test.answer.iter().chain([&test.input]).map(|file| (file.clone(), index)));
     }
-    let count = problem.tests.len();
+    let count = problem.task.tests.len();
     let (mut scores, mut subtasks, mut has_time) =
         (vec![None; count], vec![0; count], vec![false; count]);
     for name in yaml.keys() {
         let index = folder.file(&name).and_then(|file| by_file.get(&file).copied());
         let index = index.ok_or_else(|| yaml.fault(&name, "no test has this file"))?;
-        let (mut entry, limits) = (yaml.table(&name)?, &mut problem.tests[index].limits);
+        let (mut entry, limits) = (yaml.table(&name)?, &mut problem.task.tests[index].limits);
         let time = entry.time("timeLimit", "ms")?;
         has_time[index] |= time.is_some();
         limits.time = time.unwrap_or(limits.time);
         limits.memory = entry.size("memoryLimit", "K")?.unwrap_or(limits.memory);
         scores[index] = entry.points("score")?.or(scores[index].take());
         subtasks[index] = entry.integer::<u64>("subtaskId")?.unwrap_or(subtasks[index]);
-        entry.finish(&["isPretest"], &mut problem.warnings)?;
+        entry.finish(&["isPretest"], &mut problem.flaws.warnings)?;
     }
     if has_time.contains(&false) && overrides.time_limit.is_none() {
-        problem.warnings.push(wording::DEFAULT_LIMITS.into());
+        problem.flaws.warnings.push(wording::DEFAULT_LIMITS.into());
     }
     let stated: Points = scores.iter().flatten().sum();
     let unscored = scores.iter().filter(|score| score.is_none()).count();
     let share = (&Points::from(100) - &stated).max(Points::default()).shared_by(unscored);
-    for (test, score) in problem.tests.iter_mut().zip(scores) {
+    for (test, score) in problem.task.tests.iter_mut().zip(scores) {
         test.points = score.or(Some(share.clone()));
     }
-    problem.scoring = scoring(&mut problem, &subtasks);
-    problem.total = Some(Total::Usual(100.into()));
+    problem.task.scoring = scoring(&mut problem, &subtasks);
+    problem.authoring.total = Some(Total::Usual(100.into()));
     read_programs(folder, &mut problem)?;
     Ok(problem)
 }
 
 /// The file does not say how a subtask is scored. It is its worst test if that gives 100 in all.
-fn scoring(problem: &mut Problem, subtasks: &[u64]) -> Scoring {
+fn scoring(problem: &mut Package, subtasks: &[u64]) -> Scoring {
     let mut members: BTreeMap<u64, Vec<Member>> = BTreeMap::new();
-    for (index, (test, id)) in problem.tests.iter().zip(subtasks).enumerate() {
+    for (index, (test, id)) in problem.task.tests.iter().zip(subtasks).enumerate() {
         members.entry(*id).or_default().push(Member::Test { index, worth: test.points.clone() });
     }
     let is_divided = subtasks.iter().any(|id| *id != 0);
@@ -86,19 +86,19 @@ fn scoring(problem: &mut Problem, subtasks: &[u64]) -> Scoring {
 }
 
 /// With `interactive_lib.cpp`, which is linked with submissions, the checker is an interactor.
-fn read_programs(folder: &Folder, problem: &mut Problem) -> Result<()> {
+fn read_programs(folder: &Folder, problem: &mut Package) -> Result<()> {
     let checker = folder.file("checker.cpp").map(|path| Checker {
         source: programs::with_headers(path, &[]),
         style: CheckerStyle::Testlib(TestlibScales::default()),
     });
     let Some(library) = folder.file("interactive_lib.cpp") else {
-        problem.checkers.extend(checker);
+        problem.task.checking.checkers.extend(checker);
         return Ok(());
     };
-    problem.interactor = checker;
+    problem.task.take_interactor(checker);
     if !read_settings(&library)?.trim().is_empty() {
-        problem.languages = Some(vec!["cpp".into()]);
-        problem.additions =
+        problem.task.building.languages = Some(vec!["cpp".into()]);
+        problem.task.building.additions =
             vec![Addition { language: Some("cpp".into()), ..programs::addition(library) }];
     }
     Ok(())

@@ -33,7 +33,7 @@ use std::time::Duration;
 
 use globset::{Glob, GlobBuilder};
 
-use crate::model::{Comparison, Error, Points, Problem, Result};
+use crate::model::{Comparison, Error, Package, Points, Result};
 pub use doubts::unlisted_inputs;
 use scratch::Scratch;
 
@@ -64,7 +64,7 @@ pub struct Overrides {
 #[derive(Debug)]
 pub struct Found {
     /// At least one, each with a name of its own.
-    pub problems: Vec<Problem>,
+    pub problems: Vec<Package>,
     scratch: Scratch,
 }
 
@@ -103,7 +103,7 @@ pub fn load_unfinished(path: &Path, options: &Options) -> Result<Found> {
     let problems = survey::problems_at(path, options, &mut scratch).and_then(|mut problems| {
         for problem in &mut problems {
             finish::apply(&options.overrides, problem)?;
-            let texts = problem.warnings.iter_mut().chain(&mut problem.doubts);
+            let texts = problem.flaws.warnings.iter_mut().chain(&mut problem.flaws.doubts);
             texts.for_each(|text| *text = scratch.shown(text));
         }
         handed_out::check(&problems)?;
@@ -115,7 +115,7 @@ pub fn load_unfinished(path: &Path, options: &Options) -> Result<Found> {
 
 /// What is wrong with the file or folder at `path`.
 fn fault(path: &Path, message: impl std::fmt::Display) -> Error {
-    Error::Unusable(format!("{}: {message}", wording::path(path)))
+    Error::unusable(format!("{}: {message}", wording::path(path)))
 }
 
 fn parse_points(text: &str) -> Result<Points, String> {

@@ -65,10 +65,7 @@ impl Scratch {
     }
 
     pub fn reword(&self, error: Error) -> Error {
-        match error {
-            Error::Unusable(message) => Error::Unusable(self.shown(&message)),
-            Error::Judge(message) => Error::Judge(self.shown(&message)),
-            Error::Interrupted => error,
-        }
+        let message = self.shown(&error.to_string());
+        error.changed(|it| (it.message, it.file, it.lead, it.help) = (message, None, None, None))
     }
 }

@@ -8,7 +8,7 @@ use super::folder::{Folder, has_extension};
 use super::pairing::{self, text};
 use super::{Options, Scratch, bare, fault, native, roles, samples, wording};
 use crate::archive;
-use crate::model::{Error, Problem, Result};
+use crate::model::{Error, Package, Result};
 
 /// How many archives may lie one inside the other.
 const DEEPEST_ARCHIVE: usize = 3;
@@ -24,14 +24,14 @@ struct Survey<'a> {
     options: &'a Options,
     scratch: &'a mut Scratch,
     /// Each with the path by which it was reached.
-    problems: Vec<(PathBuf, Problem)>,
+    problems: Vec<(PathBuf, Package)>,
     errors: Vec<Error>,
     warnings: Vec<String>,
     doubts: Vec<String>,
     archives_open: usize,
 }
 
-pub fn problems_at(path: &Path, options: &Options, scratch: &mut Scratch) -> Result<Vec<Problem>> {
+pub fn problems_at(path: &Path, options: &Options, scratch: &mut Scratch) -> Result<Vec<Package>> {
     let unreadable = |cause| Error::unreadable(path, cause);
     let is_folder = path.metadata().map_err(unreadable)?.is_dir();
     // Links stay unresolved: `testdata/NAME` may be one, and still belongs to `problems/NAME`.
@@ -82,7 +82,8 @@ impl Survey<'_> {
             let unused_settings = settings_above(named);
             // Settings that go unread may hide a test that is named like a sample.
             if holds_problems || unused_settings.is_some() || is_secret_part(named) {
-                let tests = self.problems.iter_mut().flat_map(|(_, problem)| &mut problem.tests);
+                let tests =
+                    self.problems.iter_mut().flat_map(|(_, problem)| &mut problem.task.tests);
                 tests.for_each(|test| test.visible = false);
             }
             self.doubts.extend(unused_settings);
@@ -139,9 +140,9 @@ impl Survey<'_> {
         } else {
             let mut problem = bare::read(folder, &self.options.overrides)?;
             if samples::is_secret_folder(&text(folder.name())) {
-                problem.tests.iter_mut().for_each(|test| test.visible = false);
+                problem.task.tests.iter_mut().for_each(|test| test.visible = false);
             }
-            if !(problem.tests.is_empty() && problem.stray_answers.is_empty()) {
+            if !(problem.task.tests.is_empty() && problem.flaws.stray_answers.is_empty()) {
                 self.add(problem, folder, named);
             }
             Ok(())
@@ -183,7 +184,7 @@ impl Survey<'_> {
         let problems = match (Format::of(folder), twin(named)) {
             (None | Some(Format::Luogu), Some(Twin::Settings(home))) => {
                 let home = Folder::read(&home)?;
-                if self.problems.iter().any(|(_, known)| known.folders.contains(&home.path)) {
+                if self.problems.iter().any(|(_, known)| known.task.folders.contains(&home.path)) {
                     return Ok(());
                 }
                 vec![native::read(&home, Some(folder), overrides)?]
@@ -198,40 +199,46 @@ impl Survey<'_> {
         Ok(())
     }
 
-    fn add(&mut self, mut problem: Problem, folder: &Folder, named: &Path) {
-        if !problem.folders.contains(&folder.path) {
-            problem.folders.insert(0, folder.path.clone());
+    fn add(&mut self, mut problem: Package, folder: &Folder, named: &Path) {
+        if !problem.task.folders.contains(&folder.path) {
+            problem.task.folders.insert(0, folder.path.clone());
         }
-        let home = &problem.folders[0];
+        let home = &problem.task.folders[0];
         problem.settings_file =
             SETTINGS_FILES.iter().map(|name| home.join(name)).find(|file| file.is_file());
-        let path = if problem.name.is_empty() { named.into() } else { named.join(&problem.name) };
+        let path = if problem.task.name.is_empty() {
+            named.into()
+        } else {
+            named.join(&problem.task.name)
+        };
         self.problems.push((path, problem));
     }
 
-    fn finish(mut self, top: &Path) -> Result<Vec<Problem>> {
+    fn finish(mut self, top: &Path) -> Result<Vec<Package>> {
         if let Some(error) = wording::joined(self.errors) {
             return Err(error);
         }
         let mut uses = HashMap::new();
         for (path, problem) in &mut self.problems {
-            if problem.name.is_empty() {
-                problem.name = text(path.file_name().unwrap_or("problem".as_ref())).into_owned();
+            if problem.task.name.is_empty() {
+                problem.task.name =
+                    text(path.file_name().unwrap_or("problem".as_ref())).into_owned();
             }
-            *uses.entry(problem.name.clone()).or_insert(0) += 1;
+            *uses.entry(problem.task.name.clone()).or_insert(0) += 1;
         }
-        for (path, problem) in self.problems.iter_mut().filter(|(_, it)| uses[&it.name] > 1) {
+        for (path, problem) in self.problems.iter_mut().filter(|(_, it)| uses[&it.task.name] > 1) {
             let below = path.strip_prefix(top).or(path.strip_prefix(without_ending(top)));
-            problem.name = text(below.unwrap_or(path).as_os_str()).trim_end_matches('/').into();
+            problem.task.name =
+                text(below.unwrap_or(path).as_os_str()).trim_end_matches('/').into();
         }
         let mut problems: Vec<_> = self.problems.into_iter().map(|(_, problem)| problem).collect();
         if let Some(first) = problems.first_mut() {
-            first.warnings.append(&mut self.warnings);
+            first.flaws.warnings.append(&mut self.warnings);
             self.doubts.into_iter().for_each(|text| first.doubt(text));
         }
         // The problems of one contest file keep its order.
-        if problems.windows(2).any(|pair| pair[0].folders != pair[1].folders) {
-            problems.sort_by(|a, b| pairing::by_name(&a.name, &b.name));
+        if problems.windows(2).any(|pair| pair[0].task.folders != pair[1].task.folders) {
+            problems.sort_by(|a, b| pairing::by_name(&a.task.name, &b.task.name));
         }
         Ok(problems)
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::model::Error;
+use crate::model::Fault;
 use crate::model::text::{listed, visible};
 
 const MOST_LISTED: usize = 10;
@@ -56,8 +57,8 @@ pub fn nearest<'a>(
 /// One error that holds them all, so that one attempt shows all there is to mend.
 pub fn joined(errors: impl IntoIterator<Item = Error>) -> Option<Error> {
     errors.into_iter().reduce(|all, next| match (all, next) {
-        (Error::Unusable(all), Error::Unusable(next)) => Error::Unusable(all + "\n" + &next),
         (Error::Interrupted, _) | (_, Error::Interrupted) => Error::Interrupted,
-        (Error::Judge(text), _) | (_, Error::Judge(text)) => Error::Judge(text),
+        (error, _) | (_, error) if error.is(Fault::Judge) => error,
+        (all, next) => Error::unusable(format!("{all}\n{next}")),
     })
 }

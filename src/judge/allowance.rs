@@ -6,7 +6,7 @@ use super::Case;
 use crate::build::Program;
 use crate::language::Language;
 use crate::model::units::{GIB, MIB};
-use crate::model::{Error, Problem, Result, ToolLimits};
+use crate::model::{Error, Result, Task, ToolLimits};
 use crate::sandbox::RunLimits;
 
 /// A run that misses the time limit by less than this share is tried again, alone.
@@ -64,11 +64,11 @@ impl Allowance {
 }
 
 /// For time and for memory. The problem's own go before the language's.
-pub fn multipliers(problem: &Problem, program: &Program) -> (f64, f64) {
+pub fn multipliers(problem: &Task, program: &Program) -> (f64, f64) {
     language_multipliers(problem, program.language.as_deref())
 }
 
-pub fn language_multipliers(problem: &Problem, language: Option<&Language>) -> (f64, f64) {
+pub fn language_multipliers(problem: &Task, language: Option<&Language>) -> (f64, f64) {
     language.map_or((1.0, 1.0), |language| {
         let time = problem.time_factors.get(&language.id).copied().or(language.time_multiplier);
         let memory =

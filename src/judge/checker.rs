@@ -13,7 +13,7 @@ use crate::build::{Builder, Program};
 use crate::compare::open_test_file;
 use crate::model::text::visible;
 use crate::model::units::KIB;
-use crate::model::{Checker, CheckerStyle, Error, Problem, Result, Test, Verdict};
+use crate::model::{Checker, CheckerStyle, Error, Result, Task, Test, Verdict};
 use crate::sandbox::{self, Ending, Facts, Runner, Scratch};
 
 const NEXT_PASS: &str = "nextpass.in";
@@ -38,7 +38,7 @@ pub struct Tool {
 
 /// One pass over a test, as the problem's own programs see it.
 pub struct Pass<'a> {
-    pub problem: &'a Problem,
+    pub problem: &'a Task,
     pub test: &'a Test,
     pub input: File,
     /// What the last pass left in the feedback folder.
@@ -47,7 +47,7 @@ pub struct Pass<'a> {
 }
 
 impl Tools {
-    pub fn build(builder: &Builder, problem: &Problem) -> Result<Self> {
+    pub fn build(builder: &Builder, problem: &Task) -> Result<Self> {
         let build = |checker: &Checker, what: &str| {
             let name = checker.source.path.file_name().unwrap_or_default();
             Ok(Tool {
@@ -59,16 +59,22 @@ impl Tools {
         };
         Ok(Self {
             checkers: problem
+                .checking
                 .checkers
                 .iter()
                 .map(|checker| build(checker, "checker"))
                 .collect::<Result<_>>()?,
             interactor: problem
-                .interactor
-                .as_ref()
+                .kind
+                .interactor()
                 .map(|tool| build(tool, "interactor"))
                 .transpose()?,
-            grader: problem.grader.as_ref().map(|it| builder.tool(it, "grader")).transpose()?,
+            grader: problem
+                .checking
+                .grader
+                .as_ref()
+                .map(|it| builder.tool(it, "grader"))
+                .transpose()?,
         })
     }
 
@@ -108,7 +114,7 @@ impl Tool {
             &self.program,
             arguments,
             &stdin,
-            tool_limits(pass.problem.checker_limits),
+            tool_limits(pass.problem.checking.limits),
         )?;
         self.opinion(&runner.scratch, pass, &facts, Some(&stdout))
     }
@@ -145,14 +151,14 @@ impl Tool {
             let judge_message = file(&format!("{FEEDBACK}judgemessage.txt")).unwrap_or_default();
             let said = self.program.shown(&[&facts.stderr.tail[..], &judge_message].concat());
             let said = conventions::one_line(said.as_bytes());
-            Error::Judge(format!(
+            Error::judge(format!(
                 "{} {how}{}{said}",
                 self.title,
                 if said.is_empty() { "" } else { ": " }
             ))
         };
         let (None, Ending::Exited(status)) = (facts.stopped, facts.ending) else {
-            return Err(failed(&tool_ending(facts, &tool_limits(pass.problem.checker_limits))));
+            return Err(failed(&tool_ending(facts, &tool_limits(pass.problem.checking.limits))));
         };
         if self.has_crashed(status, facts) {
             return Err(failed("crashed"));
@@ -168,7 +174,7 @@ impl Tool {
         if opinion.message.is_empty() && opinion.verdict != Verdict::Accepted {
             opinion.message = format!("{} gives no reason", self.title);
         }
-        if pass.problem.max_passes.is_some() {
+        if pass.problem.checking.max_passes.is_some() {
             pass.take_feedback(scratch)
                 .map_err(|cause| failed(&format!("left unreadable feedback ({cause})")))?;
             if pass.next_input.is_some() && opinion.verdict != Verdict::Accepted {
@@ -188,7 +194,7 @@ impl Tool {
 }
 
 impl<'a> Pass<'a> {
-    pub fn first(problem: &'a Problem, test: &'a Test) -> Result<Self> {
+    pub fn first(problem: &'a Task, test: &'a Test) -> Result<Self> {
         let input = open_test_file(&test.input, problem.line_ends).and_then(sandbox::sealed_copy);
         let input = input.map_err(|cause| Error::unreadable(&test.input, cause))?;
         Ok(Self { problem, test, input, feedback: Vec::new(), next_input: None })

@@ -90,7 +90,7 @@ impl<'a> Dialogue<'a> {
             (Relay::new("program").map_err(broken)?, Relay::new("judge").map_err(broken)?);
         let own =
             RunLimits { wall: allowed.wall() * WALL_LIMITS_IN_ALL, ..allowed.run_limits(true) };
-        let tools = tool_limits(case.problem.checker_limits);
+        let tools = tool_limits(case.problem.checking.limits);
 
         let arguments = tool.stage(&mut interactor.scratch, pass)?;
         let limits = RunLimits { wall: own.wall * 2 + tools.wall, ..tools };

@@ -7,13 +7,13 @@ use super::conventions::one_line;
 use super::verdict::tool_ending;
 use crate::build::Program;
 use crate::model::text::visible;
-use crate::model::{Error, Points, Problem, Result, Verdict};
+use crate::model::{Error, Points, Result, Task, Verdict};
 use crate::sandbox;
 
 /// The verdict and score that `grader` gives a group whose members have these.
 pub fn grade(
     bench: &mut Bench,
-    (problem, grader): (&Problem, &Program),
+    (problem, grader): (&Task, &Program),
     args: &[String],
     members: &[(Verdict, Points)],
 ) -> Result<(Verdict, Points)> {
@@ -22,15 +22,15 @@ pub fn grade(
         .collect();
     let stdin = sandbox::sealed_copy(lines.as_bytes())
         .map_err(|cause| Error::cannot("hand the results to the grader", cause))?;
-    let limits = tool_limits(problem.checker_limits);
+    let limits = tool_limits(problem.checking.limits);
     let (facts, stdout) =
         bench.with_runner(grader, |_, runner| capture(runner, grader, args, &stdin, limits))?;
     let failed = |how: String| {
-        let name = problem.grader.as_ref().and_then(|source| source.path.file_name());
+        let name = problem.checking.grader.as_ref().and_then(|source| source.path.file_name());
         let name = visible(name.unwrap_or_default().as_encoded_bytes());
         let said = one_line(grader.shown(&facts.stderr.tail).as_bytes());
         let colon = if said.is_empty() { "" } else { ": " };
-        Error::Judge(format!("the grader {name} {how}{colon}{said}"))
+        Error::judge(format!("the grader {name} {how}{colon}{said}"))
     };
     if !facts.succeeded() {
         return Err(failed(tool_ending(&facts, &limits)));

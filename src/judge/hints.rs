@@ -46,7 +46,13 @@ fn explain(case: &Case, denial: &Denial) -> String {
     let shown = |path: &Path| visible(path.as_os_str().as_encoded_bytes());
     let tried = match denial {
         Denial::Absent(path) => {
-            let source = case.problem.input_file.as_ref().map_or("standard input".into(), visible);
+            let source = case
+                .problem
+                .kind
+                .named_files()
+                .input
+                .as_ref()
+                .map_or("standard input".into(), visible);
             return format!(
                 "it tried to read the file {}, which is not there; the input is in {source}",
                 shown(path)

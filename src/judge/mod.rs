@@ -26,15 +26,14 @@ use verdict::{MemorySigns, Opinion};
 
 use crate::build::Program;
 use crate::model::{
-    Addition, Attachment, Detail, Error, Mismatch, Problem, Result, Test, TestResult, Usage,
-    Verdict,
+    Addition, Attachment, Detail, Error, Mismatch, Result, Task, Test, TestResult, Usage, Verdict,
 };
 use crate::sandbox::{Facts, Scratch};
 
 /// What is to be judged.
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
-    pub problem: &'a Problem,
+    pub problem: &'a Task,
     /// With neither an answer nor a checker, any output is accepted.
     pub test: &'a Test,
     pub program: &'a Program,
@@ -85,7 +84,7 @@ fn judge_passes(bench: &mut Bench, case: &Case) -> Result<Judged> {
     let allowed = Allowance::of(case)?;
     let mut pass = Pass::first(case.problem, case.test)?;
     let mut usage = Usage::default();
-    let most_passes = case.problem.max_passes.unwrap_or(1);
+    let most_passes = case.problem.checking.max_passes.unwrap_or(1);
     for number in 1..=most_passes {
         let mut round = match &case.tools.interactor {
             Some(interactor) => dialogue::play(bench, case, interactor, &mut pass, &allowed)?,
@@ -105,7 +104,7 @@ fn judge_passes(bench: &mut Bench, case: &Case) -> Result<Judged> {
             return Ok(round.into_judged(bench, case, &allowed, usage));
         }
     }
-    Err(Error::Judge(format!(
+    Err(Error::judge(format!(
         "the checker asks for more than the {most_passes} passes that are allowed"
     )))
 }
@@ -113,7 +112,7 @@ fn judge_passes(bench: &mut Bench, case: &Case) -> Result<Judged> {
 /// What the checkers, or else the comparison, make of an output that is already at hand.
 pub fn judge_output(
     bench: &mut Bench,
-    (problem, tools): (&Problem, &Tools),
+    (problem, tools): (&Task, &Tools),
     test: &Test,
     output: &File,
 ) -> Result<TestResult> {
@@ -145,10 +144,9 @@ impl Case<'_> {
                 && self.test.files.iter().all(|own| own.name != file.name)
         };
         // An old output that came with the program must not pass for this run's.
-        let named = [&self.problem.input_file, &self.problem.output_file];
-        let is_free =
-            move |it: &&Attachment| named.iter().all(|name| name.as_deref() != it.name.to_str());
-        let added = self.problem.additions.iter().filter(is_data).map(|it| &it.file);
+        let named = self.problem.kind.named_files();
+        let is_free = |it: &&Attachment| named.all().all(|name| it.name != **name);
+        let added = self.problem.building.additions.iter().filter(is_data).map(|it| &it.file);
         self.program.data.iter().filter(is_free).chain(added).chain(&self.test.files)
     }
 

@@ -48,7 +48,7 @@ fn run(bench: &mut Bench, case: &Case, pass: &Pass, allowed: &Allowance) -> Resu
     bench.with_runner(case.program, |_, runner| {
         case.stage_files(&mut runner.scratch)?;
         let empty;
-        let stdin = match &case.problem.input_file {
+        let stdin = match &case.problem.kind.named_files().input {
             None => &pass.input,
             Some(name) => {
                 let put = from_start(&pass.input).and_then(|input| runner.scratch.put(name, input));
@@ -60,7 +60,7 @@ fn run(bench: &mut Bench, case: &Case, pass: &Pass, allowed: &Allowance) -> Resu
         };
         let limits = allowed.run_limits(case.is_retry);
         let (facts, stdout) = capture(runner, case.program, &case.test.args, stdin, limits)?;
-        let mut round = match &case.problem.output_file {
+        let mut round = match &case.problem.kind.named_files().output {
             None => Round { output: Some(stdout), ..Round::accepted(facts) },
             Some(name) => from_named_file(runner, name, facts)
                 .map_err(|cause| Error::cannot("read the output", cause))?,
@@ -68,8 +68,9 @@ fn run(bench: &mut Bench, case: &Case, pass: &Pass, allowed: &Allowance) -> Resu
         if let Some(fault) = case.fault(&round.facts, allowed) {
             round.opinion = fault;
         }
-        if round.facts.output == 0 && case.problem.output_file.is_none() {
-            let written = stray_files(runner, case.problem.input_file.as_deref(), case);
+        if round.facts.output == 0 && case.problem.kind.named_files().output.is_none() {
+            let written =
+                stray_files(runner, case.problem.kind.named_files().input.as_deref(), case);
             round.hints.extend(written.map(|name| {
                 format!("it wrote the file {name}; the output belongs on standard output")
             }));

@@ -98,14 +98,14 @@ impl Languages {
     /// The built-in languages, extended by `file`.
     pub fn load(file: Option<&Path>) -> Result<Self> {
         let Some(path) = file else {
-            return Self::extended_by("").map_err(Error::Judge);
+            return Self::extended_by("").map_err(Error::judge);
         };
         let mut text = String::new();
         open_test_file(path, LineEnds::Normalised)
             .and_then(|mut file| file.read_to_string(&mut text))
             .map_err(|cause| Error::unreadable(path, cause))?;
         Self::extended_by(&text)
-            .map_err(|why| Error::Unusable(format!("{}: {why}", path.display())))
+            .map_err(|why| Error::unusable(format!("{}: {why}", path.display())))
     }
 
     fn extended_by(text: &str) -> Result<Self, String> {
@@ -142,7 +142,7 @@ impl Languages {
     pub fn by_id(&self, id: &str) -> Result<&Arc<Language>> {
         self.0.iter().find(|language| language.id == id).ok_or_else(|| {
             let known: Vec<_> = self.0.iter().map(|language| language.id.as_str()).collect();
-            Error::Unusable(format!("there is no language `{id}`; there are {}", known.join(", ")))
+            Error::unusable(format!("there is no language `{id}`; there are {}", known.join(", ")))
         })
     }
 

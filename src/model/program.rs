@@ -14,6 +14,13 @@ pub enum Submission {
 }
 
 impl Submission {
+    pub fn source(&self) -> Option<&Source> {
+        match self {
+            Self::Source(source) => Some(source),
+            _ => None,
+        }
+    }
+
     /// What reports call it.
     pub fn name(&self) -> String {
         match self {

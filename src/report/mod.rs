@@ -15,12 +15,12 @@ pub mod terminal;
 pub mod verify;
 pub mod writer;
 
-use crate::model::{Problem, SubmissionResult};
+use crate::model::{SubmissionResult, Task};
 
 /// A result, and what it is the result of.
 #[derive(Clone, Copy)]
 pub struct Judgement<'a> {
-    pub problem: &'a Problem,
+    pub problem: &'a Task,
     /// The submission's name.
     pub submission: &'a str,
     pub result: &'a SubmissionResult,

@@ -10,16 +10,17 @@ use super::{detail, json_line};
 use crate::audit::stress::{Counterexample, Draw, Plan, Search};
 use crate::model::text::{visible, visible_lines};
 use crate::model::units::{count, show_size, show_time};
-use crate::model::{Problem, Submission};
+use crate::model::{Package, Submission};
 
 const LINES_SHOWN: usize = 20;
 const BYTES_PER_LINE: usize = 200;
 
-pub fn heading(problem: &Problem, submission: &Submission, plan: Plan) -> String {
-    let reference = problem.reference.iter().map(|it| visible(it.name())).collect::<String>();
+pub fn heading(problem: &Package, submission: &Submission, plan: Plan) -> String {
+    let reference =
+        problem.authoring.reference.iter().map(|it| visible(it.name())).collect::<String>();
     format!(
         "{}: {} against {reference}\n  sizes 1 to {} · seed {seed}, which --seed {seed} repeats\n",
-        paint(BOLD, visible(&problem.name)),
+        paint(BOLD, visible(&problem.task.name)),
         visible(submission.name()),
         plan.max_size,
         seed = plan.seed,

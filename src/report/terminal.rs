@@ -12,7 +12,7 @@ use crate::build::Program;
 use crate::judge::multipliers;
 use crate::model::text::visible;
 use crate::model::units::{count, show_size, show_time};
-use crate::model::{Checker, Credit, Points, Problem, SubmissionResult, Test, TestResult, Verdict};
+use crate::model::{Checker, Credit, Package, Points, SubmissionResult, Test, TestResult, Verdict};
 
 /// Later failures get their line only, unless all details are asked for.
 const FAILURES_IN_DETAIL: usize = 3;
@@ -22,7 +22,7 @@ const INDENT: &str = "       ";
 
 /// What the header says of one submission to one problem.
 pub struct Heading<'a> {
-    pub problem: &'a Problem,
+    pub problem: &'a Package,
     pub submission: String,
     pub notes: Vec<String>,
 }
@@ -36,7 +36,7 @@ pub struct Terminal<'a> {
 }
 
 struct Section<'a> {
-    problem: &'a Problem,
+    problem: &'a Package,
     name_width: usize,
     unprinted: String,
     failures: usize,
@@ -48,7 +48,7 @@ struct Section<'a> {
 impl<'a> Terminal<'a> {
     pub fn new(screen: &'a mut Screen, headings: &[Heading<'a>], is_verbose: bool) -> Self {
         screen.start_bar(
-            headings.iter().map(|heading| heading.problem.tests.len()).sum(),
+            headings.iter().map(|heading| heading.problem.task.tests.len()).sum(),
             "building",
         );
         let mut terminal = Self {
@@ -73,7 +73,7 @@ impl<'a> Terminal<'a> {
                 section.add_test(index, result, self.is_verbose);
             }
             Event::Finished(result) => {
-                self.screen.advance(section.problem.tests.len() - result.tests.len());
+                self.screen.advance(section.problem.task.tests.len() - result.tests.len());
                 section.add_summary(result, self.is_verbose);
             }
         }
@@ -111,13 +111,13 @@ impl<'a> Terminal<'a> {
 impl<'a> Section<'a> {
     fn new(heading: &Heading<'a>) -> Self {
         let problem = heading.problem;
-        let widest = problem.tests.iter().map(|test| test.name.width()).max().unwrap_or(0);
+        let widest = problem.task.tests.iter().map(|test| test.name.width()).max().unwrap_or(0);
         let mut unprinted = describe(problem);
         let facts = [format!("judging {}", visible(&heading.submission))]
             .into_iter()
             .chain(heading.notes.clone());
         let _ = writeln!(unprinted, "  {}", facts.collect::<Vec<_>>().join(" · "));
-        unprinted.extend(problem.warnings.iter().map(|text| format!("  {}", warning(text))));
+        unprinted.extend(problem.flaws.warnings.iter().map(|text| format!("  {}", warning(text))));
         unprinted.push('\n');
         Self {
             problem,
@@ -135,7 +135,7 @@ impl<'a> Section<'a> {
 
     fn note_multipliers(&mut self, program: &Program) {
         if let (Some(language), (time, memory)) =
-            (&program.language, multipliers(self.problem, program))
+            (&program.language, multipliers(&self.problem.task, program))
             && (time, memory) != (1.0, 1.0)
         {
             self.add(
@@ -156,7 +156,7 @@ impl<'a> Section<'a> {
             self.skipped_from.get_or_insert_with(|| (index, result.message.clone()));
             return;
         }
-        let name = visible(&self.problem.tests[index].name);
+        let name = visible(&self.problem.task.tests[index].name);
         let padding = " ".repeat(self.name_width.saturating_sub(name.width()));
         let usage =
             format!("{:>8} {:>10}", show_time(result.usage.cpu), show_size(result.usage.memory));
@@ -191,7 +191,7 @@ impl<'a> Section<'a> {
     /// Writes the line for the skipped tests before `end`.
     fn add_skipped(&mut self, end: usize) {
         let Some((first, reason)) = self.skipped_from.take() else { return };
-        let name = visible(&self.problem.tests[first].name);
+        let name = visible(&self.problem.task.tests[first].name);
         let more =
             if end - first > 1 { format!(" and {} more", end - first - 1) } else { String::new() };
         self.add(
@@ -258,8 +258,8 @@ fn score(score: &Option<Points>, most: &Option<Points>) -> String {
     }
 }
 
-fn statistics(problem: &Problem, result: &SubmissionResult) -> Vec<String> {
-    let all = || problem.tests.iter().zip(&result.tests);
+fn statistics(problem: &Package, result: &SubmissionResult) -> Vec<String> {
+    let all = || problem.task.tests.iter().zip(&result.tests);
     let passed = all().filter(|(_, result)| result.verdict == Verdict::Accepted).count();
     let Some((slowest, longest)) = all().max_by_key(|(_, result)| result.usage.cpu) else {
         return vec!["no test was run".into()];
@@ -282,24 +282,29 @@ fn statistics(problem: &Problem, result: &SubmissionResult) -> Vec<String> {
 }
 
 /// Two lines: the problem's name and format, and how it is judged.
-pub fn describe(problem: &Problem) -> String {
+pub fn describe(problem: &Package) -> String {
     let title = problem
+        .task
         .title
         .iter()
-        .filter(|title| **title != problem.name)
+        .filter(|title| **title != problem.task.name)
         .map(|title| format!(": {}", visible(title)));
     let mut facts = vec![
-        count(problem.tests.len(), "test"),
+        count(problem.task.tests.len(), "test"),
         range(problem, |test| test.limits.time, show_time),
         range(problem, |test| test.limits.memory, show_size),
     ];
     let name = |tool: &Checker| {
         visible(tool.source.path.file_name().unwrap_or_default().as_encoded_bytes())
     };
-    facts.extend(problem.interactor.iter().map(|tool| format!("interactor {}", name(tool))));
-    facts.extend(problem.checkers.iter().map(|tool| format!("checker {}", name(tool))));
-    if problem.interactor.is_none() && problem.checkers.is_empty() {
-        let mut rules: Vec<_> = problem.tests.iter().map(|test| test.comparison).collect();
+    facts.extend(
+        problem.task.kind.interactor().iter().map(|tool| format!("interactor {}", name(tool))),
+    );
+    facts.extend(
+        problem.task.checking.checkers.iter().map(|tool| format!("checker {}", name(tool))),
+    );
+    if !problem.task.has_judge() {
+        let mut rules: Vec<_> = problem.task.tests.iter().map(|test| test.comparison).collect();
         rules.dedup();
         facts.push(if let [rule] = rules[..] {
             format!("compare {rule}")
@@ -307,24 +312,34 @@ pub fn describe(problem: &Problem) -> String {
             "several comparisons".into()
         });
     }
-    let graders = problem.grader.iter().filter_map(|source| source.path.file_name());
+    let graders = problem.task.checking.grader.iter().filter_map(|source| source.path.file_name());
     facts.extend(graders.map(|name| format!("grader {}", visible(name.as_encoded_bytes()))));
-    facts.extend(problem.input_file.iter().map(|file| format!("reads {}", visible(file))));
-    facts.extend(problem.output_file.iter().map(|file| format!("writes {}", visible(file))));
-    if problem.tests.is_empty() {
+    facts.extend(
+        problem.task.kind.named_files().input.iter().map(|file| format!("reads {}", visible(file))),
+    );
+    facts.extend(
+        problem
+            .task
+            .kind
+            .named_files()
+            .output
+            .iter()
+            .map(|file| format!("writes {}", visible(file))),
+    );
+    if problem.task.tests.is_empty() {
         facts.truncate(1);
     }
     let (name, format) =
-        (paint(BOLD, visible(&problem.name)), paint(DIM, format!("({})", problem.format)));
+        (paint(BOLD, visible(&problem.task.name)), paint(DIM, format!("({})", problem.format)));
     format!("{name}{} {format}\n  {}\n", title.collect::<String>(), facts.join(" · "))
 }
 
 fn range<T: Ord + Copy>(
-    problem: &Problem,
+    problem: &Package,
     of: impl Fn(&Test) -> T,
     show: impl Fn(T) -> String,
 ) -> String {
-    let values = || problem.tests.iter().map(&of);
+    let values = || problem.task.tests.iter().map(&of);
     let mut ends: Vec<_> = values().min().into_iter().chain(values().max()).map(show).collect();
     ends.dedup();
     ends.join(" to ")

@@ -41,7 +41,7 @@ pub fn join(
         && people.iter().all(|person| is_comparable(person, entries))
         && people.len() > 1
     {
-        return Err(Error::Unusable(format!(
+        return Err(Error::unusable(format!(
             "no student of the download is in {list}; is it of this course and this assignment?"
         )));
     }

@@ -26,7 +26,7 @@ use person::Person;
 pub use student::{HandIn, Student, Work};
 
 use crate::language::Languages;
-use crate::model::{Attention, Problem, Result};
+use crate::model::{Attention, Result, Task};
 use crate::store::TemporaryFolder;
 use crate::submission::{
     self,
@@ -66,7 +66,7 @@ impl Class {
 }
 
 /// Reads a folder or an archive of submissions.
-pub fn read(submissions: &Path, problems: &[Problem], options: &Options) -> Result<Class> {
+pub fn read(submissions: &Path, problems: &[Task], options: &Options) -> Result<Class> {
     let context = Context::new(problems, options)?;
     let mut scratch = Scratch::default();
     let layout = layout::read(submissions, &context, &mut scratch)?;
@@ -117,7 +117,7 @@ struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    fn new(problems: &'a [Problem], options: &'a Options<'a>) -> Result<Self> {
+    fn new(problems: &'a [Task], options: &'a Options<'a>) -> Result<Self> {
         let code = submission::Context::new(problems, options.languages)?;
         let overrides =
             options.overrides.map(|path| Overrides::read(path, &code.names)).transpose()?;

@@ -101,7 +101,7 @@ impl Overrides {
     pub fn fault(&self, rule: &Rule, what: impl Display) -> Error {
         match &self.table {
             Some(table) => table.fault_at(rule.line, what),
-            None => Error::Unusable(what.to_string()),
+            None => Error::unusable(what.to_string()),
         }
     }
 

@@ -107,11 +107,11 @@ impl Table {
 
     /// Something is wrong with the whole file.
     pub fn fault(&self, what: impl Display) -> Error {
-        Error::Unusable(format!("{}: {what}", self.name))
+        Error::unusable(format!("{}: {what}", self.name))
     }
 
     pub fn fault_at(&self, line: usize, what: impl Display) -> Error {
-        Error::Unusable(format!("{}, line {line}: {what}", self.name))
+        Error::unusable(format!("{}, line {line}: {what}", self.name))
     }
 }
 

@@ -61,7 +61,7 @@ impl Sandbox {
             }
         }
         let reasons = sandbox.passed_over.iter().map(|(tier, why)| format!("\n  {tier}: {why}"));
-        Err(Error::Judge(format!(
+        Err(Error::judge(format!(
             "the sandbox does not work here:{}\nFor code that you trust, pass --no-sandbox.",
             reasons.collect::<String>()
         )))
@@ -168,7 +168,7 @@ impl Runner {
         self.scratch.is_dirty |= facts.left_files;
         if facts.left_files && facts.stopped.is_none() && self.scratch.is_disk_full() {
             let folder = self.scratch.path_inside().display();
-            return Err(Error::Judge(format!(
+            return Err(Error::judge(format!(
                 "no room is left for {folder}; free some, or set TMPDIR"
             )));
         }
@@ -221,7 +221,7 @@ impl Link {
         }
         self.interrupt.check()?;
         match self.channel.receive().map_err(lost)? {
-            Some((Reply::Failed(reason), _)) => Err(Error::Judge(reason)),
+            Some((Reply::Failed(reason), _)) => Err(Error::judge(reason)),
             Some(reply) => Ok(reply),
             None => Err(lost("it was killed; the machine may be out of memory")),
         }

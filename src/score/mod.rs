@@ -7,7 +7,7 @@ mod tests;
 
 use std::borrow::Cow;
 
-use crate::model::{Group, GroupMark, Mark, Points, Problem, Result, Scoring, TestResult, Verdict};
+use crate::model::{Group, GroupMark, Mark, Points, Result, Scoring, Task, TestResult, Verdict};
 pub use skip::Skipper;
 use tally::Tally;
 
@@ -16,7 +16,7 @@ pub type Grader<'a> =
     &'a mut dyn FnMut(&[String], &[(Verdict, Points)]) -> Result<(Verdict, Points)>;
 
 /// The mark for one result per test. A skipped test earns nothing. Only the grader can fail.
-pub fn mark(problem: &Problem, results: &[TestResult], grader: Grader) -> Result<Mark> {
+pub fn mark(problem: &Task, results: &[TestResult], grader: Grader) -> Result<Mark> {
     let scoring = scoring(problem);
     let maxima = tally::maxima(&scoring);
     let tallies = tally::tallies(&scoring, &maxima, results, grader)?;
@@ -36,7 +36,7 @@ pub fn mark(problem: &Problem, results: &[TestResult], grader: Grader) -> Result
 }
 
 /// The mark of a submission that was not run: 0, or no score under a judge error.
-pub fn unjudged(problem: &Problem, verdict: Verdict) -> Mark {
+pub fn unjudged(problem: &Task, verdict: Verdict) -> Mark {
     let scoring = scoring(problem);
     let maxima = tally::maxima(&scoring);
     let score = (verdict != Verdict::JudgeError).then(Points::default);
@@ -53,7 +53,7 @@ pub fn highest(scoring: &Scoring) -> Option<Points> {
     tally::maxima(scoring).pop().flatten()
 }
 
-fn scoring(problem: &Problem) -> Cow<'_, Scoring> {
+fn scoring(problem: &Task) -> Cow<'_, Scoring> {
     if problem.scoring.groups.is_empty() {
         Cow::Owned(Scoring::of(vec![Group::sum(0..problem.tests.len(), &Points::from(100))]))
     } else {

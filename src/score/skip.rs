@@ -2,11 +2,11 @@
 
 use super::tally;
 use crate::model::text::visible;
-use crate::model::{Combine, Member, Passes, Problem, TestResult};
+use crate::model::{Combine, Member, Passes, Task, TestResult};
 
 /// Follows one submission's results. Over all of them it does work linear in the problem's size.
 pub struct Skipper<'a> {
-    problem: &'a Problem,
+    problem: &'a Task,
     tests: Vec<Node>,
     groups: Vec<Node>,
     progress: Vec<Progress>,
@@ -49,7 +49,7 @@ enum Step {
 }
 
 impl<'a> Skipper<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(problem: &'a Task) -> Self {
         let all = &problem.scoring.groups;
         let mut tests = vec![Node::default(); problem.tests.len()];
         let mut groups = vec![Node::default(); all.len()];

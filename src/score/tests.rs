@@ -5,9 +5,9 @@ use proptest::prelude::*;
 use super::*;
 use crate::model::{Combine, Credit, Member, Passes, Test};
 
-fn problem(tests: usize, scoring: Scoring) -> Problem {
+fn problem(tests: usize, scoring: Scoring) -> Task {
     let tests = (0..tests).map(|index| Test { name: index.to_string(), ..Test::default() });
-    Problem { tests: tests.collect(), scoring, ..Problem::default() }
+    Task { tests: tests.collect(), scoring, ..Task::default() }
 }
 
 /// `A` is accepted, `W` wrong, `T` too slow, `J` a judge error, `S` skipped and `h` half right.
@@ -26,7 +26,7 @@ fn results(letters: &str) -> Vec<TestResult> {
     letters.chars().map(result).collect()
 }
 
-fn mark(problem: &Problem, results: &[TestResult]) -> Mark {
+fn mark(problem: &Task, results: &[TestResult]) -> Mark {
     super::mark(problem, results, &mut squared_sum).unwrap()
 }
 
@@ -37,14 +37,14 @@ fn squared_sum(_: &[String], members: &[(Verdict, Points)]) -> Result<(Verdict, 
     Ok(([Verdict::WrongAnswer, Verdict::Accepted][accepted % 2], &sum * &sum))
 }
 
-fn shown(problem: &Problem, letters: &str) -> String {
+fn shown(problem: &Task, letters: &str) -> String {
     let Mark { verdict, score, max_score, .. } = mark(problem, &results(letters));
     let figure = |points: Option<Points>| points.map_or("-".into(), |points| points.to_string());
     format!("{verdict} {}/{}", figure(score), figure(max_score))
 }
 
 /// The letters, with `S` for each test that would not be run.
-fn with_skips(problem: &Problem, letters: &str) -> String {
+fn with_skips(problem: &Task, letters: &str) -> String {
     let mut skipper = Skipper::new(problem);
     let seen = letters.chars().enumerate().map(|(index, letter)| {
         let letter = if skipper.reason(index).is_some() { 'S' } else { letter };
@@ -54,7 +54,7 @@ fn with_skips(problem: &Problem, letters: &str) -> String {
     seen.collect()
 }
 
-fn subtasks() -> Problem {
+fn subtasks() -> Task {
     let easy = Group::all(0..2, &20.into()).named("easy");
     let middle = Group::min(2..4, &30.into()).named("middle");
     let hard = Group { needs: vec![0], ..Group::sum(4..6, &50.into()).named("hard") };

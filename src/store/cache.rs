@@ -59,7 +59,7 @@ impl Cache {
                 let size = set(SIZE_VARIABLE).map(|size| parse_size(&size.to_string_lossy()));
                 let bound = size
                     .unwrap_or(Ok(DEFAULT_SIZE))
-                    .map_err(|why| Error::Unusable(format!("{SIZE_VARIABLE}: {why}")))?;
+                    .map_err(|why| Error::unusable(format!("{SIZE_VARIABLE}: {why}")))?;
                 let lock = Lock::at(&entries.join(LOCK_FILE)).ok().inspect(Lock::share);
                 Ok(Self { entries, bound, lock, temporary: None, checked: Mutex::default() })
             }
@@ -151,7 +151,7 @@ impl Cache {
 
     pub fn clear(self) -> Result<()> {
         if self.lock.as_ref().is_some_and(|lock| lock.try_take(Hold::Alone) == Attempt::Busy) {
-            return Err(Error::Judge("another juror is using the cache; try again later".into()));
+            return Err(Error::judge("another juror is using the cache; try again later"));
         }
         let emptied = self.stock().iter().try_for_each(|entry| self.remove(&entry.folder));
         emptied.map_err(|cause| Error::cannot(format!("clear {}", self.entries.display()), cause))

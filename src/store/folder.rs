@@ -73,7 +73,7 @@ impl Store {
         let path = root.join(VERSION_FILE);
         match fs::read_to_string(&path) {
             Ok(version) if version.trim() == VERSION => Ok(Self { root, locks: Vec::new() }),
-            Ok(version) => Err(Error::Unusable(format!(
+            Ok(version) => Err(Error::unusable(format!(
                 "{} holds results in format {}, and this juror reads format {VERSION}; \
                  update juror, or grade into another folder",
                 out.display(),
@@ -82,7 +82,7 @@ impl Store {
             Err(cause)
                 if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
             {
-                Err(Error::Unusable(format!(
+                Err(Error::unusable(format!(
                     "{} holds no stored results; name a folder that was `--out` for `juror grade`",
                     out.display()
                 )))
@@ -220,5 +220,5 @@ pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
 
 pub(super) fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
     let path = path.display();
-    Error::Unusable(format!("{path} is damaged ({cause}); remove it and run `juror grade` again"))
+    Error::unusable(format!("{path} is damaged ({cause}); remove it and run `juror grade` again"))
 }

@@ -153,7 +153,7 @@ impl Journal {
 
     fn failure(&self, cause: io::Error) -> Error {
         let folder = self.folder.display();
-        Error::Judge(format!(
+        Error::judge(format!(
             "cannot store results in {folder}: {cause}\n\
              Those so far are kept. Once this is mended, the same command carries on."
         ))

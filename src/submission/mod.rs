@@ -37,11 +37,11 @@ use names::ProblemNames;
 pub use unit::Unit;
 
 use crate::language::{Language, Languages};
-use crate::model::{Addition, Attachment, Error, Problem, Result};
+use crate::model::{Addition, Attachment, Error, Result, Task};
 
 /// The problems and languages, as every author's files are read against them.
 pub struct Context<'a> {
-    pub problems: &'a [Problem],
+    pub problems: &'a [Task],
     pub languages: &'a Languages,
     pub names: ProblemNames,
     /// The code that each problem adds, once for each language that it is meant for.
@@ -50,7 +50,7 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(problems: &'a [Problem], languages: &'a Languages) -> Result<Self> {
+    pub fn new(problems: &'a [Task], languages: &'a Languages) -> Result<Self> {
         let added = problems.iter().map(|problem| {
             let mut units = Vec::new();
             for language in languages.all() {
@@ -104,10 +104,7 @@ impl<'a> Context<'a> {
     }
 }
 
-fn meant_for<'p>(
-    problem: &'p Problem,
-    language: &Language,
-) -> impl Iterator<Item = &'p Attachment> {
+fn meant_for<'p>(problem: &'p Task, language: &Language) -> impl Iterator<Item = &'p Attachment> {
     let is_meant = |it: &&Addition| it.language.as_ref().is_none_or(|id| *id == language.id);
-    problem.additions.iter().filter(is_meant).map(|addition| &addition.file)
+    problem.building.additions.iter().filter(is_meant).map(|addition| &addition.file)
 }

@@ -16,18 +16,14 @@ use super::{Context, listing};
 use crate::language::{Language, Languages, interpreter};
 use crate::model::text::{listed, visible};
 use crate::model::units::{MIB, show_size};
-use crate::model::{Error, Problem, Result, Source, Submission};
+use crate::model::{Error, Result, Source, Submission, Task};
 
 /// For a file that is named by itself, and for a problem's own programs.
 const MOST_FILES: usize = 2_000;
 const MOST_BYTES: u64 = 256 * MIB;
 
 /// A submission to `problem`, with the files that the problem adds.
-pub fn resolve(
-    submission: &Submission,
-    problem: &Problem,
-    languages: &Languages,
-) -> Result<Bundle> {
+pub fn resolve(submission: &Submission, problem: &Task, languages: &Languages) -> Result<Bundle> {
     let source = match submission {
         Submission::WordChain => return Ok(Bundle::of(Form::WordChain)),
         Submission::Command(words) => return Ok(Bundle::of(Form::Command(words.clone()))),
@@ -57,7 +53,7 @@ pub fn resolve(
 /// A checker or the like. Its folder is taken whole, through links, and may have `build` and `run`
 /// scripts.
 pub fn resolve_tool(source: &Source, languages: &Languages) -> Result<Bundle> {
-    let problem = Problem { name: file_name(&source.path), ..Problem::default() };
+    let problem = Task { name: file_name(&source.path), ..Task::default() };
     let context = Context::new(std::slice::from_ref(&problem), languages)?;
     if !source.path.is_dir() {
         return lone_file(source, &context);
@@ -95,7 +91,7 @@ pub fn hello(language: &Language, languages: &Languages) -> Option<Bundle> {
         super::Unit::new(name.clone(), language.hello.as_ref()?.as_bytes().into(), language);
     unit.file = Some(0);
     let code = Codebase { files: vec![File::at(&name, &name)], units: [(0, unit.into())].into() };
-    let problem = [Problem::default()];
+    let problem = [Task::default()];
     let context = Context::new(&problem, languages).ok()?;
     Some(code.bundle(&code.select(&code.units[&0], &[], 0, &context), 0, &context).0)
 }
@@ -157,12 +153,12 @@ fn unclear(
     let sealed = code.files.iter().filter(|file| matches!(file.kind, Kind::Sealed(_)));
     let sealed: Vec<_> = sealed.map(File::described).collect();
     match (names.is_empty(), sealed.is_empty()) {
-        (false, _) => Error::Unusable(format!(
+        (false, _) => Error::unusable(format!(
             "cannot tell which program in {path} to judge: {}; name one file, or call it `main`",
             listed(&names)
         )),
         (true, false) => {
-            Error::Unusable(format!("{path} holds no program, only {}", listed(&sealed)))
+            Error::unusable(format!("{path} holds no program, only {}", listed(&sealed)))
         }
         (true, true) => unknown_language(&source.path, languages),
     }
@@ -230,12 +226,12 @@ fn executable(source: &Source, context: &Context) -> Result<Bundle> {
     let bytes = fs::read(path).map_err(|cause| Error::unreadable(path, cause))?;
     if let Some(name) = interpreter(&bytes).filter(|name| which::which(name).is_err()) {
         let (path, name) = (path.display(), visible(name));
-        return Err(Error::Unusable(format!("{path} needs `{name}`, which is not installed")));
+        return Err(Error::unusable(format!("{path} needs `{name}`, which is not installed")));
     }
     if !bytes.starts_with(b"\x7fELF") && !bytes.starts_with(b"#!") {
         return Err(unknown_language(path, context.languages));
     }
-    let additions = source.additions.iter().chain(&context.problems[0].additions);
+    let additions = source.additions.iter().chain(&context.problems[0].building.additions);
     let additions = additions.filter(|it| it.language.is_none()).map(|it| &it.file);
     let mut files: BTreeMap<_, _> =
         additions.map(|it| (it.name.clone(), Content::OnDisk(it.path.clone()))).collect();
@@ -278,7 +274,7 @@ fn too_large(path: &Path) -> Error {
 
 fn unknown_language(path: &Path, languages: &Languages) -> Error {
     let known = languages.all().iter().map(|language| format!(".{} ", language.extensions[0]));
-    Error::Unusable(format!(
+    Error::unusable(format!(
         "cannot tell the language of {}: juror takes {}and Linux executables; \
          pass --language, or run it yourself with `-- COMMAND`",
         path.display(),

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::archive;
-use crate::model::Problem;
+use crate::model::Task;
 use crate::model::text::visible;
 
 /// Words that stand before a problem's letter or number.
@@ -179,7 +179,7 @@ pub struct ProblemNames {
 type Mention = (usize, Range<usize>);
 
 impl ProblemNames {
-    pub fn new(problems: &[Problem]) -> Self {
+    pub fn new(problems: &[Task]) -> Self {
         let mut keys = Vec::new();
         for (index, problem) in problems.iter().enumerate() {
             let last_part = problem.name.rsplit('/').next();

@@ -15,14 +15,14 @@ fn builds(problem_names: &str, texts: Texts) -> Vec<String> {
     let folder = TempDir::new().unwrap();
     let names = problem_names.split(' ');
     let mut problems: Vec<_> =
-        names.map(|name| Problem { name: name.into(), ..Problem::default() }).collect();
+        names.map(|name| Task { name: name.into(), ..Task::default() }).collect();
     for (name, text) in texts {
         let path =
             folder.path().join(if name.starts_with("added/") { "" } else { "own" }).join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, text).unwrap();
         let file = name.strip_prefix("added/").map(|name| Attachment { name: name.into(), path });
-        problems[0].additions.extend(file.map(|file| Addition { file, language: None }));
+        problems[0].building.additions.extend(file.map(|file| Addition { file, language: None }));
     }
     let languages = Languages::load(None).unwrap();
     let context = Context::new(&problems, &languages).unwrap();

@@ -38,7 +38,10 @@ fn assert_refused(bytes: &[u8], mut allowance: Allowance, cause: &str) -> TempDi
     let (dir, outcome) = unpacked(bytes, &mut allowance);
     let names = fs::read_dir(&dir).unwrap().map(|entry| entry.unwrap().file_name());
     assert_eq!(names.filter(|name| name != "a.zip" && name != "out").count(), 0);
-    assert!(matches!(&outcome, Err(Error::Unusable(it)) if it.contains(cause)), "{outcome:?}");
+    assert!(
+        matches!(&outcome, Err(it) if it.is(crate::model::Fault::User) && it.to_string().contains(cause)),
+        "{outcome:?}"
+    );
     dir
 }
 

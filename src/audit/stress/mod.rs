@@ -18,7 +18,7 @@ pub use trial::{Counterexample, Rig};
 use super::crew::Crew;
 use super::programs::read_test_file;
 use super::{Rewriter, Workshop, naming};
-use crate::model::{Error, Problem, Result, Test};
+use crate::model::{Error, Package, Result, Test};
 use crate::store::Key;
 
 /// In fewer, the smallest sizes may well have only one input each.
@@ -85,22 +85,21 @@ impl Variety {
 }
 
 /// The input and the answer of a new test. Refuses a name that is taken.
-pub fn new_test_files(problem: &Problem, name: &str) -> Result<[PathBuf; 2]> {
+pub fn new_test_files(problem: &Package, name: &str) -> Result<[PathBuf; 2]> {
     let name = name.strip_suffix(".in").unwrap_or(name);
     if !Test::is_usable_name(name) {
-        return Err(Error::Unusable(
-            "--save takes a test's name, such as overflow or large/3".into(),
-        ));
+        return Err(Error::unusable("--save takes a test's name, such as overflow or large/3"));
     }
     let input = naming::test_folder(problem).join(format!("{name}.in"));
     let answer = naming::answer_path(problem, &input);
     let files = [input, answer];
     let is_taken = |file: &&PathBuf| {
-        file.symlink_metadata().is_ok() || problem.tests.iter().any(|test| test.input == **file)
+        file.symlink_metadata().is_ok()
+            || problem.task.tests.iter().any(|test| test.input == **file)
     };
     match files.iter().find(is_taken) {
         Some(file) => {
-            Err(Error::Unusable(format!("{} exists; --save under another name", file.display())))
+            Err(Error::unusable(format!("{} exists; --save under another name", file.display())))
         }
         None => Ok(files),
     }
@@ -108,9 +107,9 @@ pub fn new_test_files(problem: &Problem, name: &str) -> Result<[PathBuf; 2]> {
 
 impl Counterexample {
     /// The test that has this input already.
-    pub fn twin<'a>(&self, problem: &'a Problem) -> Option<&'a Test> {
-        problem.tests.iter().find(|test| {
-            read_test_file(&test.input, problem.line_ends).is_ok_and(|it| it == self.input)
+    pub fn twin<'a>(&self, problem: &'a Package) -> Option<&'a Test> {
+        problem.task.tests.iter().find(|test| {
+            read_test_file(&test.input, problem.task.line_ends).is_ok_and(|it| it == self.input)
         })
     }
 

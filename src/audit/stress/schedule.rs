@@ -2,7 +2,7 @@
 
 use std::iter::{repeat_n, successors};
 
-use crate::model::Problem;
+use crate::model::Package;
 
 /// Any generator can read a seed that fits a C `int`.
 pub const MAX_SEED: u64 = i32::MAX as u64;
@@ -20,8 +20,15 @@ pub struct Draw {
 }
 
 /// The largest size that the problem's own tests are generated with.
-pub fn default_size(problem: &Problem) -> u64 {
-    problem.recipes.iter().filter_map(|recipe| recipe.size).max().unwrap_or(DEFAULT_SIZE).max(1)
+pub fn default_size(problem: &Package) -> u64 {
+    problem
+        .authoring
+        .recipes
+        .iter()
+        .filter_map(|recipe| recipe.size)
+        .max()
+        .unwrap_or(DEFAULT_SIZE)
+        .max(1)
 }
 
 /// Goes up through the sizes from 1 to `max_size`, again and again, with a new seed each time.

@@ -9,7 +9,7 @@ use super::{Draw, schedule};
 use crate::audit::Workshop;
 use crate::audit::crew::Crew;
 use crate::judge::Bench;
-use crate::model::{Error, Result, Verdict};
+use crate::model::{Fault, Result, Verdict};
 use crate::store::Key;
 
 /// Drawing ends after this many inputs in a row that pass for each smaller size, or so many in all.
@@ -106,7 +106,8 @@ fn fails_alike(
     }
     let found = match rig.run(bench, input, draw) {
         Ok(Trial::Failed(found)) => *found,
-        Ok(_) | Err(Error::Judge(_)) => return Ok(None),
+        Ok(_) => return Ok(None),
+        Err(error) if error.is(Fault::Judge) => return Ok(None),
         Err(error) => return Err(error),
     };
     let (new, old) = (&found.result, &known.result);

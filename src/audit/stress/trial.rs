@@ -8,13 +8,11 @@ use tempfile::NamedTempFile;
 use super::Draw;
 use crate::audit::Workshop;
 use crate::audit::crew::Crew;
-use crate::audit::programs::{
-    Generator, Reference, Validators, has_plain_answers, judge_patiently, read_output,
-};
+use crate::audit::programs::{Generator, Reference, Validators, judge_patiently, read_output};
 use crate::build::Program;
 use crate::judge::{Allowance, Bench, Case, Tools};
 use crate::model::text::visible;
-use crate::model::{Error, Problem, Result, Submission, Test, TestResult, Verdict};
+use crate::model::{Error, Fault, Package, Result, Submission, Test, TestResult, Verdict};
 use crate::store::TemporaryFolder;
 
 /// A reference may be a brute force, so it gets this many times the time limit.
@@ -22,7 +20,7 @@ const REFERENCE_TIME: u32 = 5;
 
 /// All that a stress test runs.
 pub struct Rig<'a> {
-    problem: &'a Problem,
+    problem: &'a Package,
     pub(super) generator: Generator,
     pub(super) validators: Validators,
     reference: Reference<'a>,
@@ -54,18 +52,18 @@ pub(super) enum Trial {
 }
 
 impl<'a> Rig<'a> {
-    pub fn build(shop: Workshop, problem: &'a Problem, submission: &Submission) -> Result<Self> {
+    pub fn build(shop: Workshop, problem: &'a Package, submission: &Submission) -> Result<Self> {
         let builder = shop.builder;
-        let generator = problem.generator.as_ref().ok_or_else(|| {
-            Error::Unusable(format!(
+        let generator = problem.authoring.generator.as_ref().ok_or_else(|| {
+            Error::unusable(format!(
                 "{} has no generator; name one with --generator FILE\n\
                  it is called with SEED SIZE, and prints an input",
-                visible(&problem.name)
+                visible(&problem.task.name)
             ))
         })?;
         let build_submission = || {
-            builder.submission(submission, problem)?.map_err(|said| {
-                Error::Unusable(format!("{} does not compile:\n{said}", visible(submission.name())))
+            builder.submission(submission, &problem.task)?.map_err(|said| {
+                Error::unusable(format!("{} does not compile:\n{said}", visible(submission.name())))
             })
         };
         // The builder remembers its builds, so these are made side by side and fetched below.
@@ -74,19 +72,19 @@ impl<'a> Rig<'a> {
             &|| build_submission().map(drop),
             &|| Generator::build(builder, generator).map(drop),
             &|| Validators::build(builder, problem).map(drop),
-            &|| Tools::build(builder, problem).map(drop),
+            &|| Tools::build(builder, &problem.task).map(drop),
         ];
         Crew::new(shop).map(builds, |_, build| build())?;
         let most_lenient =
-            problem.tests.iter().max_by_key(|test| (test.limits.time, !test.visible));
+            problem.task.tests.iter().max_by_key(|test| (test.limits.time, !test.visible));
         Ok(Self {
             problem,
             generator: Generator::build(builder, generator)?,
             validators: Validators::build(builder, problem)?,
             reference: Reference::build(builder, problem)?,
-            tools: Tools::build(builder, problem)?,
+            tools: Tools::build(builder, &problem.task)?,
             submission: build_submission()?,
-            model: most_lenient.unwrap_or(&problem.blank_test),
+            model: most_lenient.unwrap_or(&problem.authoring.blank_test),
             folder: TemporaryFolder::new()?,
         })
     }
@@ -98,7 +96,7 @@ impl<'a> Rig<'a> {
 
     pub(super) fn generate(&self, bench: &mut Bench, draw: Draw) -> Result<Vec<u8>> {
         let made = self.generator.make(bench, draw.seed, draw.size)?;
-        made.map_err(|how| Error::Judge(with_size_advice(how, draw)))
+        made.map_err(|how| Error::judge(with_size_advice(how, draw)))
     }
 
     /// Only an input that shows something is validated, which saves a run on all the others.
@@ -116,15 +114,17 @@ impl<'a> Rig<'a> {
         }
         let origin = format!("the input of `{} {seed} {size}`", self.generator.name);
         if let Some(why) = self.objection(bench, input)? {
-            return Err(Error::Unusable(advised(format!("{origin} is not legal: {why}"))));
+            return Err(Error::unusable(advised(format!("{origin} is not legal: {why}"))));
         }
         match trial {
             Ok(Trial::Passed) => Ok(None),
             Ok(Trial::Failed(found)) => Ok(Some(*found)),
-            Ok(Trial::ReferenceFailed(TestResult { verdict, message, .. })) => Err(Error::Judge(
+            Ok(Trial::ReferenceFailed(TestResult { verdict, message, .. })) => Err(Error::judge(
                 advised(format!("the reference gets {verdict} on {origin}: {message}")),
             )),
-            Err(Error::Judge(message)) => Err(Error::Judge(format!("on {origin}: {message}"))),
+            Err(error) if error.is(Fault::Judge) => {
+                Err(Error::judge(format!("on {origin}: {error}")))
+            }
             Err(error) => Err(error),
         }
     }
@@ -141,18 +141,18 @@ impl<'a> Rig<'a> {
         if solved.result.verdict != Verdict::Accepted {
             return Ok(Trial::ReferenceFailed(solved.result));
         }
-        let answer = solved.output.as_ref().filter(|_| has_plain_answers(self.problem));
+        let answer = solved.output.as_ref().filter(|_| self.problem.task.has_plain_answers());
         let answer = answer.map(read_output).transpose()?;
         let answer_file = answer.as_deref().map(|bytes| self.file(bytes)).transpose()?;
         test.answer = answer_file.as_ref().map(|file| file.path().into());
         test.limits = self.model.limits;
         let (problem, program, tools) = (self.problem, &*self.submission, &self.tools);
-        let case = Case { problem, test: &test, program, tools, is_retry: false };
+        let case = Case { problem: &problem.task, test: &test, program, tools, is_retry: false };
         let judged = judge_patiently(bench, &case)?;
         let result = judged.result;
         Ok(match result.verdict {
             Verdict::Accepted => Trial::Passed,
-            Verdict::JudgeError => return Err(Error::Judge(result.message)),
+            Verdict::JudgeError => return Err(Error::judge(result.message)),
             _ => Trial::Failed(Box::new(Counterexample {
                 input: input.into(),
                 answer,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Check, Finding, Level, Subject, Topic};
 use crate::audit::probe::{Misreading, Outcome, Probe, Prober};
-use crate::audit::programs::{has_plain_answers, name_of};
+use crate::audit::programs::name_of;
 use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{Checker, Result, TestResult, Verdict};
@@ -24,11 +24,12 @@ const PROBES: [(Probe, Option<Level>); 6] = [
 
 pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     let problem = &subject.ready;
-    let Some(judge) = problem.interactor.as_ref().or(problem.checkers.first()) else {
+    let Some(judge) = problem.task.judges().next() else {
         return Ok(Vec::new());
     };
     let mut prober = Prober::new(subject.shop.builder, problem, subject.shop.jobs)?;
-    let on_answers = prober.try_on(Probe::Answer, &problem.tests.iter().collect::<Vec<_>>())?;
+    let on_answers =
+        prober.try_on(Probe::Answer, &problem.task.tests.iter().collect::<Vec<_>>())?;
     let mut findings = rejected_answers(subject, judge, &on_answers);
     let specimens = prober.specimens(SPECIMENS);
     let finding =
@@ -47,7 +48,7 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
             findings.push(finding(level, message, "make it reject such an output"));
         }
     }
-    let tried = if has_plain_answers(problem) {
+    let tried = if problem.task.has_plain_answers() {
         format!("{} and on empty, junk and damaged outputs", count(on_answers.len(), "answer"))
     } else {
         "a silent program and one that prints junk".into()
@@ -65,7 +66,7 @@ fn rejected_answers(subject: &Subject, checker: &Checker, all: &[Outcome]) -> Ve
     // Some answer files hold only what the checker needs. The reference shows whether it works.
     if let Some((_, why)) = rejections.first()
         && rejections.len() == all.len()
-        && subject.ready.reference.is_some()
+        && subject.ready.authoring.reference.is_some()
     {
         let message = format!("accepts none of the answers as an output: {why}");
         let fix = "mend the checker, unless the answer files are not meant to be outputs";

@@ -4,14 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::Level::{Advice, Error, Warning};
-use super::{Check, Finding, Subject, Topic, has_judge};
+use super::{Check, Finding, Subject, Topic};
 use crate::audit::crew::Crew;
 use crate::audit::naming::answer_path;
 use crate::audit::programs::read_test_file;
 use crate::audit::tidy;
 use crate::model::text::visible;
 use crate::model::units::count;
-use crate::model::{Problem, Result, Test, Total};
+use crate::model::{Package, Result, Test, Total};
 use crate::store::Key;
 use crate::{format, score};
 
@@ -30,14 +30,14 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     findings.extend(ungrouped(subject));
     findings.extend(points(subject));
     findings.extend(untidy(subject)?);
-    findings.extend(subject.ready.warnings.iter().map(|warning| {
+    findings.extend(subject.ready.flaws.warnings.iter().map(|warning| {
         let fix = "change the settings, or the files that it names";
         subject.finding(Warning, subject.settings(), warning, fix)
     }));
-    let answers = problem.tests.iter().filter(|test| test.answer.is_some()).count();
-    let inputs = problem.tests.iter().filter(|test| test.input.exists()).count();
+    let answers = problem.task.tests.iter().filter(|test| test.answer.is_some()).count();
+    let inputs = problem.task.tests.iter().filter(|test| test.input.exists()).count();
     let mut facts = vec![count(inputs, "input"), count(answers, "answer")];
-    let groups = problem.scoring.groups.iter().filter(|group| group.name.is_some()).count();
+    let groups = problem.task.scoring.groups.iter().filter(|group| group.name.is_some()).count();
     facts.extend((groups > 0).then(|| count(groups, "group")));
     Ok(vec![Check::new(Topic::Files, facts.join(", "), findings)])
 }
@@ -45,29 +45,31 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
 fn unpaired(subject: &Subject) -> Vec<Finding> {
     let problem = subject.whole;
     let mut findings = Vec::new();
-    if problem.tests.is_empty() {
+    if problem.task.tests.is_empty() {
         let fix = "add a pair of files such as 1.in and 1.ans";
         findings.push(subject.finding(Error, subject.home(), "no tests found", fix));
     }
-    let uses_answers = problem.tests.iter().any(|test| test.answer.is_some());
-    let reference: &[_] = if problem.reference.is_some() { &[] } else { &["--reference", "FILE"] };
+    let uses_answers = problem.task.tests.iter().any(|test| test.answer.is_some());
+    let reference: &[_] =
+        if problem.authoring.reference.is_some() { &[] } else { &["--reference", "FILE"] };
     let write_it = format!("write it, or run {}", subject.command("answers", reference));
     let mut awaiting_input = HashSet::new();
-    for Test { input, answer, .. } in &problem.tests {
+    for Test { input, answer, .. } in &problem.task.tests {
         if !input.exists() {
             let fix = format!("run {}", subject.command("generate", &[]));
             awaiting_input.insert(answer_path(problem, input));
             findings.push(subject.finding(Error, input, "is listed, but not generated yet", fix));
-        } else if let Some(listed) = problem.missing_answers.get(input) {
+        } else if let Some(listed) = problem.flaws.missing_answers.get(input) {
             findings.push(subject.finding(Error, listed, "is listed, but missing", &write_it));
-        } else if answer.is_none() && !has_judge(problem) {
+        } else if answer.is_none() && !problem.task.has_judge() {
             findings.push(subject.finding(Error, input, "has no answer", &write_it));
-        } else if answer.is_none() && uses_answers && problem.interactor.is_none() {
+        } else if answer.is_none() && uses_answers && problem.task.kind.interactor().is_none() {
             let message = "has no answer, unlike other inputs, so the checker gets an empty file";
             findings.push(subject.finding(Warning, input, message, &write_it));
         }
     }
-    let strays = problem.stray_answers.iter().filter(|answer| !awaiting_input.contains(*answer));
+    let strays =
+        problem.flaws.stray_answers.iter().filter(|answer| !awaiting_input.contains(*answer));
     findings.extend(strays.map(|answer| {
         subject.finding(Error, answer, "has no input", "add its input, or remove it")
     }));
@@ -88,10 +90,10 @@ fn unlisted(subject: &Subject) -> Vec<Finding> {
 fn contents(subject: &Subject) -> Result<Vec<Finding>> {
     let problem = subject.whole;
     let read = |path: &Path| {
-        let text = read_test_file(path, problem.line_ends)?;
+        let text = read_test_file(path, problem.task.line_ends)?;
         Ok(Content { key: Key::of_bytes(&text), is_blank: text.trim_ascii().is_empty() })
     };
-    let tests = problem.tests.iter().enumerate().filter(|(_, test)| test.input.exists());
+    let tests = problem.task.tests.iter().enumerate().filter(|(_, test)| test.input.exists());
     let all = Crew::new(subject.shop).map(tests, |_, (index, test)| {
         Ok((index, read(&test.input)?, test.answer.as_deref().map(read).transpose()?))
     })?;
@@ -99,8 +101,8 @@ fn contents(subject: &Subject) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     let mut seen = HashMap::new();
     for (index, input, answer) in all {
-        let test = &problem.tests[index];
-        let answer_if_read = test.answer.as_ref().zip(answer).filter(|_| !has_judge(problem));
+        let test = &problem.task.tests[index];
+        let answer_if_read = test.answer.as_ref().zip(answer).filter(|_| !problem.task.has_judge());
         for (file, content) in [(&test.input, input)].into_iter().chain(answer_if_read) {
             if content.is_blank {
                 let fix = "fill it, or remove the test, unless nothing is what is meant";
@@ -109,7 +111,7 @@ fn contents(subject: &Subject) -> Result<Vec<Finding>> {
         }
         let key = (input.key, &test.args, &test.files, &test.checker_args);
         let &mut (first, first_answer) = seen.entry(key).or_insert((index, answer));
-        let twin = &problem.tests[first];
+        let twin = &problem.task.tests[first];
         // Links are how packages share a test between groups.
         if twin.input.canonicalize().ok() == test.input.canonicalize().ok() {
             continue;
@@ -117,7 +119,7 @@ fn contents(subject: &Subject) -> Result<Vec<Finding>> {
         let message = format!("is the same as {}", subject.shown(&twin.input));
         let differs = answer.zip(first_answer).is_some_and(|(own, other)| own != other);
         let (level, message) = match () {
-            () if differs && !has_judge(problem) => {
+            () if differs && !problem.task.has_judge() => {
                 (Warning, message + ", but their answers differ")
             }
             () if groups[first] != groups[index] => {
@@ -131,9 +133,9 @@ fn contents(subject: &Subject) -> Result<Vec<Finding>> {
 }
 
 /// For each test, the groups that it is directly in.
-fn groups_of_tests(problem: &Problem) -> Vec<Vec<usize>> {
-    let mut groups = vec![Vec::new(); problem.tests.len()];
-    for (at, group) in problem.scoring.groups.iter().enumerate() {
+fn groups_of_tests(problem: &Package) -> Vec<Vec<usize>> {
+    let mut groups = vec![Vec::new(); problem.task.tests.len()];
+    for (at, group) in problem.task.scoring.groups.iter().enumerate() {
         group.tests().for_each(|test| groups[test].push(at));
     }
     groups
@@ -144,7 +146,7 @@ fn ungrouped(subject: &Subject) -> Vec<Finding> {
     let finding = |test: &Test| {
         subject.finding(Warning, &test.input, "is in no group, so it earns nothing", &fix)
     };
-    subject.whole.ungrouped_tests().into_iter().map(finding).collect()
+    subject.whole.task.ungrouped_tests().into_iter().map(finding).collect()
 }
 
 fn points(subject: &Subject) -> Vec<Finding> {
@@ -153,12 +155,14 @@ fn points(subject: &Subject) -> Vec<Finding> {
         subject.finding(level, subject.settings(), message, fix)
     };
     let mut findings = Vec::new();
-    if let (Some(total), Some(sum)) = (&problem.total, score::highest(&problem.scoring)) {
+    if let (Some(total), Some(sum)) =
+        (&problem.authoring.total, score::highest(&problem.task.scoring))
+    {
         let (level, total) = match total {
             Total::Stated(total) => (Error, total),
             Total::Usual(total) => (Warning, total),
         };
-        if sum != *total && !problem.tests.is_empty() {
+        if sum != *total && !problem.task.tests.is_empty() {
             let message = format!("the groups have {sum} points in all, and not {total}");
             let fix = match subject.settings().ends_with("problem.toml") {
                 true => {
@@ -171,9 +175,9 @@ fn points(subject: &Subject) -> Vec<Finding> {
             findings.push(finding(level, message, fix));
         }
     }
-    for (at, group) in problem.scoring.groups.iter().enumerate() {
+    for (at, group) in problem.task.scoring.groups.iter().enumerate() {
         let Some(stated) = &group.stated_max else { continue };
-        let mut own = problem.scoring.clone();
+        let mut own = problem.task.scoring.clone();
         own.groups.truncate(at + 1);
         own.groups[at].stated_max = None;
         if let Some(sum) = score::highest(&own).filter(|sum| sum != stated) {

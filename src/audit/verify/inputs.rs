@@ -73,9 +73,9 @@ pub fn validate(subject: &Subject) -> Result<Vec<Check>> {
         return Ok(vec![Check { findings, ..check }]);
     }
     let mut crew = Crew::new(subject.shop);
-    let tests = problem.tests.iter().filter(|test| test.input.exists());
+    let tests = problem.task.tests.iter().filter(|test| test.input.exists());
     let opinions = crew.map(tests, |bench, test| {
-        let input = read_test_file(&test.input, problem.line_ends)?;
+        let input = read_test_file(&test.input, problem.task.line_ends)?;
         Ok((test, input.len(), validators.objection(bench, test, &input)?))
     })?;
     let mut legal = Vec::new();
@@ -106,7 +106,7 @@ fn try_damaged(
     validators: &Validators,
     specimens: &[&Test],
 ) -> Result<Check> {
-    let read = |test: &&Test| read_test_file(&test.input, subject.whole.line_ends);
+    let read = |test: &&Test| read_test_file(&test.input, subject.whole.task.line_ends);
     let inputs = specimens.iter().map(read).collect::<Result<Vec<_>>>()?;
     let outcomes = crew.map(&DAMAGES, |bench, damage| {
         let damaged: Option<Vec<_>> = inputs.iter().map(|input| (damage.apply)(input)).collect();
@@ -122,7 +122,8 @@ fn try_damaged(
     })?;
     let tried: Vec<_> = outcomes.into_iter().flatten().collect();
     let missed: Vec<_> = tried.iter().filter(|(_, is_rejected)| !is_rejected).collect();
-    let file: &Path = subject.whole.validators.first().map_or(subject.home(), |it| &it.source.path);
+    let file: &Path =
+        subject.whole.authoring.validators.first().map_or(subject.home(), |it| &it.source.path);
     let findings = if missed.len() == tried.len() {
         let fix = "make it fail on an input that breaks the statement's rules";
         vec![subject.finding(Error, file, "accepts every damaged input, even junk", fix)]
@@ -140,11 +141,13 @@ fn try_damaged(
 
 pub fn regenerate(subject: &Subject) -> Result<Vec<Check>> {
     let problem = subject.whole;
-    let Some(source) = problem.generator.as_ref().filter(|_| !problem.recipes.is_empty()) else {
+    let Some(source) =
+        problem.authoring.generator.as_ref().filter(|_| !problem.authoring.recipes.is_empty())
+    else {
         return Ok(Vec::new());
     };
     let generator = Generator::build(subject.shop.builder, source)?;
-    let recipes = problem.recipes.iter().filter(|recipe| recipe.input.exists());
+    let recipes = problem.authoring.recipes.iter().filter(|recipe| recipe.input.exists());
     let outcomes = Crew::new(subject.shop).map(recipes, |bench, recipe| {
         Ok(match generator.call(bench, &recipe.arguments)? {
             Ok(input) if tidy::holds(&recipe.input, &input)? => None,
@@ -163,7 +166,7 @@ pub fn regenerate(subject: &Subject) -> Result<Vec<Check>> {
     let summary = format!(
         "{} reproduces {same} of {}",
         generator.name,
-        count(problem.recipes.len(), "input")
+        count(problem.authoring.recipes.len(), "input")
     );
     let is_skipped = outcomes.is_empty();
     let findings: Vec<Finding> = outcomes.into_iter().flatten().collect();

@@ -2,7 +2,6 @@
 
 use super::runs::Contestant;
 use super::{Check, Finding, Level, Run, Subject, Topic};
-use crate::audit::programs::has_plain_answers;
 use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{Expectation, Side, Test, TestResult, Verdict};
@@ -19,6 +18,7 @@ pub fn answers(subject: &Subject, field: &Field) -> Check {
         return Check::new(Topic::Answers, format!("{name} could not be judged"), vec![finding]);
     }
     let failures = problem
+        .task
         .tests
         .iter()
         .zip(&run.result.tests)
@@ -26,37 +26,44 @@ pub fn answers(subject: &Subject, field: &Field) -> Check {
         .filter(|(_, (_, it))| it.verdict.is_failure());
     let findings = failures.map(|(index, (test, result))| {
         let TestResult { verdict, message, .. } = result;
-        let finding = match (verdict, test.answer.as_ref().filter(|_| has_plain_answers(problem))) {
-            (Verdict::WrongAnswer, Some(answer)) => {
-                let update = subject.command("answers", &["--update"]);
-                let fix = match witness(field, index) {
-                    Some(other) => format!("{other} gets this answer, so mend {name} first"),
-                    None => {
-                        format!("if the reference is right, run {update}; otherwise mend {name}")
-                    }
-                };
-                let message = format!("disagrees with the reference: {message}");
-                let diff = result.detail.iter().flat_map(|it| &it.mismatch).flat_map(|it| &it.diff);
-                let mut lines = diff.filter(|line| line.side == Side::Expected);
-                let line = lines.next().map(|line| line.number as usize);
-                Finding { line, ..subject.finding(Level::Error, answer, message, fix) }
-            }
-            _ => {
-                let level =
-                    if *verdict == Verdict::JudgeError { Level::JudgeError } else { Level::Error };
-                let message = format!("the reference gets {verdict}: {message}");
-                subject.finding(
-                    level,
-                    &test.input,
-                    message,
-                    format!("mend the test, its limits or {name}"),
-                )
-            }
-        };
+        let finding =
+            match (verdict, test.answer.as_ref().filter(|_| problem.task.has_plain_answers())) {
+                (Verdict::WrongAnswer, Some(answer)) => {
+                    let update = subject.command("answers", &["--update"]);
+                    let fix = match witness(field, index) {
+                        Some(other) => format!("{other} gets this answer, so mend {name} first"),
+                        None => {
+                            format!(
+                                "if the reference is right, run {update}; otherwise mend {name}"
+                            )
+                        }
+                    };
+                    let message = format!("disagrees with the reference: {message}");
+                    let diff =
+                        result.detail.iter().flat_map(|it| &it.mismatch).flat_map(|it| &it.diff);
+                    let mut lines = diff.filter(|line| line.side == Side::Expected);
+                    let line = lines.next().map(|line| line.number as usize);
+                    Finding { line, ..subject.finding(Level::Error, answer, message, fix) }
+                }
+                _ => {
+                    let level = if *verdict == Verdict::JudgeError {
+                        Level::JudgeError
+                    } else {
+                        Level::Error
+                    };
+                    let message = format!("the reference gets {verdict}: {message}");
+                    subject.finding(
+                        level,
+                        &test.input,
+                        message,
+                        format!("mend the test, its limits or {name}"),
+                    )
+                }
+            };
         Finding { detail: result.detail.clone(), ..finding }
     });
     let findings: Vec<_> = findings.collect();
-    let all = problem.tests.len();
+    let all = problem.task.tests.len();
     let summary =
         format!("the reference, {name}, passes {} of {}", all - findings.len(), count(all, "test"));
     Check::new(Topic::Answers, summary, findings)
@@ -136,7 +143,7 @@ struct Promise<'a> {
 
 impl Promise<'_> {
     fn broken(&self, expected: &Expectation) -> Option<Finding> {
-        let all = self.subject.ready.tests.iter().zip(&self.run.result.tests).enumerate();
+        let all = self.subject.ready.task.tests.iter().zip(&self.run.result.tests).enumerate();
         let concerned: Vec<_> =
             all.filter(|(_, (test, _))| expected.concerns(&test.name)).collect();
         let results = || concerned.iter().map(|(_, (_, result))| result);
@@ -214,7 +221,7 @@ impl Promise<'_> {
         let subject = self.subject;
         if wanted == Verdict::TimeLimit {
             "add a harder test, lower the time limit, or give it another label".into()
-        } else if subject.ready.generator.is_some() {
+        } else if subject.ready.authoring.generator.is_some() {
             let file = subject.shown(&self.contestant.file(subject));
             let stress = subject.command("stress", &[&file, "--save", "NAME"]);
             format!("add a test that catches it; {stress} looks for one")

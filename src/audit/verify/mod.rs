@@ -23,16 +23,16 @@ use super::Workshop;
 use super::crew::Crew;
 use crate::batch;
 use crate::model::text::{visible, visible_lines};
-use crate::model::{Error, Problem, Result, Source, Test};
+use crate::model::{Error, Fault, Package, Result, Source, Test};
 
 type Examination<'a> = &'a dyn Fn(&Subject) -> Result<Vec<Check>>;
 
 /// A problem that is being verified.
 pub struct Subject<'a> {
     shop: Workshop<'a>,
-    whole: &'a Problem,
+    whole: &'a Package,
     /// With only the tests that can be judged, and its time limit settled.
-    ready: Problem,
+    ready: Package,
     contestants: Vec<Contestant>,
     /// Where the package stores no time limit: how it came about, or why there is none.
     derivation: Option<Result<String, String>>,
@@ -41,14 +41,15 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn prepare(shop: Workshop<'a>, whole: &'a Problem, flags: &'a [String]) -> Result<Self> {
+    pub fn prepare(shop: Workshop<'a>, whole: &'a Package, flags: &'a [String]) -> Result<Self> {
         let mut ready = whole.clone();
         let is_ready = |test: &Test| {
-            let needs_none = has_judge(whole) && !whole.missing_answers.contains_key(&test.input);
+            let needs_none =
+                whole.task.has_judge() && !whole.flaws.missing_answers.contains_key(&test.input);
             test.input.exists() && (needs_none || test.answer.is_some())
         };
-        if !whole.tests.iter().all(is_ready) {
-            ready.retain_tests(is_ready);
+        if !whole.task.tests.iter().all(is_ready) {
+            ready.task.retain_tests(is_ready);
         }
         let derivation = match batch::derive_time_limit(shop.builder, &mut ready, shop.jobs) {
             Ok(origin) => origin.map(Ok),
@@ -59,10 +60,10 @@ impl<'a> Subject<'a> {
     }
 
     /// With all its tests, and the time limit under which they are judged.
-    pub fn problem(&self) -> Problem {
+    pub fn problem(&self) -> Package {
         let mut problem = self.whole.clone();
-        if let (Some(Ok(_)), Some(first)) = (&self.derivation, self.ready.tests.first()) {
-            problem.tests.iter_mut().for_each(|test| test.limits.time = first.limits.time);
+        if let (Some(Ok(_)), Some(first)) = (&self.derivation, self.ready.task.tests.first()) {
+            problem.task.tests.iter_mut().for_each(|test| test.limits.time = first.limits.time);
         }
         problem
     }
@@ -87,7 +88,7 @@ impl<'a> Subject<'a> {
         make(Topic::Generator, "generating inputs", &inputs::regenerate)?;
         make(Topic::ToolTests, "trying the tools", &tool_tests::check)?;
         let mut runs = Vec::new();
-        if !self.ready.tests.is_empty() {
+        if !self.ready.task.tests.is_empty() {
             make(Topic::Checker, "trying the checker", &checker::check)?;
             if let Some(most) = most_mutants {
                 make(Topic::Mutants, "judging mutants", &|it| mutate::check(it, most))?;
@@ -100,8 +101,8 @@ impl<'a> Subject<'a> {
         }
         checks.sort_by_key(|check| check.topic);
         Ok(Report {
-            problem: self.whole.name.clone(),
-            tests: self.ready.tests.iter().map(|test| test.name.clone()).collect(),
+            problem: self.whole.task.name.clone(),
+            tests: self.ready.task.tests.iter().map(|test| test.name.clone()).collect(),
             checks,
             runs,
         })
@@ -114,7 +115,7 @@ impl<'a> Subject<'a> {
             Box::new(move || drop(builder.tool(source, "program")))
         });
         let solutions = self.contestants.iter().map(|it| -> Box<dyn Fn() + Send> {
-            Box::new(move || drop(builder.submission(&it.submission, problem)))
+            Box::new(move || drop(builder.submission(&it.submission, &problem.task)))
         });
         let built = Crew::new(self.shop).map(tools.chain(solutions), |_, build| {
             build();
@@ -125,17 +126,18 @@ impl<'a> Subject<'a> {
 
     fn tools(&self) -> impl Iterator<Item = &Source> + Send {
         let problem = &self.ready;
-        let judges = problem.checkers.iter().chain(&problem.interactor).map(|it| &it.source);
-        let generator = problem.generator.iter().filter(|_| !problem.recipes.is_empty());
-        problem.validators.iter().map(|it| &it.source).chain(judges).chain(generator)
+        let judges = problem.task.judges().map(|it| &it.source);
+        let generator =
+            problem.authoring.generator.iter().filter(|_| !problem.authoring.recipes.is_empty());
+        problem.authoring.validators.iter().map(|it| &it.source).chain(judges).chain(generator)
     }
 
     /// A check that could not be made has not passed.
     fn unfinished(&self, topic: Topic, error: Error) -> Result<Check> {
         let level = match error {
             Error::Interrupted => return Err(error),
-            Error::Unusable(_) => Level::Error,
-            Error::Judge(_) => Level::JudgeError,
+            _ if error.is(Fault::User) => Level::Error,
+            _ => Level::JudgeError,
         };
         let said = error.to_string();
         let finding =
@@ -174,7 +176,7 @@ impl<'a> Subject<'a> {
     }
 
     fn home(&self) -> &Path {
-        &self.whole.folders[0]
+        &self.whole.task.folders[0]
     }
 
     /// The file of settings, or else the folder.
@@ -196,9 +198,4 @@ impl<'a> Subject<'a> {
         let line = shlex::try_join(words.chain(flags)).unwrap_or_default();
         format!("`{}`{caveat}", visible(line))
     }
-}
-
-/// Whether a program decides what is right, so that a test needs no answer.
-fn has_judge(problem: &Problem) -> bool {
-    !problem.checkers.is_empty() || problem.interactor.is_some()
 }

@@ -9,7 +9,7 @@ use crate::batch::{self, Entry};
 use crate::judge::{Bench, Case, Tools, multipliers};
 use crate::model::text::{visible, visible_lines};
 use crate::model::{
-    Error, Expectation, Problem, Result, Submission, SubmissionResult, Test, Verdict,
+    Error, Expectation, Package, Result, Submission, SubmissionResult, Test, Verdict,
 };
 use crate::score;
 
@@ -45,16 +45,18 @@ pub struct Peak {
     pub is_cut_short: bool,
 }
 
-pub fn contestants(problem: &Problem) -> Vec<Contestant> {
-    let labelled = problem.solutions.iter().map(|solution| Contestant {
+pub fn contestants(problem: &Package) -> Vec<Contestant> {
+    let labelled = problem.authoring.solutions.iter().map(|solution| Contestant {
         name: visible(&solution.name),
         submission: Submission::Source(solution.source.clone()),
         label: Some(visible(&solution.label)),
         expectations: solution.expectations.clone(),
-        is_reference: matches!(&problem.reference, Some(Submission::Source(it)) if it.path == solution.source.path),
+        is_reference: matches!(&problem.authoring.reference, Some(Submission::Source(it)) if it.path == solution.source.path),
     });
     let mut all: Vec<_> = labelled.collect();
-    if let (Some(reference), false) = (&problem.reference, all.iter().any(|it| it.is_reference)) {
+    if let (Some(reference), false) =
+        (&problem.authoring.reference, all.iter().any(|it| it.is_reference))
+    {
         let (name, submission) = (visible(reference.name()), reference.clone());
         all.insert(
             0,
@@ -102,15 +104,15 @@ pub fn judge(subject: &Subject) -> Result<Vec<Run>> {
     let (builder, problem) = (subject.shop.builder, &subject.ready);
     let contestants = subject.contestants.iter();
     let checked: Vec<_> =
-        contestants.map(|it| (it, builder.resolve(&it.submission, problem))).collect();
+        contestants.map(|it| (it, builder.resolve(&it.submission, &problem.task))).collect();
     let bundles = checked.iter().filter_map(|(_, bundle)| bundle.clone().ok());
-    let entries = bundles.map(|bundle| Entry { problem, bundle });
+    let entries = bundles.map(|bundle| Entry { problem: &problem.task, bundle });
     let options = batch::Options { jobs: subject.shop.jobs, runs_all: true, ..Default::default() };
     let entries: Vec<_> = entries.collect();
     let mut results = batch::judge_all(builder, &entries, &options, &mut |_, _| {})?.into_iter();
     let judged = checked.into_iter().map(|(contestant, usable)| {
         let unjudged = |error: Error| SubmissionResult {
-            mark: score::unjudged(problem, Verdict::Skipped),
+            mark: score::unjudged(&problem.task, Verdict::Skipped),
             message: visible_lines(error.to_string()),
             doubt: None,
             tests: Vec::new(),
@@ -138,17 +140,17 @@ fn peak(
         return Ok(None);
     }
     let (builder, problem) = (subject.shop.builder, &subject.ready);
-    let built = builder.submission(&contestant.submission, problem)?;
-    let (program, tools) = (&*built.map_err(Error::Judge)?, &Tools::build(builder, problem)?);
+    let built = builder.submission(&contestant.submission, &problem.task)?;
+    let (program, tools) = (&*built.map_err(Error::judge)?, &Tools::build(builder, &problem.task)?);
     let mut highest: Option<Peak> = None;
     // The last tests tend to be the hardest, and the first that is cut short settles it.
-    for (index, (test, first)) in problem.tests.iter().zip(&result.tests).enumerate().rev() {
-        let limit = test.limits.time.mul_f64(multipliers(problem, program).0);
+    for (index, (test, first)) in problem.task.tests.iter().zip(&result.tests).enumerate().rev() {
+        let limit = test.limits.time.mul_f64(multipliers(&problem.task, program).0);
         let mut cpu = first.usage.cpu;
         if first.verdict == Verdict::TimeLimit {
             let mut test = Test::clone(test);
             test.limits.time = test.limits.time.mul_f64(STRETCH);
-            let case = Case { problem, test: &test, program, tools, is_retry: true };
+            let case = Case { problem: &problem.task, test: &test, program, tools, is_retry: true };
             let second = judge_patiently(bench, &case)?.result;
             if second.verdict == Verdict::TimeLimit {
                 return Ok(Some(Peak { test: index, share: STRETCH, is_cut_short: true }));

@@ -24,7 +24,7 @@ pub fn check(subject: &Subject, field: &Field) -> Check {
     if wrong.is_empty() {
         return Check::skipped(Topic::Strength, "no wrong solution to catch");
     }
-    let tests = &subject.ready.tests;
+    let tests = &subject.ready.task.tests;
     let (mut is_useful, mut caught) = (vec![false; tests.len()], 0);
     // A test that fails the reference too catches nothing.
     let references = field.iter().filter(|(it, _)| it.is_reference);

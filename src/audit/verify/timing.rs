@@ -29,7 +29,7 @@ pub fn check(subject: &Subject, field: &Field) -> Check {
     let Some(right) = right else {
         return Check::skipped(Topic::TimeLimit, "no right solution to time");
     };
-    let tests = &subject.ready.tests;
+    let tests = &subject.ready.task.tests;
     let limit = tests.iter().map(|test| test.limits.time).max().unwrap_or_default();
     let takes = |(contestant, peak): (&Contestant, Peak)| {
         let over = if peak.is_cut_short { "over " } else { "" };

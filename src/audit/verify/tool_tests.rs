@@ -2,26 +2,26 @@
 
 use super::{Check, Level, Subject, Topic};
 use crate::audit::crew::Crew;
-use crate::audit::programs::{Validators, has_plain_answers, in_memory, read_test_file};
+use crate::audit::programs::{Validators, in_memory, read_test_file};
 use crate::judge::{Tools, judge_output};
-use crate::model::{Error, Result, ToolTest, Verdict};
+use crate::model::{Fault, Result, ToolTest, Verdict};
 
 pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     let (builder, problem) = (subject.shop.builder, subject.whole);
-    if problem.tool_tests.is_empty() {
+    if problem.authoring.tool_tests.is_empty() {
         return Ok(Vec::new());
     }
     let (validators, tools) =
-        (Validators::build(builder, problem)?, Tools::build(builder, problem)?);
+        (Validators::build(builder, problem)?, Tools::build(builder, &problem.task)?);
     // A validator that juror cannot run might be the one to reject an input.
     let can_be_run = |it: &&ToolTest| match it.output {
         None => !validators.is_empty() && validators.unusable.is_empty(),
-        Some(_) => has_plain_answers(problem),
+        Some(_) => problem.task.has_plain_answers(),
     };
     let outcomes = Crew::new(subject.shop).map(
-        problem.tool_tests.iter().filter(can_be_run),
+        problem.authoring.tool_tests.iter().filter(can_be_run),
         |bench, it| {
-            let read = |path| read_test_file(path, problem.line_ends);
+            let read = |path| read_test_file(path, problem.task.line_ends);
             let Some((output, is_right)) = &it.output else {
                 let is_legal =
                     validators.objection(bench, &it.test, &read(&it.test.input)?)?.is_none();
@@ -31,17 +31,20 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
                     is_legal.then(|| subject.finding(Level::Error, &it.test.input, message, fix))
                 );
             };
-            let what =
-                match judge_output(bench, (problem, &tools), &it.test, &in_memory(&read(output)?)?)
-                {
-                    Ok(result) if (result.verdict != Verdict::WrongAnswer) == *is_right => {
-                        return Ok(None);
-                    }
-                    Ok(result) if *is_right => format!("is rejected: {}", result.message),
-                    Ok(_) => "is accepted".into(),
-                    Err(Error::Judge(how)) => how,
-                    Err(error) => return Err(error),
-                };
+            let what = match judge_output(
+                bench,
+                (&problem.task, &tools),
+                &it.test,
+                &in_memory(&read(output)?)?,
+            ) {
+                Ok(result) if (result.verdict != Verdict::WrongAnswer) == *is_right => {
+                    return Ok(None);
+                }
+                Ok(result) if *is_right => format!("is rejected: {}", result.message),
+                Ok(_) => "is accepted".into(),
+                Err(error) if error.is(Fault::Judge) => error.to_string(),
+                Err(error) => return Err(error),
+            };
             let message =
                 format!("is meant to be {}, but {what}", if *is_right { "right" } else { "wrong" });
             Ok(Some(subject.finding(
@@ -54,8 +57,9 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     )?;
     let (passed, tried) = (outcomes.iter().filter(|it| it.is_none()).count(), outcomes.len());
     let mut summary = format!("the validators and the checker pass {passed} of {tried}");
-    if tried < problem.tool_tests.len() {
-        summary += &format!("; juror cannot run {} more", problem.tool_tests.len() - tried);
+    if tried < problem.authoring.tool_tests.len() {
+        summary +=
+            &format!("; juror cannot run {} more", problem.authoring.tool_tests.len() - tried);
     }
     let check = Check::new(Topic::ToolTests, summary, outcomes.into_iter().flatten().collect());
     Ok(vec![Check { is_skipped: tried == 0, ..check }])

@@ -109,16 +109,16 @@ fn check_complete<'a>(stores: &[&'a Store]) -> Result<Vec<(&'a Store, Shard)>> {
         started.extend(store.started_shards().into_iter().map(|shard| (store, shard)));
         finished.extend(store.finished_shards().into_iter().map(|shard| (store, shard)));
         if started.len() + finished.len() == before {
-            return Err(Error::Unusable(format!(
+            return Err(Error::unusable(format!(
                 "{} holds no shard; merge takes the folders of `juror grade --shard K/N`",
                 store.out().display()
             )));
         }
     }
     let mut all = finished.iter().chain(&started);
-    let &(store, first) = all.next().ok_or(Error::Unusable("name a folder to merge".into()))?;
+    let &(store, first) = all.next().ok_or(Error::unusable("name a folder to merge"))?;
     if let Some(&(other_store, other)) = all.find(|(_, shard)| shard.count != first.count) {
-        return Err(Error::Unusable(format!(
+        return Err(Error::unusable(format!(
             "{} and {} divide the work differently; give every shard the same N",
             title(store, first),
             title(other_store, other)
@@ -137,7 +137,7 @@ fn check_complete<'a>(stores: &[&'a Store]) -> Result<Vec<(&'a Store, Shard)>> {
         let more = format!("and {} more", lacking.len() - MOST_NAMED);
         lacking.splice(MOST_NAMED.., [more]);
     }
-    Err(Error::Unusable(format!(
+    Err(Error::unusable(format!(
         "{}\nRun `juror grade --shard` for each, or name its folder. An unfinished one carries on.",
         lacking.join("\n")
     )))
@@ -158,7 +158,7 @@ fn check_alike(
         ))
     });
     difference.map_or(Ok(()), |difference| {
-        Err(Error::Unusable(format!("{first_title} and {title} {difference}")))
+        Err(Error::unusable(format!("{first_title} and {title} {difference}")))
     })
 }
 

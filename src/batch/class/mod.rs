@@ -13,8 +13,8 @@ use crate::build::{Builder, Identity};
 use crate::language::Language;
 use crate::model::text::visible;
 use crate::model::{
-    Attempt, Attention, Cell, GradedClass, GradedProblem, GradedStudent, GradedTest, Host, Problem,
-    Result, Shard, Verdict,
+    Attempt, Attention, Cell, GradedClass, GradedProblem, GradedStudent, GradedTest, Host, Result,
+    Shard, Task, Verdict,
 };
 use crate::roster::{HandIn, Student, Work};
 use crate::store::{Inputs, Journal, Key, Placed};
@@ -45,7 +45,7 @@ impl<'a> Plan<'a> {
     /// A hand-in that cannot be read is left to the teacher.
     pub fn new(
         builder: &Builder,
-        problems: &[Problem],
+        problems: &[Task],
         students: &'a [Student],
         attention: &[Attention],
     ) -> Result<Self> {
@@ -68,7 +68,7 @@ impl<'a> Plan<'a> {
     fn add(
         &mut self,
         builder: &Builder,
-        problems: &[Problem],
+        problems: &[Task],
         problem: usize,
         student: &Student,
         hand_in: &'a HandIn,
@@ -92,7 +92,7 @@ impl<'a> Plan<'a> {
         self.pieces.iter().map(|piece| (piece.student, piece.problem, piece.hand_in))
     }
 
-    pub fn count_tests(&self, problems: &[Problem]) -> usize {
+    pub fn count_tests(&self, problems: &[Task]) -> usize {
         self.pieces.iter().map(|piece| problems[piece.problem].tests.len()).sum()
     }
 
@@ -116,7 +116,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Leaves out the hand-ins of other shards.
-    pub fn keep_to(&mut self, shard: Shard, problems: &[Problem]) {
+    pub fn keep_to(&mut self, shard: Shard, problems: &[Task]) {
         let mut seen = HashSet::new();
         let shares = self.pieces.iter().map(|piece| {
             let (content, language) = (&piece.identity.content, piece.language());
@@ -136,7 +136,7 @@ impl<'a> Plan<'a> {
     }
 
     /// The class, with every hand-in still unsettled.
-    pub fn frame(&self, problems: &[Problem]) -> GradedClass {
+    pub fn frame(&self, problems: &[Task]) -> GradedClass {
         GradedClass {
             problems: problems.iter().map(outline).collect(),
             students: self.students.clone(),
@@ -163,7 +163,7 @@ impl<'a> Plan<'a> {
     pub fn judge(
         &self,
         builder: &Builder,
-        problems: &[Problem],
+        problems: &[Task],
         options: &Options,
         reuse: Reuse,
         progress: Progress,
@@ -220,7 +220,7 @@ impl Piece<'_> {
     }
 }
 
-fn outline(problem: &Problem) -> GradedProblem {
+fn outline(problem: &Task) -> GradedProblem {
     let tests = problem.tests.iter().map(|test| GradedTest {
         name: visible(&test.name),
         time_limit: test.limits.time,

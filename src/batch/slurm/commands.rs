@@ -51,12 +51,12 @@ impl Job {
         sbatch.args(["--parsable", "--open-mode=append", "--array", &indices(shards)]);
         let said = ask(sbatch.arg("--output").arg(log)).map_err(|said| {
             let advice = "\nAsk for fewer shards than the MaxArraySize of `scontrol show config`.";
-            Error::Unusable(if said.contains(TOO_MANY) { said + advice } else { said })
+            Error::unusable(if said.contains(TOO_MANY) { said + advice } else { said })
         })?;
         let mut fields =
             said.lines().last().unwrap_or_default().trim().split(';').map(String::from);
         let id = fields.next().filter(|id| id.parse::<u64>().is_ok());
-        let id = id.ok_or(Error::Unusable(format!("sbatch gave no job id: {said}")))?;
+        let id = id.ok_or(Error::unusable(format!("sbatch gave no job id: {said}")))?;
         Ok(Self { id, cluster: fields.next() })
     }
 
@@ -66,7 +66,7 @@ impl Job {
         squeue.args(["--noheader", "--array", "--format=%K %T %r", "--jobs", &self.id]);
         let said = match ask(&mut squeue) {
             Err(said) if said.contains(FORGOTTEN) => String::new(),
-            said => said.map_err(Error::Judge)?,
+            said => said.map_err(Error::judge)?,
         };
         let tasks = said.lines().filter_map(|line| {
             let mut fields = line.trim().splitn(3, ' ');

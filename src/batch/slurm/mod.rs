@@ -127,7 +127,7 @@ impl Array<'_> {
             }
             Err(_) => "which was never written; can the nodes reach that folder?".into(),
         };
-        Error::Judge(format!(
+        Error::judge(format!(
             "shard {shard} did not finish in {MOST_TRIES} tries. Its log is {}, {ending}\n\
              Results so far are kept. Once the cause is mended, the same command carries on.",
             log.display()

@@ -79,7 +79,7 @@ impl MarkFlags {
             None => "may change its marks".into(),
         };
         let names: Vec<_> = omitted.keys().map(visible).collect();
-        Err(Error::Unusable(format!(
+        Err(Error::unusable(format!(
             "the last run had {}, and this one {effect}; no report was changed\n\
              Give `juror grade` the same again, or pass --forget {} to do without.",
             words(&omitted),

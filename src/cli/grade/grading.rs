@@ -11,7 +11,7 @@ use crate::cli::exit::Status;
 use crate::cli::files::shown;
 use crate::model::text::visible;
 use crate::model::units::{count, show_time};
-use crate::model::{Attention, GradedClass, Problem, Result, Shard, Verdict};
+use crate::model::{Attention, GradedClass, Package, Result, Shard, Task, Verdict};
 use crate::report::class::terminal;
 use crate::report::terminal::warning;
 use crate::sandbox;
@@ -23,7 +23,7 @@ const NOTE_INTERVAL: Duration = Duration::from_secs(1);
 /// A class that is ready to be judged.
 pub struct Grading<'a> {
     pub builder: &'a Builder,
-    pub problems: &'a mut [Problem],
+    pub problems: &'a mut [Package],
     pub contents: Contents,
     pub plan: Plan<'a>,
     pub options: batch::Options,
@@ -56,7 +56,7 @@ impl Grading<'_> {
         let interrupt = Some(&self.builder.sandbox.interrupt);
         self.store.start_shard(shard, &mut self.outputs.waiting(&out, interrupt))?;
         let inputs = self.plan.inputs(self.builder, &self.contents, &self.options);
-        self.plan.keep_to(shard, self.problems);
+        self.plan.keep_to(shard, &tasks(self.problems));
         let (machine, programs) = (this_machine(), count(self.plan.hand_ins().count(), "program"));
         self.outputs
             .screen
@@ -110,18 +110,19 @@ impl Grading<'_> {
                 reuse,
                 store,
             )?);
-            problem.warnings.iter().for_each(|text| screen.print(&warning(text)));
+            problem.flaws.warnings.iter().for_each(|text| screen.print(&warning(text)));
         }
-        let mut frame = plan.frame(problems);
+        let tasks = &tasks(problems);
+        let mut frame = plan.frame(tasks);
         frame.attention.extend(doubts(problems));
         for (problem, note) in frame.problems.iter().zip(notes) {
             screen.print(&terminal::problem(problem, note.as_deref()));
         }
 
-        screen.start_bar(plan.count_tests(problems), "grading");
+        screen.start_bar(plan.count_tests(tasks), "grading");
         let start = Instant::now();
         let (mut settled, mut run, mut last_note) = (0, 0, start);
-        let attempts = plan.judge(builder, problems, options, reuse, &mut |tests, runs| {
+        let attempts = plan.judge(builder, tasks, options, reuse, &mut |tests, runs| {
             (settled, run) = (settled + tests, run + runs);
             screen.advance(tests);
             if let Some(shard) = shard.filter(|_| last_note.elapsed() > NOTE_INTERVAL) {
@@ -147,9 +148,10 @@ impl Grading<'_> {
 }
 
 /// An entry for each thing that may make the marks on these problems wrong.
-pub fn doubts(problems: &[Problem]) -> impl Iterator<Item = Attention> {
+pub fn doubts(problems: &[Package]) -> impl Iterator<Item = Attention> {
     problems.iter().flat_map(|problem| {
-        let reasons = problem.doubts.iter().map(|it| format!("{}: {it}", visible(&problem.name)));
+        let reasons =
+            problem.flaws.doubts.iter().map(|it| format!("{}: {it}", visible(&problem.task.name)));
         reasons.map(Attention::doubt)
     })
 }
@@ -161,4 +163,8 @@ fn has_judge_error(attempts: &[Placed]) -> bool {
 fn this_machine() -> Machine {
     let name = env::var("SLURMD_NODENAME").unwrap_or_else(|_| sandbox::host_name());
     Machine { name: visible(name), processor: visible(sandbox::processor()) }
+}
+
+pub fn tasks(packages: &[Package]) -> Vec<Task> {
+    packages.iter().map(|package| package.task.clone()).collect()
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
 use forgetting::{ForgetFlags, MarkFlags};
-use grading::Grading;
+use grading::{Grading, tasks};
 use outputs::{OutputFlags, Outputs};
 
 use super::exit::Status;
@@ -20,7 +20,7 @@ use super::flags::{MachineFlags, ProblemFlags};
 use crate::batch::class::Plan;
 use crate::batch::{self, Contents};
 use crate::model::units::count;
-use crate::model::{Error, MAX_SHARDS, Problem, Result, Shard};
+use crate::model::{Error, MAX_SHARDS, Package, Result, Shard};
 use crate::report::class::terminal;
 use crate::report::terminal::warning;
 use crate::roster::{self, Class, Deadline};
@@ -95,10 +95,9 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     let mut builder = args.machine.builder_in_any_tier(&found.problems)?;
     let judges_here = !args.dry_run && (args.cluster.slurm.is_none() || args.shard().is_some());
     if judges_here && builder.sandbox.tier == Tier::C {
-        return Err(Error::Unusable(
+        return Err(Error::unusable(
             "this machine cannot keep the answers and your files from students' programs; \
-             `juror doctor` says why\nIf you trust every submission, pass --no-sandbox."
-                .into(),
+             `juror doctor` says why\nIf you trust every submission, pass --no-sandbox.",
         ));
     }
 
@@ -110,13 +109,14 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
         deadline: args.deadline,
         languages: &builder.languages,
     };
-    let class = roster::read(&args.submissions, &found.problems, &options)?;
+    let tasks = tasks(&found.problems);
+    let class = roster::read(&args.submissions, &tasks, &options)?;
     args.check_outputs(&found.problems, &class)?;
     let jobs = args.machine.jobs(&found.problems);
     outputs.screen.start_spinner("trying the checkers");
     found.problems.iter_mut().try_for_each(|it| audit::check_before_marking(&builder, it, jobs))?;
-    let plan = Plan::new(&builder, &found.problems, &class.students, &class.attention)?;
-    let mut frame = plan.frame(&found.problems);
+    let plan = Plan::new(&builder, &tasks, &class.students, &class.attention)?;
+    let mut frame = plan.frame(&tasks);
     frame.attention.extend(grading::doubts(&found.problems));
     outputs.gradebook_for(&frame)?;
     outputs.screen.end_bar();
@@ -128,7 +128,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
         count(plan.hand_ins().count(), "program")
     ));
     for problem in &mut found.problems {
-        problem.warnings.drain(..).for_each(|text| outputs.screen.print(&warning(&text)));
+        problem.flaws.warnings.drain(..).for_each(|text| outputs.screen.print(&warning(&text)));
     }
     let Some(out) = args.out.as_ref().filter(|_| !args.dry_run) else {
         let (matching, attention) =
@@ -165,7 +165,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
 }
 
 impl Args {
-    fn check_outputs(&self, problems: &[Problem], class: &Class) -> Result<()> {
+    fn check_outputs(&self, problems: &[Package], class: &Class) -> Result<()> {
         // The process that submitted the job array has checked them, and writes the reports.
         let Some(out) = self.out.as_ref().filter(|_| self.cluster.slurm_task.is_none()) else {
             return Ok(());

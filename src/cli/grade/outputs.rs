@@ -106,9 +106,8 @@ impl<'a> Outputs<'a> {
     /// The gradebook, if one is to be filled, and what its marks are scaled from.
     pub fn gradebook_for(&self, class: &GradedClass) -> Result<Option<(&Gradebook, Points)>> {
         let Some(gradebook) = &self.gradebook else { return Ok(None) };
-        let maximum = class.max_total().filter(|most| !most.is_zero()).ok_or(Error::Unusable(
-            "marks cannot be scaled for --gradebook, since the problems have no highest score"
-                .into(),
+        let maximum = class.max_total().filter(|most| !most.is_zero()).ok_or(Error::unusable(
+            "marks cannot be scaled for --gradebook, since the problems have no highest score",
         ))?;
         Ok(Some((gradebook, maximum)))
     }

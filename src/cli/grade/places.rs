@@ -4,14 +4,14 @@ use std::path::Path;
 
 use super::outputs::file_names;
 use crate::cli::files::shown;
-use crate::model::{Error, Problem, Result};
+use crate::model::{Error, Package, Result};
 use crate::store::Store;
 
 /// The store in `out`. A `grades.csv` that is there before it is the teacher's own.
 pub fn store_in(out: &Path) -> Result<Store> {
     let own = file_names().map(|name| out.join(name)).find(|path| path.exists());
     match own.filter(|_| !Store::is_in(out)) {
-        Some(path) => Err(Error::Unusable(format!(
+        Some(path) => Err(Error::unusable(format!(
             "{} would be overwritten; move it away, or choose another --out",
             shown(&path)
         ))),
@@ -20,7 +20,7 @@ pub fn store_in(out: &Path) -> Result<Store> {
 }
 
 /// Students keep tests of their own, which a search that starts above them would find.
-pub fn check_tests_are_apart(problems: &[Problem], top: &Path, submissions: &Path) -> Result<()> {
+pub fn check_tests_are_apart(problems: &[Package], top: &Path, submissions: &Path) -> Result<()> {
     let (Ok(top), Ok(class)) = (top.canonicalize(), submissions.canonicalize()) else {
         return Ok(());
     };
@@ -31,9 +31,9 @@ pub fn check_tests_are_apart(problems: &[Problem], top: &Path, submissions: &Pat
     let is_a_students = |input: &&Path| {
         input.canonicalize().is_ok_and(|it| it.starts_with(&class) && it.parent() != Some(&top))
     };
-    let tests = problems.iter().flat_map(|problem| &problem.tests);
+    let tests = problems.iter().flat_map(|problem| &problem.task.tests);
     match tests.map(|test| test.input.as_path()).find(is_a_students) {
-        Some(input) => Err(Error::Unusable(format!(
+        Some(input) => Err(Error::unusable(format!(
             "the test {} lies among the submissions; name a folder that holds only the problems",
             shown(input)
         ))),

@@ -34,7 +34,7 @@ pub fn run(mut grading: Grading, shards: u32, sbatch_options: &[OsString]) -> Re
         logs: out.join(LOGS_FOLDER),
     };
     let (screen, store) = (&mut grading.outputs.screen, &grading.store);
-    screen.start_bar(grading.plan.count_tests(grading.problems), "submitting");
+    screen.start_bar(grading.plan.count_tests(&super::tasks(grading.problems)), "submitting");
     let mut done = vec![0; shards as usize];
     slurm::supervise(&array, store, interrupt, &mut |news| match news {
         News::Submitted { job, shards } => screen.print(&format!(
@@ -65,10 +65,9 @@ pub fn run(mut grading: Grading, shards: u32, sbatch_options: &[OsString]) -> Re
     let own = grading.plan.inputs(grading.builder, &grading.contents, &grading.options);
     // Whether the sandbox works on this machine does not matter.
     if inputs != (Inputs { settings: inputs.settings.clone(), ..own }) {
-        return Err(Error::Judge(
+        return Err(Error::judge(
             "the shards saw other problems or submissions than this machine did; \
-             if they were changed meanwhile, run the same command again"
-                .into(),
+             if they were changed meanwhile, run the same command again",
         ));
     }
     grading.outputs.publish(&grading.store, class)

@@ -13,7 +13,7 @@ use super::yaml::Table;
 use super::{Overrides, Scratch, pairing, samples, wording};
 use crate::model::units::MIB;
 use crate::model::{
-    Checker, Combine, Group, Limits, LineEnds, Member, Passes, Points, Problem, Result, Scoring,
+    Checker, Combine, Group, Limits, LineEnds, Member, Package, Passes, Points, Result, Scoring,
     Test,
 };
 
@@ -41,24 +41,24 @@ struct Reader<'a> {
     folder: &'a Folder,
     archive: Option<Folder>,
     scratch: &'a mut Scratch,
-    problem: Problem,
+    problem: Package,
     tests: Listed,
     /// The checker of the cases so far, and whether their data is binary. All must agree.
     shared: Option<(Option<Checker>, bool)>,
 }
 
-pub fn read(folder: &Folder, overrides: &Overrides, scratch: &mut Scratch) -> Result<Problem> {
+pub fn read(folder: &Folder, overrides: &Overrides, scratch: &mut Scratch) -> Result<Package> {
     let mut yaml = Table::read(folder.file("init.yml"))?;
     refuse_unsupported(&mut yaml)?;
-    let mut problem = Problem { format: "DMOJ", ..Problem::default() };
+    let mut problem = Package { format: "DMOJ", ..Package::default() };
     if overrides.time_limit.is_none() {
-        problem.warnings.push(wording::DEFAULT_LIMITS.into());
+        problem.flaws.warnings.push(wording::DEFAULT_LIMITS.into());
     }
-    problem.interactor = judges::interactor(folder, &mut yaml)?;
+    problem.task.take_interactor(judges::interactor(folder, &mut yaml)?);
     let archive =
         yaml.text("archive")?.map(|name| scratch.unpack(&named_file(folder, yaml.file(), &name)?));
     let archive = archive.transpose()?;
-    problem.folders.extend(archive.iter().map(|archive| archive.path.clone()));
+    problem.task.folders.extend(archive.iter().map(|archive| archive.path.clone()));
     if !yaml.peek("test_cases").is_some_and(Value::is_array) {
         let cases = discover(archive.as_ref(), &mut yaml, &mut problem)?;
         yaml.set("test_cases", cases);
@@ -68,19 +68,17 @@ pub fn read(folder: &Folder, overrides: &Overrides, scratch: &mut Scratch) -> Re
     single_pretests.for_each(|entry| entry.set("points", 0.into()));
     entries.extend(yaml.tables("test_cases")?);
     yaml.expect(&INHERITED);
-    yaml.finish(&HARMLESS, &mut problem.warnings)?;
+    yaml.finish(&HARMLESS, &mut problem.flaws.warnings)?;
 
     let mut reader =
         Reader { folder, archive, scratch, problem, tests: Listed::default(), shared: None };
     let scoring = reader.scoring(&yaml, entries)?;
     let (checker, is_binary) = reader.shared.unwrap_or_default();
-    Ok(Problem {
-        tests: reader.tests.tests,
-        scoring,
-        checkers: checker.filter(|_| reader.problem.interactor.is_none()).into_iter().collect(),
-        line_ends: if is_binary { LineEnds::Untouched } else { LineEnds::Universal },
-        ..reader.problem
-    })
+    let task = &mut reader.problem.task;
+    (task.tests, task.scoring) = (reader.tests.tests, scoring);
+    task.checking.checkers.extend(checker.filter(|_| task.kind.interactor().is_none()));
+    task.line_ends = if is_binary { LineEnds::Untouched } else { LineEnds::Universal };
+    Ok(reader.problem)
 }
 
 impl Reader<'_> {
@@ -106,7 +104,7 @@ impl Reader<'_> {
                 batches.push(groups.len());
                 refuse_unsupported(&mut entry)?;
                 entry.expect(&INHERITED);
-                entry.finish(&HARMLESS, &mut self.problem.warnings)?;
+                entry.finish(&HARMLESS, &mut self.problem.flaws.warnings)?;
             } else {
                 cases.push(entry.clone());
             }
@@ -156,7 +154,7 @@ impl Reader<'_> {
             points: Some(points.clone()),
             ..Test::default()
         };
-        case.finish(&HARMLESS, &mut self.problem.warnings)?;
+        case.finish(&HARMLESS, &mut self.problem.flaws.warnings)?;
         Ok((self.tests.push(test), points))
     }
 
@@ -182,14 +180,14 @@ fn refuse_unsupported(table: &mut Table) -> Result<()> {
 }
 
 /// The list of cases that the archive's names imply: `a.2-3.in` is case 3 of batch 2.
-fn discover(archive: Option<&Folder>, yaml: &mut Table, problem: &mut Problem) -> Result<Value> {
+fn discover(archive: Option<&Folder>, yaml: &mut Table, problem: &mut Package) -> Result<Value> {
     let mut format = yaml.table("test_cases")?;
     format
         .refuse(&["input_format", "output_format"].map(|key| (key, "patterns for file names")))?;
     let archive =
         archive.ok_or_else(|| yaml.fault("test_cases", "list them, or name an `archive`"))?;
     let paired = pairing::pair(archive, |_| true)?;
-    problem.stray_answers = paired.stray_answers;
+    problem.flaws.stray_answers = paired.stray_answers;
     let name = |path: &PathBuf| {
         pairing::text(path.strip_prefix(&archive.path).unwrap_or(path).as_os_str()).into_owned()
     };
@@ -210,7 +208,7 @@ fn discover(archive: Option<&Folder>, yaml: &mut Table, problem: &mut Problem) -
             }
         };
         let answer = test.answer.as_ref().map(name);
-        if answer.is_none() && problem.interactor.is_none() {
+        if answer.is_none() && problem.task.kind.interactor().is_none() {
             return Err(super::fault(&test.input, "this input has no answer"));
         }
         let (is_batch, cases) = places.entry(batch.unwrap_or(case)).or_default();

@@ -10,8 +10,8 @@ use super::listed::named_file;
 use super::yaml::Table;
 use super::{Scratch, fault, languages, parse_factor, programs};
 use crate::model::{
-    Checker, CheckerStyle, Comparison, LineEnds, Problem, Result, Scale, ScoreFiles, Source,
-    TestlibScales, Validator,
+    Checker, CheckerStyle, Comparison, Kind, LineEnds, NamedFiles, Package, Result, Scale,
+    ScoreFiles, Source, TestlibScales, Validator,
 };
 
 const HARMLESS: [&str; 5] = ["score", "subType", "target", "num_processes", "manager"];
@@ -25,17 +25,19 @@ pub fn settings_file(folder: &Folder) -> Option<PathBuf> {
 }
 
 /// A problem as Hydro exports it: a description, and the test data in a subfolder.
-pub fn read_export(folder: &Folder, data: &Folder, scratch: &mut Scratch) -> Result<Problem> {
+pub fn read_export(folder: &Folder, data: &Folder, scratch: &mut Scratch) -> Result<Package> {
     let title = Table::read(folder.file("problem.yaml"))?.text("title")?;
-    Ok(Problem { title, ..read(data, Table::read(settings_file(data))?, scratch)? })
+    let mut package = read(data, Table::read(settings_file(data))?, scratch)?;
+    package.task.title = title;
+    Ok(package)
 }
 
-pub fn read(folder: &Folder, mut yaml: Table, scratch: &mut Scratch) -> Result<Problem> {
+pub fn read(folder: &Folder, mut yaml: Table, scratch: &mut Scratch) -> Result<Package> {
     if let Some(file) = folder.file("config.ini").filter(|_| settings_file(folder).is_none()) {
         return Err(fault(&file, "juror does not support Hydro's config.ini; use config.yaml"));
     }
-    let mut problem =
-        Problem { format: "Hydro", line_ends: LineEnds::Untouched, ..Problem::default() };
+    let mut problem = Package { format: "Hydro", ..Package::default() };
+    problem.task.line_ends = LineEnds::Untouched;
     yaml.refuse(&[("redirect", "redirected problems"), ("multi_pass", "Hydro's passes")])?;
     let is_interactive = match yaml.text("type")?.as_deref() {
         None | Some("default") => false,
@@ -62,22 +64,23 @@ pub fn read(folder: &Folder, mut yaml: Table, scratch: &mut Scratch) -> Result<P
         source.additions.extend(extras.cloned().map(programs::addition));
         Ok(Some(Checker { source, style }))
     };
-    problem.checkers.extend(judge("checker", style)?);
-    problem.interactor = judge("interactor", is_interactive.then_some(TESTLIB))?;
+    problem.task.checking.checkers.extend(judge("checker", style)?);
+    problem.task.take_interactor(judge("interactor", is_interactive.then_some(TESTLIB))?);
     let validator = program_name(&mut yaml, "validator")?;
     let validator = validator.and_then(|name| program(folder, &yaml, "validator", &name).ok());
-    problem.validators.extend(validator.map(|source| Validator { source, success: 0 }));
+    problem.authoring.validators.extend(validator.map(|source| Validator { source, success: 0 }));
 
     let filename = yaml.text("filename")?.filter(|name| !name.is_empty() && !is_interactive);
     if let Some(name) = filename {
         let name = programs::file_name(&name).map_err(|cause| yaml.fault("filename", cause))?;
-        (problem.input_file, problem.output_file) =
-            (Some(name.clone() + ".in"), Some(name + ".out"));
+        let [input, output] = ["in", "out"].map(|extension| Some(format!("{name}.{extension}")));
+        problem.task.kind = Kind::Batch(NamedFiles { input, output });
     }
     let names = yaml.texts("langs")?.filter(|names| !names.is_empty());
-    problem.languages = names.map(|names| names.iter().map(|name| language(name)).collect());
-    problem.time_factors = factors(&mut yaml, "time_limit_rate")?;
-    problem.memory_factors = factors(&mut yaml, "memory_limit_rate")?;
+    problem.task.building.languages =
+        names.map(|names| names.iter().map(|name| language(name)).collect());
+    problem.task.time_factors = factors(&mut yaml, "time_limit_rate")?;
+    problem.task.memory_factors = factors(&mut yaml, "memory_limit_rate")?;
     let user_files = files(folder, &mut yaml, "user_extra_files")?;
     let is_script = |path: &PathBuf| path.ends_with("compile.sh") || path.ends_with("execute.sh");
     if user_files.iter().any(is_script) {
@@ -88,15 +91,15 @@ pub fn read(folder: &Folder, mut yaml: Table, scratch: &mut Scratch) -> Result<P
         let name = super::wording::path(path);
         return Err(yaml.unsupported("user_extra_files", format!("extra sources such as {name}")));
     }
-    problem.additions = user_files.into_iter().map(programs::addition).collect();
+    problem.task.building.additions = user_files.into_iter().map(programs::addition).collect();
 
     subtasks::read(folder, &mut yaml, &mut problem, scratch)?;
     let shows_details = yaml.take("detail").is_none_or(|it| it == true || it == "full");
-    for test in &mut problem.tests {
+    for test in &mut problem.task.tests {
         test.comparison = comparison;
         test.visible &= shows_details;
     }
-    yaml.finish(&HARMLESS, &mut problem.warnings)?;
+    yaml.finish(&HARMLESS, &mut problem.flaws.warnings)?;
     Ok(problem)
 }
 

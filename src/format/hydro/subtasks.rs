@@ -8,7 +8,7 @@ use crate::format::listed::{self, Listed, named_file};
 use crate::format::yaml::Table;
 use crate::format::{Scratch, pairing, samples, wording};
 use crate::model::units::MIB;
-use crate::model::{Combine, Group, Limits, Member, Points, Problem, Result, Test, Total};
+use crate::model::{Combine, Group, Limits, Member, Package, Points, Result, Test, Total};
 
 /// What the problem, a subtask or a test may set. The innermost limit wins.
 #[derive(Clone, Default)]
@@ -29,12 +29,12 @@ struct Subtask {
 pub fn read(
     folder: &Folder,
     yaml: &mut Table,
-    problem: &mut Problem,
+    problem: &mut Package,
     scratch: &mut Scratch,
 ) -> Result<()> {
     let time = yaml.time("time", "ms")?.unwrap_or(Duration::from_secs(1));
     let memory = yaml.size("memory", "M")?.unwrap_or(256 * MIB);
-    let mut subtasks = listed_subtasks(folder, yaml, &mut problem.warnings, scratch)?;
+    let mut subtasks = listed_subtasks(folder, yaml, &mut problem.flaws.warnings, scratch)?;
     if subtasks.iter().all(|subtask| subtask.cases.is_empty()) {
         subtasks = discover(folder, subtasks, problem)?;
     }
@@ -76,10 +76,10 @@ pub fn read(
         }
         groups.push(group);
     }
-    problem.tests = tests.tests;
-    problem.scoring = listed::sum_of_subtasks(yaml.file(), groups)?;
-    problem.scoring.whole_points = true;
-    problem.total = Some(Total::Usual(100.into()));
+    problem.task.tests = tests.tests;
+    problem.task.scoring = listed::sum_of_subtasks(yaml.file(), groups)?;
+    problem.task.scoring.whole_points = true;
+    problem.authoring.total = Some(Total::Usual(100.into()));
     Ok(())
 }
 
@@ -140,10 +140,10 @@ fn listed_subtasks(
 }
 
 /// `2-3.in` is case 3 of subtask 2; other numbered tests form subtask 1 and are added up.
-fn discover(folder: &Folder, listed: Vec<Subtask>, problem: &mut Problem) -> Result<Vec<Subtask>> {
+fn discover(folder: &Folder, listed: Vec<Subtask>, problem: &mut Package) -> Result<Vec<Subtask>> {
     let paired =
         pairing::pair(folder, |inner| inner.name() == "input" || inner.name() == "output")?;
-    problem.stray_answers = paired.stray_answers;
+    problem.flaws.stray_answers = paired.stray_answers;
     let mut subtasks: BTreeMap<_, _> =
         listed.into_iter().filter_map(|it| Some((it.terms.id?, it))).collect();
     for test in paired.tests {

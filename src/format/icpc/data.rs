@@ -11,7 +11,7 @@ use crate::format::folder::{Folder, has_extension, read_settings};
 use crate::format::pairing::text;
 use crate::format::yaml::Table;
 use crate::format::{fault, wording};
-use crate::model::{Problem, Result, Test, ToolTest};
+use crate::model::{Package, Result, Test, ToolTest};
 
 const LEGACY_SCORING: [&str; 6] =
     ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
@@ -89,11 +89,11 @@ struct Inherited {
 
 struct Reader<'a> {
     metadata: &'a Metadata,
-    problem: &'a mut Problem,
+    problem: &'a mut Package,
 }
 
 /// Adds the tests to the problem, whose input validators must be known.
-pub fn read(package: &Folder, metadata: &Metadata, problem: &mut Problem) -> Result<Node> {
+pub fn read(package: &Folder, metadata: &Metadata, problem: &mut Package) -> Result<Node> {
     let data = package.folder("data").ok_or_else(|| {
         package.check().err().unwrap_or(fault(&package.path, "the package has no folder `data`"))
     })?;
@@ -123,7 +123,7 @@ impl Reader<'_> {
         let answers =
             folder.files.iter().map(Path::new).filter(|file| has_extension(file, &["ans"]));
         let strays = answers.filter(|file| file.file_stem().is_some_and(|it| !stems.contains(it)));
-        self.problem.stray_answers.extend(strays.map(|file| folder.path.join(file)));
+        self.problem.flaws.stray_answers.extend(strays.map(|file| folder.path.join(file)));
         let folders =
             folder.folders.iter().filter(|inner| !has_extension(inner.name(), &["files"]));
         entries.extend(folders.map(|inner| (inner.name(), Ok(inner))));
@@ -148,7 +148,7 @@ impl Reader<'_> {
                     if entry.map_or(has_answers(folder), |inner| inner.tree().any(has_answers)) {
                         self.problem.doubt(text);
                     } else {
-                        self.problem.warnings.push(text);
+                        self.problem.flaws.warnings.push(text);
                     }
                 }
                 continue;
@@ -160,8 +160,8 @@ impl Reader<'_> {
                 }
                 Err(input) => {
                     let test = self.test(folder, input, inner_name, inherited.clone())?;
-                    children.push(Child::Test(self.problem.tests.len()));
-                    self.problem.tests.push(test);
+                    children.push(Child::Test(self.problem.task.tests.len()));
+                    self.problem.task.tests.push(test);
                 }
             }
         }
@@ -176,11 +176,12 @@ impl Reader<'_> {
             "valid_output" => Some(true),
             _ => return,
         };
-        let mut own = Problem { validators: self.problem.validators.clone(), ..Problem::default() };
+        let mut own = Package::default();
+        own.authoring.validators.clone_from(&self.problem.authoring.validators);
         let mut reader = Reader { metadata: self.metadata, problem: &mut own };
         let mistake = reader.folder(folder, name.into(), inherited).err();
-        self.problem.warnings.extend(mistake.map(|error| error.to_string()));
-        self.problem.tool_tests.extend(own.tests.into_iter().map(|test| ToolTest {
+        self.problem.flaws.warnings.extend(mistake.map(|error| error.to_string()));
+        self.problem.authoring.tool_tests.extend(own.task.tests.into_iter().map(|test| ToolTest {
             output: is_right.map(|is_right| (test.input.with_extension("out"), is_right)),
             test: Test { unscored: true, ..test },
         }));
@@ -225,7 +226,7 @@ impl Reader<'_> {
             }
         }
         for key in ["input_validator_flags", "input_validator_args"] {
-            let validators = self.problem.validators.iter().map(|it| &it.source.path);
+            let validators = self.problem.authoring.validators.iter().map(|it| &it.source.path);
             if yaml.peek(key).is_some_and(Value::is_object) {
                 let by_name = yaml.table(key)?;
                 let args = validators.map(|path| {
@@ -240,6 +241,6 @@ impl Reader<'_> {
             }
         }
         into.full_feedback = yaml.flag("full_feedback")?.or(into.full_feedback);
-        yaml.finish(&DESCRIPTIVE, &mut self.problem.warnings)
+        yaml.finish(&DESCRIPTIVE, &mut self.problem.flaws.warnings)
     }
 }

@@ -4,7 +4,7 @@ use super::data::{Child, Node};
 use crate::format::yaml::Table;
 use crate::format::{listed, wording};
 use crate::model::text::visible;
-use crate::model::{Combine, Group, Member, Passes, Points, Problem, Result, ScoreFiles, Scoring};
+use crate::model::{Combine, Group, Member, Package, Passes, Points, Result, ScoreFiles, Scoring};
 
 /// What `testdata.yaml` says about a folder, or else the folder above.
 #[derive(Clone)]
@@ -20,7 +20,7 @@ struct Builder<'a> {
     score_files: ScoreFiles,
     /// The `grading` of `problem.yaml`, which overrules every folder's settings.
     overall: &'a Table,
-    problem: &'a mut Problem,
+    problem: &'a mut Package,
     groups: Vec<Group>,
 }
 
@@ -28,7 +28,7 @@ pub fn read(
     data: &Node,
     overall: &Table,
     score_files: ScoreFiles,
-    problem: &mut Problem,
+    problem: &mut Package,
 ) -> Result<Scoring> {
     if let Some((settings, key)) = data.current_scoring() {
         return Err(settings.unsupported(key, "this key together with legacy scoring"));
@@ -103,7 +103,7 @@ impl Builder<'_> {
             let warnings = unknown.into_iter().filter(|_| has_own_flags).map(|flag| {
                 format!("{file}: the default grader ignores the flag `{}`", visible(flag))
             });
-            self.problem.warnings.extend(warnings);
+            self.problem.flaws.warnings.extend(warnings);
         }
         let of_problem = overall.words("range")?.filter(|_| node.name.is_empty());
         let range = of_problem.or(settings.words("range")?).unwrap_or_default();
@@ -114,7 +114,7 @@ impl Builder<'_> {
 
     fn test(&mut self, index: usize, rules: &Rules) -> Member {
         let worth = (self.score_files != ScoreFiles::Required).then(|| rules.accept_score.clone());
-        let test = &mut self.problem.tests[index];
+        let test = &mut self.problem.task.tests[index];
         test.points.clone_from(&worth);
         test.pass_fail = self.score_files == ScoreFiles::Optional;
         Member::Test { index, worth }

@@ -11,7 +11,7 @@ use crate::format::folder::{Folder, read_settings};
 use crate::format::yaml::Table;
 use crate::format::{MOST_PASSES, bare, fault, languages, parse_factor};
 use crate::model::units::{MIB, parse_time};
-use crate::model::{DerivedTimeLimit, Limits, Problem, Result, ToolLimits};
+use crate::model::{DerivedTimeLimit, Limits, Package, Result, ToolLimits};
 
 /// The limit under which solutions are timed, where the real one follows from their times.
 const TIME_TO_MEASURE: Duration = Duration::from_secs(60);
@@ -53,7 +53,7 @@ pub struct Metadata {
 
 impl Metadata {
     /// Also sets what the files say about the problem as a whole.
-    pub fn read(folder: &Folder, problem: &mut Problem) -> Result<Self> {
+    pub fn read(folder: &Folder, problem: &mut Package) -> Result<Self> {
         let mut yaml = Table::read(folder.file("problem.yaml"))?;
         let mut metadata = Self::default();
         problem.format = match yaml.text("problem_format_version")?.as_deref() {
@@ -69,12 +69,13 @@ impl Metadata {
         metadata.validator_flags = yaml.words("validator_flags")?.unwrap_or_default();
         metadata.constants = constants(yaml.table("constants")?)?;
         yaml.refuse(&[("libraries", "libraries")])?;
-        problem.title = yaml.take("name").and_then(|name| match name {
+        problem.task.title = yaml.take("name").and_then(|name| match name {
             Value::Object(names) => names.get("en").or(names.values().next()).map(plain),
             name => Some(plain(&name)),
         });
         let names = yaml.words("languages")?.filter(|names| !names.iter().any(|it| it == "all"));
-        problem.languages = names.map(|names| names.iter().map(|it| languages::id(it)).collect());
+        problem.task.building.languages =
+            names.map(|names| names.iter().map(|it| languages::id(it)).collect());
         metadata.grading = yaml.table("grading")?;
         for grading in [&mut metadata.grading, &mut yaml.table("scoring")?] {
             if grading.text("objective")?.as_deref() == Some("min") {
@@ -85,7 +86,7 @@ impl Metadata {
         let limits = yaml.table("limits")?;
         metadata.read_limits(limits, stored_time, problem)?;
         yaml.expect(&["limits", "constants"]);
-        yaml.finish(&DESCRIPTIVE, &mut problem.warnings)?;
+        yaml.finish(&DESCRIPTIVE, &mut problem.flaws.warnings)?;
         Ok(metadata)
     }
 
@@ -131,7 +132,7 @@ impl Metadata {
     fn read_domjudge(
         &mut self,
         folder: &Folder,
-        problem: &mut Problem,
+        problem: &mut Package,
     ) -> Result<Option<Duration>> {
         let mut time = None;
         let file = folder.path.join(".timelimit");
@@ -144,7 +145,7 @@ impl Metadata {
             match key.trim() {
                 _ if value.is_empty() => {}
                 "timelimit" => time = Some(parse_time(value).map_err(|cause| fault(&file, cause))?),
-                "name" => _ = problem.title.get_or_insert_with(|| value.into()),
+                "name" => _ = problem.task.title.get_or_insert_with(|| value.into()),
                 "special_compare_args" if self.validator_flags.is_empty() => {
                     self.validator_flags = value.split_whitespace().map(String::from).collect();
                 }
@@ -162,7 +163,7 @@ impl Metadata {
         &mut self,
         mut limits: Table,
         stored_time: Option<Duration>,
-        problem: &mut Problem,
+        problem: &mut Package,
     ) -> Result<()> {
         let time = limits.time("time_limit", "s")?.or(stored_time);
         self.limits = Limits {
@@ -178,13 +179,13 @@ impl Metadata {
             resolution: limits.time("time_resolution", "s")?.unwrap_or(Duration::from_secs(1)),
         };
         problem.derived_time_limit = time.is_none().then_some(rule);
-        problem.code_limit = limits.size("code", "K")?;
-        problem.compile_limits = ToolLimits {
+        problem.task.building.code_limit = limits.size("code", "K")?;
+        problem.task.building.limits = ToolLimits {
             time: limits.time("compilation_time", "s")?,
             memory: limits.size("compilation_memory", "M")?,
             output: None,
         };
-        problem.checker_limits = ToolLimits {
+        problem.task.checking.limits = ToolLimits {
             time: limits.time("validation_time", "s")?.or(Some(Duration::from_secs(60))),
             memory: limits.size("validation_memory", "M")?.or(Some(2048 * MIB)),
             output: limits.size("validation_output", "M")?,
@@ -194,9 +195,9 @@ impl Metadata {
             let message = format!("it lies between 1 and {MOST_PASSES}");
             return Err(limits.fault("validation_passes", message));
         }
-        problem.max_passes = self.is_multi_pass.then_some(passes);
-        multipliers.finish(&MARGINS, &mut problem.warnings)?;
-        limits.finish(&MARGINS, &mut problem.warnings)
+        problem.task.checking.max_passes = self.is_multi_pass.then_some(passes);
+        multipliers.finish(&MARGINS, &mut problem.flaws.warnings)?;
+        limits.finish(&MARGINS, &mut problem.flaws.warnings)
     }
 }
 

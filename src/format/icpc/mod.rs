@@ -11,7 +11,7 @@ mod submissions;
 use super::folder::Folder;
 use super::{Scratch, fault, labels};
 use crate::model::{
-    Checker, CheckerStyle, Comparison, LineEnds, Problem, Result, ScoreFiles, ToolTest,
+    Checker, CheckerStyle, Comparison, LineEnds, Package, Result, ScoreFiles, ToolTest,
 };
 use metadata::Metadata;
 
@@ -27,19 +27,20 @@ pub fn is_package_without_settings(folder: &Folder) -> bool {
         || secret.tree().any(|group| group.has("testdata.yaml") || group.has("test_group.yaml"))
 }
 
-pub fn read(folder: &Folder, scratch: &mut Scratch) -> Result<Problem> {
+pub fn read(folder: &Folder, scratch: &mut Scratch) -> Result<Package> {
     OPTIONAL_PARTS.iter().try_for_each(|name| folder.check_entry(name))?;
-    let mut problem = Problem { line_ends: LineEnds::Untouched, ..Problem::default() };
+    let mut problem = Package::default();
+    problem.task.line_ends = LineEnds::Untouched;
     let mut metadata = Metadata::read(folder, &mut problem)?;
     if folder.folder("static_validator").is_some_and(programs::has_files) {
         return Err(fault(&folder.path, "juror does not support static validators"));
     }
     let mut validators = programs::output_validators(folder, &metadata)?;
-    problem.validators = programs::input_validators(folder);
-    problem.additions = programs::included(folder)?;
+    problem.authoring.validators = programs::input_validators(folder);
+    problem.task.building.additions = programs::included(folder)?;
     let data = data::read(folder, &metadata, &mut problem)?;
     if ["problem.yaml", "domjudge-problem.ini"].iter().all(|name| folder.file(name).is_none()) {
-        problem.warnings.push(metadata.assume(folder, &data)?);
+        problem.flaws.warnings.push(metadata.assume(folder, &data)?);
     }
 
     if data.folders().all(|node| node.name != "secret") {
@@ -53,24 +54,24 @@ pub fn read(folder: &Folder, scratch: &mut Scratch) -> Result<Problem> {
         (true, false) if has_legacy_scoring && !validators.is_empty() => ScoreFiles::Allowed,
         (true, _) => ScoreFiles::Optional,
     };
-    problem.scoring = if !metadata.is_scoring {
-        legacy_scoring::pass_fail(&data, problem.tests.len())?
+    problem.task.scoring = if !metadata.is_scoring {
+        legacy_scoring::pass_fail(&data, problem.task.tests.len())?
     } else if has_legacy_scoring {
         legacy_scoring::read(&data, &metadata.grading, score_files, &mut problem)?
     } else {
-        scoring::read(&data, &mut problem.tests)?
+        scoring::read(&data, &mut problem.task.tests)?
     };
-    if problem.scoring.groups.iter().any(|group| group.grader_args.is_some()) {
-        problem.grader = Some(programs::grader(folder)?);
+    if problem.task.scoring.groups.iter().any(|group| group.grader_args.is_some()) {
+        problem.task.checking.grader = Some(programs::grader(folder)?);
     }
 
     if validators.is_empty() {
         programs::unused_validators(folder).into_iter().for_each(|text| problem.doubt(text));
         let parse = if metadata.is_legacy { Comparison::icpc_legacy } else { Comparison::icpc };
-        for ToolTest { test, .. } in &mut problem.tool_tests {
+        for ToolTest { test, .. } in &mut problem.authoring.tool_tests {
             test.comparison = parse(&test.checker_args).or(parse(&[])).unwrap_or_default();
         }
-        for test in &mut problem.tests {
+        for test in &mut problem.task.tests {
             let arguments = std::mem::take(&mut test.checker_args);
             test.comparison = parse(&arguments).map_err(|cause| fault(&test.input, cause))?;
             if test.points.is_none() {
@@ -81,11 +82,13 @@ pub fn read(folder: &Folder, scratch: &mut Scratch) -> Result<Problem> {
     }
     submissions::read(folder, &metadata, &mut problem)?;
     programs::fill_in_constants(&metadata.constants, &mut validators, &mut problem, scratch)?;
-    problem.reference = labels::reference(&problem.solutions);
+    problem.authoring.reference = labels::reference(&problem.authoring.solutions);
     let style = CheckerStyle::Icpc(score_files);
-    problem.checkers = validators.into_iter().map(|source| Checker { source, style }).collect();
+    problem.task.checking.checkers =
+        validators.into_iter().map(|source| Checker { source, style }).collect();
     if metadata.is_interactive {
-        problem.interactor = problem.checkers.pop();
+        let interactor = problem.task.checking.checkers.pop();
+        problem.task.take_interactor(interactor);
     }
     Ok(problem)
 }

@@ -14,7 +14,7 @@ use crate::format::pairing::text;
 use crate::format::programs::with_headers;
 use crate::format::{Scratch, fault, languages, wording};
 use crate::model::units::show_size;
-use crate::model::{Addition, Error, Problem, Result, Source, Validator};
+use crate::model::{Addition, Error, Package, Result, Source, Validator};
 
 const LONGEST_CONSTANT_NAME: usize = 256;
 
@@ -119,23 +119,24 @@ pub fn included(package: &Folder) -> Result<Vec<Addition>> {
 pub fn fill_in_constants(
     constants: &BTreeMap<String, String>,
     output_validators: &mut [Source],
-    problem: &mut Problem,
+    problem: &mut Package,
     scratch: &mut Scratch,
 ) -> Result<()> {
     if constants.is_empty() {
         return Ok(());
     }
     let sources = (output_validators.iter_mut())
-        .chain(problem.validators.iter_mut().map(|validator| &mut validator.source))
-        .chain(problem.solutions.iter_mut().map(|solution| &mut solution.source));
-    let mut paths: Vec<_> = problem.additions.iter_mut().map(|it| &mut it.file.path).collect();
+        .chain(problem.authoring.validators.iter_mut().map(|validator| &mut validator.source))
+        .chain(problem.authoring.solutions.iter_mut().map(|solution| &mut solution.source));
+    let mut paths: Vec<_> =
+        problem.task.building.additions.iter_mut().map(|it| &mut it.file.path).collect();
     for source in sources {
         paths.extend(source.additions.iter_mut().map(|it| &mut it.file.path));
         paths.push(&mut source.path);
     }
     for path in paths {
         if let Some(copy) = filled_in(path, constants, scratch)? {
-            problem.folders.extend(copy.parent().map(Path::to_owned));
+            problem.task.folders.extend(copy.parent().map(Path::to_owned));
             *path = copy;
         }
     }

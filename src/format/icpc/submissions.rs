@@ -9,7 +9,7 @@ use crate::format::folder::Folder;
 use crate::format::labels::{self, AC, RTE, TLE, WA, expect};
 use crate::format::yaml::Table;
 use crate::format::{languages, parse_pattern};
-use crate::model::{Expectation, Points, Problem, Result, Solution, Test, Verdict};
+use crate::model::{Expectation, Package, Points, Result, Solution, Test, Verdict};
 
 /// An expectation, and whether it lets a solution bound the time limit from below.
 #[derive(Clone)]
@@ -18,13 +18,17 @@ struct Rule {
     is_timed: Option<bool>,
 }
 
-pub fn read(package: &Folder, metadata: &Metadata, problem: &mut Problem) -> Result<()> {
+pub fn read(package: &Folder, metadata: &Metadata, problem: &mut Package) -> Result<()> {
     let Some(folder) = package.folder("submissions") else { return Ok(()) };
     let mut solutions = labels::solutions(folder);
     if metadata.is_legacy {
         solutions.iter_mut().for_each(apply_legacy_rules);
     } else {
-        apply_rules(Table::read(folder.file("submissions.yaml"))?, &problem.tests, &mut solutions)?;
+        apply_rules(
+            Table::read(folder.file("submissions.yaml"))?,
+            &problem.task.tests,
+            &mut solutions,
+        )?;
     }
     for solution in &mut solutions {
         note_python_2(&mut solution.source);
@@ -41,7 +45,7 @@ pub fn read(package: &Folder, metadata: &Metadata, problem: &mut Problem) -> Res
                 .extend(verdicts.contains(&Verdict::Accepted).then_some(Verdict::PartlyCorrect));
         }
     }
-    problem.solutions = solutions;
+    problem.authoring.solutions = solutions;
     Ok(())
 }
 

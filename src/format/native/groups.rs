@@ -8,7 +8,7 @@ use globset::GlobSetBuilder;
 
 use super::settings::{Document, GroupSettings, Rule, Settings, suggest};
 use crate::model::text::visible;
-use crate::model::{Group, Member, Points, Problem, Result, Scoring, Test, Total};
+use crate::model::{Group, Member, Package, Points, Result, Scoring, Test, Total};
 
 /// Matching their patterns takes time in proportion to groups times tests.
 const MOST_GROUPS: usize = 2000;
@@ -21,12 +21,12 @@ struct Draft<'a> {
 }
 
 /// Sets the problem's scoring, and what each test gets from its groups.
-pub fn apply(document: &Document, settings: &Settings, problem: &mut Problem) -> Result<()> {
+pub fn apply(document: &Document, settings: &Settings, problem: &mut Package) -> Result<()> {
     let total = settings.points.as_ref().map_or(Points::from(100), |points| points.0.clone());
     if settings.groups.is_empty() {
-        let share = total.shared_by(problem.tests.len());
-        problem.tests.iter_mut().for_each(|test| test.points = Some(share.clone()));
-        problem.scoring = Scoring::of(vec![Group::sum(0..problem.tests.len(), &total)]);
+        let share = total.shared_by(problem.task.tests.len());
+        problem.task.tests.iter_mut().for_each(|test| test.points = Some(share.clone()));
+        problem.task.scoring = Scoring::of(vec![Group::sum(0..problem.task.tests.len(), &total)]);
         return Ok(());
     }
     if let Some(extra) = settings.groups.get(MOST_GROUPS) {
@@ -47,13 +47,13 @@ pub fn apply(document: &Document, settings: &Settings, problem: &mut Problem) ->
     let stated_total: Points = stated.iter().copied().sum();
     let rest = (&total - &stated_total).max(Points::default());
     let share = rest.shared_by(drafts.len() - stated.len());
-    problem.total =
+    problem.authoring.total =
         Some(if settings.points.is_some() { Total::Stated(total) } else { Total::Usual(total) });
 
-    let members = members(document, &drafts, &problem.tests)?;
-    set_limits(document, &drafts, &members, &mut problem.tests)?;
-    set_visibility(&drafts, &members, &mut problem.tests);
-    problem.tests.iter_mut().for_each(|test| test.points = Some(Points::default()));
+    let members = members(document, &drafts, &problem.task.tests)?;
+    set_limits(document, &drafts, &members, &mut problem.task.tests)?;
+    set_visibility(&drafts, &members, &mut problem.task.tests);
+    problem.task.tests.iter_mut().for_each(|test| test.points = Some(Points::default()));
     let mut earlier = HashMap::new();
     let mut groups = Vec::new();
     for (draft, tests) in drafts.iter().zip(members) {
@@ -77,7 +77,7 @@ pub fn apply(document: &Document, settings: &Settings, problem: &mut Problem) ->
         }
         for member in &group.members {
             if let Member::Test { index, worth } = member {
-                let test = &mut problem.tests[*index];
+                let test = &mut problem.task.tests[*index];
                 test.points = test.points.take().max(worth.clone());
             }
         }
@@ -86,7 +86,7 @@ pub fn apply(document: &Document, settings: &Settings, problem: &mut Problem) ->
     for (at, draft) in drafts.iter().enumerate() {
         if share.is_zero()
             && draft.settings.points.is_none()
-            && groups[at].tests().any(|index| !problem.tests[index].visible)
+            && groups[at].tests().any(|index| !problem.task.tests[index].visible)
             && !groups.iter().any(|group| group.needs.contains(&at))
         {
             problem.doubt(format!(
@@ -95,7 +95,7 @@ pub fn apply(document: &Document, settings: &Settings, problem: &mut Problem) ->
             ));
         }
     }
-    problem.scoring = Scoring::sum_of(groups);
+    problem.task.scoring = Scoring::sum_of(groups);
     Ok(())
 }
 

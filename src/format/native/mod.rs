@@ -10,12 +10,12 @@ use std::path::{Path, PathBuf};
 use super::folder::Folder;
 use super::{MOST_PASSES, Overrides, bare, labels, languages, pairing, programs, wording};
 use crate::model::{
-    Addition, Checker, CheckerStyle, Comparison, LineEnds, Problem, Result, ScoreFiles, Source,
-    Submission, TestlibScales, Validator,
+    Addition, Checker, CheckerStyle, Comparison, Kind, LineEnds, NamedFiles, Package, Result,
+    ScoreFiles, Source, Submission, TestlibScales, Validator,
 };
 use settings::{Document, Parsed, Settings, Style, Text, suggest};
 
-pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> Result<Problem> {
+pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> Result<Package> {
     let file = home.file("problem.toml");
     if file.is_none() {
         bare::refuse_misnamed_settings(home)?;
@@ -32,25 +32,20 @@ pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> 
         pairing::sort(&mut paired.tests)?;
     }
     let recipes = recipes::read(&document, &settings, (home, testdata), &mut paired.tests)?;
-    let mut problem = Problem {
-        format,
-        recipes,
-        title: settings.title.clone(),
-        folders: std::iter::once(home).chain(testdata).map(|it| it.path.clone()).collect(),
-        input_file: settings.input_file.as_ref().map(|it| file_name(&document, it)).transpose()?,
-        output_file: settings
-            .output_file
-            .as_ref()
-            .map(|it| file_name(&document, it))
-            .transpose()?,
-        code_limit: settings.code_limit.map(|size| size.0.0),
-        ..bare::problem(paired)
-    };
+    let mut problem = Package { format, ..bare::problem(paired) };
+    problem.authoring.recipes = recipes;
+    problem.task.title = settings.title.clone();
+    problem.task.folders =
+        std::iter::once(home).chain(testdata).map(|it| it.path.clone()).collect();
+    let named = |name: &Option<_>| name.as_ref().map(|it| file_name(&document, it)).transpose();
+    let (input, output) = (named(&settings.input_file)?, named(&settings.output_file)?);
+    problem.task.kind = Kind::Batch(NamedFiles { input, output });
+    problem.task.building.code_limit = settings.code_limit.map(|size| size.0.0);
     let comparison = settings.compare.map(|compare| compare.0).unwrap_or_default();
     if comparison == Comparison::Exact {
-        problem.line_ends = LineEnds::Untouched;
+        problem.task.line_ends = LineEnds::Untouched;
     }
-    for test in problem.tests.iter_mut().chain([&mut problem.blank_test]) {
+    for test in problem.task.tests.iter_mut().chain([&mut problem.authoring.blank_test]) {
         test.comparison = comparison;
         test.limits.time = settings.time_limit.map_or(test.limits.time, |time| time.0);
         test.limits.memory = settings.memory_limit.map_or(test.limits.memory, |size| size.0.0);
@@ -60,13 +55,13 @@ pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> 
     read_languages(&settings, &mut problem);
     read_judges(&document, &settings, overrides, &mut problem)?;
     read_programs(&document, &settings, home, &mut problem)?;
-    if problem.checkers.is_empty() && problem.interactor.is_none() && settings.compare.is_none() {
+    if !problem.task.has_judge() && settings.compare.is_none() {
         bare::doubt_unused_programs(home, &mut problem);
     }
     Ok(problem)
 }
 
-fn read_languages(settings: &Settings, problem: &mut Problem) {
+fn read_languages(settings: &Settings, problem: &mut Package) {
     // The user may have added languages, so an unknown one is no error.
     let mut id = |name: &Text| {
         let name = name.get_ref();
@@ -74,24 +69,25 @@ fn read_languages(settings: &Settings, problem: &mut Problem) {
         if id.is_none() {
             let advice = suggest(name, languages::ids()).map(|it| format!("; {it}"));
             let warning = format!("problem.toml names `{name}`, which is no built-in language");
-            problem.warnings.push(warning + &advice.unwrap_or_default());
-            problem.languages_to_add.push(name.clone());
+            problem.flaws.warnings.push(warning + &advice.unwrap_or_default());
+            problem.flaws.languages_to_add.push(name.clone());
         }
         id.unwrap_or(name).to_owned()
     };
     let mut factors = |table: &BTreeMap<Text, Parsed<f64>>| {
         table.iter().map(|(name, factor)| (id(name), factor.0)).collect()
     };
-    problem.time_factors = factors(&settings.time_multipliers);
-    problem.memory_factors = factors(&settings.memory_multipliers);
-    problem.languages = settings.languages.as_ref().map(|names| names.iter().map(id).collect());
+    problem.task.time_factors = factors(&settings.time_multipliers);
+    problem.task.memory_factors = factors(&settings.memory_multipliers);
+    problem.task.building.languages =
+        settings.languages.as_ref().map(|names| names.iter().map(id).collect());
 }
 
 fn read_judges(
     document: &Document,
     settings: &Settings,
     overrides: &Overrides,
-    problem: &mut Problem,
+    problem: &mut Package,
 ) -> Result<()> {
     let chosen = settings.checker_style.as_ref().map_or(Style::Testlib, |it| *it.get_ref());
     let style = match chosen {
@@ -105,9 +101,10 @@ fn read_judges(
         Some(path) => Some(Source::at(path)),
         None => program(document, &settings.checker)?,
     };
-    problem.checkers.extend(checker.map(|source| Checker { source, style }));
-    problem.interactor =
-        program(document, &settings.interactor)?.map(|source| Checker { source, style });
+    problem.task.checking.checkers.extend(checker.map(|source| Checker { source, style }));
+    problem.task.take_interactor(
+        program(document, &settings.interactor)?.map(|source| Checker { source, style }),
+    );
     if let Some(interactor) = &settings.interactor {
         let refuse = |message, help| Err(document.mistake(interactor.span(), message, help));
         if chosen == Style::Lemon {
@@ -116,18 +113,18 @@ fn read_judges(
         if chosen != Style::Testlib && settings.checker.is_some() {
             return refuse("only a testlib interactor works with a checker", "remove one of them");
         }
-        if problem.input_file.is_some() || problem.output_file.is_some() {
+        if settings.input_file.is_some() || settings.output_file.is_some() {
             let help = "remove input_file and output_file";
             return refuse("an interactor talks on standard input and output", help);
         }
     }
     if let Some(passes) = &settings.passes {
         let refuse = |message: &str, help| Err(document.mistake(passes.span(), message, help));
-        let is_judged = !problem.checkers.is_empty() || problem.interactor.is_some();
+        let is_judged = problem.task.has_judge();
         match *passes.get_ref() {
             1 => {}
             2..=MOST_PASSES if chosen == Style::Icpc && is_judged => {
-                problem.max_passes = Some(*passes.get_ref());
+                problem.task.checking.max_passes = Some(*passes.get_ref());
             }
             2..=MOST_PASSES => {
                 let message = "several passes need a checker or an interactor that starts them";
@@ -143,11 +140,11 @@ fn read_programs(
     document: &Document,
     settings: &Settings,
     home: &Folder,
-    problem: &mut Problem,
+    problem: &mut Package,
 ) -> Result<()> {
-    problem.generator = program(document, &settings.generator)?;
+    problem.authoring.generator = program(document, &settings.generator)?;
     let validator = program(document, &settings.validator)?;
-    problem.validators.extend(validator.map(|source| Validator { source, success: 0 }));
+    problem.authoring.validators.extend(validator.map(|source| Validator { source, success: 0 }));
     for name in &settings.include {
         let path = existing(document, name)?;
         let files = if path.is_dir() {
@@ -156,32 +153,33 @@ fn read_programs(
             vec![programs::addition(path).file]
         };
         // A source file is for submissions in its language; a header or data is for all.
-        problem.additions.extend(files.into_iter().map(|file| Addition {
+        problem.task.building.additions.extend(files.into_iter().map(|file| Addition {
             language: languages::of_program(&file.path).map(String::from),
             file,
         }));
     }
     // Data such as a list of words in `answers.txt` is no answer that has lost its input.
-    let included: HashSet<_> = problem.additions.iter().map(|it| &it.file.path).collect();
-    problem.stray_answers.retain(|answer| !included.contains(answer));
+    let included: HashSet<_> =
+        problem.task.building.additions.iter().map(|it| &it.file.path).collect();
+    problem.flaws.stray_answers.retain(|answer| !included.contains(answer));
     if let Some(solutions) = home.folder("solutions") {
-        problem.solutions = labels::solutions(solutions);
+        problem.authoring.solutions = labels::solutions(solutions);
         let unknown = solutions.folders.iter().map(|folder| &folder.path).filter(|path| {
             labels::expectation(&pairing::text(path.file_name().unwrap_or_default())).is_none()
         });
-        problem.warnings.extend(unknown.map(|path| {
+        problem.flaws.warnings.extend(unknown.map(|path| {
             let usual = "accepted, wrong_answer, time_limit_exceeded or run_time_error";
             format!("{} is no label that juror knows, such as {usual}", wording::path(path))
         }));
     }
-    problem.reference = match &settings.reference {
+    problem.authoring.reference = match &settings.reference {
         Some(name) if name.get_ref() == "builtin:word-chain" => Some(Submission::WordChain),
         Some(name) if name.get_ref().starts_with("builtin:") => {
             let help = "the only one is `builtin:word-chain`";
             return Err(document.mistake(name.span(), "no such built-in solver", help));
         }
         Some(name) => Some(Submission::Source(Source::at(existing(document, name)?))),
-        None => labels::reference(&problem.solutions),
+        None => labels::reference(&problem.authoring.solutions),
     };
     Ok(())
 }

@@ -167,7 +167,7 @@ impl Document {
         let mark = AnnotationKind::Primary.span(at).label(&help);
         let snippet = Snippet::source(&self.text).path(&path).annotation(mark);
         let title = Level::ERROR.no_name().primary_title(message.to_string());
-        Error::Unusable(Renderer::plain().render(&[title.element(snippet)]))
+        Error::unusable(Renderer::plain().render(&[title.element(snippet)]))
     }
 }
 

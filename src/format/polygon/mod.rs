@@ -8,21 +8,21 @@ use super::listed::{self, named_file};
 use super::{doubts, fault, programs};
 use crate::model::text::visible;
 use crate::model::{
-    Addition, Checker, CheckerStyle, Combine, Group, Member, Points, Problem, Result, Scale,
-    Scoring, Solution, Source, Submission, Test, TestlibScales, Validator, Verdict,
+    Addition, Checker, CheckerStyle, Combine, Group, Kind, Member, NamedFiles, Package, Points,
+    Result, Scale, Scoring, Solution, Source, Submission, Test, TestlibScales, Validator, Verdict,
 };
 
 mod testset;
 mod xml;
 
-struct Package<'a> {
+struct Reader<'a> {
     folder: &'a Folder,
     file: &'a Path,
 }
 
-pub fn read(folder: &Folder, file: &Path) -> Result<Problem> {
+pub fn read(folder: &Folder, file: &Path) -> Result<Package> {
     let xml = xml::read(file)?;
-    let (package, judging) = (Package { folder, file }, &xml.judging);
+    let (package, judging) = (Reader { folder, file }, &xml.judging);
     if judging.run_count.is_some_and(|count| count > 1) {
         return Err(fault(file, "`run-count`: juror does not support Polygon's repeated runs"));
     }
@@ -30,22 +30,22 @@ pub fn read(folder: &Folder, file: &Path) -> Result<Problem> {
     let testset = testset.ok_or_else(|| fault(file, "there is no testset named `tests`"))?;
     let names = &xml.names.name;
     let title = names.iter().find(|name| name.language == "english").or(names.first());
-    let mut problem = Problem {
-        format: "Polygon package",
-        title: title.map(|name| name.value.clone()),
-        input_file: package.stream(&judging.input_file, "stdin")?,
-        output_file: package.stream(&judging.output_file, "stdout")?,
-        ..Problem::default()
-    };
+    let mut problem = Package { format: "Polygon package", ..Package::default() };
+    problem.task.title = title.map(|name| name.value.clone());
+    problem.task.kind = Kind::Batch(NamedFiles {
+        input: package.stream(&judging.input_file, "stdin")?,
+        output: package.stream(&judging.output_file, "stdout")?,
+    });
     package.add_tests(&xml, testset, &mut problem)?;
     let others = judging.testset.iter().filter(|it| !matches!(&*it.name, "tests" | "pretests"));
-    problem.warnings.extend(others.map(|it| format!("the testset `{}` is not run", it.name)));
+    problem.flaws.warnings.extend(others.map(|it| format!("the testset `{}` is not run", it.name)));
 
     let has_points = testset.tests.test.iter().any(|test| test.points.is_some())
         || testset.groups.group.iter().any(|group| group.points.is_some());
     let scales = if has_points {
-        problem.scoring = package.scoring(testset, &mut problem.tests)?;
-        let is_worthless = crate::score::highest(&problem.scoring).is_some_and(|it| it.is_zero());
+        problem.task.scoring = package.scoring(testset, &mut problem.task.tests)?;
+        let is_worthless =
+            crate::score::highest(&problem.task.scoring).is_some_and(|it| it.is_zero());
         if is_worthless && testset.groups.group.is_empty() && !judging.points_are_percent {
             leave_points_to_checker(&mut problem);
         }
@@ -53,44 +53,48 @@ pub fn read(folder: &Folder, file: &Path) -> Result<Problem> {
         let points = if judging.points_are_percent { Scale::OutOf(100) } else { Scale::Absolute };
         TestlibScales { points, partially_correct: Scale::Unknown }
     } else {
-        problem.scoring = listed::pass_fail(problem.tests.len());
+        problem.task.scoring = listed::pass_fail(problem.task.tests.len());
         TestlibScales { points: Scale::Unknown, partially_correct: Scale::Nothing }
     };
     let judge = |program| {
         Ok(Checker { source: package.source(program)?, style: CheckerStyle::Testlib(scales) })
     };
-    problem.checkers = xml.assets.checker.iter().map(judge).collect::<Result<_>>()?;
-    problem.interactor = xml.assets.interactor.as_ref().map(judge).transpose()?;
+    problem.task.checking.checkers = xml.assets.checker.iter().map(judge).collect::<Result<_>>()?;
+    problem.task.take_interactor(xml.assets.interactor.as_ref().map(judge).transpose()?);
     package.add_graders(&xml.files.resources.file, &mut problem)?;
     // Judging needs neither validators nor solutions, so missing ones are left out.
     let validators = xml.assets.validators.validator.iter().flat_map(|it| package.source(it));
-    problem.validators = validators.map(|source| Validator { source, success: 0 }).collect();
-    for (test, listed) in problem.tests.iter_mut().zip(&testset.tests.test) {
+    problem.authoring.validators =
+        validators.map(|source| Validator { source, success: 0 }).collect();
+    for (test, listed) in problem.task.tests.iter_mut().zip(&testset.tests.test) {
         let group = listed.group.iter().flat_map(|group| ["--group", group]);
         let args = ["--testset", "tests"].into_iter().chain(group).map(String::from).collect();
-        test.validator_args = vec![args; problem.validators.len()];
+        test.validator_args = vec![args; problem.authoring.validators.len()];
     }
-    problem.solutions =
+    problem.authoring.solutions =
         xml.assets.solutions.solution.iter().flat_map(|it| package.solution(it)).collect();
-    let main =
-        problem.solutions.iter().find(|it| it.label == "main" && labels::language(it).is_some());
+    let main = problem
+        .authoring
+        .solutions
+        .iter()
+        .find(|it| it.label == "main" && labels::language(it).is_some());
     let main = main.map(|solution| Submission::Source(solution.source.clone()));
-    problem.reference = main.or_else(|| labels::reference(&problem.solutions));
+    problem.authoring.reference = main.or_else(|| labels::reference(&problem.authoring.solutions));
     Ok(problem)
 }
 
 /// Optimisation problems give each test 0 points, and their checkers any number.
-fn leave_points_to_checker(problem: &mut Problem) {
-    problem.tests.iter_mut().for_each(|test| test.points = None);
-    let members = (0..problem.tests.len()).map(|index| Member::Test { index, worth: None });
+fn leave_points_to_checker(problem: &mut Package) {
+    problem.task.tests.iter_mut().for_each(|test| test.points = None);
+    let members = (0..problem.task.tests.len()).map(|index| Member::Test { index, worth: None });
     let group = Group { may_be_negative: true, ..Group::new(Combine::Sum, members.collect()) };
-    problem.scoring = Scoring::of(vec![group]);
+    problem.task.scoring = Scoring::of(vec![group]);
 }
 
 /// Where other tests have groups, a hidden one with neither a group nor points was forgotten.
-fn doubt_ungrouped(testset: &xml::Testset, problem: &mut Problem) {
+fn doubt_ungrouped(testset: &xml::Testset, problem: &mut Package) {
     let has_group = |listed: &xml::Test| listed.group.as_ref().is_some_and(|it| !it.is_empty());
-    let forgotten = problem.tests.iter().zip(&testset.tests.test).filter(|(test, listed)| {
+    let forgotten = problem.task.tests.iter().zip(&testset.tests.test).filter(|(test, listed)| {
         !has_group(listed) && !test.visible && test.points.as_ref().is_some_and(Points::is_zero)
     });
     let forgotten: Vec<_> = forgotten.map(|(test, _)| test).collect();
@@ -99,7 +103,7 @@ fn doubt_ungrouped(testset: &xml::Testset, problem: &mut Problem) {
     }
 }
 
-impl Package<'_> {
+impl Reader<'_> {
     fn stream(&self, name: &str, standard: &str) -> Result<Option<String>> {
         if name.is_empty() || name == standard {
             return Ok(None);
@@ -168,19 +172,23 @@ impl Package<'_> {
     }
 
     /// Resources that are compiled with solutions. In C and C++, that is all there is to it.
-    fn add_graders(&self, resources: &[xml::Resource], problem: &mut Problem) -> Result<()> {
+    fn add_graders(&self, resources: &[xml::Resource], problem: &mut Package) -> Result<()> {
         let is_grader =
             |it: &&xml::Resource| it.assets.asset.iter().any(|asset| asset.name == "solution");
         for resource in resources.iter().filter(is_grader) {
-            let languages = problem.languages.get_or_insert_default();
+            let languages = problem.task.building.languages.get_or_insert_default();
             let types = resource.for_types.split(';').map(|it| it.split('.').next().unwrap_or(it));
             for id in types.filter(|id| matches!(*id, "c" | "cpp")).map(String::from) {
                 let path = named_file(self.folder, self.file, &resource.path)?;
                 languages.extend((!languages.contains(&id)).then(|| id.clone()));
-                problem.additions.push(Addition { language: Some(id), ..programs::addition(path) });
+                problem
+                    .task
+                    .building
+                    .additions
+                    .push(Addition { language: Some(id), ..programs::addition(path) });
             }
         }
-        match &problem.languages {
+        match &problem.task.building.languages {
             Some(languages) if languages.is_empty() => {
                 Err(fault(self.file, "juror supports Polygon's graders only in C and C++"))
             }

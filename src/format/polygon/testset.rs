@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Package, xml};
+use super::{Reader, xml};
 use crate::format::{fault, listed};
 use crate::model::units::{parse_size, parse_time};
-use crate::model::{Comparison, Limits, Problem, Recipe, Result, Test};
+use crate::model::{Comparison, Limits, Package, Recipe, Result, Test};
 
-impl Package<'_> {
+impl Reader<'_> {
     pub(super) fn add_tests(
         &self,
         xml: &xml::Problem,
         testset: &xml::Testset,
-        problem: &mut Problem,
+        problem: &mut Package,
     ) -> Result<()> {
         let limits = Limits {
             time: parse_time(&format!("{}ms", testset.time_limit.trim()))
@@ -29,7 +29,7 @@ impl Package<'_> {
                 Some(input) => input,
                 None => {
                     let input = self.place(&input_name)?;
-                    problem.recipes.push(self.recipe(xml, listed, &input)?);
+                    problem.authoring.recipes.push(self.recipe(xml, listed, &input)?);
                     input
                 }
             };
@@ -37,7 +37,7 @@ impl Package<'_> {
                 None if xml.assets.interactor.is_none() => Some(self.place(&answer_name)?),
                 answer => answer,
             };
-            problem.tests.push(Test {
+            problem.task.tests.push(Test {
                 name: listed::name_of(input_name.rsplit('/').next().unwrap_or(&input_name)),
                 input,
                 answer,

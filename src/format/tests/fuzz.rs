@@ -39,17 +39,18 @@ fn damaged(text: &str, edits: &[(Index, Index)]) -> String {
 fn assert_sound(tree: &Tree, failures: u8) -> bool {
     let problems = match tree.load("", &Options::default()) {
         Ok(found) => found.problems,
-        Err(Error::Unusable(message)) => {
+        Err(error) if error.is(crate::model::Fault::User) => {
+            let message = error.to_string();
             assert!(!message.contains('\u{1b}'), "{message}");
             return false;
         }
         Err(other) => panic!("{other:?}"),
     };
     for problem in &problems {
-        assert!(!problem.warnings.concat().contains('\u{1b}'));
-        let mut skipper = Skipper::new(problem);
+        assert!(!problem.flaws.warnings.concat().contains('\u{1b}'));
+        let mut skipper = Skipper::new(&problem.task);
         let (mut all, mut needed) = (Vec::new(), Vec::new());
-        for index in 0..problem.tests.len() {
+        for index in 0..problem.task.tests.len() {
             let verdicts = [Verdict::Accepted, Verdict::WrongAnswer];
             let verdict = verdicts[usize::from(failures >> (index % 8) & 1)];
             all.push(TestResult::new(verdict, ""));
@@ -60,7 +61,7 @@ fn assert_sound(tree: &Tree, failures: u8) -> bool {
             skipper.record(index, &needed[index]);
         }
         let score =
-            |results| mark(problem, results, &mut |_, _| panic!("no grader")).unwrap().score;
+            |results| mark(&problem.task, results, &mut |_, _| panic!("no grader")).unwrap().score;
         assert_eq!(score(&needed), score(&all));
     }
     true
@@ -95,7 +96,8 @@ fn no_input_is_lost_whatever_lies_beside_it() {
         let options = Options { one_problem: true, ..Options::default() };
         let Ok(found) = load_unfinished(&tree.path("x"), &options) else { return Ok(()) };
         for name in names.iter().filter(|name| name.ends_with(".in") && !name.contains("/.")) {
-            let uses = found.problems[0].tests.iter().filter(|test| test.input == tree.path(name));
+            let uses =
+                found.problems[0].task.tests.iter().filter(|test| test.input == tree.path(name));
             prop_assert_eq!(uses.count(), 1, "{}", name);
         }
         Ok(())

@@ -26,14 +26,15 @@ fn a_plain_package_is_pass_fail_and_in_lexicographic_order() {
         .problem();
     assert_eq!(names(&problem), "sample/1 secret/g1/10 secret/g1/2 secret/g2/1");
     assert_eq!([score(&problem, "AAAA"), score(&problem, "WAAA")], ["100/100", "0/100"]);
-    assert_eq!(problem.tests.iter().filter(|test| test.visible).count(), 1);
-    assert_eq!(problem.warnings, [""; 0]);
+    assert_eq!(problem.task.tests.iter().filter(|test| test.visible).count(), 1);
+    assert_eq!(problem.flaws.warnings, [""; 0]);
 }
 
 #[test]
 fn validator_arguments_come_from_the_nearest_file() {
     let rules = |tree: Tree| -> Vec<_> {
         tree.problem()
+            .task
             .tests
             .iter()
             .map(|it| it.comparison.to_string().replace("ICPC default", ""))
@@ -110,7 +111,7 @@ fn what_the_home_judge_ignores_gets_a_warning() {
     let tree = package("type: scoring")
         .with("output_validators/a.c", "")
         .with("data/secret/testdata.yaml", "grader_flags: mn");
-    let [flag, validator] = &tree.problem().warnings[..] else { panic!() };
+    let [flag, validator] = &tree.problem().flaws.warnings[..] else { panic!() };
     assert!(flag.contains("ignores the flag `mn`") && validator.contains("`validation: custom`"));
 }
 
@@ -120,7 +121,7 @@ fn current_groups_have_maxima_and_requirements() {
     let problem = scoring("", "max_score: 40\nscore_aggregation: sum", second).problem();
     let scores = ["AAAA", "AhWA", "WAAA"].map(|letters| score(&problem, letters));
     assert_eq!(scores, ["100/100", "70/100", "40/100"]);
-    let kinds: Vec<_> = problem.tests.iter().map(|it| (it.unscored, it.pass_fail)).collect();
+    let kinds: Vec<_> = problem.task.tests.iter().map(|it| (it.unscored, it.pass_fail)).collect();
     assert_eq!(kinds, [(true, false), (false, false), (false, false), (false, true)]);
     let whole = scoring("score_aggregation: pass-fail", "max_score: 1", "max_score: 1").problem();
     assert_eq!([score(&whole, "WAAA"), score(&whole, "AAAW")], ["100/100", "0/100"]);
@@ -138,20 +139,21 @@ fn programs_get_constants_and_included_files() {
         .with("data/sample/1.files/deep/c.txt", "");
     let found = tree.load("", &Options::default()).unwrap();
     let problem = &found.problems[0];
-    let interactor = problem.interactor.as_ref().unwrap();
+    let interactor = problem.task.kind.interactor().unwrap();
     let text = fs::read_to_string(interactor.source.path.join("v.c")).unwrap();
     assert_eq!(text, "{7} seven {{m}}");
     assert_eq!(
-        (interactor.style, problem.max_passes),
+        (interactor.style, problem.task.checking.max_passes),
         (CheckerStyle::Icpc(ScoreFiles::Ignored), Some(2))
     );
     let added = |id| -> Vec<_> {
-        let own = problem.additions.iter().filter(|it| it.language.as_deref() == Some(id));
+        let own =
+            problem.task.building.additions.iter().filter(|it| it.language.as_deref() == Some(id));
         own.map(|it| it.file.name.to_str().unwrap()).collect()
     };
     assert_eq!([added("c"), added("python")], [["a.txt"], ["b.py"]]);
-    assert_eq!(problem.languages.as_deref().unwrap(), ["python", "c"]);
-    assert_eq!(problem.tests[0].files[0].name, Path::new("deep/c.txt"));
+    assert_eq!(problem.task.building.languages.as_deref().unwrap(), ["python", "c"]);
+    assert_eq!(problem.task.tests[0].files[0].name, Path::new("deep/c.txt"));
 }
 
 #[test]
@@ -165,13 +167,13 @@ wrong_answer: { permitted: [AC, WA, TLE] }
         .with("submissions/odd/b.c", "")
         .with("submissions/wrong_answer/c.c", "");
     let problem = tree.problem();
-    let [accepted, odd, wrong] = &problem.solutions[..] else { panic!() };
+    let [accepted, odd, wrong] = &problem.authoring.solutions[..] else { panic!() };
     assert_eq!([accepted, odd, wrong].map(|it| it.sets_time_limit), [true, false, false]);
     let source = Source {
         language: Some("cpp".into()),
         ..Source::at(tree.path("submissions/accepted/a.c"))
     };
-    assert_eq!(problem.reference, Some(Submission::Source(source)));
+    assert_eq!(problem.authoring.reference, Some(Submission::Source(source)));
     assert_eq!(odd.expectations[0].tests.as_deref().unwrap(), ["secret/g1/10", "secret/g1/2"]);
     assert_eq!(odd.expectations[0].score, Some((0.into(), 5.into())));
     assert!(wrong.expectations[0].required.contains(&Verdict::WrongAnswer));
@@ -202,7 +204,7 @@ fn what_would_change_a_verdict_is_refused_by_name() {
         (scoring("", "max_score: 5\nrequire_pass: secret/g2", "max_score: 5"), "no earlier group"),
     ];
     refusals.iter().for_each(|(tree, message)| tree.assert_refused(&[message]));
-    assert!(package("colour: red").problem().warnings[0].contains("unknown key `colour`"));
+    assert!(package("colour: red").problem().flaws.warnings[0].contains("unknown key `colour`"));
 }
 
 #[test]
@@ -219,7 +221,7 @@ fn a_package_published_without_problem_yaml_keeps_its_groups() {
         .with("data/secret/g1/testdata.yaml", "accept_score: 30\ngrader_flags: min")
         .problem();
     assert_eq!(score(&grouped, "AAAW"), "30/31");
-    assert!(grouped.warnings[0].contains("problem.yaml is missing"));
+    assert!(grouped.flaws.warnings[0].contains("problem.yaml is missing"));
     published().with("output_validators/a.c", "").assert_refused(&["`validation: custom`"]);
 }
 
@@ -229,14 +231,14 @@ fn leftovers_are_neither_solutions_nor_validators() {
         output_validators/a.py output_validators/a.py.template output_validators/__pycache__/a.pyc";
     let tree = package("validation: custom");
     let problem = files.split(' ').fold(tree, |tree, file| tree.with(file, "")).problem();
-    assert_eq!((problem.solutions.len(), problem.checkers.len()), (1, 1));
+    assert_eq!((problem.authoring.solutions.len(), problem.task.checking.checkers.len()), (1, 1));
 }
 
 #[test]
 fn a_contests_copy_of_testdata_tools_holds_no_problems() {
     let tree = Tree::of("").with("testdata_tools/examples/b/problem.yaml", "").with_tests("a/1");
     let problem = tree.with("a/problem.toml", "").problem();
-    assert!(problem.name == "a" && problem.warnings[0].contains("testdata_tools"));
+    assert!(problem.task.name == "a" && problem.flaws.warnings[0].contains("testdata_tools"));
 }
 
 #[test]
@@ -244,7 +246,7 @@ fn a_comment_gives_the_verdicts_of_a_solution_outside_the_plain_folders() {
     let permits_tle = |file: &str| {
         let comment = "/* @expected_results@: Wrong-Answer, timelimit */";
         let problem = package("").with(&format!("submissions/{file}"), comment).problem();
-        let [expectation] = &problem.solutions[1].expectations[..] else { panic!() };
+        let [expectation] = &problem.authoring.solutions[1].expectations[..] else { panic!() };
         assert!(!expectation.permitted.contains(&Verdict::RuntimeError));
         assert!(expectation.required.contains(&Verdict::WrongAnswer));
         expectation.permitted.contains(&Verdict::TimeLimit)
@@ -260,7 +262,9 @@ fn python_2_is_never_taken_for_python_3() {
     let old = "#!/usr/bin/env python2\n";
     let tree = package("validation: custom").with("output_validators/v/v.py", old);
     let problem = tree.with("submissions/accepted/b.py", old).problem();
-    for source in [&problem.checkers[0].source, &problem.solutions[1].source] {
+    for source in
+        [&problem.task.checking.checkers[0].source, &problem.authoring.solutions[1].source]
+    {
         assert_eq!(source.language.as_deref(), Some("python2"));
     }
 }

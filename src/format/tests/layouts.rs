@@ -32,9 +32,9 @@ fn every_usual_layout_is_paired() {
         let tree = Tree::of(&format!("{input} {answer} {others}"));
         let problem = tree.problem();
         assert_eq!(names(&problem), name);
-        assert_eq!(problem.tests[0].input, tree.path(input));
-        assert_eq!(problem.tests[0].answer, Some(tree.path(answer)));
-        assert_eq!(problem.warnings, [""; 0], "{input}");
+        assert_eq!(problem.task.tests[0].input, tree.path(input));
+        assert_eq!(problem.task.tests[0].answer, Some(tree.path(answer)));
+        assert_eq!(problem.flaws.warnings, [""; 0], "{input}");
     }
 }
 
@@ -42,7 +42,7 @@ fn every_usual_layout_is_paired() {
 fn words_in_a_name_do_not_mix_tests_up() {
     let problem = Tree::of("big-input.in big-input.ans big-output.in big-output.ans").problem();
     assert_eq!(names(&problem), "big-input big-output");
-    assert!(problem.tests.iter().all(|it| it.answer == Some(it.input.with_extension("ans"))));
+    assert!(problem.task.tests.iter().all(|it| it.answer == Some(it.input.with_extension("ans"))));
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn numbers_are_ordered_by_value_and_samples_are_visible() {
     let stems = ["10", "2", "1", "g10/1", "g2/10", "g2/9", "g2-b/1", "Sample/1", "example2"];
     let problem = Tree::of(&stems.map(|it| format!("{it}.in {it}.ans ")).concat()).problem();
     assert_eq!(names(&problem), "1 2 10 Sample/1 example2 g2/9 g2/10 g2-b/1 g10/1");
-    let visible = problem.tests.iter().filter(|test| test.visible).map(|test| &*test.name);
+    let visible = problem.task.tests.iter().filter(|test| test.visible).map(|test| &*test.name);
     assert_eq!(visible.collect::<Vec<_>>(), ["Sample/1", "example2"]);
 }
 
@@ -72,8 +72,10 @@ fn nothing_is_dropped_in_silence() {
     Tree::of("1.in 1.IN 1.ans").assert_refused(&["more than one way"]);
     Tree::of("1.ans").assert_refused(&["no tests found", "1.ans has no input"]);
     Tree::of("1.in 1.ans").with("\x1b[2J.in", "").assert_refused(&[r"\x1B[2J.in"]);
-    assert!(Tree::of("1.in 1.ans 2.ans").problem().warnings[0].contains("2.ans"));
-    assert!(Tree::of("1.in 1.ans chk.cc").problem().warnings[0].contains("chk.cc is not used"));
+    assert!(Tree::of("1.in 1.ans 2.ans").problem().flaws.warnings[0].contains("2.ans"));
+    assert!(
+        Tree::of("1.in 1.ans chk.cc").problem().flaws.warnings[0].contains("chk.cc is not used")
+    );
     assert_eq!(names(&Tree::of("1.in").with("1.ans", "7").with("1.out", "7").problem()), "1");
 }
 
@@ -82,9 +84,9 @@ fn an_input_needs_no_answer_for_a_checker_or_before_judging() {
     let tree = Tree::of("1.in check.c");
     let overrides = Overrides { checker: Some(tree.path("check.c")), ..Overrides::default() };
     let found = tree.load("", &Options { overrides, ..Options::default() }).unwrap();
-    assert_eq!(found.problems[0].checkers[0].source.path, tree.path("check.c"));
+    assert_eq!(found.problems[0].task.checking.checkers[0].source.path, tree.path("check.c"));
     let found = load_unfinished(&tree.path(""), &Options::default()).unwrap();
-    assert_eq!(found.problems[0].tests[0].answer, None);
+    assert_eq!(found.problems[0].task.tests[0].answer, None);
 }
 
 #[test]
@@ -137,9 +139,12 @@ fn naming_either_half_of_a_problem_finds_both() {
     for named in ["", "problems", "testdata", "problems/p", "testdata/p", "x/../testdata/p/"] {
         let found = tree.load(named, &Options::default()).unwrap();
         assert_eq!(found.problems.len(), 1, "{named}");
-        assert_eq!(found.problems[0].name, "p");
+        assert_eq!(found.problems[0].task.name, "p");
         assert_eq!(limits(&found.problems[0]), [(7000, 256); 2]);
-        assert_eq!(found.problems[0].folders, ["problems/p", "testdata/p"].map(|it| tree.path(it)));
+        assert_eq!(
+            found.problems[0].task.folders,
+            ["problems/p", "testdata/p"].map(|it| tree.path(it))
+        );
     }
 }
 
@@ -147,7 +152,7 @@ fn naming_either_half_of_a_problem_finds_both() {
 fn naming_a_part_of_a_problem_gives_a_warning() {
     let tree = Tree::of("tests/1.in tests/1.ans").with("problem.toml", "");
     let found = tree.load("tests", &Options::default()).unwrap();
-    assert!(found.problems[0].warnings[0].contains("problem.toml are not used"));
+    assert!(found.problems[0].flaws.warnings[0].contains("problem.toml are not used"));
 }
 
 #[test]
@@ -173,7 +178,7 @@ fn a_zip_works_like_its_folder() {
     assert_eq!(outer.outline("all.zip", &plain), ["a: 1", "sum: 2"]);
 
     let found = tree.load("set/a.zip", &plain).unwrap();
-    let input = found.problems[0].tests[0].input.clone();
+    let input = found.problems[0].task.tests[0].input.clone();
     assert_eq!(fs::read_to_string(&input).unwrap(), "1.in");
     drop(found);
     assert!(!input.exists());

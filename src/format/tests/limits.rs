@@ -13,7 +13,10 @@ fn package(yaml: &str) -> Tree {
 #[test]
 fn yaml_may_repeat_itself_only_so_far() {
     let shared = format!("test_cases:\n- &a {{ in: 1.in, out: 1.ans }}\n{}", "- *a\n".repeat(300));
-    assert_eq!(Tree::of("").with_tests("1").with("init.yml", shared).problem().tests.len(), 301);
+    assert_eq!(
+        Tree::of("").with_tests("1").with("init.yml", shared).problem().task.tests.len(),
+        301
+    );
 
     let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9));
     let multiplied = format!("a0: &a0 x\n{}", (1..12).map(level).collect::<String>());
@@ -67,7 +70,7 @@ fn a_broken_link_does_not_pass_for_an_absent_part() {
 fn a_broken_link_among_problems_matters_unless_it_is_a_statement() {
     let contest = Tree::of("").with_tests("a/1");
     symlink("gone", contest.path("contest.pdf")).unwrap();
-    assert_eq!(contest.problem().name, "a");
+    assert_eq!(contest.problem().task.name, "a");
     symlink("gone", contest.path("b")).unwrap();
     contest.assert_refused(&["b: this link is broken"]);
 }

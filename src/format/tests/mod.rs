@@ -63,7 +63,7 @@ impl Tree {
         load(&self.path(below), options)
     }
 
-    fn problem(&self) -> Problem {
+    fn problem(&self) -> Package {
         let mut found = self.load("", &Options::default()).unwrap();
         assert_eq!(found.problems.len(), 1);
         found.problems.remove(0)
@@ -72,14 +72,15 @@ impl Tree {
     /// Each problem as `name: test test`, where the top folder is called `.`.
     fn outline(&self, below: &str, options: &Options) -> Vec<String> {
         let top = self.0.path().file_name().unwrap().to_str().unwrap();
-        let line = |it: &Problem| format!("{}: {}", it.name.replace(top, "."), names(it));
+        let line = |it: &Package| format!("{}: {}", it.task.name.replace(top, "."), names(it));
         self.load(below, options).unwrap().problems.iter().map(line).collect()
     }
 
     #[track_caller]
     fn assert_refused(&self, parts: &[&str]) {
         match self.load("", &Options::default()) {
-            Err(Error::Unusable(message)) => {
+            Err(error) if error.is(crate::model::Fault::User) => {
+                let message = error.to_string();
                 parts.iter().for_each(|part| assert!(message.contains(part), "{part}\n{message}"));
             }
             other => panic!("{other:?}"),
@@ -87,13 +88,13 @@ impl Tree {
     }
 }
 
-fn names(problem: &Problem) -> String {
-    problem.tests.iter().map(|test| &*test.name).collect::<Vec<_>>().join(" ")
+fn names(problem: &Package) -> String {
+    problem.task.tests.iter().map(|test| &*test.name).collect::<Vec<_>>().join(" ")
 }
 
 /// The score for one letter a test: `A` is accepted, `W` wrong and `h` half right.
-fn score(problem: &Problem, letters: &str) -> String {
-    assert_eq!(letters.len(), problem.tests.len());
+fn score(problem: &Package, letters: &str) -> String {
+    assert_eq!(letters.len(), problem.task.tests.len());
     let result = |letter| match letter {
         'A' => TestResult::new(Verdict::Accepted, ""),
         'W' => TestResult::new(Verdict::WrongAnswer, ""),
@@ -103,12 +104,18 @@ fn score(problem: &Problem, letters: &str) -> String {
         },
     };
     let results: Vec<_> = letters.chars().map(result).collect();
-    let mark = crate::score::mark(problem, &results, &mut |_, _| panic!("no grader")).unwrap();
+    let mark =
+        crate::score::mark(&problem.task, &results, &mut |_, _| panic!("no grader")).unwrap();
     let most = mark.max_score.map_or("any".into(), |most| most.to_string());
     format!("{}/{most}", mark.score.unwrap())
 }
 
 /// Each test's limits, in milliseconds and mebibytes.
-fn limits(problem: &Problem) -> Vec<(u128, u64)> {
-    problem.tests.iter().map(|it| (it.limits.time.as_millis(), it.limits.memory >> 20)).collect()
+fn limits(problem: &Package) -> Vec<(u128, u64)> {
+    problem
+        .task
+        .tests
+        .iter()
+        .map(|it| (it.limits.time.as_millis(), it.limits.memory >> 20))
+        .collect()
 }

@@ -31,10 +31,10 @@ fn groups_have_points_limits_and_dependencies() {
     assert_eq!(limits(&problem), [(1500, 1024), (1500, 1024), (500, 64), (500, 64), (500, 64)]);
     let scores = ["AAWAA", "hWAAA", "AAAAW"].map(|letters| score(&problem, letters));
     assert_eq!(scores, ["100/100", "55/100", "0/100"]);
-    assert_eq!(problem.tests.iter().filter(|test| test.visible).count(), 3);
+    assert_eq!(problem.task.tests.iter().filter(|test| test.visible).count(), 3);
     assert_eq!(score(&tree("points = 7.5").problem(), "AAWWW"), "3/7.5");
     let uneven = tree("points = 50\n[[groups]]\nname = 'big'\npoints = 40").problem();
-    assert_eq!(uneven.doubts[0], "the groups have 40 points in all, and not 50");
+    assert_eq!(uneven.flaws.doubts[0], "the groups have 40 points in all, and not 50");
 }
 
 #[test]
@@ -94,17 +94,30 @@ fn programs_are_found_with_what_they_need() {
         solutions.iter().fold(tree(settings), |it, name| it.with(&format!("solutions/{name}"), ""));
     let tree = tree.with("grader/main.c", "").with("grader/api.h", "");
     let problem = tree.problem();
-    assert_eq!(problem.checkers[0].source.additions[0].file.path, tree.path("testlib.h"));
-    assert_eq!(problem.max_passes, Some(3));
-    assert_eq!((problem.time_factors["python"], problem.memory_factors["java"]), (3.0, 1.5));
-    let added = problem.additions.iter().map(|it| (it.file.name.to_str(), it.language.as_deref()));
+    assert_eq!(
+        problem.task.checking.checkers[0].source.additions[0].file.path,
+        tree.path("testlib.h")
+    );
+    assert_eq!(problem.task.checking.max_passes, Some(3));
+    assert_eq!(
+        (problem.task.time_factors["python"], problem.task.memory_factors["java"]),
+        (3.0, 1.5)
+    );
+    let added = problem
+        .task
+        .building
+        .additions
+        .iter()
+        .map(|it| (it.file.name.to_str(), it.language.as_deref()));
     assert_eq!(added.collect::<Vec<_>>(), [(Some("api.h"), None), (Some("main.c"), Some("c"))]);
     let reference = Source::at(tree.path("solutions/accepted/b.c"));
-    assert_eq!(problem.reference, Some(Submission::Source(reference)));
-    assert_eq!(problem.solutions[3].name, "wrong_answer/c");
-    assert!(problem.solutions[3].expectations[0].required.contains(&Verdict::WrongAnswer));
-    assert!(problem.warnings[0].contains("did you mean `java`?"));
-    assert!(problem.warnings[1].contains("acepted is no label"));
+    assert_eq!(problem.authoring.reference, Some(Submission::Source(reference)));
+    assert_eq!(problem.authoring.solutions[3].name, "wrong_answer/c");
+    assert!(
+        problem.authoring.solutions[3].expectations[0].required.contains(&Verdict::WrongAnswer)
+    );
+    assert!(problem.flaws.warnings[0].contains("did you mean `java`?"));
+    assert!(problem.flaws.warnings[1].contains("acepted is no label"));
 }
 
 #[test]
@@ -120,8 +133,11 @@ fn flags_override_the_settings_on_every_test() {
         ..Overrides::default()
     });
     assert_eq!(limits(&problem), [(3000, 32); 5]);
-    assert_eq!((problem.checkers.len(), problem.line_ends), (0, LineEnds::Untouched));
+    assert_eq!(
+        (problem.task.checking.checkers.len(), problem.task.line_ends),
+        (0, LineEnds::Untouched)
+    );
     let problem = with(Overrides { checker: Some(tree.path("sample.in")), ..Overrides::default() });
-    assert_eq!(problem.checkers[0].source.path, tree.path("sample.in"));
-    assert_eq!(problem.checkers[0].style, CheckerStyle::Cms);
+    assert_eq!(problem.task.checking.checkers[0].source.path, tree.path("sample.in"));
+    assert_eq!(problem.task.checking.checkers[0].style, CheckerStyle::Cms);
 }

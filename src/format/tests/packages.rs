@@ -28,12 +28,18 @@ fn polygon_is_pass_fail_unless_tests_have_points() {
     let problem = tree.problem();
     assert_eq!((&*names(&problem), limits(&problem)[2]), ("01 02 03", (1500, 64)));
     assert_eq!(
-        (problem.input_file.as_deref(), problem.output_file.as_deref()),
+        (
+            problem.task.kind.named_files().input.as_deref(),
+            problem.task.kind.named_files().output.as_deref()
+        ),
         (Some("a.in"), None)
     );
-    assert_eq!(problem.checkers[0].source.additions[0].file.path, tree.path("files/testlib.h"));
+    assert_eq!(
+        problem.task.checking.checkers[0].source.additions[0].file.path,
+        tree.path("files/testlib.h")
+    );
     assert_eq!(score(&problem, "AAW"), "0/100");
-    assert!(problem.reference.is_some() && problem.tests[0].visible);
+    assert!(problem.authoring.reference.is_some() && problem.task.tests[0].visible);
 
     let tests = r#"<tests><test group="a" points="30.0"/><test group="b" points="70"/><test group="b"/></tests>
         <groups><group name="b" points-policy="complete-group"/>
@@ -69,15 +75,15 @@ fn hydro_shares_whole_points_among_the_tests_that_it_finds() {
     let problem = hydro("time: 500\nmemory: 1g\nfilename: a").with_tests("unnumbered").problem();
     assert_eq!((&*names(&problem), limits(&problem)[0]), ("a1 a2 a10", (500, 1024)));
     assert_eq!(["AWW", "WWA", "hAA"].map(|it| score(&problem, it)), ["33/100", "34/100", "83/100"]);
-    assert_eq!(problem.output_file.as_deref(), Some("a.out"));
-    assert!(problem.warnings[0].contains("unnumbered.in is not judged"));
+    assert_eq!(problem.task.kind.named_files().output.as_deref(), Some("a.out"));
+    assert!(problem.flaws.warnings[0].contains("unnumbered.in is not judged"));
 
     let export = Tree::of("")
         .with_tests("testdata/1-1 testdata/1-2 testdata/2-1")
         .with("problem.yaml", "title: Sum\npid: P1")
         .with("testdata/config.yaml", "subtasks: [{ id: 2, score: 70 }]");
     let problem = export.problem();
-    assert_eq!((problem.format, problem.title.as_deref()), ("Hydro", Some("Sum")));
+    assert_eq!((problem.format, problem.task.title.as_deref()), ("Hydro", Some("Sum")));
     assert_eq!(["AWA", "AAW"].map(|it| score(&problem, it)), ["70/100", "30/100"]);
 }
 
@@ -93,7 +99,7 @@ fn hydro_subtasks_have_types_limits_and_conditions() {
     assert_eq!(names(&problem), "a1 a2 a1 (2) a10");
     assert_eq!(limits(&problem), [(2000, 256), (2000, 256), (300, 256), (300, 32)]);
     assert_eq!(["AAWA", "WAAA"].map(|it| score(&problem, it)), ["90/100", "20/100"]);
-    assert_eq!(problem.time_factors["python"], 3.0);
+    assert_eq!(problem.task.time_factors["python"], 3.0);
 }
 
 #[test]
@@ -122,12 +128,15 @@ a2.ans: {{ score: {first}, subtaskId: 1 }}\na3.in: {{ score: 60, subtaskId: 2 }}
     };
     assert_eq!((luogu(40).format, limits(&luogu(40))[0]), ("Luogu", (1500, 128)));
     assert_eq!([score(&luogu(40), "AWA"), score(&luogu(20), "AWA")], ["60/100", "80/100"]);
-    assert!(luogu(40).warnings[1].contains("juror takes its worst test"));
+    assert!(luogu(40).flaws.warnings[1].contains("juror takes its worst test"));
 
     let tree = Tree::of("").with_tests("1").with("checker.cpp", "#include \"testlib.h\"");
-    assert_eq!(tree.problem().checkers.len(), 1);
+    assert_eq!(tree.problem().task.checking.checkers.len(), 1);
     let tree = tree.with("interactive_lib.cpp", "\n");
-    assert!(tree.problem().interactor.is_some() && tree.problem().additions.is_empty());
+    assert!(
+        tree.problem().task.kind.interactor().is_some()
+            && tree.problem().task.building.additions.is_empty()
+    );
     tree.with("config.yml", "2.in: { score: 5 }")
         .assert_refused(&["`2.in`: no test has this file"]);
 }
@@ -156,8 +165,11 @@ fn a_lemon_contest_is_several_problems() {
     let tree = tree.with("data/spj.cpp", "");
     assert_eq!(tree.outline("day1.cdf", &Options::default()), ["sum: 1 2", "add: 1 2"]);
     let problem = tree.load("", &Options::default()).unwrap().problems.remove(1);
-    assert_eq!(problem.checkers[0].source.path, tree.path("data/spj.cpp"));
-    assert_eq!((problem.input_file.as_deref(), limits(&problem)[0]), (Some("sum.in"), (700, 64)));
+    assert_eq!(problem.task.checking.checkers[0].source.path, tree.path("data/spj.cpp"));
+    assert_eq!(
+        (problem.task.kind.named_files().input.as_deref(), limits(&problem)[0]),
+        (Some("sum.in"), (700, 64))
+    );
     assert_eq!(["AW", "WA"].map(|it| score(&problem, it)), ["25/100", "0/100"]);
     // 12 of 25 points caps the second subtask at 48 %.
     assert_eq!(score(&problem, "hA"), "48/100");
@@ -184,8 +196,8 @@ fn dmoj_passes_keys_down_and_ends_at_a_failure_without_points() {
     let scores = ["WAAAA", "AAWAA", "AAhAW"].map(|letters| score(&problem, letters));
     assert_eq!(scores, ["0/100", "1/100", "84/100"]);
     let floats = Comparison::DmojFloats { precision: 2, error_mode: ErrorMode::Absolute };
-    assert_eq!([1, 2].map(|at| problem.tests[at].comparison), [floats, Comparison::Exact]);
-    assert_eq!(problem.line_ends, LineEnds::Universal);
+    assert_eq!([1, 2].map(|at| problem.task.tests[at].comparison), [floats, Comparison::Exact]);
+    assert_eq!(problem.task.line_ends, LineEnds::Universal);
 }
 
 #[test]

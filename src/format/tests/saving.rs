@@ -40,7 +40,7 @@ fn settings_that_an_editor_renamed_are_not_passed_over() {
 fn a_test_file_that_would_fail_right_programs_gets_a_warning() {
     let warnings = |settings: (&str, &str), answer: &[u8]| {
         let tree = Tree::of("").with_tests("1").with(settings.0, settings.1).with("1.ans", answer);
-        tree.problem().warnings.concat()
+        tree.problem().flaws.warnings.concat()
     };
     let (own, hydro) = (("problem.toml", ""), ("config.yaml", "time: 1s"));
     assert!(warnings(hydro, b"\xEF\xBB\xBF1\r\n").contains("byte order mark"));

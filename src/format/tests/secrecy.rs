@@ -4,8 +4,8 @@ use std::os::unix::fs::symlink;
 
 use super::*;
 
-fn shown(problem: &Problem) -> String {
-    let visible = problem.tests.iter().filter(|test| test.visible);
+fn shown(problem: &Package) -> String {
+    let visible = problem.task.tests.iter().filter(|test| test.visible);
     visible.map(|test| &*test.name).collect::<Vec<_>>().join(" ")
 }
 
@@ -106,7 +106,7 @@ fn what_only_resembles_a_secret_may_be_included() {
         .with("solutions/accepted/b/api.h", "int f();")
         .with("solutions/accepted/b/b.c", "int f() {}");
     let problem = tree.problem();
-    assert_eq!((problem.additions.len(), problem.doubts), (4, Vec::new()));
+    assert_eq!((problem.task.building.additions.len(), problem.flaws.doubts), (4, Vec::new()));
 }
 
 #[test]
@@ -123,5 +123,5 @@ fn other_formats_hand_out_no_answers_either() {
         icpc(file, answer).assert_refused(&[file, "is a copy of"]);
     }
     // The task may be to print the file.
-    assert_eq!(icpc("data/secret/1.files/poem", answer).problem().tests[1].files.len(), 1);
+    assert_eq!(icpc("data/secret/1.files/poem", answer).problem().task.tests[1].files.len(), 1);
 }

@@ -77,7 +77,7 @@ fn laid_out((problem_names, files, list): &(&str, Vec<String>, usize)) -> Course
 /// `None` if it is refused, which must be as the user's to mend.
 fn accepted(course: &Course) -> Option<Class> {
     let outcome = course.try_read();
-    assert!(matches!(outcome, Ok(_) | Err(Error::Unusable(_))), "{outcome:?}");
+    assert!(outcome.as_ref().err().is_none_or(|error| error.is(Fault::User)), "{outcome:?}");
     outcome.ok()
 }
 

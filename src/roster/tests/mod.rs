@@ -19,7 +19,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::archive::tests::pack::packed;
-use crate::model::{Cell, Error, GradedStudent};
+use crate::model::{Cell, Fault, GradedStudent};
 
 static LANGUAGES: LazyLock<Languages> = LazyLock::new(|| Languages::load(None).unwrap());
 
@@ -37,8 +37,8 @@ fn text_of(hand_in: &HandIn) -> &str {
     str::from_utf8(&hand_in.bundle.own[0].text).unwrap()
 }
 
-fn problems(names: &str) -> Vec<Problem> {
-    names.split(' ').map(|name| Problem { name: name.into(), ..Problem::default() }).collect()
+fn problems(names: &str) -> Vec<Task> {
+    names.split(' ').map(|name| Task { name: name.into(), ..Task::default() }).collect()
 }
 
 /// A program in any language, which differs from every other.
@@ -59,7 +59,7 @@ fn zip_of(names: &[&str]) -> Vec<u8> {
 /// Submissions in `in/`, or in `in.zip`. Beside them may lie the roster, gradebook and overrides.
 struct Course {
     folder: TempDir,
-    problems: Vec<Problem>,
+    problems: Vec<Task>,
     deadline: Option<Deadline>,
 }
 
@@ -123,7 +123,7 @@ impl Course {
 
     fn refusal(&self) -> String {
         match self.try_read() {
-            Err(Error::Unusable(message)) => message,
+            Err(error) if error.is(Fault::User) => error.to_string(),
             other => panic!("{other:?}"),
         }
     }

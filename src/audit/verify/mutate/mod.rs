@@ -95,8 +95,9 @@ pub fn check(subject: &Subject, most: usize) -> Result<Vec<Check>> {
 
 fn verdicts(subject: &Subject, submissions: &[Submission]) -> Result<Vec<Verdict>> {
     let (builder, problem) = (subject.shop.builder, &subject.ready);
-    let entries =
-        submissions.iter().map(|it| Ok(Entry { problem, bundle: builder.resolve(it, problem)? }));
+    let entries = submissions.iter().map(|it| {
+        Ok(Entry { problem: &problem.task, bundle: builder.resolve(it, &problem.task)? })
+    });
     let entries = entries.collect::<Result<Vec<_>>>()?;
     let options =
         batch::Options { jobs: subject.shop.jobs, fails_fast: true, ..Default::default() };

@@ -1,0 +1,151 @@
+//! All that is needed to judge a program, whichever format it came from.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+
+use super::checker::{Checker, ToolLimits};
+use super::points::Points;
+use super::program::{Addition, Source};
+use super::scoring::{Group, Scoring};
+use super::test::{LineEnds, Test};
+
+#[derive(Clone, Debug, Default)]
+pub struct Task {
+    pub name: String,
+    pub title: Option<String>,
+    /// Where its files lie. Submissions must not see into these.
+    pub folders: Vec<PathBuf>,
+    pub kind: Kind,
+    /// In the order in which they are judged and reported.
+    pub tests: Vec<Test>,
+    pub scoring: Scoring,
+    pub line_ends: LineEnds,
+    pub building: Building,
+    pub checking: Checking,
+    /// By language id: what each test's time limit is multiplied by.
+    pub time_factors: BTreeMap<String, f64>,
+    /// By language id: what each test's memory limit is multiplied by.
+    pub memory_factors: BTreeMap<String, f64>,
+}
+
+/// How a program is run on a test. `judge/kind/` has a file for each.
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// It reads an input and writes an output.
+    Batch(NamedFiles),
+    /// It talks to this program, whose word is final unless there are checkers.
+    Interactive(Checker),
+}
+
+/// The files that a submission uses instead of standard input and output.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+/// What a task says about the build of a submission.
+#[derive(Clone, Debug, Default)]
+pub struct Building {
+    /// Files added to every build. Those that are not code lie in the working folder too.
+    pub additions: Vec<Addition>,
+    pub limits: ToolLimits,
+    /// The most bytes of source that a submission may have; more is CE.
+    pub code_limit: Option<u64>,
+    /// The ids of the languages that a submission may use; `None` is any.
+    pub languages: Option<Vec<String>>,
+    /// Right solutions. If none of them builds with the `additions`, those are at fault.
+    pub right_solutions: Vec<Source>,
+}
+
+/// The task's own programs that judge what a submission gives.
+#[derive(Clone, Debug, Default)]
+pub struct Checking {
+    /// They replace the tests' comparisons, and all must accept. Only a lone one gives credit.
+    pub checkers: Vec<Checker>,
+    /// Scores the groups that have `grader_args`. It reads a line `VERDICT SCORE` for each member,
+    /// and prints one for the group. The verdicts are AC, WA, TLE and RTE.
+    pub grader: Option<Source>,
+    /// Set for a multi-pass task, whose one checker or interactor has the ICPC style.
+    ///
+    /// If that exits 42 and leaves `nextpass.in` in the feedback folder, the file is taken out
+    /// and is the input of another pass, for it and the submission, with fresh limits. Other
+    /// feedback files stay. Leaving it with exit 43, or after this many passes, is a judge error.
+    pub max_passes: Option<u32>,
+    /// For each run of one of these programs, or of an interactor.
+    pub limits: ToolLimits,
+}
+
+impl Default for Kind {
+    fn default() -> Self {
+        Self::Batch(NamedFiles::default())
+    }
+}
+
+impl Kind {
+    pub fn interactor(&self) -> Option<&Checker> {
+        match self {
+            Self::Interactive(interactor) => Some(interactor),
+            Self::Batch(_) => None,
+        }
+    }
+
+    pub fn named_files(&self) -> &NamedFiles {
+        match self {
+            Self::Batch(files) => files,
+            Self::Interactive(_) => &NamedFiles { input: None, output: None },
+        }
+    }
+}
+
+impl NamedFiles {
+    pub fn all(&self) -> impl Iterator<Item = &String> {
+        self.input.iter().chain(&self.output)
+    }
+}
+
+impl Task {
+    /// Makes the task interactive, if there is an interactor.
+    pub fn take_interactor(&mut self, interactor: Option<Checker>) {
+        if let Some(interactor) = interactor {
+            self.kind = Kind::Interactive(interactor);
+        }
+    }
+
+    /// The programs that say whether an output is right. The interactor comes first.
+    pub fn judges(&self) -> impl Iterator<Item = &Checker> {
+        self.kind.interactor().into_iter().chain(&self.checking.checkers)
+    }
+
+    /// Whether a program decides what is right, so that a test needs no answer.
+    pub fn has_judge(&self) -> bool {
+        self.judges().next().is_some()
+    }
+
+    /// Whether a right output is an answer, as it is not in a dialogue or over several passes.
+    pub fn has_plain_answers(&self) -> bool {
+        matches!(self.kind, Kind::Batch(_)) && self.checking.max_passes.is_none()
+    }
+
+    /// The hidden tests that the groups leave out, so that failing them costs nothing.
+    pub fn ungrouped_tests(&self) -> Vec<&Test> {
+        let groups = &self.scoring.groups;
+        let grouped: HashSet<_> = groups.iter().flat_map(Group::tests).collect();
+        let loose = self.tests.iter().enumerate().filter(|(index, test)| {
+            !(groups.is_empty() || grouped.contains(index) || test.visible || test.unscored)
+        });
+        loose.map(|(_, test)| test).collect()
+    }
+
+    /// Leaves out the other tests. The score is then out of what the remaining ones are worth.
+    pub fn retain_tests(&mut self, keep: impl Fn(&Test) -> bool) {
+        if self.scoring.groups.is_empty() {
+            self.scoring.groups.push(Group::sum(0..self.tests.len(), &Points::from(100)));
+        }
+        let mut kept = 0..;
+        let new_index: Vec<_> =
+            self.tests.iter().map(|test| if keep(test) { kept.next() } else { None }).collect();
+        self.scoring.renumber(&new_index);
+        self.tests.retain(keep);
+    }
+}
