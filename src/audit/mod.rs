@@ -21,7 +21,7 @@ pub use rewrite::Rewriter;
 pub use tidy::mend;
 
 use crate::build::Builder;
-use crate::format::Found;
+use crate::package::Found;
 
 /// What all the work here needs.
 #[derive(Clone, Copy)]

@@ -9,8 +9,8 @@ use std::sync::{Mutex, PoisonError};
 
 use tempfile::NamedTempFile;
 
-use crate::format::Found;
 use crate::model::{Error, Package, Result};
+use crate::package::Found;
 
 /// Its dot keeps the files in it from being taken for tests.
 const BACKUPS: &str = ".juror-backup";

@@ -7,10 +7,10 @@ use std::time::Duration;
 use super::files::Files;
 use crate::batch;
 use crate::build::Builder;
-use crate::format;
 use crate::language::Languages;
 use crate::model::units::{parse_size, parse_time};
 use crate::model::{Comparison, Error, Package, Result};
+use crate::package;
 use crate::sandbox::{self, Interrupt, Sandbox, Tier};
 use crate::store::Cache;
 
@@ -62,15 +62,15 @@ pub struct MachineFlags {
 }
 
 impl ProblemFlags {
-    pub fn options(&self, has_submission: bool) -> format::Options {
-        let overrides = format::Overrides {
+    pub fn options(&self, has_submission: bool) -> package::Options {
+        let overrides = package::Overrides {
             time_limit: self.time_limit,
             memory_limit: self.memory_limit,
             output_limit: self.output_limit,
             comparison: self.compare,
             checker: self.checker.clone(),
         };
-        format::Options { one_problem: self.one_problem, has_submission, overrides }
+        package::Options { one_problem: self.one_problem, has_submission, overrides }
     }
 }
 

@@ -24,7 +24,7 @@ use crate::report::terminal::{Heading, Terminal, warning};
 use crate::report::{self, Judgement};
 use crate::sandbox::Tier;
 use crate::submission::Bundle;
-use crate::{audit, format, solver};
+use crate::{audit, package, solver};
 
 /// Judge a program on a folder of tests
 #[derive(clap::Args)]
@@ -75,7 +75,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let given = args.given_submission();
-    let found = format::load(&args.tests, &args.problem.options(given.is_some()));
+    let found = package::load(&args.tests, &args.problem.options(given.is_some()));
     let mut found = found.map_err(|error| args.with_order_hint(error))?;
     args.check_outputs(&found.problems)?;
     let builder = match args.command.is_empty() && args.gradescope.is_none() {

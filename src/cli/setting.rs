@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::exit::Status;
 use super::flags::{MachineFlags, ProblemFlags};
 use crate::audit::{self, Chore, Fate, Rewriter, Validators, Workshop};
-use crate::format::{self, Found};
 use crate::model::text::visible;
 use crate::model::{Error, Package, Result, Source, Submission, Validator};
+use crate::package::{self, Found};
 use crate::report::chores;
 use crate::report::progress::Screen;
 use crate::report::style::{BOLD, paint};
@@ -38,8 +38,8 @@ pub struct Loaded {
 }
 
 impl ProgramFlags {
-    pub fn load(&self, path: &Path, options: &format::Options) -> Result<Loaded> {
-        let mut found = format::load_unfinished(path, options)?;
+    pub fn load(&self, path: &Path, options: &package::Options) -> Result<Loaded> {
+        let mut found = package::load_unfinished(path, options)?;
         let mut problems = std::mem::take(&mut found.problems);
         for problem in &mut problems {
             match &self.reference {
@@ -60,7 +60,7 @@ impl ProgramFlags {
     }
 
     /// These flags and those in `options` that decide what is right, as a command line has them.
-    pub fn words(&self, options: &format::Options) -> Vec<String> {
+    pub fn words(&self, options: &package::Options) -> Vec<String> {
         let text = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
         let flags = [
             ("--reference", text(&self.reference)),

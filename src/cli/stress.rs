@@ -13,10 +13,10 @@ use super::setting::{ASSUMED, Loaded, ProgramFlags, source, warn_of_unusable_val
 use crate::audit::stress::{self, Counterexample, MAX_SEED, Plan, Rig, Search};
 use crate::audit::{Rewriter, Workshop};
 use crate::batch;
-use crate::format::Found;
 use crate::model::text::visible;
 use crate::model::units::{count, parse_time};
 use crate::model::{Error, Package, Result, Source, Submission};
+use crate::package::Found;
 use crate::report::progress::Screen;
 use crate::report::terminal::warning;
 use crate::report::{file, stress as wording};

@@ -3,7 +3,7 @@
 use super::detail;
 use super::style::{BAD, CAUTION, GOOD, paint};
 use crate::audit::{Chore, Fate};
-use crate::format::Found;
+use crate::package::Found;
 
 const DIFFS_SHOWN: usize = 3;
 const FATES: [(Fate, &str); 5] = [

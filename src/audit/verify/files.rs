@@ -13,7 +13,7 @@ use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{Package, Result, Test, Total};
 use crate::store::Key;
-use crate::{format, score};
+use crate::{package, score};
 
 /// What a file holds, as programs see it.
 #[derive(Clone, Copy, PartialEq)]
@@ -79,7 +79,7 @@ fn unpaired(subject: &Subject) -> Vec<Finding> {
 /// Inputs that lie among the tests of a package that lists its own.
 fn unlisted(subject: &Subject) -> Vec<Finding> {
     let problem = subject.whole;
-    let left_out = format::unlisted_inputs(problem, std::slice::from_ref(problem));
+    let left_out = package::unlisted_inputs(problem, std::slice::from_ref(problem));
     let fix = format!("list it in {}, or remove it", subject.shown(subject.settings()));
     let finding =
         |file| subject.finding(Warning, file, "is not among the tests, so it never runs", &fix);

@@ -25,7 +25,7 @@ use crate::report::class::terminal;
 use crate::report::terminal::warning;
 use crate::roster::{self, Class, Deadline};
 use crate::sandbox::Tier;
-use crate::{audit, format};
+use crate::{audit, package};
 
 /// Grade a class from a folder or an archive of submissions
 #[derive(clap::Args)]
@@ -90,7 +90,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     let mut outputs = Outputs::new(&args.outputs)?;
     let given = forgetting::given(matches, args.machine.languages_file().as_deref());
     outputs.mark_flags = MarkFlags::new(given, &args.forget);
-    let mut found = format::load(&args.problems, &args.problem.options(false))?;
+    let mut found = package::load(&args.problems, &args.problem.options(false))?;
     places::check_tests_are_apart(&found.problems, &args.problems, &args.submissions)?;
     let mut builder = args.machine.builder_in_any_tier(&found.problems)?;
     let judges_here = !args.dry_run && (args.cluster.slurm.is_none() || args.shard().is_some());

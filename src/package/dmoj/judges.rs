@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use crate::format::folder::Folder;
-use crate::format::listed::named_file;
-use crate::format::programs;
-use crate::format::yaml::Table;
 use crate::model::{Checker, CheckerStyle, Comparison, ErrorMode, Result, Scale, TestlibScales};
+use crate::package::folder::Folder;
+use crate::package::listed::named_file;
+use crate::package::programs;
+use crate::package::yaml::Table;
 
 /// What judges a case: a comparison, or else a program.
 pub fn checker(folder: &Folder, case: &mut Table) -> Result<(Comparison, Option<Checker>)> {

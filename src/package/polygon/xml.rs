@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::format::fault;
-use crate::format::folder::read_settings;
 use crate::model::Result;
+use crate::package::fault;
+use crate::package::folder::read_settings;
 
 pub fn read(file: &Path) -> Result<Problem> {
     quick_xml::de::from_str(&read_settings(file)?).map_err(|cause| fault(file, cause))

@@ -9,12 +9,12 @@ use memchr::memmem;
 use walkdir::WalkDir;
 
 use super::metadata::Metadata;
-use crate::format::folder::{Folder, LARGEST_SETTINGS, has_extension, is_no_program};
-use crate::format::pairing::text;
-use crate::format::programs::with_headers;
-use crate::format::{Scratch, fault, languages, wording};
 use crate::model::units::show_size;
 use crate::model::{Addition, Error, Package, Result, Source, Validator};
+use crate::package::folder::{Folder, LARGEST_SETTINGS, has_extension, is_no_program};
+use crate::package::pairing::text;
+use crate::package::programs::with_headers;
+use crate::package::{Scratch, fault, languages, wording};
 
 const LONGEST_CONSTANT_NAME: usize = 256;
 

@@ -120,10 +120,10 @@ fn members(document: &Document, drafts: &[Draft], tests: &[Test]) -> Result<Vec<
     }
     let mut set = GlobSetBuilder::new();
     for (_, pattern, at) in &patterns {
-        let glob = crate::format::parse_pattern(pattern.trim_end_matches('/'), false);
+        let glob = crate::package::parse_pattern(pattern.trim_end_matches('/'), false);
         set.add(glob.map_err(|cause| document.mistake(at.clone(), "not a pattern", cause))?);
     }
-    let set = set.build().map_err(|error| crate::format::fault(&document.path, error))?;
+    let set = set.build().map_err(|error| crate::package::fault(&document.path, error))?;
     let mut members = vec![Vec::new(); drafts.len()];
     let mut is_used = vec![false; patterns.len()];
     let top = tests.first().and_then(|first| first.name.split_inclusive('/').next());
@@ -146,7 +146,7 @@ fn members(document: &Document, drafts: &[Draft], tests: &[Test]) -> Result<Vec<
             let (_, pattern, at) = &patterns[unused];
             let names = tests.iter().map(|test| test.name.as_str());
             let like =
-                crate::format::wording::nearest(pattern, names).map_or(&*first.name, |it| it.0);
+                crate::package::wording::nearest(pattern, names).map_or(&*first.name, |it| it.0);
             let help = format!("tests have names like `{}`", visible(like));
             Err(document.mistake(at.clone(), format!("no test matches `{pattern}`"), help))
         }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Reader, xml};
-use crate::format::{fault, listed};
 use crate::model::units::{parse_size, parse_time};
 use crate::model::{Comparison, Limits, Package, Recipe, Result, Test};
+use crate::package::{fault, listed};
 
 impl Reader<'_> {
     pub(super) fn add_tests(

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::settings::{Document, Settings};
-use crate::format::folder::Folder;
-use crate::format::{pairing, samples};
 use crate::model::{Recipe, Result, Test};
+use crate::package::folder::Folder;
+use crate::package::{pairing, samples};
 
 const TEST_FOLDER: &str = "tests";
 

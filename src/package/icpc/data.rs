@@ -7,11 +7,11 @@ use serde_json::Value;
 
 use super::metadata::Metadata;
 use super::programs::substitute;
-use crate::format::folder::{Folder, has_extension, read_settings};
-use crate::format::pairing::text;
-use crate::format::yaml::Table;
-use crate::format::{fault, wording};
 use crate::model::{Package, Result, Test, ToolTest};
+use crate::package::folder::{Folder, has_extension, read_settings};
+use crate::package::pairing::text;
+use crate::package::yaml::Table;
+use crate::package::{fault, wording};
 
 const LEGACY_SCORING: [&str; 6] =
     ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
@@ -232,7 +232,7 @@ impl Reader<'_> {
                 let args = validators.map(|path| {
                     let names = [path.file_name(), path.file_stem()].map(Option::unwrap_or_default);
                     let own = names.iter().find_map(|name| by_name.peek(&text(name)));
-                    own.map_or(Ok(Vec::new()), |own| crate::format::yaml::words(own.clone()))
+                    own.map_or(Ok(Vec::new()), |own| crate::package::yaml::words(own.clone()))
                 });
                 into.validator_args =
                     args.collect::<Result<_, _>>().map_err(|it| yaml.fault(key, it))?;

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::format::folder::Folder;
-use crate::format::listed::{self, Listed, named_file};
-use crate::format::yaml::Table;
-use crate::format::{Scratch, pairing, samples, wording};
 use crate::model::units::MIB;
 use crate::model::{Combine, Group, Limits, Member, Package, Points, Result, Test, Total};
+use crate::package::folder::Folder;
+use crate::package::listed::{self, Listed, named_file};
+use crate::package::yaml::Table;
+use crate::package::{Scratch, pairing, samples, wording};
 
 /// What the problem, a subtask or a test may set. The innermost limit wins.
 #[derive(Clone, Default)]

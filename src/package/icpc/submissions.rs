@@ -5,11 +5,11 @@ use globset::GlobMatcher;
 use super::expected_results;
 use super::metadata::Metadata;
 use super::programs::note_python_2;
-use crate::format::folder::Folder;
-use crate::format::labels::{self, AC, RTE, TLE, WA, expect};
-use crate::format::yaml::Table;
-use crate::format::{languages, parse_pattern};
 use crate::model::{Expectation, Package, Points, Result, Solution, Test, Verdict};
+use crate::package::folder::Folder;
+use crate::package::labels::{self, AC, RTE, TLE, WA, expect};
+use crate::package::yaml::Table;
+use crate::package::{languages, parse_pattern};
 
 /// An expectation, and whether it lets a solution bound the time limit from below.
 #[derive(Clone)]

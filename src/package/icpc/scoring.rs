@@ -1,9 +1,9 @@
 //! Scoring of version 2025-09: `secret` holds either tests or groups, and samples never score.
 
 use super::data::Node;
-use crate::format::yaml::Table;
-use crate::format::{fault, parse_points};
 use crate::model::{Combine, Group, Member, Passes, Points, Result, Scoring, Test};
+use crate::package::yaml::Table;
+use crate::package::{fault, parse_points};
 
 /// What `test_group.yaml` says.
 struct Rules {

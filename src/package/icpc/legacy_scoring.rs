@@ -1,10 +1,10 @@
 //! Legacy scoring: every folder is a group, which the default grader or the package's combines.
 
 use super::data::{Child, Node};
-use crate::format::yaml::Table;
-use crate::format::{listed, wording};
 use crate::model::text::visible;
 use crate::model::{Combine, Group, Member, Package, Passes, Points, Result, ScoreFiles, Scoring};
+use crate::package::yaml::Table;
+use crate::package::{listed, wording};
 
 /// What `testdata.yaml` says about a folder, or else the folder above.
 #[derive(Clone)]

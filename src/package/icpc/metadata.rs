@@ -7,11 +7,11 @@ use serde_json::Value;
 
 use super::data::Node;
 use super::programs;
-use crate::format::folder::{Folder, read_settings};
-use crate::format::yaml::Table;
-use crate::format::{MOST_PASSES, bare, fault, languages, parse_factor};
 use crate::model::units::{MIB, parse_time};
 use crate::model::{DerivedTimeLimit, Limits, Package, Result, ToolLimits};
+use crate::package::folder::{Folder, read_settings};
+use crate::package::yaml::Table;
+use crate::package::{MOST_PASSES, bare, fault, languages, parse_factor};
 
 /// The limit under which solutions are timed, where the real one follows from their times.
 const TIME_TO_MEASURE: Duration = Duration::from_secs(60);

@@ -2,9 +2,9 @@
 
 use walkdir::WalkDir;
 
-use crate::format::folder::read_settings;
-use crate::format::labels::{AC, RTE, TLE, WA, expect};
 use crate::model::{Expectation, Solution};
+use crate::package::folder::read_settings;
+use crate::package::labels::{AC, RTE, TLE, WA, expect};
 
 const TAG: &str = "@EXPECTED_RESULTS@:";
 /// In these folders, DOMjudge and BAPCtools ignore the comment.

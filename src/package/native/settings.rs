@@ -11,10 +11,10 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use toml::{Spanned, Value};
 
-use crate::format::folder::read_settings;
-use crate::format::{parse_factor, parse_points, wording};
 use crate::model::units::{parse_size, parse_time};
 use crate::model::{Comparison, Error, Points, Result};
+use crate::package::folder::read_settings;
+use crate::package::{parse_factor, parse_points, wording};
 
 pub type Text = Spanned<String>;
 
