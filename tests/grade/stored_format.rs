@@ -1,31 +1,35 @@
-//! `format-1/` holds an invented class as juror stored it. It is never to be written anew.
+//! `format-1/` and `format-1-every-cell/` hold invented classes as earlier releases stored and
+//! reported them. They are never to be written anew.
 
 use std::fs;
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::common::{Desk, verdicts};
 use crate::small_class;
 
-/// With a copy of the sample's store in `out`.
-fn desk_with_sample() -> (Desk, String) {
-    let (desk, sample) =
-        (Desk::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/grade/format-1"));
-    for file in walkdir::WalkDir::new(sample.join("stored")).into_iter().flatten() {
-        if let Ok(content) = fs::read(file.path()) {
-            desk.write(Path::new("out").join(file.path().strip_prefix(&sample).unwrap()), content);
-        }
+/// With a copy of the sample's store in `out`, and of its other files in `kept`.
+fn desk_with_sample(name: &str) -> Desk {
+    let desk = Desk::new();
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/grade").join(name);
+    for file in walkdir::WalkDir::new(&sample).into_iter().flatten() {
+        let Ok(content) = fs::read(file.path()) else { continue };
+        let path = file.path().strip_prefix(&sample).unwrap();
+        desk.write(
+            Path::new(if path.starts_with("stored") { "out" } else { "kept" }).join(path),
+            content,
+        );
     }
-    (desk, fs::read_to_string(sample.join("grades.csv")).unwrap())
+    desk
 }
 
 #[test]
 fn the_kept_class_and_its_shards_still_give_their_reports() {
     for command in [&["report", "out"][..], &["merge", "out", "--out", "out"]] {
-        let (desk, grades) = desk_with_sample();
+        let desk = desk_with_sample("format-1");
         desk.juror(command).expect(3, &["2 of 4 students graded", "missing,3,sum"]);
-        assert_eq!(desk.read("out/grades.csv"), grades);
+        assert_eq!(desk.read("out/grades.csv"), desk.read("kept/grades.csv"));
         let results = desk.results("out");
         let (half, sum) = (&results["results"][1], &results["results"][2]);
         assert_eq!(verdicts(sum), "AC WA AC AC");
@@ -41,6 +45,37 @@ fn the_kept_class_and_its_shards_still_give_their_reports() {
         );
         assert_eq!(results["hosts"][1]["name"], "node2");
         assert!(desk.path("out/feedback/moodle.zip").exists());
+    }
+}
+
+/// The sample has every verdict, late, missing, unsettled and held work, and two toolchains.
+#[test]
+fn every_kind_of_cell_keeps_its_mark_in_every_report() {
+    for command in [&["report", "out"][..], &["merge", "out", "--out", "out"]] {
+        let desk = desk_with_sample("format-1-every-cell");
+        let flags = ["--gradebook", "kept/worksheet.csv", "--junit", "out/junit.xml"];
+        desk.juror(&[command, &flags].concat())
+            .expect(3, &["8 of 11 students graded", "use,8,sum,sum.c,one.c,two.c"]);
+        for name in ["grades.csv", "gradebook.csv", "junit.xml"] {
+            assert_eq!(desk.read(format!("out/{name}")), desk.read(format!("kept/{name}")));
+        }
+        assert_holds(&desk.results("out"), &desk.results("kept"));
+        let page = desk.read("out/feedback/Ben Birch_2.html");
+        assert!(page.contains("76.67 / 200") && page.contains("a == 2 ? 0"), "{page}");
+    }
+}
+
+/// Asserts that `now` has all that `before` had. It may have further fields.
+#[track_caller]
+fn assert_holds(now: &Value, before: &Value) {
+    match (now, before) {
+        (_, Value::Object(fields)) => {
+            fields.iter().for_each(|(name, value)| assert_holds(&now[name], value));
+        }
+        (Value::Array(now), Value::Array(before)) if now.len() == before.len() => {
+            now.iter().zip(before).for_each(|(now, before)| assert_holds(now, before));
+        }
+        _ => assert_eq!(now, before),
     }
 }
 
