@@ -8,7 +8,9 @@ use super::sequence::Sequence;
 use super::{Entry, Event, Observer, Options};
 use crate::build::Program;
 use crate::judge::{self, Tools};
-use crate::model::{EXPLAINED_FAILURES, Mark, Result, SubmissionResult, Task, TestResult, Verdict};
+use crate::model::{
+    EXPLAINED_FAILURES, Result, Score, SubmissionResult, Task, TestResult, Verdict,
+};
 use crate::score;
 
 /// All that an entry's tests need.
@@ -131,11 +133,11 @@ impl<'a> Board<'a> {
         }
     }
 
-    pub fn marked(&mut self, entry: usize, tests: Vec<TestResult>, mark: Result<Mark>) {
+    pub fn marked(&mut self, entry: usize, tests: Vec<TestResult>, mark: Result<Score>) {
         match mark {
             Ok(mark) => self.finish(
                 entry,
-                SubmissionResult { mark, message: String::new(), tests, doubt: None },
+                SubmissionResult { score: mark, message: String::new(), tests, doubt: None },
             ),
             Err(error) => self.refuse(entry, Verdict::JudgeError, error.to_string()),
         }
@@ -179,7 +181,10 @@ impl<'a> Board<'a> {
 
     fn refuse(&mut self, entry: usize, verdict: Verdict, message: String) {
         let mark = score::unjudged(self.entries[entry].problem, verdict);
-        self.finish(entry, SubmissionResult { mark, message, tests: Vec::new(), doubt: None });
+        self.finish(
+            entry,
+            SubmissionResult { score: mark, message, tests: Vec::new(), doubt: None },
+        );
     }
 
     fn finish(&mut self, entry: usize, mut result: SubmissionResult) {

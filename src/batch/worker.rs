@@ -9,7 +9,7 @@ use super::board::{Board, Kit, Prepared, Step};
 use super::{Entry, Options, Reuse};
 use crate::build::Builder;
 use crate::judge::{self, Bench, Case, Judged, Tools};
-use crate::model::{Error, Mark, OncePerKey, Result, TestResult, Verdict};
+use crate::model::{Error, OncePerKey, Result, Score, TestResult, Verdict};
 use crate::score;
 
 pub struct Shared<'a> {
@@ -129,8 +129,8 @@ impl<'a> Shared<'a> {
         self.tools.get_or(std::ptr::from_ref(entry.problem).addr(), build)
     }
 
-    fn mark(&self, bench: &mut Bench, entry: &Entry, tests: &[TestResult]) -> Result<Mark> {
-        score::mark(entry.problem, tests, &mut |args, members| {
+    fn mark(&self, bench: &mut Bench, entry: &Entry, tests: &[TestResult]) -> Result<Score> {
+        score::of_tests(entry.problem, tests, &mut |args, members| {
             let _shared = self.floor.read();
             let tools = self.tools(entry)?;
             let grader = tools.grader.as_ref().expect("a problem with graded groups has a grader");

@@ -184,7 +184,7 @@ pub fn run(args: &Args) -> Result<Status> {
     args.ci.report("run", is_stdout_taken, || {
         judgements.iter().map(|it| suites::of_run(it, args.submission.as_deref())).collect()
     })?;
-    let statuses = results.iter().map(|result| match result.mark.verdict {
+    let statuses = results.iter().map(|result| match result.score.verdict {
         Verdict::Accepted => Status::Passed,
         Verdict::JudgeError => Status::JudgeFailed,
         _ => Status::Failed,

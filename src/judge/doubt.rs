@@ -16,8 +16,11 @@ const SLIPS: [&str; 3] = ["NameError", "SyntaxError", "ReferenceError"];
 
 /// `None` for a program that has lost nothing, or is simply wrong.
 pub fn doubt(bundle: &Bundle, result: &SubmissionResult) -> Option<Doubt> {
-    let mark = &result.mark;
-    if mark.verdict == Verdict::Accepted || mark.score.is_none() || mark.score == mark.max_score {
+    let score = &result.score;
+    if score.verdict == Verdict::Accepted
+        || score.points.is_none()
+        || score.points == score.max_points
+    {
         return None;
     }
     let details: Vec<_> = result.tests.iter().filter_map(|test| test.detail.as_deref()).collect();

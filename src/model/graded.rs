@@ -172,7 +172,7 @@ impl Cell {
     }
 
     pub fn verdict(&self) -> Option<Verdict> {
-        self.attempt().map(|attempt| attempt.result.mark.verdict)
+        self.attempt().map(|attempt| attempt.result.score.verdict)
     }
 
     /// `None` if it is unsettled or the judge failed.
@@ -180,7 +180,7 @@ impl Cell {
         match self {
             Self::Missing => Some(Points::default()),
             Self::Unsettled(_) => None,
-            Self::Judged(attempt) => attempt.result.mark.score.clone(),
+            Self::Judged(attempt) => attempt.result.score.points.clone(),
         }
     }
 
@@ -188,7 +188,7 @@ impl Cell {
     pub fn why_no_score(&self) -> Option<String> {
         match self {
             Self::Unsettled(reason) => Some(reason.clone()),
-            Self::Judged(attempt) if attempt.result.mark.score.is_none() => {
+            Self::Judged(attempt) if attempt.result.score.points.is_none() => {
                 let cause = attempt.judge_error().1.lines().next().unwrap_or_default();
                 Some(format!("judge error: {}", super::text::visible(cause)))
             }
@@ -201,7 +201,7 @@ impl Cell {
         match self {
             Self::Missing => "MISSING".into(),
             Self::Unsettled(_) => "UNSETTLED".into(),
-            Self::Judged(attempt) => attempt.result.mark.verdict.to_string(),
+            Self::Judged(attempt) => attempt.result.score.verdict.to_string(),
         }
     }
 }

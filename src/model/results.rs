@@ -93,35 +93,36 @@ impl TestResult {
     }
 }
 
-/// A submission's verdict and score on one problem.
+/// A submission's verdict and points on one problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mark {
+pub struct Score {
     pub verdict: Verdict,
     /// `None` under a judge error.
-    #[serde(with = "exact::option")]
-    pub score: Option<Points>,
+    #[serde(rename = "score", with = "exact::option")]
+    pub points: Option<Points>,
     /// `None` where the problem sets no upper bound.
-    #[serde(with = "exact::option")]
-    pub max_score: Option<Points>,
+    #[serde(rename = "max_score", with = "exact::option")]
+    pub max_points: Option<Points>,
     /// The groups that the problem names, in order.
-    pub groups: Vec<GroupMark>,
+    pub groups: Vec<GroupScore>,
 }
 
-/// A submission's verdict and score on one group of tests.
+/// A submission's verdict and points on one group of tests.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct GroupMark {
+pub struct GroupScore {
     pub name: String,
     pub verdict: Verdict,
-    #[serde(with = "exact::option")]
-    pub score: Option<Points>,
-    #[serde(with = "exact::option")]
-    pub max_score: Option<Points>,
+    #[serde(rename = "score", with = "exact::option")]
+    pub points: Option<Points>,
+    #[serde(rename = "max_score", with = "exact::option")]
+    pub max_points: Option<Points>,
 }
 
 /// One submission on one problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SubmissionResult {
-    pub mark: Mark,
+    #[serde(rename = "mark")]
+    pub score: Score,
     /// Why no test was run: the compiler's output, or the judge's error.
     pub message: String,
     /// One for each of the problem's tests, or none if nothing could be run.

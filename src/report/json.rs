@@ -82,19 +82,19 @@ impl<'a> SubmissionJson<'a> {
         result: &'a SubmissionResult,
         test_names: impl Iterator<Item = &'a str>,
     ) -> Self {
-        let mark = &result.mark;
-        let groups = mark.groups.iter().map(|group| GroupJson {
+        let score = &result.score;
+        let groups = score.groups.iter().map(|group| GroupJson {
             name: &group.name,
             verdict: group.verdict,
-            score: &group.score,
-            max_score: &group.max_score,
+            score: &group.points,
+            max_score: &group.max_points,
         });
         Self {
             problem,
             submission,
-            verdict: mark.verdict.to_string(),
-            score: mark.score.clone(),
-            max_score: &mark.max_score,
+            verdict: score.verdict.to_string(),
+            score: score.points.clone(),
+            max_score: &score.max_points,
             message: &result.message,
             doubt: result.doubt.as_ref().map(|doubt| &*doubt.reason),
             groups: groups.collect(),

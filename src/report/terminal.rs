@@ -85,7 +85,7 @@ impl<'a> Terminal<'a> {
         self.screen.end_bar();
         if results.len() > 1 {
             let passed =
-                results.iter().filter(|result| result.mark.verdict == Verdict::Accepted).count();
+                results.iter().filter(|result| result.score.verdict == Verdict::Accepted).count();
             let line = format!("{passed} of {} passed", count(results.len(), "problem"));
             self.screen.print(&format!("\n{}\n", paint(BOLD, line)));
         }
@@ -214,27 +214,27 @@ impl<'a> Section<'a> {
         if self.failures > FAILURES_IN_DETAIL && !is_verbose {
             self.add("  ", paint(DIM, "--verbose explains every failure"));
         }
-        let mark = &result.mark;
-        if !result.tests.is_empty() && !mark.groups.is_empty() {
+        let score = &result.score;
+        if !result.tests.is_empty() && !score.groups.is_empty() {
             self.add("", "");
-            let width = mark.groups.iter().map(|group| group.name.width()).max().unwrap_or(0);
-            for group in &mark.groups {
+            let width = score.groups.iter().map(|group| group.name.width()).max().unwrap_or(0);
+            for group in &score.groups {
                 let name = visible(&group.name) + &" ".repeat(width - group.name.width());
                 self.add(
                     "  ",
                     format!(
                         "{} group {name}  {}",
                         badge(group.verdict),
-                        score(&group.score, &group.max_score)
+                        out_of(&group.points, &group.max_points)
                     ),
                 );
             }
         }
-        let mut parts = vec![paint(BOLD, score(&mark.score, &mark.max_score))];
+        let mut parts = vec![paint(BOLD, out_of(&score.points, &score.max_points))];
         parts.extend(statistics(self.problem, result));
         self.add(
             "\n",
-            format!("{} {}", paint(of_verdict(mark.verdict), mark.verdict), parts.join(" · ")),
+            format!("{} {}", paint(of_verdict(score.verdict), score.verdict), parts.join(" · ")),
         );
         self.is_finished = true;
     }
@@ -250,7 +250,7 @@ pub fn warning(text: &str) -> String {
     format!("{} {text}\n", paint(CAUTION.bold(), "warning:"))
 }
 
-fn score(score: &Option<Points>, most: &Option<Points>) -> String {
+fn out_of(score: &Option<Points>, most: &Option<Points>) -> String {
     match (score, most) {
         (None, _) => "no score, since the judge failed".into(),
         (Some(score), Some(most)) => format!("{score}/{most}"),

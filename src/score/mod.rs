@@ -1,4 +1,4 @@
-//! From the results of tests to a mark, and which tests need not be run for it.
+//! From the results of tests to a score, and which tests need not be run for it.
 
 mod skip;
 mod tally;
@@ -7,7 +7,7 @@ mod tests;
 
 use std::borrow::Cow;
 
-use crate::model::{Group, GroupMark, Mark, Points, Result, Scoring, Task, TestResult, Verdict};
+use crate::model::{Group, GroupScore, Points, Result, Score, Scoring, Task, TestResult, Verdict};
 pub use skip::Skipper;
 use tally::Tally;
 
@@ -15,36 +15,36 @@ use tally::Tally;
 pub type Grader<'a> =
     &'a mut dyn FnMut(&[String], &[(Verdict, Points)]) -> Result<(Verdict, Points)>;
 
-/// The mark for one result per test. A skipped test earns nothing. Only the grader can fail.
-pub fn mark(problem: &Task, results: &[TestResult], grader: Grader) -> Result<Mark> {
+/// The score for one result per test. A skipped test earns nothing. Only the grader can fail.
+pub fn of_tests(problem: &Task, results: &[TestResult], grader: Grader) -> Result<Score> {
     let scoring = scoring(problem);
     let maxima = tally::maxima(&scoring);
     let tallies = tally::tallies(&scoring, &maxima, results, grader)?;
     // A grader may reject although every test passed.
     let of_grader = tallies.last().map(|whole| whole.verdict).filter(|it| it.is_failure());
     let verdict = verdict_of(results.iter().map(|result| result.verdict).chain(of_grader));
-    let score =
+    let points =
         |verdict, tally: &Tally| (verdict != Verdict::JudgeError).then(|| tally.score.clone());
-    Ok(Mark {
+    Ok(Score {
         verdict,
-        score: tallies.last().and_then(|whole| score(verdict, whole)),
-        max_score: maxima.last().cloned().flatten(),
-        groups: group_marks(&scoring, &maxima, |at| {
-            (tallies[at].verdict, score(tallies[at].verdict, &tallies[at]))
+        points: tallies.last().and_then(|whole| points(verdict, whole)),
+        max_points: maxima.last().cloned().flatten(),
+        groups: group_scores(&scoring, &maxima, |at| {
+            (tallies[at].verdict, points(tallies[at].verdict, &tallies[at]))
         }),
     })
 }
 
-/// The mark of a submission that was not run: 0, or no score under a judge error.
-pub fn unjudged(problem: &Task, verdict: Verdict) -> Mark {
+/// The score of a submission that was not run: 0, or no points under a judge error.
+pub fn unjudged(problem: &Task, verdict: Verdict) -> Score {
     let scoring = scoring(problem);
     let maxima = tally::maxima(&scoring);
-    let score = (verdict != Verdict::JudgeError).then(Points::default);
-    Mark {
+    let points = (verdict != Verdict::JudgeError).then(Points::default);
+    Score {
         verdict,
-        max_score: maxima.last().cloned().flatten(),
-        groups: group_marks(&scoring, &maxima, |_| (verdict, score.clone())),
-        score,
+        max_points: maxima.last().cloned().flatten(),
+        groups: group_scores(&scoring, &maxima, |_| (verdict, points.clone())),
+        points,
     }
 }
 
@@ -61,16 +61,21 @@ fn scoring(problem: &Task) -> Cow<'_, Scoring> {
     }
 }
 
-fn group_marks(
+fn group_scores(
     scoring: &Scoring,
     maxima: &[Option<Points>],
     outcome: impl Fn(usize) -> (Verdict, Option<Points>),
-) -> Vec<GroupMark> {
-    let marks = scoring.groups.iter().enumerate().filter_map(|(at, group)| {
-        let (verdict, score) = outcome(at);
-        Some(GroupMark { name: group.name.clone()?, verdict, score, max_score: maxima[at].clone() })
+) -> Vec<GroupScore> {
+    let scores = scoring.groups.iter().enumerate().filter_map(|(at, group)| {
+        let (verdict, points) = outcome(at);
+        Some(GroupScore {
+            name: group.name.clone()?,
+            verdict,
+            points,
+            max_points: maxima[at].clone(),
+        })
     });
-    marks.collect()
+    scores.collect()
 }
 
 /// JE if any is, else the first failure; AC only if nothing was skipped.

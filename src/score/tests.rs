@@ -26,8 +26,8 @@ fn results(letters: &str) -> Vec<TestResult> {
     letters.chars().map(result).collect()
 }
 
-fn mark(problem: &Task, results: &[TestResult]) -> Mark {
-    super::mark(problem, results, &mut squared_sum).unwrap()
+fn mark(problem: &Task, results: &[TestResult]) -> Score {
+    of_tests(problem, results, &mut squared_sum).unwrap()
 }
 
 /// A grader that no other rule can stand in for. It accepts an odd number of accepted members.
@@ -38,7 +38,8 @@ fn squared_sum(_: &[String], members: &[(Verdict, Points)]) -> Result<(Verdict, 
 }
 
 fn shown(problem: &Task, letters: &str) -> String {
-    let Mark { verdict, score, max_score, .. } = mark(problem, &results(letters));
+    let Score { verdict, points: score, max_points: max_score, .. } =
+        mark(problem, &results(letters));
     let figure = |points: Option<Points>| points.map_or("-".into(), |points| points.to_string());
     format!("{verdict} {}/{}", figure(score), figure(max_score))
 }
@@ -75,8 +76,8 @@ fn the_first_failure_gives_the_verdict_unless_the_judge_failed() {
     assert_eq!(shown(&problem, "ATW"), "TLE 33.33/100");
     assert_eq!(shown(&problem, "WAJ"), "JE -/100");
     assert_eq!(shown(&problem, "AAS"), "SKIP 66.67/100");
-    assert_eq!(unjudged(&problem, Verdict::CompileError).score, Some(0.into()));
-    assert_eq!(unjudged(&problem, Verdict::JudgeError).score, None);
+    assert_eq!(unjudged(&problem, Verdict::CompileError).points, Some(0.into()));
+    assert_eq!(unjudged(&problem, Verdict::JudgeError).points, None);
     assert_eq!(with_skips(&problem, "WWW"), "WWW");
 }
 

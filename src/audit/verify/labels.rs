@@ -113,7 +113,7 @@ fn unjudged(subject: &Subject, contestant: &Contestant, run: &Run) -> Option<Fin
     let result = &run.result;
     let failed = result.tests.iter().find(|test| test.verdict == Verdict::JudgeError);
     let said = failed.map_or(&result.message, |test| &test.message);
-    let (level, message, fix) = match result.mark.verdict {
+    let (level, message, fix) = match result.score.verdict {
         Verdict::CompileError => (Level::Error, format!("does not compile:\n{said}"), "mend it"),
         Verdict::Skipped if result.tests.is_empty() => {
             let level = if contestant.is_reference { Level::Error } else { Level::Warning };
@@ -170,13 +170,13 @@ impl Promise<'_> {
             return Some(self.finding(format!("the checker never says `{text}`"), fix));
         }
         let (least, most) = expected.score.as_ref()?;
-        let mark = &self.run.result.mark;
+        let mark = &self.run.result.score;
         let score = match &expected.group {
             Some(name) => {
                 let is_meant = |own: &str| own == name || name.ends_with(&format!("/{own}"));
-                mark.groups.iter().find(|group| is_meant(&group.name))?.score.as_ref()?
+                mark.groups.iter().find(|group| is_meant(&group.name))?.points.as_ref()?
             }
-            None => mark.score.as_ref()?,
+            None => mark.points.as_ref()?,
         };
         let range = if least == most { least.to_string() } else { format!("{least} to {most}") };
         let is_within = (least.rounded()..=most.rounded()).contains(&score.rounded());
@@ -197,8 +197,8 @@ impl Promise<'_> {
 
     /// No list of verdicts can say this, since a checker's scores alone may cost it points.
     fn too_good(&self) -> Option<Finding> {
-        let mark = &self.run.result.mark;
-        let is_full = mark.score.is_some() && mark.score == mark.max_score;
+        let mark = &self.run.result.score;
+        let is_full = mark.points.is_some() && mark.points == mark.max_points;
         (is_full && self.is_partial()).then(|| {
             self.finding("it gets all the points".into(), self.how_to_catch(Verdict::WrongAnswer))
         })

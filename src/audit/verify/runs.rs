@@ -112,7 +112,7 @@ pub fn judge(subject: &Subject) -> Result<Vec<Run>> {
     let mut results = batch::judge_all(builder, &entries, &options, &mut |_, _| {})?.into_iter();
     let judged = checked.into_iter().map(|(contestant, usable)| {
         let unjudged = |error: Error| SubmissionResult {
-            mark: score::unjudged(&problem.task, Verdict::Skipped),
+            score: score::unjudged(&problem.task, Verdict::Skipped),
             message: visible_lines(error.to_string()),
             doubt: None,
             tests: Vec::new(),

@@ -19,7 +19,7 @@ impl Run {
 
 pub fn check(subject: &Subject, field: &Field) -> Check {
     let is_judged =
-        |run: &Run| !run.result.tests.is_empty() && run.result.mark.verdict != Verdict::JudgeError;
+        |run: &Run| !run.result.tests.is_empty() && run.result.score.verdict != Verdict::JudgeError;
     let wrong: Vec<_> = field.iter().filter(|(it, run)| it.is_wrong() && is_judged(run)).collect();
     if wrong.is_empty() {
         return Check::skipped(Topic::Strength, "no wrong solution to catch");
@@ -39,9 +39,9 @@ pub fn check(subject: &Subject, field: &Field) -> Check {
             continue;
         };
         caught += 1;
-        let (first, mark) = (visible(&tests[first].name), &run.result.mark);
-        let (level, message, fix) = if mark.score == mark.max_score
-            && mark.score.as_ref().is_some_and(|it| !it.is_zero())
+        let (first, mark) = (visible(&tests[first].name), &run.result.score);
+        let (level, message, fix) = if mark.points == mark.max_points
+            && mark.points.as_ref().is_some_and(|it| !it.is_zero())
         {
             let message = format!("fails {first}, but still gets all the points");
             (Level::Warning, message, "add a test that catches it to a group with points")

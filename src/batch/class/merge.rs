@@ -178,7 +178,7 @@ fn difference(one: &Inputs, two: &Inputs) -> Option<String> {
 }
 
 fn judge_errors(attempts: &[Placed]) -> usize {
-    let verdicts = attempts.iter().map(|placed| placed.attempt.result.mark.verdict);
+    let verdicts = attempts.iter().map(|placed| placed.attempt.result.score.verdict);
     verdicts.filter(|&verdict| verdict == Verdict::JudgeError).count()
 }
 

@@ -232,7 +232,7 @@ fn outline(problem: &Task) -> GradedProblem {
     GradedProblem {
         name: visible(&problem.name),
         title: problem.title.as_ref().map(visible),
-        max_score: score::unjudged(problem, Verdict::Skipped).max_score,
+        max_score: score::unjudged(problem, Verdict::Skipped).max_points,
         tests: tests.collect(),
     }
 }

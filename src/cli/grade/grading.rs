@@ -157,7 +157,7 @@ pub fn doubts(problems: &[Package]) -> impl Iterator<Item = Attention> {
 }
 
 fn has_judge_error(attempts: &[Placed]) -> bool {
-    attempts.iter().any(|placed| placed.attempt.result.mark.verdict == Verdict::JudgeError)
+    attempts.iter().any(|placed| placed.attempt.result.score.verdict == Verdict::JudgeError)
 }
 
 fn this_machine() -> Machine {

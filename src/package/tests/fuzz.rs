@@ -8,7 +8,7 @@ use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::specimens::SPECIMENS;
 use super::*;
-use crate::score::{Skipper, mark};
+use crate::score::{Skipper, of_tests};
 
 const ODD_WORDS: &str = "0 -1 1 2 3 0.5 1e400 1e-400 4294967296 18446744073709551616 nan inf null \
     true [] {} \"\" .. / * { é \u{1b} %d min max sum custom sample secret small a b unbounded";
@@ -60,8 +60,9 @@ fn assert_sound(tree: &Tree, failures: u8) -> bool {
             ));
             skipper.record(index, &needed[index]);
         }
-        let score =
-            |results| mark(&problem.task, results, &mut |_, _| panic!("no grader")).unwrap().score;
+        let score = |results| {
+            of_tests(&problem.task, results, &mut |_, _| panic!("no grader")).unwrap().score
+        };
         assert_eq!(score(&needed), score(&all));
     }
     true

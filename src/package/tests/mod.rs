@@ -105,9 +105,9 @@ fn score(problem: &Package, letters: &str) -> String {
     };
     let results: Vec<_> = letters.chars().map(result).collect();
     let mark =
-        crate::score::mark(&problem.task, &results, &mut |_, _| panic!("no grader")).unwrap();
-    let most = mark.max_score.map_or("any".into(), |most| most.to_string());
-    format!("{}/{most}", mark.score.unwrap())
+        crate::score::of_tests(&problem.task, &results, &mut |_, _| panic!("no grader")).unwrap();
+    let most = mark.max_points.map_or("any".into(), |most| most.to_string());
+    format!("{}/{most}", mark.points.unwrap())
 }
 
 /// Each test's limits, in milliseconds and mebibytes.

@@ -46,14 +46,17 @@ pub fn total(judgements: &[Judgement]) -> Option<Points> {
     let is_held = |result: &SubmissionResult| {
         result.doubt.as_ref().is_some_and(|it| it.cause != Cause::Driver || result.tests.is_empty())
     };
-    judgements.iter().map(|it| it.result.mark.score.as_ref().filter(|_| !is_held(it.result))).sum()
+    judgements
+        .iter()
+        .map(|it| it.result.score.points.as_ref().filter(|_| !is_held(it.result)))
+        .sum()
 }
 
 pub fn write(judgements: &[Judgement], total: Points, out: &mut dyn Write) -> io::Result<()> {
     let tests = judgements.iter().flat_map(|it| it.problem.tests.iter().zip(&it.result.tests));
     let lines = judgements
         .iter()
-        .map(|it| format!("{}: {}", visible(&it.problem.name), standing(&it.result.mark)));
+        .map(|it| format!("{}: {}", visible(&it.problem.name), standing(&it.result.score)));
     let results = Results {
         score: total,
         execution_time: tests
@@ -79,20 +82,20 @@ pub fn write_refusal(why: &str, out: &mut dyn Write) -> io::Result<()> {
 
 /// The problem's own entry has its score; those of its tests have none, so that all add up.
 fn entries(&Judgement { problem, result, .. }: &Judgement, is_one_of_many: bool) -> Vec<Entry> {
-    let (mark, name) = (&result.mark, visible(&problem.name));
-    let groups = mark.groups.iter().filter(|_| !result.tests.is_empty()).enumerate();
+    let (score, name) = (&result.score, visible(&problem.name));
+    let groups = score.groups.iter().filter(|_| !result.tests.is_empty()).enumerate();
     let groups = groups.map(|(at, group)| {
         let hidden = problem.tests.iter().filter(|test| !test.visible).map(|test| &*test.name);
         let name = visible(group_name(at, &group.name, hidden));
-        let score = group.score.clone().unwrap_or_default();
-        let most = group.max_score.iter().map(|most| format!("/{most}")).collect::<String>();
+        let score = group.points.clone().unwrap_or_default();
+        let most = group.max_points.iter().map(|most| format!("/{most}")).collect::<String>();
         format!("\ngroup {name}: {} {score}{most}", group.verdict)
     });
-    let output = format!("{}{}\n{}", standing(mark), groups.collect::<String>(), result.message);
+    let output = format!("{}{}\n{}", standing(score), groups.collect::<String>(), result.message);
     let whole = Entry {
-        score: mark.score.clone(),
-        max_score: mark.max_score.clone(),
-        ..entry(name.clone(), mark.verdict, output.trim_end().into())
+        score: score.points.clone(),
+        max_score: score.max_points.clone(),
+        ..entry(name.clone(), score.verdict, output.trim_end().into())
     };
     let prefix = if is_one_of_many { format!("{name}: ") } else { String::new() };
     let tests = problem.tests.iter().zip(&result.tests).enumerate().map(|(at, (test, result))| {

@@ -7,7 +7,7 @@ use super::{Case, Remark, Status, Suite, Weight, plain};
 use crate::audit::verify::{Check, Level, Report};
 use crate::model::text::visible;
 use crate::model::units::count;
-use crate::model::{Cell, GradedClass, GradedProblem, GradedStudent, Mark, TestResult, Verdict};
+use crate::model::{Cell, GradedClass, GradedProblem, GradedStudent, Score, TestResult, Verdict};
 use crate::report::verify::checklist::explain;
 use crate::report::{Judgement, detail};
 
@@ -34,11 +34,11 @@ pub fn of_run(judgement: &Judgement, source: Option<&Path>) -> Suite {
         cases.push(case);
     }
     if result.tests.is_empty() {
-        let mut case = judged("build".into(), result.mark.verdict, &result.message);
+        let mut case = judged("build".into(), result.score.verdict, &result.message);
         case.remarks.push(remark(Weight::Error, source, &case.body));
         cases.push(case);
     }
-    let summary = format!("{}: {}", visible(submission), standing(&result.mark));
+    let summary = format!("{}: {}", visible(submission), standing(&result.score));
     Suite { name: visible(&problem.name), summary, cases }
 }
 
@@ -103,16 +103,17 @@ fn of_cell(problem: &GradedProblem, student: &GradedStudent, cell: &Cell) -> Cas
         Cell::Judged(attempt) => {
             let result = &attempt.result;
             let mut tests = problem.tests.iter().zip(&result.tests);
-            let deciding = tests
-                .find(|(_, test)| test.verdict == result.mark.verdict && test.verdict.is_failure());
+            let deciding = tests.find(|(_, test)| {
+                test.verdict == result.score.verdict && test.verdict.is_failure()
+            });
             let reason = match deciding {
                 Some((test, result)) => format!("on {}: {}", test.name, result.message),
                 None => result.message.lines().take(10).collect::<Vec<_>>().join("\n"),
             };
-            let text = format!("{}\n{reason}", standing(&result.mark));
+            let text = format!("{}\n{reason}", standing(&result.score));
             Case {
                 time: result.tests.iter().map(|test| test.usage.cpu).sum(),
-                ..new_case(name, status(result.mark.verdict), text.trim_end())
+                ..new_case(name, status(result.score.verdict), text.trim_end())
             }
         }
     };
@@ -128,11 +129,11 @@ pub(super) fn explained(result: &TestResult) -> String {
     plain([with_verdict(result.verdict, &result.message)].into_iter().chain(details))
 }
 
-pub(super) fn standing(mark: &Mark) -> String {
-    match (&mark.score, &mark.max_score) {
-        (Some(score), Some(most)) => format!("{} {score}/{most}", mark.verdict),
-        (Some(score), None) => format!("{} score {score}", mark.verdict),
-        (None, _) => format!("{} no score, since the judge failed", mark.verdict),
+pub(super) fn standing(score: &Score) -> String {
+    match (&score.points, &score.max_points) {
+        (Some(points), Some(most)) => format!("{} {points}/{most}", score.verdict),
+        (Some(points), None) => format!("{} score {points}", score.verdict),
+        (None, _) => format!("{} no score, since the judge failed", score.verdict),
     }
 }
 

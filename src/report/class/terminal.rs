@@ -65,7 +65,7 @@ fn mark(cell: &Cell, width: usize) -> (Style, String) {
         return (if *cell == Cell::Missing { DIM } else { CAUTION.bold() }, cell.status());
     };
     let score = cell.score().map_or("-".into(), |score| score.to_string());
-    let (verdict, late) = (attempt.result.mark.verdict, if attempt.late { " late" } else { "" });
+    let (verdict, late) = (attempt.result.score.verdict, if attempt.late { " late" } else { "" });
     (style::of_verdict(verdict), format!("{score:>width$} {verdict}{late}"))
 }
 

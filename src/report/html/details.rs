@@ -140,8 +140,9 @@ impl<'a> Serialize for Students<'a, '_> {
 }
 
 fn attempt<'a>(attempt: &'a Attempt, notes: &mut Notes<'a>) -> AttemptData<'a> {
-    let groups = attempt.result.mark.groups.iter();
-    let groups = groups.map(|it| (it.name.as_str(), it.verdict, out_of(&it.score, &it.max_score)));
+    let groups = attempt.result.score.groups.iter();
+    let groups =
+        groups.map(|it| (it.name.as_str(), it.verdict, out_of(&it.points, &it.max_points)));
     let runs = attempt.result.tests.iter().map(|run| {
         let tenths = (run.usage.cpu.as_micros() + 50) / 100;
         (run.verdict, tenths, run.usage.memory / KIB, notes.place_of(note(run)))

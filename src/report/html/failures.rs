@@ -169,7 +169,7 @@ fn groups<'a>(attempts: &[(usize, &'a Attempt)]) -> Vec<Group<'a>> {
     let mut by_failures: BTreeMap<Vec<bool>, Vec<(usize, &[TestResult])>> = BTreeMap::new();
     for &(who, Attempt { result, .. }) in attempts {
         let fails: Vec<_> = result.tests.iter().map(|test| test.verdict.is_failure()).collect();
-        if result.mark.verdict != Verdict::JudgeError && fails.contains(&true) {
+        if result.score.verdict != Verdict::JudgeError && fails.contains(&true) {
             by_failures.entry(fails).or_default().push((who, &result.tests));
         }
     }

@@ -41,7 +41,12 @@ fn cell(verdicts: &str) -> Cell {
         sources: Vec::new(),
         result: SubmissionResult {
             doubt: None,
-            mark: Mark { verdict, score, max_score: Some(100.into()), groups: Vec::new() },
+            score: Score {
+                verdict,
+                points: score,
+                max_points: Some(100.into()),
+                groups: Vec::new(),
+            },
             message: String::new(),
             tests: verdicts.into_iter().map(|verdict| TestResult::new(verdict, "")).collect(),
         },

@@ -35,7 +35,7 @@ pub fn standing(cell: &Cell) -> &'static str {
     match cell {
         Cell::Missing => "Not handed in",
         Cell::Unsettled(_) => "Needs attention",
-        Cell::Judged(attempt) => meaning(attempt.result.mark.verdict),
+        Cell::Judged(attempt) => meaning(attempt.result.score.verdict),
     }
 }
 

@@ -40,12 +40,12 @@ fn finding(Finding { level, file, line, message, fix, .. }: &Finding) -> Value {
 }
 
 fn solution(report: &Report, run: &Run) -> Value {
-    let (mark, tests) = (&run.result.mark, &run.result.tests);
+    let (score, tests) = (&run.result.score, &run.result.tests);
     json!({
         "name": run.name,
         "label": run.label,
-        "verdict": mark.verdict,
-        "score": mark.score,
+        "verdict": score.verdict,
+        "score": score.points,
         "verdicts": tests.iter().map(|test| test.verdict).collect::<Vec<_>>(),
         "cpu_ms": tests.iter().map(|test| test.usage.cpu.as_micros() as f64 / 1000.0).collect::<Value>(),
         "caught_by": run.caught_by().map(|test| &*report.tests[test]).collect::<Value>(),

@@ -21,7 +21,7 @@ pub fn draw(report: &Report, is_verbose: bool) -> Vec<String> {
     let width = report.runs.iter().map(|run| run.name.width()).max().unwrap_or(0);
     let mut lines = vec![String::new()];
     lines.extend(numbered.iter().map(|&(number, run)| {
-        let (verdict, name) = (badge(run.result.mark.verdict), padded(&run.name, width));
+        let (verdict, name) = (badge(run.result.score.verdict), padded(&run.name, width));
         format!("  {number:>3} {verdict} {name}  {}", paint(DIM, facts(run)))
     }));
     let judged: Vec<_> =
@@ -29,7 +29,7 @@ pub fn draw(report: &Report, is_verbose: bool) -> Vec<String> {
     // A table of nothing but dots would say no more than the lines above.
     if !is_verbose
         && judged.iter().all(|(_, run)| {
-            run.result.mark.verdict == Verdict::Accepted && run.caught_by().count() == 0
+            run.result.score.verdict == Verdict::Accepted && run.caught_by().count() == 0
         })
     {
         return lines;
@@ -50,7 +50,7 @@ fn facts(run: &Run) -> String {
     let Some(slowest) = run.result.tests.iter().map(|test| test.usage.cpu).max() else {
         return "not run".into();
     };
-    let score = run.result.mark.score.iter().map(|score| format!("{score} points · "));
+    let score = run.result.score.points.iter().map(|score| format!("{score} points · "));
     let fails = match run.caught_by().count() {
         0 => String::new(),
         tests => format!("fails {} · ", count(tests, "test")),

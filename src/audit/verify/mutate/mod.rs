@@ -102,7 +102,7 @@ fn verdicts(subject: &Subject, submissions: &[Submission]) -> Result<Vec<Verdict
     let options =
         batch::Options { jobs: subject.shop.jobs, fails_fast: true, ..Default::default() };
     let results = batch::judge_all(subject.shop.builder, &entries, &options, &mut |_, _| {})?;
-    Ok(results.iter().map(|result| result.mark.verdict).collect())
+    Ok(results.iter().map(|result| result.score.verdict).collect())
 }
 
 /// Many changes alter nothing. Where there is a generator, it may prove that this one does.

@@ -74,7 +74,7 @@ fn part<'a>(problem: &'a GradedProblem, cell: &'a Cell) -> Part<'a> {
     let Some(attempt @ Attempt { result, .. }) = cell.attempt() else { return outline };
     let mut tests: Vec<_> = problem.tests.iter().zip(&result.tests).enumerate().collect();
     tests.sort_by_key(|(_, (test, _))| !test.visible);
-    let is_compile_error = result.mark.verdict == Verdict::CompileError;
+    let is_compile_error = result.score.verdict == Verdict::CompileError;
     Part {
         late: attempt.late,
         compiler_output: if is_compile_error { &result.message } else { "" },
@@ -86,10 +86,10 @@ fn part<'a>(problem: &'a GradedProblem, cell: &'a Cell) -> Part<'a> {
 }
 
 fn groups(problem: &GradedProblem, attempt: &Attempt) -> Vec<(String, Verdict, String)> {
-    let groups = attempt.result.mark.groups.iter().enumerate().map(|(at, group)| {
+    let groups = attempt.result.score.groups.iter().enumerate().map(|(at, group)| {
         let hidden = problem.tests.iter().filter(|test| !test.visible).map(|test| &*test.name);
         let name = group_name(at, &group.name, hidden);
-        (name, group.verdict, out_of(&group.score, &group.max_score))
+        (name, group.verdict, out_of(&group.points, &group.max_points))
     });
     groups.collect()
 }

@@ -19,8 +19,8 @@ fn saying(text: &str, verdicts: &str, visible: bool) -> GradedClass {
         test.visible = visible;
     }
     let result = &mut attempt_of(&mut class, 0).result;
-    let (verdict, name) = (result.mark.verdict, text.into());
-    result.mark.groups = vec![GroupMark { name, verdict, score: None, max_score: None }];
+    let (verdict, name) = (result.score.verdict, text.into());
+    result.score.groups = vec![GroupScore { name, verdict, points: None, max_points: None }];
     result.message = text.into();
     for run in &mut result.tests {
         let spans = vec![Span { text: text.into(), changed: true }];
