@@ -61,7 +61,7 @@ fn assert_sound(tree: &Tree, failures: u8) -> bool {
             skipper.record(index, &needed[index]);
         }
         let score = |results| {
-            of_tests(&problem.task, results, &mut |_, _| panic!("no grader")).unwrap().score
+            of_tests(&problem.task, results, &mut |_, _| panic!("no grader")).unwrap().points
         };
         assert_eq!(score(&needed), score(&all));
     }
