@@ -1,7 +1,8 @@
 //! Whether a failed build is the fault of the files that the problem adds to it.
 
-use super::attempts::Attempt;
-use super::{Builder, Job};
+use super::attempts::Variant;
+use super::builder::Builder;
+use super::job::Job;
 use crate::model::text::visible;
 use crate::model::{Error, Result, Submission, Task};
 use crate::submission::Bundle;
@@ -40,8 +41,7 @@ impl Builder {
         }
         let job = self.job_for(&bundle, problem)?;
         self.graders_checked.get_or(job.key, || {
-            let compiled =
-                self.compile(&job, Attempt { is_apart: true, ..Attempt::default() }, None)?;
+            let compiled = self.compile(&job, Variant::Apart, None)?;
             let failure = compiled.and_then(|it| it.finished().err()).filter(|it| it.is_final);
             let Some(said) = failure.map(|failure| failure.said) else { return Ok(None) };
             // A grader may include a file of the submission's, but would not call it <this>.

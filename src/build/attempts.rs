@@ -3,31 +3,32 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::compile::{self, Compilation, Compiled};
+use super::builder::Builder;
+use super::compile::{self, Compilation, Compiled, Failure};
 use super::job::{Files, Job};
-use super::{Builder, program};
+use super::{program, warnings};
 use crate::language::{Language, Values};
 use crate::model::Result;
 use crate::submission::{Form, with_exit_status};
 
 /// In a build's folder, instead of the program. No build can leave a hidden file.
 const REJECTION_FILE: &str = ".rejected";
-/// In a build's folder: the warnings that could explain a failure, one to a line.
-pub const WARNINGS_FILE: &str = ".warnings";
 /// Before C99, a `main` that just ends leaves any exit status.
 const STANDARDS_WITHOUT_STATUS: [&str; 5] = ["-ansi", "=c89", "=c90", "=gnu89", "=gnu90"];
 
-/// One run of the language's own `compile` command.
-#[derive(Clone, Copy, Default)]
-pub struct Attempt<'a> {
-    /// In place of the toolchain's first choice.
-    pub choice: Option<&'a str>,
-    pub has_spares: bool,
-    /// Whether the sources are only checked, as a part of some program.
-    pub is_apart: bool,
+/// A way to run the language's own `compile` command.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Variant<'a> {
+    Plain,
+    WithSpares,
+    /// Sources of another language, such as C beside C++, are compiled as what they are.
+    Mixed,
+    /// This takes the place of the toolchain's first choice.
+    Choice(&'a str),
+    /// The sources are only checked, as a part of some program.
+    Apart,
 }
 
 impl Builder {
@@ -37,11 +38,11 @@ impl Builder {
             return Ok(fs::read_to_string(folder.join(REJECTION_FILE)).map_or(Ok(folder), Err));
         }
         let warm_cache = job.language().map(|it| self.warm_cache(it)).transpose()?.flatten();
-        let attempt = |attempt| match self.compile(job, attempt, warm_cache.clone())? {
+        let attempt = |variant| match self.compile(job, variant, warm_cache.clone())? {
             None => self.keep_as_they_are(job).map(Ok),
             Some(compiled) => self.keep(job, compiled),
         };
-        let mut failure = match attempt(Attempt::default())? {
+        let mut failure = match attempt(Variant::Plain)? {
             Ok(folder) => return Ok(Ok(folder)),
             Err(failure) => failure,
         };
@@ -50,25 +51,25 @@ impl Builder {
         if !failure.is_final {
             return Ok(Err(failure.said));
         }
-        let spares = Attempt { has_spares: true, ..Attempt::default() };
-        if !job.bundle.spare_sources.is_empty()
-            && let Ok(folder) = attempt(spares)?
-        {
-            return Ok(Ok(folder));
-        }
-        if let Some(outcome) = self.build_project(job, warm_cache.clone())? {
-            // What the author's own build says is what its author would see.
-            match outcome {
-                Ok(folder) => return Ok(Ok(folder)),
-                Err(theirs) => failure = theirs,
+        let has_spares = !job.bundle.spare_sources.is_empty();
+        let is_mixed = job.bundle.sources.iter().any(|source| language.is_foreign(source));
+        for (variant, fits) in [(Variant::WithSpares, has_spares), (Variant::Mixed, is_mixed)] {
+            if fits && let Ok(folder) = attempt(variant)? {
+                return Ok(Ok(folder));
             }
+        }
+        match self.build_project(job, warm_cache.clone())? {
+            Some(Ok(folder)) => return Ok(Ok(folder)),
+            // What the author's own build says is what its author would see.
+            Some(Err(theirs)) => failure = theirs,
+            None => {}
         }
         // A library that is installed later would mend it, and no older standard would.
         if !failure.is_final || language.lack(&failure.said).is_some() {
             return Ok(Err(failure.said));
         }
         for choice in job.toolchains[0].older_choices() {
-            if let Ok(folder) = attempt(Attempt { choice: Some(choice), ..Attempt::default() })? {
+            if let Ok(folder) = attempt(Variant::Choice(choice))? {
                 return Ok(Ok(folder));
             }
         }
@@ -93,7 +94,7 @@ impl Builder {
             let code =
                 job.bundle.added.iter().filter(|name| language.is_some_and(|it| it.is_code(name)));
             code.into_iter().try_for_each(|name| fs::remove_file(folder.join(name)))?;
-            write_warnings(job, &said, folder)
+            warnings::write(job, &said, folder)
         };
         self.cache.put(job.key, fill).map(Ok)
     }
@@ -102,7 +103,7 @@ impl Builder {
     pub(super) fn compile(
         &self,
         job: &Job,
-        attempt: Attempt,
+        variant: Variant,
         warm_cache: Option<PathBuf>,
     ) -> Result<Option<Compiled>> {
         let (mut files, mut readable) = (job.files.clone(), None);
@@ -112,21 +113,22 @@ impl Builder {
             }
             (Form::Source(language), [toolchain]) => {
                 let Some(template) = &language.compile else { return Ok(None) };
-                let mut values = toolchain.values_with(attempt.choice);
+                let choice = if let Variant::Choice(it) = variant { Some(it) } else { None };
+                let mut values = toolchain.values_with(choice);
                 let definition = language.online_judge.iter().filter(|_| job.defines_online_judge);
                 values.extend(definition.map(|flag| ("online_judge", flag.into())));
-                if attempt.choice.is_none() {
+                if choice.is_none() {
                     readable = self.precompiled(toolchain, &files, &values);
                 }
                 values.extend(readable.iter().flat_map(|folder| {
                     [("precompiled", "-I".into()), ("precompiled", folder.into())]
                 }));
-                let spares = job.bundle.spare_sources.iter().filter(|_| attempt.has_spares);
-                values.extend(file_values("sources", job.bundle.sources.iter().chain(spares)));
+                values.extend(source_values(job, language, variant));
                 values.extend(file_values("entry", &job.bundle.entry));
-                let apart = language.compile_apart.iter().flatten().filter(|_| attempt.is_apart);
-                let command: Vec<_> =
-                    template.fill(&values).into_iter().chain(apart.map(Into::into)).collect();
+                let mut command = template.fill(&values);
+                if variant == Variant::Apart {
+                    command.extend(language.compile_apart.iter().flatten().map(Into::into));
+                }
                 give_exit_status(job, &command, &mut files);
                 command
             }
@@ -139,35 +141,7 @@ impl Builder {
     }
 
     pub(super) fn keep_as_they_are(&self, job: &Job) -> Result<PathBuf> {
-        self.cache.put(job.key, |folder| write_files(&job.files, folder))
-    }
-}
-
-/// A build that gave no program.
-pub struct Failure {
-    pub said: String,
-    /// Whether the same files would fail in the same way again, as they need not at a limit.
-    pub is_final: bool,
-}
-
-pub fn write_files<'a>(
-    files: impl IntoIterator<Item = (&'a PathBuf, &'a std::sync::Arc<[u8]>)>,
-    folder: &Path,
-) -> std::io::Result<()> {
-    files.into_iter().try_for_each(|(name, text)| compile::create(folder, name)?.write_all(text))
-}
-
-pub fn write_warnings(job: &Job, said: &str, folder: &Path) -> std::io::Result<()> {
-    let found = job.language().map(|language| language.telling_warnings(said)).unwrap_or_default();
-    let own =
-        found.iter().filter(|[file, ..]| !job.bundle.added.iter().any(|it| it.ends_with(file)));
-    let lines = own.map(|[file, line, text]| match &job.bundle.renamed {
-        Some((standard, _)) if file.ends_with(standard) => format!("line {line}: {text}\n"),
-        _ => format!("{file}, line {line}: {text}\n"),
-    });
-    match lines.collect::<String>() {
-        lines if lines.is_empty() => Ok(()),
-        lines => fs::write(folder.join(WARNINGS_FILE), lines),
+        self.cache.put(job.key, |folder| compile::write_files(&job.files, folder))
     }
 }
 
@@ -187,6 +161,20 @@ pub fn give_exit_status(job: &Job, command: &[OsString], files: &mut Files) {
     {
         *text = mended;
     }
+}
+
+fn source_values(job: &Job, language: &Language, variant: Variant) -> Values {
+    let has_spares = matches!(variant, Variant::WithSpares | Variant::Mixed);
+    let spares = job.bundle.spare_sources.iter().filter(|_| has_spares);
+    let sources = job.bundle.sources.iter().chain(spares);
+    let (foreign, own): (Vec<_>, _) =
+        sources.partition(|source| variant == Variant::Mixed && language.is_foreign(source));
+    let mut values = file_values("sources", own);
+    for source in foreign {
+        values.extend(language.as_their_own.iter().map(|flag| ("sources", flag.into())));
+        values.extend(file_values("sources", [source]));
+    }
+    values
 }
 
 /// Compilers read `-x.c` as an option and `@x.c` as a file of options.

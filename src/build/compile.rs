@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, Write};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,10 +11,8 @@ use std::time::Duration;
 use signal_hook::consts::SIGTERM;
 use walkdir::WalkDir;
 
-use super::attempts::Failure;
 use super::job::Files;
-use super::program::home_in;
-use super::toolchain::{self, Toolchain};
+use super::toolchain::{self, Toolchain, home_in};
 use crate::model::text::visible_lines;
 use crate::model::units::{GIB, KIB, MIB, show_size, show_time};
 use crate::model::{Error, Result, ToolLimits};
@@ -59,6 +57,13 @@ pub struct Compiled {
     /// The compiler's own words, after any limit that it passed.
     pub said: String,
     ending: CompilerEnding,
+}
+
+/// A build that gave no program.
+pub struct Failure {
+    pub said: String,
+    /// Whether the same files would fail in the same way again, as they need not at a limit.
+    pub is_final: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -196,6 +201,13 @@ pub fn copy_within_limit(
 ) -> io::Result<()> {
     *room = room.checked_sub(file.metadata()?.len()).ok_or(io::ErrorKind::FileTooLarge)?;
     io::copy(file, &mut create(folder, name)?).map(drop)
+}
+
+pub fn write_files<'a>(
+    files: impl IntoIterator<Item = (&'a PathBuf, &'a Arc<[u8]>)>,
+    folder: &Path,
+) -> io::Result<()> {
+    files.into_iter().try_for_each(|(name, text)| create(folder, name)?.write_all(text))
 }
 
 pub fn create(folder: &Path, name: &Path) -> io::Result<File> {

@@ -6,8 +6,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::attempts::Attempt;
-use super::{Builder, Program, compile};
+use super::attempts::Variant;
+use super::builder::Builder;
+use super::compile;
+use super::program::Program;
 use crate::language::Language;
 use crate::model::text::visible_lines;
 use crate::model::units::{GIB, MIB};
@@ -70,7 +72,7 @@ impl Builder {
         let kept = self.cache.get(job.key);
         let folder = match kept {
             Some(folder) if may_reuse => folder,
-            _ => match self.compile(&job, Attempt::default(), kept)?.map(|it| it.finished()) {
+            _ => match self.compile(&job, Variant::Plain, kept)?.map(|it| it.finished()) {
                 None => self.keep_as_they_are(&job)?,
                 Some(Ok((runner, _))) => {
                     let fill =

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Builder, Toolchain, refusal};
+use super::builder::Builder;
+use super::toolchain::Toolchain;
 use crate::language::Language;
+use crate::model::units::show_size;
 use crate::model::{Result, Task, ToolLimits};
 use crate::store::Key;
-use crate::submission::{Bundle, Content, Form};
-
-/// What an ICPC `build` or `run` script can count on, where installed.
-const SCRIPT_LANGUAGES: [&str; 3] = ["c", "cpp", "python"];
+use crate::submission::{Bundle, Content, Form, file_name};
 
 /// Files in memory, by their paths in the build's folder.
 pub type Files = BTreeMap<PathBuf, Arc<[u8]>>;
@@ -67,8 +66,8 @@ impl Builder {
         Ok(match &bundle.form {
             Form::Source(language) => vec![self.toolchain(language)?],
             Form::Scripted => {
-                let find = |id| self.toolchain(self.languages.by_id(id).ok()?).ok();
-                SCRIPT_LANGUAGES.into_iter().filter_map(find).collect()
+                let languages = self.languages.all().iter().filter(|it| it.serves_scripts);
+                languages.filter_map(|language| self.toolchain(language).ok()).collect()
             }
             _ => Vec::new(),
         })
@@ -94,11 +93,18 @@ impl Job<'_> {
     pub fn language(&self) -> Option<&Arc<Language>> {
         self.bundle.language()
     }
+
+    /// Whether a tool that `said` this points at a place in one of the files.
+    pub fn is_blamed_in(&self, said: &str) -> bool {
+        let mut names = self.files.keys().chain(self.project_files.keys());
+        let is_code = |name| self.language().is_some_and(|language| language.is_code(name));
+        names.any(|name| is_code(name) && said.contains(&format!("{}:", file_name(name))))
+    }
 }
 
 /// Solutions use that macro to turn their file I/O off.
 fn defines_online_judge(problem: &Task) -> bool {
-    !super::uses_files(problem)
+    !uses_files(problem)
 }
 
 /// The bundle's files, and those of its project.
@@ -119,4 +125,25 @@ fn content_key(bundle: &Bundle, all: &[Files; 2]) -> Key {
     let lists = lists.map(|names| names.iter().map(|name| name.as_os_str()).collect::<Vec<_>>());
     let language = bundle.language().map(|language| &language.id);
     Key::of(&(language, contents, lists, bundle.entry.as_deref().map(Path::as_os_str)))
+}
+
+pub fn uses_files(problem: &Task) -> bool {
+    problem.kind.named_files().all().next().is_some()
+}
+
+/// Why the problem does not take this program.
+pub fn refusal(bundle: &Bundle, problem: &Task) -> Option<String> {
+    let language = bundle.language()?;
+    if let Some(allowed) =
+        problem.building.languages.as_ref().filter(|allowed| !allowed.contains(&language.id))
+    {
+        return Some(format!(
+            "the problem does not allow {}, only {}",
+            language.name,
+            allowed.join(", ")
+        ));
+    }
+    let size = bundle.code_size();
+    let limit = problem.building.code_limit.filter(|&limit| size > limit)?;
+    Some(format!("the source has {}; the limit is {}", show_size(size), show_size(limit)))
 }

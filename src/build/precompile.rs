@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use super::Builder;
+use super::builder::Builder;
 use super::compile::{self, Compilation};
 use super::job::Files;
 use super::toolchain::Toolchain;

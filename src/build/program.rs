@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,10 +10,10 @@ use std::sync::Arc;
 use elf::ElfStream;
 use elf::endian::AnyEndian;
 
-use super::attempts::WARNINGS_FILE;
 use super::job::Job;
 use super::quotes::Quotable;
-use super::toolchain::{self, variable};
+use super::toolchain::{self, home_in, variable};
+use super::warnings;
 use crate::language::{Language, Template, Tight, Values};
 use crate::model::text::{visible, visible_lines};
 use crate::model::units::{GIB, KIB, MIB};
@@ -82,14 +82,13 @@ impl Program {
             .data
             .iter()
             .map(|name| Attachment { name: name.clone(), path: folder.join(name) });
-        let warnings = fs::read_to_string(folder.join(WARNINGS_FILE)).unwrap_or_default();
         Self {
             cell: Cell { role, readable, ..Cell::default() },
             language: bundle.language().cloned(),
             static_size: static_size.unwrap_or(0),
             key: Some(job.key),
             data: data.collect(),
-            warnings: warnings.lines().map(String::from).collect(),
+            warnings: warnings::read(&folder),
             quotable: Quotable::of(job),
             start,
             environment: toolchain::environment(toolchains),
@@ -121,7 +120,7 @@ impl Program {
             } else {
                 "check its name"
             };
-            Error::unusable(format!("cannot find the command `{shown}`; {advice}"))
+            Error::unusable(format!("cannot find the command `{shown}`")).help(advice)
         })?;
         let arguments = arguments.iter().map(|word| {
             if uses_files && Path::new(word).exists() {
@@ -198,7 +197,7 @@ impl Program {
     pub fn check_present(&self) -> Result<()> {
         match &self.folder {
             Some(folder) if !Cache::is_intact(folder) => {
-                Err(Error::judge("the cache was emptied or changed; run again"))
+                Err(Error::judge("the cache was emptied or changed").help("run again"))
             }
             _ => Ok(()),
         }
@@ -236,10 +235,6 @@ pub(super) fn with_own_name(text: String, renamed: Option<&(String, String)>) ->
         Some((standard, own)) => text.replace(standard, own),
         None => text,
     }
-}
-
-pub(super) fn home_in(scratch: &Path) -> [OsString; 2] {
-    ["HOME", "TMPDIR"].map(|name| variable(name, scratch))
 }
 
 /// Through the shell, which also takes a script that has no `#!` line.

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use elf::ElfStream;
 use elf::endian::AnyEndian;
 
-use super::Builder;
-use super::attempts::{Failure, file_values, give_exit_status, write_files, write_warnings};
-use super::compile::{self, Compilation};
+use super::attempts::{file_values, give_exit_status};
+use super::builder::Builder;
+use super::compile::{self, Compilation, Compiled, Failure};
 use super::job::{Files, Job};
+use super::warnings;
 use crate::model::Result;
-use crate::model::text::listed;
 use crate::sandbox::Scratch;
 use crate::submission::{EXECUTABLE, file_name};
 
@@ -21,14 +21,15 @@ use crate::submission::{EXECUTABLE, file_name};
 const FOLDER: &str = "project";
 
 impl Builder {
-    /// `None` if the program has no such build.
+    /// `None` if the program has no such build, or if that tells nothing about its code.
     pub(super) fn build_project(
         &self,
         job: &Job,
         warm_cache: Option<PathBuf>,
     ) -> Result<Option<Result<PathBuf, Failure>>> {
-        let tool = job.language().and_then(|language| language.structure.project.as_ref());
-        let Some((tool, project)) = tool.zip(job.bundle.project.as_ref()) else { return Ok(None) };
+        let (Some(language), Some(project)) = (job.language(), &job.bundle.project) else {
+            return Ok(None);
+        };
         let mut files = job.project_files.clone();
         files.extend(job.files.clone());
         give_exit_status(job, &[], &mut files);
@@ -40,45 +41,57 @@ impl Builder {
             job.bundle.sources.iter().filter_map(|it| it.strip_prefix(&project.folder).ok());
         values.extend(file_values("sources", sources));
         let start = ["/bin/sh", "-c", r#"cd "$0" && exec "$@""#].map(OsString::from);
-        let folder = Path::new(FOLDER).join(&project.folder).into();
-        let command = start.into_iter().chain([folder]).chain(tool.build.fill(&values)).collect();
-        let (toolchains, limits) = (&job.toolchains[..], job.limits);
-        let compilation =
-            Compilation { toolchains, files: &files, command, limits, readable: None, warm_cache };
-        let compiled = compilation.run(&self.sandbox)?;
+        let start = [&start[..], &[Path::new(FOLDER).join(&project.folder).into()]].concat();
 
-        // One Makefile may build several problems' programs, of which only this one has to work.
-        let entry = job.bundle.entry.as_deref().unwrap_or(Path::new(""));
-        let mut made = executables(&compiled.runner.scratch, &files);
-        let own: Vec<_> = made.iter().filter(|it| it.sources.contains(&file_name(entry))).collect();
-        let is_finished = compiled.is_done();
-        let named = made.iter().filter(|it| it.path.file_name() == entry.file_stem());
-        let mut likely = own.iter().copied().chain(named.filter(|_| is_finished));
-        let chosen = match (likely.next().map(|it| it.path.clone()), made.len()) {
-            (Some(path), _) => path,
-            (None, 1) if is_finished => made.remove(0).path,
-            _ if is_finished => {
-                let names: Vec<_> = made.iter().map(|it| file_name(&it.path)).collect();
-                let made = if names.is_empty() { "no program".into() } else { listed(&names) };
-                let said = format!("its own build made {made}, and none from {}", file_name(entry));
-                return Ok(Some(Err(Failure { said, is_final: true })));
+        let mut lack = None;
+        for build in language.structure.project.iter().flat_map(|tool| &tool.build) {
+            let compilation = Compilation {
+                toolchains: &job.toolchains,
+                files: &files,
+                command: [start.clone(), build.fill(&values)].concat(),
+                limits: job.limits,
+                readable: None,
+                warm_cache: warm_cache.clone(),
+            };
+            let compiled = compilation.run(&self.sandbox)?;
+            if let Some(program) = program_of(job, &compiled, &files) {
+                return self.keep_program(job, &compiled, &program).map(|it| Some(Ok(it)));
             }
-            _ => return Ok(compiled.finished().err().map(Err)),
-        };
-        let fill = |folder: &Path| {
-            write_files(
-                job.files.iter().filter(|(name, _)| job.bundle.data.contains(name)),
-                folder,
-            )?;
-            let mut program =
-                compiled.runner.scratch.open(&chosen)?.ok_or(io::ErrorKind::NotFound)?;
-            compile::copy_within_limit(&mut program, folder, EXECUTABLE.as_ref(), &mut {
-                compile::MOST_KEPT
-            })?;
-            write_warnings(job, &compiled.said, folder)
-        };
-        Ok(Some(Ok(self.cache.put(job.key, fill)?)))
+            let Err(failure) = compiled.finished() else { continue };
+            if !failure.is_final || job.is_blamed_in(&failure.said) {
+                return Ok(Some(Err(failure)));
+            }
+            lack = language.lack(&failure.said).map(|_| Err(failure));
+        }
+        Ok(lack)
     }
+
+    fn keep_program(&self, job: &Job, compiled: &Compiled, program: &Path) -> Result<PathBuf> {
+        self.cache.put(job.key, |folder| {
+            let data = job.files.iter().filter(|(name, _)| job.bundle.data.contains(name));
+            compile::write_files(data, folder)?;
+            let mut made = compiled.runner.scratch.open(program)?.ok_or(io::ErrorKind::NotFound)?;
+            let mut room = compile::MOST_KEPT;
+            compile::copy_within_limit(&mut made, folder, EXECUTABLE.as_ref(), &mut room)?;
+            warnings::write(job, &compiled.said, folder)
+        })
+    }
+}
+
+/// One Makefile may build several problems' programs, of which only this one has to work.
+fn program_of(job: &Job, compiled: &Compiled, given: &Files) -> Option<PathBuf> {
+    let entry = job.bundle.entry.as_deref()?;
+    let mut made = executables(&compiled.runner.scratch, given);
+    if let Some(own) = made.iter().find(|it| it.sources.contains(&file_name(entry))) {
+        return Some(own.path.clone());
+    }
+    let is_named_after = |it: &Executable, source: &Path| it.path.file_name() == source.file_stem();
+    if made.iter().any(|it| is_named_after(it, entry)) {
+        made.retain(|it| is_named_after(it, entry));
+    } else if made.len() > 1 {
+        made.retain(|it| !job.project_files.keys().any(|other| is_named_after(it, other)));
+    }
+    made.pop().filter(|_| made.is_empty() && compiled.is_done()).map(|it| it.path)
 }
 
 /// A program that the tool made.

@@ -47,9 +47,8 @@ impl Toolchain {
         let on_path = language.tools.iter().find_map(|name| which(name)).ok_or_else(|| {
             let advice = language.install.as_deref().unwrap_or("it");
             let (name, tool) = (&language.name, &language.tools[0]);
-            Error::judge(format!(
-                "{name} needs `{tool}`, which is not on the PATH; install {advice}"
-            ))
+            Error::judge(format!("{name} needs `{tool}`, which is not on the PATH"))
+                .help(format!("install {advice}"))
         })?;
         let Findings { tool, version, choice } = examine(language, on_path, cache)?;
         let tool = PathBuf::from(tool);
@@ -117,6 +116,10 @@ pub fn environment(toolchains: &[Arc<Toolchain>]) -> Vec<OsString> {
 
 pub fn variable(name: impl Into<OsString>, value: impl Into<OsString>) -> OsString {
     [name.into(), "=".into(), value.into()].into_iter().collect()
+}
+
+pub fn home_in(scratch: &Path) -> [OsString; 2] {
+    ["HOME", "TMPDIR"].map(|name| variable(name, scratch))
 }
 
 fn which(name: &str) -> Option<PathBuf> {
@@ -210,6 +213,13 @@ fn installation(tool: &Path) -> Vec<PathBuf> {
                 || private.iter().flatten().any(|own| own.starts_with(prefix))
         };
         match prefix {
+            // `python -m venv .` makes one in a folder that may hold anything else.
+            Some(prefix) if prefix.join("pyvenv.cfg").is_file() => {
+                let parts =
+                    ["pyvenv.cfg", "bin/py*", "lib/python3*", "lib/pypy3*", "lib64/python3*"];
+                let parts = parts.map(|part| prefix.join(part));
+                paths.extend(parts.iter().flat_map(|part| matching(&part.to_string_lossy())));
+            }
             Some(prefix) if is_shared(prefix) => {
                 paths.extend(
                     ["bin", "lib", "lib64", "libexec", "include"].map(|part| prefix.join(part)),

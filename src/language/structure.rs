@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Template;
+use super::template::Template;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -14,6 +14,8 @@ pub struct Structure {
     pub launcher: Option<String>,
     /// Files beside the code that change how it runs.
     pub settings: Vec<String>,
+    /// Files that describe a build, and may set macros for it.
+    pub macro_files: Vec<String>,
     pub project: Option<ProjectTool>,
 }
 
@@ -27,7 +29,7 @@ pub enum Linking {
     Folder,
     /// It imports the other by name.
     Modules,
-    /// The same, and a program needs no `main`.
+    /// It imports the other by name, and a program needs no `main`.
     Scripts,
     /// The other's name stands somewhere in its text.
     #[default]
@@ -40,5 +42,6 @@ pub enum Linking {
 pub struct ProjectTool {
     /// The names of the file that it reads.
     pub files: Vec<String>,
-    pub build: Template,
+    /// A later command is tried only if those before it fail and blame no source.
+    pub build: Vec<Template>,
 }

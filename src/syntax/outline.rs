@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::{Captures, Grammar};
+use super::grammar::{Captures, Grammar};
+
+/// No real file has more, and each is compared with every class.
+const MOST_MAINS: usize = 100;
 
 #[derive(Debug, Default)]
 pub struct Outline {
@@ -24,6 +27,8 @@ pub struct Outline {
     pub main_body: Option<Range<usize>>,
     /// Each `return;`.
     pub bare_returns: Vec<Range<usize>>,
+    /// Whether importing it reads input or prints.
+    pub acts_on_import: bool,
 }
 
 /// A place where a program can start.
@@ -65,8 +70,12 @@ impl Grammar {
         if matches.iter().flatten().any(|(capture, _)| *capture == "library") {
             outline.mains.clear();
         }
+        let others = matches.iter().flatten().filter(|(capture, _)| *capture == "main.not");
+        let others: BTreeSet<_> = others.map(|(_, node)| node.start_byte()).collect();
+        outline.mains.retain(|main| !others.contains(&main.span.start));
         outline.mains.sort_by_key(|main| (main.span.start, !main.is_optional));
         outline.mains.dedup_by_key(|main| main.span.start);
+        outline.mains.truncate(MOST_MAINS);
         classes.sort_by_key(|(span, _)| span.start);
         for main in &mut outline.mains {
             let around = classes.iter().filter(|(span, _)| span.contains(&main.span.start));
@@ -104,6 +113,7 @@ impl Outline {
                 "main.void" => self.void_types.push(span),
                 "main.body" => self.main_body = Some(span),
                 "return.bare" => self.bare_returns.push(span),
+                "action" => self.acts_on_import = true,
                 "definition" => drop(self.definitions.insert(word())),
                 "use" => drop(self.uses.insert(word())),
                 "include" => self.includes.push(Include::from(&word()[..])),

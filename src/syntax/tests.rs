@@ -1,3 +1,4 @@
+use super::grammar::GRAMMARS;
 use super::*;
 
 fn outline(extension: &str, text: &str) -> Outline {

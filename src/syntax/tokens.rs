@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::Grammar;
+use super::grammar::Grammar;
 
 #[derive(Clone, Debug)]
 pub struct Token {

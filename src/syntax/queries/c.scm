@@ -1,5 +1,10 @@
 ; Any word `main` counts, since a syntax error or a macro must not hide it.
 ([(identifier) (type_identifier)] @main (#eq? @main "main"))
+; A prototype, a parameter and a value start nothing.
+(declaration declarator: (function_declarator declarator: (identifier) @main.not) . ";"
+  (#eq? @main.not "main"))
+(parameter_declaration declarator: (identifier) @main.not (#eq? @main.not "main"))
+(binary_expression (identifier) @main.not (#eq? @main.not "main"))
 ; A library often has a test of its own under `#ifdef`.
 (preproc_ifdef
   (function_definition declarator: (function_declarator declarator: (identifier) @main.optional))

@@ -18,6 +18,9 @@
     (decorated_definition definition: (_ name: (identifier) @definition))
   ])
 (call function: (identifier) @use)
+(module
+  (expression_statement) @action
+  (#match? @action "^(print|main|unittest[.]main)[(]|^[^\"']*\\binput[(]"))
 
 (string) @text
 (comment) @comment

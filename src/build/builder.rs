@@ -1,0 +1,51 @@
+//! What all builds share, and remember of each other.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use super::toolchain::Toolchain;
+use crate::language::{Language, Languages};
+use crate::model::{OncePerKey, Result};
+use crate::sandbox::Sandbox;
+use crate::store::{Cache, Key};
+
+/// Builds programs, from any number of threads.
+pub struct Builder {
+    pub sandbox: Sandbox,
+    pub cache: Cache,
+    pub languages: Languages,
+    /// Whether so many builds are coming that preparing for them pays at once.
+    pub expects_many: bool,
+    pub(super) toolchains: OncePerKey<String, Result<Arc<Toolchain>>>,
+    pub(super) builds: OncePerKey<Key, Result<Result<PathBuf, String>>>,
+    pub(super) compilers_checked: OncePerKey<String, Result<()>>,
+    pub(super) runtimes_checked: OncePerKey<String, Result<()>>,
+    pub(super) graders_checked: OncePerKey<Key, Result<Option<String>>>,
+    pub(super) warm_caches: OncePerKey<String, Result<Option<PathBuf>>>,
+    pub(super) precompiling: Mutex<HashSet<Key>>,
+}
+
+impl Builder {
+    pub fn new(mut sandbox: Sandbox, cache: Cache, languages: Languages) -> Self {
+        sandbox.hide([cache.path().into()]);
+        Self {
+            sandbox,
+            cache,
+            languages,
+            expects_many: false,
+            toolchains: OncePerKey::default(),
+            builds: OncePerKey::default(),
+            compilers_checked: OncePerKey::default(),
+            runtimes_checked: OncePerKey::default(),
+            graders_checked: OncePerKey::default(),
+            warm_caches: OncePerKey::default(),
+            precompiling: Mutex::default(),
+        }
+    }
+
+    pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
+        self.toolchains
+            .get_or(language.id.clone(), || Toolchain::find(language, &self.cache).map(Arc::new))
+    }
+}

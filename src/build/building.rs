@@ -1,0 +1,70 @@
+//! Builds a submission, or one of a problem's own programs.
+
+use std::sync::Arc;
+
+use super::builder::Builder;
+use super::job::{Job, refusal, uses_files};
+use super::program::{self, Program};
+use super::quotes::Quotable;
+use crate::model::{Error, Result, Source, Submission, Task, ToolLimits};
+use crate::submission::{self, Bundle, Form};
+
+/// A program, or else the text of its compile error.
+pub type Built = Result<Arc<Program>, String>;
+
+impl Builder {
+    /// Refuses, without building it, a submission that cannot be found or made sense of.
+    pub fn resolve(&self, submission: &Submission, problem: &Task) -> Result<Arc<Bundle>> {
+        if let Submission::Command(words) = submission {
+            Program::command(words, false)?;
+        }
+        submission::resolve(submission, problem, &self.languages).map(Arc::new)
+    }
+
+    pub fn submission(&self, submission: &Submission, problem: &Task) -> Result<Built> {
+        self.build(&*self.resolve(submission, problem)?, problem)
+    }
+
+    pub fn build(&self, bundle: &Bundle, problem: &Task) -> Result<Built> {
+        match &bundle.form {
+            Form::WordChain => return Ok(Ok(Arc::new(Program::word_chain()?))),
+            Form::Command(words) => {
+                return Ok(Ok(Arc::new(Program::command(words, uses_files(problem))?)));
+            }
+            _ => {}
+        }
+        if let Some(reason) = refusal(bundle, problem) {
+            return Ok(Err(reason));
+        }
+        let job = self.job_for(bundle, problem)?;
+        let built = self.run_job(&job)?;
+        if let Err(said) = &built {
+            self.check_additions(&job, problem, said)?;
+        }
+        Ok(built.map_err(|said| {
+            program::with_own_name(Quotable::of(&job).hide_in(said), bundle.renamed.as_ref())
+        }))
+    }
+
+    /// Builds one of a problem's own programs. `what` is such as "checker".
+    pub fn tool(&self, source: &Source, what: &str) -> Result<Arc<Program>> {
+        let bundle = submission::resolve_tool(source, &self.languages)?;
+        let has_testlib = bundle.files.keys().any(|name| name.ends_with("testlib.h"));
+        self.run_job(&self.job(&bundle, ToolLimits::default(), false)?)?.map_err(|said| {
+            let path = source.path.display();
+            if !has_testlib && said.contains("testlib.h") {
+                let lack = "needs testlib.h, which the problem does not bring";
+                return Error::judge(format!("the {what} {path} {lack}"))
+                    .help("put a copy beside it");
+            }
+            let said = program::with_own_name(said, bundle.renamed.as_ref());
+            Error::judge(format!("the {what} {path} does not compile:\n{said}"))
+        })
+    }
+
+    /// A compile error is still in the compiler's own words.
+    pub(super) fn run_job(&self, job: &Job) -> Result<Built> {
+        let folder = self.builds.get_or(job.key, || self.build_folder(job))?;
+        Ok(folder.map(|folder| Arc::new(Program::built(job, folder))))
+    }
+}
