@@ -42,6 +42,11 @@ impl Builder {
             None => self.keep_as_they_are(job).map(Ok),
             Some(compiled) => self.keep(job, compiled),
         };
+        if job.bundle.project.as_ref().is_some_and(|project| project.comes_first)
+            && let Some(Ok(folder)) = self.build_project(job, warm_cache.clone())?
+        {
+            return Ok(Ok(folder));
+        }
         let mut failure = match attempt(Variant::Plain)? {
             Ok(folder) => return Ok(Ok(folder)),
             Err(failure) => failure,

@@ -1,10 +1,11 @@
 //! Whether a lost mark may be juror's doing. Nothing here touches the machine.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::model::text::{listed, visible};
 use crate::model::{Cause, Detail, Doubt, Hindrance, SubmissionResult, Verdict};
-use crate::submission::{Bundle, Unit, file_name};
+use crate::submission::{Bundle, Macro, Unit, file_name};
 
 /// Shell commands that only tidy a Windows console. A program works as well without them.
 const CONSOLE_COMMANDS: [&str; 6] = ["pause", "cls", "clear", "color", "title", "chcp"];
@@ -25,13 +26,12 @@ pub fn doubt(bundle: &Bundle, result: &SubmissionResult) -> Option<Doubt> {
     }
     let details: Vec<_> = result.tests.iter().filter_map(|test| test.detail.as_deref()).collect();
     let passes_none = !result.tests.iter().any(|test| test.verdict == Verdict::Accepted);
-    let misencoded = bundle.misencoded.as_ref().map(|name| {
-        Doubt::of_environment(format!("{name} is not saved as UTF-8, which may be why it fails"))
-    });
+    let unset_macro = bundle.macros.iter().find(|it| names_code(&result.message, &it.name));
     left_out(bundle, result, &details)
         .or_else(|| lack_in_build(bundle, &result.message))
         .or_else(|| details.iter().find_map(|detail| hindrance(bundle, detail)))
-        .or(misencoded)
+        .or_else(|| unset_macro.map(Macro::doubt))
+        .or_else(|| bundle.caveat.clone())
         .or_else(|| bundle.guess.clone().filter(|_| passes_none))
         .or_else(|| failure_in_driver(bundle, result))
 }
@@ -78,7 +78,7 @@ fn left_out(bundle: &Bundle, result: &SubmissionResult, details: &[&Detail]) -> 
         let lines = text.lines().filter(|line| signs.iter().any(|sign| line.contains(sign)));
         lines.map(String::from).collect::<Vec<_>>()
     };
-    let mut absent = with(&result.message, &ABSENT);
+    let mut absent = BTreeSet::from_iter(with(&result.message, &ABSENT));
     for detail in details {
         absent.extend(with(&detail.stderr, &ABSENT));
         absent.extend(detail.hindrances.iter().filter_map(|hindrance| match hindrance {

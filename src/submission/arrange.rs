@@ -4,13 +4,30 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::bundle::{Bundle, Content, Form, Project, STANDARD_STEM, file_name};
+use super::bundle::{Bundle, Content, Contents, Form, Macro, Project, STANDARD_STEM, file_name};
 use super::codebase::Codebase;
-use super::data::ProjectFile;
-use super::link::{Part, Selection, place_of};
+use super::context::Context;
+use super::data::DataFile;
+use super::edits;
 use super::names::extension;
-use super::{Context, edits};
-use crate::model::Doubt;
+use super::paths::{common_folder, place_of};
+use super::project::ProjectFile;
+use super::selection::{Part, Selection};
+use crate::model::text::visible;
+use crate::model::{Cause, Doubt};
+
+/// A bundle that is being filled.
+struct Arranger<'a> {
+    code: &'a Codebase,
+    selection: &'a Selection,
+    /// The parts under the names that they are built with, and their texts.
+    parts: Vec<(Part, Arc<[u8]>)>,
+    /// The place that becomes the build's folder.
+    top: PathBuf,
+    bundle: Bundle,
+    /// The indices of the files that the program is known to use.
+    used: BTreeSet<usize>,
+}
 
 impl Codebase {
     /// Also returns the indices of the files that it is known to use.
@@ -21,60 +38,81 @@ impl Codebase {
         context: &Context,
     ) -> (Bundle, BTreeSet<usize>) {
         let language = &selection.language;
-        let mut bundle = Bundle::of(Form::Source(Arc::clone(language)));
-        let mut used: BTreeSet<_> = selection.files().collect();
-        bundle.own = selection.own().map(|part| Arc::clone(&part.unit)).collect();
-        bundle.misencoded =
-            bundle.own.iter().find(|unit| edits::is_misencoded(unit)).map(|it| file_name(&it.path));
-        bundle.guess = selection.guess.clone().map(Doubt::of_environment);
-
         // The author's build would leave out the problem's driver and the course's strict flags.
-        let project = self.project_file(selection);
-        let may_be_used = selection.driver.is_none() && !language.is_strict();
-        if bundle.guess.is_none() {
-            bundle.guess = project.as_ref().and_then(|it| unused_macro(it, selection, may_be_used));
-        }
-        let project = project.filter(|_| may_be_used);
-        let parts = named_parts(selection, project.as_ref());
-        let start = &parts[selection.driver.unwrap_or(0)].0;
-        let homes = bundle.own.iter().map(|unit| &*unit.path);
+        let tool = language.structure.project.as_ref();
+        let tool = tool.filter(|_| selection.driver.is_none() && !language.is_strict());
+        let project = tool.and_then(|tool| self.nearest_file(&tool.files, &selection.entry));
+        let package = package_folder(selection).map(|folder| folder.with_file_name(STANDARD_STEM));
+        let parts = named_parts(selection, project.as_ref(), package.is_some());
+        let homes = selection.own().map(|part| &*part.unit.path);
         let home = common_folder(homes.chain(project.iter().map(|it| &*self.files[it.file].inner)));
         let data = self.data_of(selection, &home, problem, context);
 
-        let package = package_folder(selection).map(|folder| folder.with_file_name(STANDARD_STEM));
         let beside = data.iter().map(|it| it.file).chain(project.iter().map(|it| it.file));
         let beside: Vec<_> = beside.map(|at| place_of(&self.files[at].inner)).collect();
         let forwards = selection.forwards.keys().filter(|place| place.starts_with("program"));
         let places = parts.iter().map(|(part, _)| &part.place).chain(forwards);
         let top = common_folder(places.chain(&beside).chain(&package).map(PathBuf::as_path));
-        let within = |place: &Path| place.strip_prefix(&top).unwrap_or(place).to_owned();
 
+        let bundle = Bundle {
+            own: selection.own().map(|part| Arc::clone(&part.unit)).collect(),
+            guess: selection.guess.clone().map(Doubt::of_environment),
+            macros: self.macros_of(selection),
+            ..Bundle::of(Form::Source(Arc::clone(language)))
+        };
+        let used = selection.files().collect();
+        let mut arranger = Arranger { code: self, selection, parts, top, bundle, used };
         // The problem's files go in last, and so replace any namesakes.
-        for found in data.iter().rev() {
-            let (file, place) = (&self.files[found.file], place_of(&self.files[found.file].inner));
-            let content = match self.units.get(&found.file) {
-                Some(unit) => Content::InMemory(Arc::clone(&unit.text)),
-                None => Content::OnDisk(file.path.clone()),
-            };
-            // The author may have started the program in any folder above it.
-            let folders = start.place.ancestors().skip(1).take_while(|it| it.starts_with(&top));
-            let relative =
-                folders.filter_map(|folder| Some(place.strip_prefix(folder).ok()?.into()));
-            for name in relative.chain(found.names.clone()).collect::<BTreeSet<PathBuf>>() {
-                bundle.files.insert(name.clone(), content.clone());
-                bundle.data.push(name);
-            }
-            used.extend(Some(found.file).filter(|_| !found.names.is_empty() && !file.is_code()));
+        data.iter().rev().for_each(|found| arranger.put_data(found));
+        arranger.put_code();
+        arranger.put_added_data(problem, context);
+        arranger.set_entry(package.is_some());
+        project.iter().for_each(|project| arranger.put_project(project, context));
+        let caveat = arranger.caveat(project.as_ref());
+
+        let Arranger { bundle, used, .. } = arranger;
+        let data: BTreeSet<_> = data.iter().map(|it| it.file).collect();
+        let left_out = (0..self.files.len()).filter(|at| !used.contains(at) && !data.contains(at));
+        let left_out = left_out.map(|at| self.files[at].inner.clone()).collect();
+        (Bundle { caveat, left_out, ..bundle }, used)
+    }
+}
+
+impl Arranger<'_> {
+    /// A place's path in the build's folder.
+    fn within(&self, place: &Path) -> PathBuf {
+        place.strip_prefix(&self.top).unwrap_or(place).to_owned()
+    }
+
+    fn start(&self) -> &Part {
+        &self.parts[self.selection.start()].0
+    }
+
+    fn put_data(&mut self, found: &DataFile) {
+        let file = &self.code.files[found.file];
+        let place = place_of(&file.inner);
+        // The author may have started the program in any folder above it.
+        let folders = self.start().place.ancestors().take_while(|it| it.starts_with(&self.top));
+        let relative = folders.skip(1).filter_map(|it| Some(place.strip_prefix(it).ok()?.into()));
+        for name in relative.chain(found.names.clone()).collect::<BTreeSet<PathBuf>>() {
+            self.bundle.files.insert(name.clone(), self.code.content(found.file));
+            self.bundle.data.push(name);
         }
-        for (place, at) in &selection.forwards {
-            let (place, target) = (within(place), within(&parts[*at].0.place));
+        if !found.names.is_empty() && !file.is_code() {
+            self.used.insert(found.file);
+        }
+    }
+
+    fn put_code(&mut self) {
+        let forward = self.selection.language.structure.forward.as_deref().unwrap_or_default();
+        for (place, at) in &self.selection.forwards {
+            let (place, target) = (self.within(place), self.within(&self.parts[*at].0.place));
             let up = "../".repeat(place.iter().count() - 1);
-            let forward = language.structure.forward.as_deref().unwrap_or_default();
             let text = forward.replace("{path}", &format!("{up}{}", target.display()));
-            bundle.files.insert(place, Content::of(text + "\n"));
+            self.bundle.files.insert(place, Content::of(text + "\n"));
         }
-        for (part, text) in &parts {
-            let name = within(&part.place);
+        for (part, text) in &self.parts {
+            let (name, bundle) = (self.within(&part.place), &mut self.bundle);
             bundle.files.insert(name.clone(), Content::InMemory(Arc::clone(text)));
             bundle.added.extend(part.unit.file.is_none().then(|| name.clone()));
             let list = if part.is_spare { &mut bundle.spare_sources } else { &mut bundle.sources };
@@ -82,58 +120,84 @@ impl Codebase {
                 list.push(name);
             }
         }
-        for file in context.added_data(problem, language) {
-            bundle.files.insert(file.name.clone(), Content::OnDisk(file.path.clone()));
-            bundle.data.retain(|name| *name != file.name);
-            bundle.added.push(file.name.clone());
-        }
-        bundle.sources.sort();
+        self.bundle.sources.sort();
+    }
 
-        bundle.entry = Some(within(&start.place));
-        if language.names_follow_classes {
-            bundle.entry = main_class(start).map(Into::into);
-        } else if let (Some(_), Some(launcher)) = (&package, &language.structure.launcher) {
-            let module =
-                within(&start.place).with_extension("").to_string_lossy().replace('/', ".");
-            let name = Path::new(STANDARD_STEM).with_extension(&language.extensions[0]);
-            let text = launcher.replace("{module}", &serde_json::Value::from(module).to_string());
-            bundle.files.insert(name.clone(), Content::of(text));
-            bundle.entry = Some(name);
+    fn put_added_data(&mut self, problem: usize, context: &Context) {
+        for file in context.added_data(problem, &self.selection.language) {
+            self.bundle.files.insert(file.name.clone(), Content::OnDisk(file.path.clone()));
+            self.bundle.data.retain(|name| *name != file.name);
+            self.bundle.added.push(file.name.clone());
         }
-        if start.place.file_stem().is_some_and(|stem| stem == STANDARD_STEM) {
-            let own = file_name(&self.files[selection.file()].inner);
-            bundle.renamed = Some((file_name(&start.place), own));
+    }
+
+    fn set_entry(&mut self, is_in_package: bool) {
+        let (language, start) = (&self.selection.language, self.within(&self.start().place));
+        if start.file_stem().is_some_and(|stem| stem == STANDARD_STEM) {
+            let own = file_name(&self.code.files[self.selection.file()].inner);
+            self.bundle.renamed = Some((file_name(&start), own));
         }
-        if let Some(project) = project {
-            let place = place_of(&self.files[project.file].inner).with_file_name(&project.name);
-            let mut files =
-                [(within(&place), Content::InMemory(Arc::clone(&project.text)))].to_vec();
-            for at in self.files_of_project(&project, selection) {
-                let (file, unit) = (&self.files[at], self.units.get(&at));
-                let text = unit.map(|unit| Content::InMemory(Arc::clone(&unit.text)));
-                files.push((
-                    within(&place_of(&file.inner)),
-                    text.unwrap_or(Content::OnDisk(file.path.clone())),
-                ));
-                let is_part = unit.is_some_and(|it| it.fits(language) && !it.has_sign_of_main());
-                used.extend(is_part.then_some(at));
+        self.bundle.entry = match &language.structure.launcher {
+            _ if language.names_follow_classes => main_class(self.start()).map(Into::into),
+            Some(launcher) if is_in_package => {
+                let module = start.with_extension("").to_string_lossy().replace('/', ".");
+                let text = launcher.replace("{module}", &serde_json::json!(module).to_string());
+                let name = Path::new(STANDARD_STEM).with_extension(&language.extensions[0]);
+                self.bundle.files.insert(name.clone(), Content::of(text));
+                Some(name)
             }
-            let folder = within(place.parent().unwrap_or(&top));
-            bundle.project = Some(Project { folder, files: files.into_iter().collect() });
+            _ => Some(start),
+        };
+    }
+
+    fn put_project(&mut self, project: &ProjectFile, context: &Context) {
+        let (code, language) = (self.code, &self.selection.language);
+        let place = place_of(&code.files[project.file].inner).with_file_name(&project.name);
+        let mut files = Contents::from([(self.within(&place), Content::of(&project.text))]);
+        for at in code.files_of_project(project, self.selection, context) {
+            files.insert(self.within(&place_of(&code.files[at].inner)), code.content(at));
+            if code.units.get(&at).is_some_and(|it| it.fits(language) && !it.has_sign_of_main()) {
+                self.used.insert(at);
+            }
         }
-        let is_present = |at: usize| used.contains(&at) || data.iter().any(|it| it.file == at);
-        let left_out = (0..self.files.len()).filter(|&at| !is_present(at));
-        bundle.left_out = left_out.map(|at| self.files[at].inner.clone()).collect();
-        (bundle, used)
+        let folder = self.within(place.parent().unwrap_or(&self.top));
+        let comes_first = self.bundle.macros.iter().any(|it| it.is_optional);
+        self.bundle.project = Some(Project { folder, files, comes_first });
+    }
+
+    fn caveat(&self, project: Option<&ProjectFile>) -> Option<Doubt> {
+        let taken: BTreeSet<_> = self.selection.files().collect();
+        let is_unset = |file: &String| project.is_none_or(|project| project.name != *file);
+        if self.code.is_too_tangled() {
+            Some(Doubt::of_environment("its files refer to each other too often to be followed"))
+        } else if let Some(&other) = self.selection.passed_over.difference(&taken).next() {
+            let other = visible(self.code.files[other].name());
+            let reason = format!("{other} defines the same as another file, and was left out");
+            Some(Doubt { reason, cause: Cause::LeftOut(vec![other]) })
+        } else if let Some(unit) = self.bundle.own.iter().find(|it| edits::is_misencoded(it)) {
+            let name = file_name(&unit.path);
+            Some(Doubt::of_environment(format!(
+                "{name} is not saved as UTF-8, which may be why it fails"
+            )))
+        } else {
+            self.bundle
+                .macros
+                .iter()
+                .find(|it| it.is_optional && is_unset(&it.file))
+                .map(Macro::doubt)
+        }
     }
 }
 
-/// The parts under the names that they are built with, and their texts.
-fn named_parts(selection: &Selection, project: Option<&ProjectFile>) -> Vec<(Part, Arc<[u8]>)> {
+fn named_parts(
+    selection: &Selection,
+    project: Option<&ProjectFile>,
+    is_in_package: bool,
+) -> Vec<(Part, Arc<[u8]>)> {
     let is_alone = project.is_none()
         && selection.parts.iter().filter(|it| !it.unit.is_header && !it.is_spare).count() == 1
         && selection.driver.is_none()
-        && package_folder(selection).is_none();
+        && !is_in_package;
     let mut parts: Vec<(Part, Arc<[u8]>)> = Vec::new();
     for (at, part) in selection.parts.iter().enumerate() {
         let (unit, mut place) = (&part.unit, part.place.clone());
@@ -143,10 +207,7 @@ fn named_parts(selection: &Selection, project: Option<&ProjectFile>) -> Vec<(Par
         };
         let mut rename =
             |stem: &str| place.set_file_name(format!("{stem}.{}", extension(&unit.path)));
-        let is_in_project = |stem: &str| {
-            let name = format!("{stem}.");
-            project.is_some_and(|it| memchr::memmem::find(&it.text, name.as_bytes()).is_some())
-        };
+        let is_in_project = |stem| project.is_some_and(|it| it.text.contains(&format!("{stem}.")));
         if unit.language.names_follow_classes {
             let is_edited = !Arc::ptr_eq(&text, &unit.text);
             let edited =
@@ -176,7 +237,7 @@ fn named_parts(selection: &Selection, project: Option<&ProjectFile>) -> Vec<(Par
 /// The folder that must be importable, if the program cannot start as a plain script.
 fn package_folder(selection: &Selection) -> Option<PathBuf> {
     selection.language.structure.launcher.as_ref()?;
-    let start = &selection.parts[selection.driver.unwrap_or(0)];
+    let start = &selection.parts[selection.start()];
     let home = start.place.parent()?;
     let mut folder = common_folder(selection.parts.iter().map(|part| &*part.place));
     let mut is_needed = folder != home;
@@ -212,27 +273,4 @@ fn main_class(start: &Part) -> Option<String> {
     };
     let package = outline.package.iter().flat_map(|package| package.path.iter().cloned());
     Some(package.chain([class]).collect::<Vec<_>>().join("."))
-}
-
-/// A Makefile's `-DNAME` goes unused where the code tests for it, and so builds without it too.
-fn unused_macro(project: &ProjectFile, selection: &Selection, may_be_used: bool) -> Option<Doubt> {
-    let text = String::from_utf8_lossy(&project.text);
-    let names =
-        text.split_whitespace().filter_map(|word| word.strip_prefix("-D")?.split('=').next());
-    let mut names = names.filter(|name| !name.is_empty() && !name.contains("DEBUG"));
-    let tests = ["def ", "defined(", "defined ", "#if "];
-    let starts = if may_be_used { &tests[..] } else { &[""] };
-    let mentions = |text: String| selection.own().any(|part| part.unit.mentions(&text));
-    let name = names.find(|name| starts.iter().any(|start| mentions(format!("{start}{name}"))))?;
-    let reason = format!("its {} sets {}", project.name, crate::model::text::visible(name));
-    Some(Doubt::of_environment(reason + ", but was not used"))
-}
-
-/// The deepest folder that holds all these files.
-fn common_folder<'a>(mut files: impl Iterator<Item = &'a Path>) -> PathBuf {
-    let first = files.next().and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
-    files.fold(first, |mut folder, file| {
-        while !file.starts_with(&folder) && folder.pop() {}
-        folder
-    })
 }

@@ -17,7 +17,7 @@ pub const STANDARD_STEM: &str = "juror_main";
 pub const EXECUTABLE: &str = "program";
 
 /// Files by their paths in the build's folder.
-pub type Files = BTreeMap<PathBuf, Content>;
+pub type Contents = BTreeMap<PathBuf, Content>;
 
 #[derive(Clone, Debug)]
 pub enum Content {
@@ -29,7 +29,7 @@ pub enum Content {
 #[derive(Clone, Debug, Default)]
 pub struct Bundle {
     pub form: Form,
-    pub files: Files,
+    pub files: Contents,
     /// Those of the files that the compiler is given.
     pub sources: Vec<PathBuf>,
     /// Sources that nothing seems to ask for. They are added if the build fails without them.
@@ -49,8 +49,25 @@ pub struct Bundle {
     pub left_out: Vec<PathBuf>,
     /// What juror had to guess. It matters if the program passes no test.
     pub guess: Option<Doubt>,
-    /// The name of a source that is not UTF-8 outside its comments.
-    pub misencoded: Option<String>,
+    /// What may differ from its author's build. It matters if the program loses any points.
+    pub caveat: Option<Doubt>,
+    pub macros: Vec<Macro>,
+}
+
+/// A macro that the author's own build sets, and that the code names.
+#[derive(Clone, Debug)]
+pub struct Macro {
+    pub name: String,
+    /// The name of the file that sets it.
+    pub file: String,
+    /// Whether the code tests for it, and so would build into another program without it.
+    pub is_optional: bool,
+}
+
+impl Macro {
+    pub fn doubt(&self) -> Doubt {
+        Doubt::of_environment(format!("its {} sets {}, but was not used", self.file, self.name))
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -71,8 +88,10 @@ pub enum Form {
 pub struct Project {
     /// Where its tool is started.
     pub folder: PathBuf,
+    /// Whether a plain build would succeed, but give another program.
+    pub comes_first: bool,
     /// What it needs besides the bundle's files.
-    pub files: Files,
+    pub files: Contents,
 }
 
 impl Content {

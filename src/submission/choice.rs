@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Context;
 use super::attempts::{Candidate, supersedes};
 use super::codebase::Codebase;
-use super::link::Selection;
+use super::context::Context;
+use super::driver::Added;
+use super::selection::Selection;
 use super::unit::Unit;
 use crate::model::text::listed;
 use crate::model::{Cause, Doubt};
@@ -61,7 +62,7 @@ impl Codebase {
             (file.upload, file.received, file.edited, file.inner.as_os_str().len())
         });
         let all: Vec<_> = rivals.iter().enumerate().collect();
-        let is_one_language = all.iter().all(|(_, it)| it.language.id == rivals[0].language.id);
+        let is_one_language = rivals.iter().all(|it| it.language.id == rivals[0].language.id);
         let chosen = if all.iter().all(|(_, rival)| rival.is_identical_to(&rivals[0])) {
             all.first().map(|_| (0, Reason::Only))
         } else if let Some(latest) = self.latest(&all, context) {
@@ -85,14 +86,13 @@ impl Codebase {
         problem: usize,
         context: &Context,
     ) -> Selection {
-        let mut linker = context.added(problem, &entry.language).link(self, entry);
-        for file in more {
-            match self.units.get(file).filter(|unit| unit.fits(&entry.language)) {
-                Some(unit) => drop(linker.take(unit)),
-                None => drop(linker.selection.extras.insert(*file)),
-            }
+        let mut added = Added::of(context, problem, &entry.language);
+        if added.driver(self).is_none() {
+            let mut told = more.iter().filter_map(|file| Some(&self.units.get(file)?.language));
+            let wider = told.find(|language| language.is_foreign(&entry.path));
+            added = Added::of(context, problem, wider.unwrap_or_else(|| self.language_for(entry)));
         }
-        linker.finish_with_spares()
+        added.link(self, entry, more)
     }
 
     fn entries_for(
@@ -106,7 +106,7 @@ impl Codebase {
         let mut own: Vec<_> = programs.iter().filter(|program| is_for(&program.entry)).collect();
         let mut entries = Vec::new();
         for language in context.languages.all() {
-            let added = context.added(problem, language);
+            let added = Added::of(context, problem, language);
             let is_own = |unit: &&Arc<Unit>| unit.language.id == language.id;
             let units: Vec<_> = self.units.values().filter(is_own).collect();
             if units.is_empty() || added.driver(self).is_none() {

@@ -1,14 +1,18 @@
-//! One author's files, with the code among them read, and the programs that it makes.
+//! One author's files, with the code among them read.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::bundle::Content;
+use super::context::Context;
 use super::files::{File, Kind};
-use super::link::{Linker, Selection};
 use super::names::extension;
+use super::notebook;
+use super::paths::common_folder;
+use super::selection::Selection;
 use super::unit::{Unit, read_text};
-use super::{Context, notebook};
 use crate::language::Language;
 use crate::model::units::{MIB, show_size};
 
@@ -16,50 +20,60 @@ use crate::model::units::{MIB, show_size};
 pub const MOST_CODE: u64 = 8 * MIB;
 /// Most of a notebook is pictures, which are not kept.
 const LARGEST_NOTEBOOK: u64 = 64 * MIB;
+/// Following what files ask of each other stops after this many steps, of about one comparison of
+/// names each. A limit on time would let the machine's load decide what a program is.
+const MOST_STEPS: usize = 20_000_000;
 
+#[derive(Default)]
 pub struct Codebase {
     pub files: Vec<File>,
     /// By index into `files`.
     pub units: BTreeMap<usize, Arc<Unit>>,
+    /// The deepest folder that holds all the code.
+    top: PathBuf,
+    steps: Cell<usize>,
 }
 
 impl Codebase {
     /// Code that cannot be read, or that passes `most_code` bytes, becomes [`Kind::Sealed`].
-    pub fn read(mut files: Vec<File>, author: &str, most_code: u64, context: &Context) -> Self {
-        let ids = files.iter().filter_map(|file| match &file.kind {
+    pub fn read(files: Vec<File>, author: &str, most_code: u64, context: &Context) -> Self {
+        let source_language = |file: &File| match &file.kind {
             Kind::Source(id) => context.languages.by_id(id).ok(),
             _ => None,
-        });
-        let present: Vec<_> = ids.chain(context.added_languages()).collect();
-        let scripts: BTreeSet<_> = files.iter().map(|file| file.inner.clone()).collect();
-        let (mut units, mut room) = (BTreeMap::new(), most_code);
-        for (index, file) in files.iter_mut().enumerate() {
-            let language = match &file.kind {
-                Kind::Source(id) => context.languages.by_id(id).ok(),
+        };
+        let mut present: Vec<_> = files.iter().filter_map(source_language).collect();
+        // Beside other code, a shell script only builds or tests it.
+        let has_only_scripts = present.iter().all(|language| language.role.may_fork());
+        present.extend(context.added_languages());
+        let paths: BTreeSet<_> = files.iter().map(|file| file.inner.clone()).collect();
+        let top = common_folder(files.iter().filter(|it| it.is_code()).map(|it| &*it.inner));
+        let (mut code, mut room) = (Self { files, top, ..Self::default() }, most_code);
+        for at in 0..code.files.len() {
+            let file = &code.files[at];
+            let language = match file.kind {
                 Kind::Header => context.languages.for_header(&typed_path(&file.inner), &present),
-                _ => None,
+                _ => source_language(file),
             };
             let Some(language) = language else { continue };
             let text = match read_code(file, &mut room) {
                 Ok(Some(text)) => text,
                 outcome => {
                     let too_large = || format!("over {} of code", show_size(most_code));
-                    file.kind = Kind::Sealed(outcome.err().unwrap_or_else(too_large));
+                    code.files[at].kind = Kind::Sealed(outcome.err().unwrap_or_else(too_large));
                     continue;
                 }
             };
             let mut unit = Unit::new(buildable_path(file, language), text, language);
-            let is_exported = unit.path != file.inner && scripts.contains(&unit.path);
-            unit.is_aside = language.role.may_fork()
-                || is_exported && extension(&file.inner) == notebook::EXTENSION
+            unit.is_aside = language.role.may_fork() && !has_only_scripts
+                || extension(&file.inner) == notebook::EXTENSION && paths.contains(&unit.path)
                 || unit.text.trim_ascii().is_empty()
                 || unit.stem == "__init__"
-                || context.names.is_aside(&file.inner);
-            (unit.file, unit.upload) = (Some(index), file.upload);
+                || code.is_aside(&file.inner, context);
+            (unit.file, unit.upload) = (Some(at), file.upload);
             unit.claim = file.claim(author, &context.names);
-            units.insert(index, Arc::new(unit));
+            code.units.insert(at, Arc::new(unit));
         }
-        Self { files, units }
+        code
     }
 
     /// Takes all the code as meant for one problem, whatever it is called.
@@ -70,43 +84,37 @@ impl Codebase {
         }
     }
 
-    /// Every file with a `main` starts a program, and so does one that no program needs.
-    pub fn programs(&self, context: &Context) -> Vec<Selection> {
-        let sources = self.units.values().filter(|unit| !unit.is_header);
-        let mut all: Vec<_> = sources.map(|unit| Linker::new(self, unit).finish()).collect();
-        // A test of the solution needs it too, which does not make the solution a part of the test.
-        let users = all.iter().filter(|program| !program.is_aside);
-        let pairs = users.flat_map(|user| user.files().map(|part| (part, user.file())));
-        let needs: BTreeSet<_> = pairs.filter(|(part, user)| part != user).collect();
-        let users_of = |part: usize| needs.range((part, 0)..(part + 1, 0)).map(|(_, user)| user);
-        all.retain(|program| {
-            let (at, entry) = (program.file(), &program.entry);
-            let is_needed = users_of(at)
-                .any(|user| !needs.contains(&(*user, at)) || self.units[user].has_main());
-            // `max.py` is still a solution if `sum.py` imports it, or if it has a `main` of its own.
-            let is_for_another = |user: &usize| {
-                let problems = &self.units[user].claim.problems;
-                !problems.is_empty() && *problems != entry.claim.problems
-            };
-            let has_problems = context.names.all().len() > 1;
-            !is_needed
-                || entry.claim.by_file
-                    && (has_problems && users_of(at).all(is_for_another) || entry.has_main())
-        });
-        let entries: Vec<_> = all.iter().map(|program| Arc::clone(&program.entry)).collect();
-        for program in all.iter_mut().filter(|program| !program.entry.is_script()) {
-            let entry = &program.entry;
-            let mut others = entries.iter().filter(|other| !Arc::ptr_eq(other, entry));
-            // The only file with a problem's name is taken at its word, which saves reading it.
-            let is_plain = entry.claim.by_file
-                && entry.has_sign_of_main()
-                && others.clone().all(|other| other.claim.by_file && other.claim != entry.claim);
-            program.is_aside |= !is_plain
-                && others.any(|other| entry.fits(&other.language) && other.has_main())
-                && !entry.has_main();
-        }
-        all
+    /// Counts `steps` of work, and says whether they may be taken.
+    pub fn afford(&self, steps: usize) -> bool {
+        self.steps.set(self.steps.get().saturating_add(steps));
+        !self.is_too_tangled()
     }
+
+    pub fn is_too_tangled(&self) -> bool {
+        self.steps.get() > MOST_STEPS
+    }
+
+    /// Whether the text stands anywhere in the author's parts of a program.
+    pub fn mentions(&self, selection: &Selection, text: &str) -> bool {
+        selection.own().any(|it| self.afford(search_steps(&it.unit.text)) && it.unit.mentions(text))
+    }
+
+    /// Whether a file's path calls it a test or the like. The project's own name does not count.
+    pub fn is_aside(&self, path: &Path, context: &Context) -> bool {
+        context.names.is_aside(path.strip_prefix(&self.top).unwrap_or(path))
+    }
+
+    pub fn content(&self, file: usize) -> Content {
+        match self.units.get(&file) {
+            Some(unit) => Content::InMemory(Arc::clone(&unit.text)),
+            None => Content::OnDisk(self.files[file].path.clone()),
+        }
+    }
+}
+
+/// What one search through a text costs.
+pub fn search_steps(text: &[u8]) -> usize {
+    1 + text.len() / 256
 }
 
 /// `None` if there is no room for it.

@@ -1,23 +1,20 @@
-//! The files that a program reads as it runs, and those that its author's build tool needs.
+//! The files that a program reads as it runs.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::Context;
 use super::bundle::file_name;
 use super::codebase::Codebase;
-use super::files::Kind;
-use super::link::Selection;
-use super::names::{Attempt, extension, file_stem, is_among};
-use super::unit::read_text;
+use super::context::Context;
+use super::files::{File, Kind};
+use super::names::{extension, file_stem, is_among};
+use super::paths::{is_near, shared_depth};
+use super::selection::Selection;
 use crate::model::units::MIB;
 
 /// The bytes and the number of data files that the code names.
 const MOST_NAMED: (u64, usize) = (64 * MIB, 1000);
-/// The same for those that it does not, which every run has to copy all the same.
+/// The bytes and the number of data files that it does not name, which every run has to copy all the same.
 const MOST_UNNAMED: (u64, usize) = (MIB, 50);
 /// What people read, and programs hardly ever do.
 const DOCUMENTS: &str =
@@ -32,12 +29,14 @@ pub struct DataFile {
     pub names: Vec<PathBuf>,
 }
 
-/// The author's own description of the build.
-pub struct ProjectFile {
-    pub file: usize,
-    /// The name that its tool looks for.
-    pub name: String,
-    pub text: Arc<[u8]>,
+/// Why a file goes with a program.
+#[derive(Clone, Copy)]
+enum Need {
+    /// It lies among the code.
+    Likely,
+    Named,
+    /// The teacher or the language wants it.
+    Asked,
 }
 
 impl Codebase {
@@ -49,126 +48,78 @@ impl Codebase {
         problem: usize,
         context: &Context,
     ) -> Vec<DataFile> {
-        let mentions = |text: &str| selection.own().any(|part| part.unit.mentions(text));
         let taken: BTreeSet<_> = selection.own().filter_map(|part| part.unit.file).collect();
-        let mut found = Vec::new();
-        for (at, file) in self.files.iter().enumerate() {
-            let (name, stem) = (file_name(&file.inner), file_stem(&file_name(&file.inner)));
-            let is_asked = selection.extras.contains(&at)
-                || selection.language.structure.settings.contains(&name)
-                    && is_near(&file.inner, home);
-            let is_named = match self.units.get(&at) {
-                // A shell script finds the files that it sources in the working folder.
-                Some(_) if taken.contains(&at) => {
-                    selection.language.role.may_fork() && at != selection.file() && mentions(&name)
-                }
-                Some(unit) if unit.module == selection.entry.module => continue,
-                // Scripts can load a module by a name that they only quote.
-                Some(unit) => {
-                    let quoted = |text: &str| {
-                        ["\"", "'", "/"].iter().any(|it| mentions(&format!("{it}{text}")))
-                    };
-                    unit.is_script() && unit.fits(&selection.language) && quoted(&stem)
-                        || quoted(&name)
-                }
-                None => mentions(&name),
-            };
-            let is_data = match file.kind {
-                Kind::Other => {
-                    let base = stem.trim_end_matches(|c: char| !c.is_alphabetic());
-                    !is_among(base, OWN_TESTS) && !is_among(&extension(&file.inner), OWN_TESTS)
-                }
-                _ => file.is_code() && is_named,
-            };
-            let is_likely = || {
-                file.inner.starts_with(home)
-                    && !is_among(&extension(&file.inner), DOCUMENTS)
-                    && !context.names.is_aside(&file.inner)
-                    && file.claim("", &context.names).problems.iter().all(|it| *it == problem)
-            };
-            let is_wanted =
-                is_asked || is_data && (is_named || is_likely()) && !is_built(&file.path);
-            if is_wanted && !context.is_problems_file(&file.path) {
-                found.push((is_asked || is_named, at));
+        let is_likely = |file: &File| {
+            file.inner.starts_with(home)
+                && !is_among(&extension(&file.inner), DOCUMENTS)
+                && !self.is_aside(&file.inner, context)
+                && file.claim("", &context.names).problems.iter().all(|it| *it == problem)
+        };
+        let need_of = |at: usize, file: &File| {
+            let is_setting =
+                selection.language.structure.settings.contains(&file_name(&file.inner));
+            if selection.extras.contains(&at) || is_setting && is_near(&file.inner, home) {
+                Some(Need::Asked)
+            } else if file.is_code() {
+                self.loads_code(selection, at, taken.contains(&at)).then_some(Need::Named)
+            } else if file.kind != Kind::Other || is_own_test(file) || file.is_compiled() {
+                None
+            } else if self.mentions(selection, &file_name(&file.inner)) {
+                Some(Need::Named)
+            } else {
+                is_likely(file).then_some(Need::Likely)
             }
-        }
-        // Of two that claim one name, the nearer comes last and wins.
-        found.sort_by_key(|&(_, at)| shared_depth(&self.files[at].inner, &selection.entry.path));
-        let mut room = [MOST_UNNAMED, MOST_NAMED];
-        let fitting = found.into_iter().rev().filter_map(|(is_named, at)| {
-            let (file, (bytes, count)) = (&self.files[at], &mut room[usize::from(is_named)]);
+        };
+        let files = self.files.iter().enumerate();
+        let mut found: Vec<_> = files.filter_map(|(at, it)| Some((at, need_of(at, it)?))).collect();
+        found.retain(|&(at, _)| !context.is_test_file(&self.files[at].path));
+        // Of two that claim one name, the nearer wins.
+        found.sort_by_key(|&(at, _)| shared_depth(&self.files[at].inner, &selection.entry.path));
+        let mut room = [MOST_UNNAMED, MOST_NAMED, (u64::MAX, usize::MAX)];
+        let fitting = found.into_iter().rev().filter_map(|(at, need)| {
+            let (file, (bytes, count)) = (&self.files[at], &mut room[need as usize]);
             let size = file.path.metadata().ok()?.len();
             (*bytes, *count) = (bytes.checked_sub(size)?, count.checked_sub(1)?);
-            let parts: Vec<_> = file.inner.iter().collect();
-            let ends = (0..parts.len()).map(|from| parts[from..].iter().collect::<PathBuf>());
-            Some(DataFile {
-                file: at,
-                names: ends.filter(|it| mentions(&it.to_string_lossy())).collect(),
-            })
+            Some(DataFile { file: at, names: self.names_in_code(selection, &file.inner) })
         });
         fitting.collect()
     }
 
-    /// The nearest such file in the entry's folder or above it.
-    pub fn project_file(&self, selection: &Selection) -> Option<ProjectFile> {
-        let known = &selection.language.structure.project.as_ref()?.files;
-        let offers = self.files.iter().enumerate().filter_map(|(at, file)| {
-            let name = known.iter().find(|name| is_version_of(&file.inner, name))?;
-            let is_readable = !matches!(file.kind, Kind::Sealed(_));
-            (is_readable && is_near(&file.inner, selection.entry.folder())).then_some((at, name))
-        });
-        let (file, name) = offers.max_by_key(|&(at, _)| {
-            let file = &self.files[at];
-            (file.inner.iter().count(), file.upload, file.inner.as_os_str().len())
-        })?;
-        let path = &self.files[file].path;
-        let text = read_text(path).ok().filter(|_| path.metadata().is_ok_and(|it| it.len() < MIB));
-        Some(ProjectFile { file, name: name.clone(), text: text? })
-    }
-
-    /// What else the project's tool may read: code, its own kinds of file, and what it names.
-    pub fn files_of_project(&self, project: &ProjectFile, selection: &Selection) -> Vec<usize> {
-        let folder = self.files[project.file].inner.parent().unwrap_or(Path::new(""));
-        let is_needed = |&at: &usize| {
-            let (file, name) = (&self.files[at], file_name(&self.files[at].inner));
-            let is_named = || memchr::memmem::find(&project.text, name.as_bytes()).is_some();
-            let is_needed = match self.units.get(&at) {
-                Some(unit) => !selection.parts.iter().any(|part| {
-                    let (other, is_same_kind) = (&part.unit, part.unit.is_header == unit.is_header);
-                    is_same_kind && other.module == unit.module && other.folder() == unit.folder()
-                }),
-                None if matches!(file.kind, Kind::Sealed(_)) => false,
-                None => {
-                    let is_small = file.path.metadata().is_ok_and(|it| it.len() < MIB);
-                    (name == project.name || is_named()) && is_small && !is_built(&file.path)
-                }
-            };
-            at != project.file && file.inner.starts_with(folder) && is_needed
+    /// Whether the program reads this file of code while it runs.
+    fn loads_code(&self, selection: &Selection, file: usize, is_part: bool) -> bool {
+        let (unit, name) = (&self.units[&file], file_name(&self.files[file].inner));
+        if is_part {
+            // A shell script finds the files that it sources in the working folder.
+            let is_script = selection.language.role.may_fork();
+            return is_script && file != selection.file() && self.mentions(selection, &name);
+        }
+        let is_quoted = |text: &str| {
+            ["\"", "'", "/"].iter().any(|mark| self.mentions(selection, &format!("{mark}{text}")))
         };
-        (0..self.files.len()).filter(is_needed).take(MOST_NAMED.1).collect()
+        // Scripts can load a module by a name that they only quote.
+        let is_module = unit.is_script() && unit.fits(&selection.language);
+        unit.module != selection.entry.module
+            && (is_quoted(&name) || is_module && is_quoted(&file_stem(&name)))
+    }
+
+    fn names_in_code(&self, selection: &Selection, path: &Path) -> Vec<PathBuf> {
+        let ends = (0..path.iter().count()).map(|from| path.iter().skip(from).collect::<PathBuf>());
+        let mut names: Vec<_> =
+            ends.filter(|it| self.mentions(selection, &it.to_string_lossy())).collect();
+        // A class finds its resources in the folder of its package.
+        if selection.language.names_follow_classes
+            && let Some(package) = &selection.entry.outline().package
+        {
+            let folder = PathBuf::from_iter(&package.path);
+            let resources = names.iter().map(|name| folder.join(name));
+            names.extend(Vec::from_iter(resources.filter(|it| path.ends_with(it))));
+        }
+        names
     }
 }
 
-/// Whether the file lies in `folder` or in one above it.
-fn is_near(file: &Path, folder: &Path) -> bool {
-    file.parent().is_some_and(|own| folder.starts_with(own))
-}
-
-/// Whether the file is called `name`, apart from letter case, an attempt's number and `.txt`.
-fn is_version_of(file: &Path, name: &str) -> bool {
-    let file = if extension(file) == "txt" { &file.with_extension("") } else { file };
-    Attempt::of(&file_stem(&file_name(file))).base.eq_ignore_ascii_case(&file_stem(name))
-        && extension(file) == extension(name.as_ref())
-}
-
-/// Whether a compiler made the file. An old executable must never pass for the build's result.
-fn is_built(path: &Path) -> bool {
-    let mut start = [0; 4];
-    let marks: [&[u8]; 3] = [b"\x7fELF", b"\xCF\xFA\xED\xFE", b"!<ar"];
-    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && marks.contains(&&start[..])
-}
-
-fn shared_depth(a: &Path, b: &Path) -> usize {
-    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+fn is_own_test(file: &File) -> bool {
+    let stem = file_stem(&file_name(&file.inner));
+    let base = stem.trim_end_matches(|c: char| !c.is_alphabetic());
+    is_among(base, OWN_TESTS) || is_among(&extension(&file.inner), OWN_TESTS)
 }

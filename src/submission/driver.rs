@@ -7,17 +7,20 @@ use std::sync::Arc;
 
 use super::bundle::file_name;
 use super::codebase::Codebase;
-use super::link::{Linker, Selection, is_system_header, without_dots};
+use super::context::Context;
+use super::link::{Linker, is_system_header};
 use super::names::{extension, file_stem, folded};
+use super::paths::without_dots;
+use super::selection::Selection;
 use super::unit::Unit;
 use crate::language::{Language, Linking};
 use crate::syntax::{Import, Outline};
 
 /// The code that a problem adds to programs of one language.
 pub struct Added<'a> {
-    pub language: &'a Arc<Language>,
-    pub units: Vec<&'a Arc<Unit>>,
-    pub problem_name: &'a str,
+    language: &'a Arc<Language>,
+    units: Vec<&'a Arc<Unit>>,
+    problem_name: &'a str,
 }
 
 /// How surely a file is what a driver asks for.
@@ -27,7 +30,12 @@ enum Evidence {
     Name,
 }
 
-impl Added<'_> {
+impl<'a> Added<'a> {
+    pub fn of(context: &'a Context, problem: usize, language: &'a Arc<Language>) -> Self {
+        let units = context.added_code(problem, language);
+        Self { language, units, problem_name: &context.problems[problem].name }
+    }
+
     /// The added file that starts the program, unless the author's code does.
     pub fn driver(&self, code: &Codebase) -> Option<&Arc<Unit>> {
         let own = || code.units.values().filter(|unit| unit.fits(self.language));
@@ -88,23 +96,15 @@ impl Added<'_> {
         outline.imports.iter().filter(move |import| has_modules && !import.path.is_empty())
     }
 
-    /// The program of `entry`, with the added code.
-    pub fn link(&self, code: &Codebase, entry: &Arc<Unit>) -> Linker {
-        let mut linker = Linker::in_language(code, entry, self.language);
+    /// The program of `entry`, with the added code and with `more` of the author's files.
+    pub fn link(&self, code: &Codebase, entry: &Arc<Unit>, more: &[usize]) -> Selection {
+        let mut linker = Linker::new(code, entry, self.language);
         let driver = self.driver(code);
         let mut home = linker.selection.parts[0].place.parent().map(Path::to_owned);
         if let Some(import) = driver.and_then(|_| self.import_of(entry, &mut linker.selection)) {
             home = Some(place_as(&mut linker.selection, import));
         }
-        // The problem's files replace the author's copies. A namesake of the driver may hold more.
-        linker.pool.retain(|own| {
-            let is_copy = |added: &&Arc<Unit>| {
-                own.is_called(&added.stem)
-                    && extension(&own.path) == extension(&added.path)
-                    && driver.is_none_or(|driver| !Arc::ptr_eq(driver, added))
-            };
-            Arc::ptr_eq(own, entry) || !self.units.iter().any(is_copy)
-        });
+        self.drop_copies(&mut linker, driver);
         for &unit in &self.units {
             let place = home.clone().unwrap_or_default().join(&unit.path);
             let at = linker.put(unit, place);
@@ -113,11 +113,37 @@ impl Added<'_> {
                 linker.selection.driver = Some(at);
             }
         }
+        for file in more {
+            match code.units.get(file).filter(|unit| unit.fits(self.language)) {
+                Some(unit) => drop(linker.take(unit)),
+                None => drop(linker.selection.extras.insert(*file)),
+            }
+        }
         linker.follow();
         if driver.is_some() {
             offer_unmet_includes(&mut linker);
+            if entry.outline().acts_on_import && !entry.outline().definitions.is_empty() {
+                let guess = "it reads or prints by itself when the problem's driver imports it";
+                linker.selection.guess.get_or_insert(guess.into());
+            }
         }
-        linker
+        linker.finish_with_spares()
+    }
+
+    /// The problem's files replace the author's copies. A namesake of the driver may hold more.
+    fn drop_copies(&self, linker: &mut Linker, driver: Option<&Arc<Unit>>) {
+        let Linker { pool, selection, .. } = linker;
+        for added in self.units.iter().filter(|it| driver.is_none_or(|d| !Arc::ptr_eq(d, it))) {
+            let is_copy = |own: &Arc<Unit>| {
+                own.is_called(&added.stem) && extension(&own.path) == extension(&added.path)
+            };
+            let changed = |own: &Arc<Unit>| own.is_header && signs(own).ne(signs(added));
+            if pool.iter().any(|own| is_copy(own) && changed(own)) {
+                let name = file_name(&added.path);
+                selection.guess = Some(format!("its changed {name} gave way to the problem's"));
+            }
+            pool.retain(|own| Arc::ptr_eq(own, &selection.entry) || !is_copy(own));
+        }
     }
 
     /// The import of the added code that means `entry`.
@@ -147,6 +173,11 @@ impl Added<'_> {
         }
         Some(import)
     }
+}
+
+/// The text without its blanks.
+fn signs(unit: &Unit) -> impl Iterator<Item = &u8> {
+    unit.text.iter().filter(|byte| !byte.is_ascii_whitespace())
 }
 
 /// Puts the entry where `import` finds it, and returns the folder from which it does.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::link::Selection;
+use super::selection::Selection;
 use super::unit::Unit;
 use crate::syntax::{Grammar, Import, TokenKind};
 
@@ -120,10 +120,11 @@ pub fn with_exit_status(text: &[u8], grammar: &Grammar, is_old: bool) -> Option<
 fn applied(text: &[u8], mut edits: Vec<Edit>) -> Arc<[u8]> {
     edits.sort_by_key(|(span, _)| (span.start, span.end));
     edits.dedup_by(|next, kept| next.0.start < kept.0.end);
-    let mut text = text.to_vec();
-    for (span, replacement) in edits.into_iter().rev() {
-        let line_ends = "\n".repeat(memchr::memchr_iter(b'\n', &text[span.clone()]).count());
-        text.splice(span, (replacement + &line_ends).into_bytes());
+    let (mut edited, mut done) = (Vec::new(), 0);
+    for (span, replacement) in edits {
+        edited.extend(text[done..span.start].iter().chain(replacement.as_bytes()));
+        edited.extend(text[span.clone()].iter().filter(|&&byte| byte == b'\n'));
+        done = span.end;
     }
-    text.into()
+    [&edited, &text[done..]].concat().into()
 }

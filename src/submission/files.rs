@@ -1,10 +1,12 @@
 //! Lists one author's files, through their archives and without following a link.
 
+use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use super::Context;
+use super::context::Context;
 use super::listing::children;
 use super::names::{Claim, ProblemNames, extension, is_among};
 use super::notebook;
@@ -22,9 +24,9 @@ const MAX_CODE_FILES: usize = 200;
 const TOOLS_FOLDERS: &str = "__pycache__ node_modules target CMakeFiles venv site-packages";
 const BYPRODUCTS: &str = "o obj exe class pyc a so dll pdb ilk gch d ppu bak orig swp swo tmp log \
     iml sln vcxproj filters user cbp depend layout dev win lock cmake gradle in out ans \
-    tlog idb ipch suo sdf recipe lastbuildstate";
+    tlog idb ipch suo sdf recipe lastbuildstate mk";
 const PROJECT_FILES: &str = "Makefile CMakeLists CMakeCache Cargo README LICENSE pom package go \
-    requirements pyproject";
+    requirements pyproject pyvenv gradlew mvnw";
 const OTHER_LANGUAGES: &str = "cs kt rb php swift scala hs ml ts lua pl r jl m dart vb fs zig nim \
     rkt scm lisp f90 asm c cpp cc py java rs js pas";
 
@@ -98,6 +100,14 @@ impl File {
         claim
     }
 
+    /// An old executable must never pass for the build's result.
+    pub fn is_compiled(&self) -> bool {
+        let mut start = [0; 4];
+        let marks: [&[u8]; 3] = [b"\x7fELF", b"\xCF\xFA\xED\xFE", b"!<ar"];
+        fs::File::open(&self.path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && marks.contains(&&start[..])
+    }
+
     pub fn is_code(&self) -> bool {
         matches!(self.kind, Kind::Source(_) | Kind::Header)
     }
@@ -153,7 +163,7 @@ pub fn list(
     let mut lister =
         Lister { context, is_skipped, scratch, share: SHARE, visited: 0, files: Vec::new() };
     for (whole, has_times) in tops {
-        lister.visit(whole.clone(), Place { archives: 0, depth: 0, has_times })?;
+        lister.visit(whole.clone(), Nesting { archives: 0, depth: 0, has_times })?;
         let code_files = lister.files.iter().filter(|file| file.is_code()).count();
         if lister.visited > SHARE.entries || code_files > MAX_CODE_FILES {
             let why = format!("over {} files, or {MAX_CODE_FILES} of code", SHARE.entries);
@@ -166,7 +176,7 @@ pub fn list(
 }
 
 #[derive(Clone, Copy)]
-struct Place {
+struct Nesting {
     archives: usize,
     depth: usize,
     /// False where files have the time of a download or a clone.
@@ -183,7 +193,7 @@ struct Lister<'a> {
 }
 
 impl Lister<'_> {
-    fn visit(&mut self, mut file: File, place: Place) -> Result<()> {
+    fn visit(&mut self, mut file: File, nesting: Nesting) -> Result<()> {
         self.visited += 1;
         let name = file.inner.file_name().unwrap_or_default().to_string_lossy().into_owned();
         if self.visited > SHARE.entries || (self.is_skipped)(&file) {
@@ -192,19 +202,22 @@ impl Lister<'_> {
         match file.path.symlink_metadata() {
             Err(cause) => self.seal(file, cause.kind()),
             Ok(found) if found.is_dir() => {
-                let is_tools = is_among(&name, TOOLS_FOLDERS) || name.starts_with("cmake-build-");
+                let is_in_python_environment = || file.path.with_file_name("pyvenv.cfg").exists();
+                let is_tools = is_among(&name, TOOLS_FOLDERS)
+                    || name.starts_with("cmake-build-")
+                    || is_among(&name, "bin Scripts share") && is_in_python_environment();
                 if !is_tools || self.context.names.exactly(&name).is_some() {
-                    self.folder(file, place)?;
+                    self.folder(file, nesting)?;
                 }
             }
             Ok(found) if found.is_symlink() => self.seal(file, "a link, which is not followed"),
             Ok(found) if !found.is_file() => self.seal(file, "not an ordinary file"),
             Ok(_) => {
-                let time = self.scratch.time_of(&file.path).filter(|_| place.has_times);
-                *(if place.archives == 0 { &mut file.received } else { &mut file.edited }) = time;
+                let time = self.scratch.time_of(&file.path).filter(|_| nesting.has_times);
+                *(if nesting.archives == 0 { &mut file.received } else { &mut file.edited }) = time;
                 file.kind = kind(&name, self.context.languages);
                 match file.kind {
-                    Kind::Archive => self.archive(file, place)?,
+                    Kind::Archive => self.archive(file, nesting)?,
                     _ => self.files.push(file),
                 }
             }
@@ -212,34 +225,34 @@ impl Lister<'_> {
         Ok(())
     }
 
-    fn folder(&mut self, folder: File, mut place: Place) -> Result<()> {
-        place.depth += 1;
-        place.has_times &= folder.path.join(".git").symlink_metadata().is_err();
+    fn folder(&mut self, folder: File, mut nesting: Nesting) -> Result<()> {
+        nesting.depth += 1;
+        nesting.has_times &= folder.path.join(".git").symlink_metadata().is_err();
         match children(&folder.path) {
             Err(cause) => self.seal(folder, cause),
-            Ok(_) if place.depth > SHARE.depth => {
+            Ok(_) if nesting.depth > SHARE.depth => {
                 self.seal(folder, format!("folders nested more than {} deep", SHARE.depth));
             }
             Ok(children) => {
                 for child in children {
                     let inner = folder.inner.join(&child.name);
                     let shown = format!("{}/{}", folder.shown, child.name);
-                    self.visit(File { path: child.path, inner, shown, ..folder.clone() }, place)?;
+                    self.visit(File { path: child.path, inner, shown, ..folder.clone() }, nesting)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn archive(&mut self, packed: File, place: Place) -> Result<()> {
-        if place.archives == MAX_ARCHIVE_NESTING {
+    fn archive(&mut self, packed: File, nesting: Nesting) -> Result<()> {
+        if nesting.archives == MAX_ARCHIVE_NESTING {
             self.seal(packed, format!("archives nested more than {MAX_ARCHIVE_NESTING} deep"));
             return Ok(());
         }
         match self.scratch.unpack(&packed.path, &mut self.share)? {
             Ok(path) => {
                 let listed = self.files.len();
-                let inside = Place { archives: place.archives + 1, has_times: true, ..place };
+                let inside = Nesting { archives: nesting.archives + 1, has_times: true, ..nesting };
                 self.folder(File { path, ..packed.clone() }, inside)?;
                 if self.files.len() == listed {
                     self.files.push(File { kind: Kind::Other, ..packed });

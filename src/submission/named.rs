@@ -8,11 +8,13 @@ use walkdir::WalkDir;
 
 use super::bundle::{Bundle, Content, EXECUTABLE, Form, file_name};
 use super::codebase::{Codebase, MOST_CODE};
+use super::context::Context;
 use super::files::{self, File, Kind};
+use super::listing;
 use super::names::is_archive;
 use super::scratch::Scratch;
-use super::unit::read_text;
-use super::{Context, listing};
+use super::selection::Selection;
+use super::unit::{Unit, read_text};
 use crate::language::{Language, Languages, interpreter};
 use crate::model::text::{listed, visible};
 use crate::model::units::{MIB, show_size};
@@ -87,10 +89,10 @@ pub fn resolve_tool(source: &Source, languages: &Languages) -> Result<Bundle> {
 pub fn hello(language: &Language, languages: &Languages) -> Option<Bundle> {
     let language = languages.by_id(&language.id).ok()?;
     let name = PathBuf::from(format!("hello.{}", language.extensions[0]));
-    let mut unit =
-        super::Unit::new(name.clone(), language.hello.as_ref()?.as_bytes().into(), language);
+    let mut unit = Unit::new(name.clone(), language.hello.as_ref()?.as_bytes().into(), language);
     unit.file = Some(0);
-    let code = Codebase { files: vec![File::at(&name, &name)], units: [(0, unit.into())].into() };
+    let mut code = Codebase::default();
+    (code.files, code.units) = (vec![File::at(&name, &name)], [(0, unit.into())].into());
     let problem = [Task::default()];
     let context = Context::new(&problem, languages).ok()?;
     Some(code.bundle(&code.select(&code.units[&0], &[], 0, &context), 0, &context).0)
@@ -135,28 +137,29 @@ fn folder(
         }
     };
     if takes_all {
-        let taken: Vec<_> = selection.parts.iter().filter_map(|part| part.unit.file).collect();
-        selection.extras.extend((0..code.files.len()).filter(|at| !taken.contains(at)));
+        let is_other_program = |at| {
+            let unit = code.units.get(at);
+            unit.is_some_and(|it| it.fits(&selection.language) && it.has_own_start())
+        };
+        let all = Vec::from_iter(0..code.files.len());
+        let rest: Vec<_> = all.iter().filter(|at| !is_other_program(at)).copied().collect();
+        selection = code.select(&selection.entry, &rest, 0, context);
     }
     let bundle = code.bundle(&selection, 0, context).0;
     Ok(with_entry(Bundle { guess: bundle.guess.clone().or(guess), ..bundle }, source))
 }
 
-fn unclear(
-    source: &Source,
-    code: &Codebase,
-    rivals: &[super::Selection],
-    languages: &Languages,
-) -> Error {
+fn unclear(source: &Source, code: &Codebase, rivals: &[Selection], languages: &Languages) -> Error {
     let path = source.path.display();
     let names: Vec<_> = rivals.iter().map(|rival| code.files[rival.file()].name()).collect();
     let sealed = code.files.iter().filter(|file| matches!(file.kind, Kind::Sealed(_)));
     let sealed: Vec<_> = sealed.map(File::described).collect();
     match (names.is_empty(), sealed.is_empty()) {
         (false, _) => Error::unusable(format!(
-            "cannot tell which program in {path} to judge: {}; name one file, or call it `main`",
+            "cannot tell which program in {path} to judge: {}",
             listed(&names)
-        )),
+        ))
+        .help("name one file, or call it `main`"),
         (true, false) => {
             Error::unusable(format!("{path} holds no program, only {}", listed(&sealed)))
         }
@@ -274,10 +277,8 @@ fn too_large(path: &Path) -> Error {
 
 fn unknown_language(path: &Path, languages: &Languages) -> Error {
     let known = languages.all().iter().map(|language| format!(".{} ", language.extensions[0]));
-    Error::unusable(format!(
-        "cannot tell the language of {}: juror takes {}and Linux executables; \
-         pass --language, or run it yourself with `-- COMMAND`",
-        path.display(),
-        known.collect::<String>()
-    ))
+    let (path, known) = (path.display(), known.collect::<String>());
+    let what =
+        format!("cannot tell the language of {path}: juror takes {known}and Linux executables");
+    Error::unusable(what).help("pass --language, or run it yourself with `-- COMMAND`")
 }

@@ -54,13 +54,13 @@ pub fn is_number(text: &str) -> bool {
 }
 
 /// A folded piece of a name, and where it stands.
-struct Token {
+struct Word {
     text: String,
     span: Range<usize>,
 }
 
 /// Splits `myWordChain_02` into `my word chain 2`. Scripts without case split at each letter.
-fn tokens(name: &str) -> Vec<Token> {
+fn tokens(name: &str) -> Vec<Word> {
     let mut spans: Vec<Range<usize>> = Vec::new();
     let mut previous = ' ';
     for (at, c) in name.char_indices() {
@@ -74,7 +74,7 @@ fn tokens(name: &str) -> Vec<Token> {
         }
         previous = if is_combining_mark(c) { previous } else { c };
     }
-    spans.into_iter().map(|span| Token { text: folded(&name[span.clone()]), span }).collect()
+    spans.into_iter().map(|span| Word { text: folded(&name[span.clone()]), span }).collect()
 }
 
 fn key(name: &str) -> String {
@@ -301,12 +301,12 @@ impl ProblemNames {
     }
 }
 
-fn around<'a>(stem: &'a str, tokens: &[Token], run: &Range<usize>) -> (&'a str, &'a str) {
+fn around<'a>(stem: &'a str, tokens: &[Word], run: &Range<usize>) -> (&'a str, &'a str) {
     (&stem[..tokens[run.start].span.start], &stem[tokens[run.end - 1].span.end..])
 }
 
 /// Each run of tokens that spells `key`.
-fn runs(tokens: &[Token], key: &str) -> Vec<Range<usize>> {
+fn runs(tokens: &[Word], key: &str) -> Vec<Range<usize>> {
     let from = |start: usize| {
         let mut rest = key;
         for (at, token) in tokens.iter().enumerate().skip(start) {

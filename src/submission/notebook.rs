@@ -9,13 +9,13 @@ const WRAPPING_MAGICS: [&str; 4] = ["%%time", "%%timeit", "%%capture", "%%prun"]
 
 #[derive(Deserialize)]
 struct Notebook {
-    cells: Vec<Cell>,
+    cells: Vec<NotebookCell>,
     #[serde(default)]
     metadata: serde_json::Value,
 }
 
 #[derive(Deserialize)]
-struct Cell {
+struct NotebookCell {
     cell_type: String,
     source: Lines,
 }
@@ -41,27 +41,42 @@ pub fn code(json: &[u8]) -> Result<String, String> {
         Lines::Joined(text) => text,
         Lines::Apart(lines) => lines.concat(),
     });
-    let is_python = |text: &String| {
-        let magic = text.split_whitespace().next().filter(|word| word.starts_with("%%"));
-        magic.is_none_or(|magic| WRAPPING_MAGICS.contains(&magic))
-    };
-    Ok(texts
-        .filter(is_python)
-        .map(|text| text.lines().map(as_python).collect::<String>())
-        .collect())
+    Ok(texts.filter(|cell| is_python(cell)).map(|cell| as_python(&cell)).collect())
 }
 
-/// `%magic` and `!command` are for the notebook. `% 2` and `!= 0` only continue a line.
-fn as_python(line: &str) -> String {
-    let code = line.trim_start();
-    let command = code.strip_prefix(['%', '!']).map(|rest| rest.trim_start_matches('%'));
-    let is_command = command.is_some_and(|rest| {
-        rest.starts_with(char::is_alphabetic) || code.starts_with('!') && !rest.starts_with('=')
-    });
-    match is_command {
-        true => format!("{}pass  # {code}\n", &line[..line.len() - code.len()]),
-        false => format!("{line}\n"),
+fn is_python(cell: &str) -> bool {
+    match cell.lines().next().unwrap_or_default().split_whitespace().collect::<Vec<_>>()[..] {
+        ["%%writefile", .., file] => file.ends_with(".py"),
+        [magic, ..] if magic.starts_with("%%") => WRAPPING_MAGICS.contains(&magic),
+        _ => true,
     }
+}
+
+fn as_python(cell: &str) -> String {
+    let mut is_in_string = false;
+    let lines = cell.lines().map(|line| {
+        let (code, was_in_string) = (line.trim_start(), is_in_string);
+        is_in_string ^= (line.matches("\"\"\"").count() + line.matches("'''").count()) % 2 == 1;
+        let indent = &line[..line.len() - code.len()];
+        match code.strip_prefix("%time ") {
+            _ if was_in_string => format!("{line}\n"),
+            Some(statement) => format!("{indent}{}\n", statement.trim_start()),
+            None if is_command(code) => format!("{indent}pass  # {code}\n"),
+            None => format!("{line}\n"),
+        }
+    });
+    lines.collect()
+}
+
+/// `%magic`, `!command` and `name?` are for the notebook. `% 2` and `!= 0` only continue a line.
+fn is_command(code: &str) -> bool {
+    let is_name = |text: &str| text.chars().all(|c| c.is_alphanumeric() || "._".contains(c));
+    let assigned = code.split_once('=').filter(|(name, _)| is_name(name.trim_end()));
+    let value = assigned.map_or(code, |(_, value)| value.trim_start());
+    let is_magic = value.trim_start_matches('%').starts_with(char::is_alphabetic);
+    value.starts_with('%') && is_magic
+        || value.starts_with('!') && !value.starts_with("!=")
+        || code.contains('?') && is_name(code.trim_end().trim_matches('?'))
 }
 
 #[cfg(test)]
@@ -77,6 +92,8 @@ mod tests {
             {"cell_type": "code", "source": "%%time\nprint(a)"}]}"#;
         let expected = "if 1:\n  pass  # !pip install x\na = (7\n % 2)\npass  # %%time\nprint(a)\n";
         assert_eq!(code(json.as_bytes()).unwrap(), expected);
+        let cell = "x = !ls\nlen?\n%time f()\n'''\nWhy?\n'''";
+        assert_eq!(as_python(cell), "pass  # x = !ls\npass  # len?\nf()\n'''\nWhy?\n'''\n");
         assert!(code(br#"{"cells": [], "metadata": {"kernelspec": {"language": "R"}}}"#).is_err());
     }
 }

@@ -6,6 +6,8 @@ use tempfile::TempDir;
 
 use super::files::File;
 use super::*;
+use crate::language::Languages;
+use crate::model::{Addition, Attachment, Task};
 
 type Texts<'a> = &'a [(&'a str, &'a str)];
 

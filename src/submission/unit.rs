@@ -35,6 +35,7 @@ pub struct Unit {
     pub module: String,
     pub attempt: u32,
     outline: OnceLock<Outline>,
+    lowercase: OnceLock<Vec<u8>>,
 }
 
 impl Unit {
@@ -54,6 +55,7 @@ impl Unit {
             claim: Claim::default(),
             is_aside: false,
             outline: OnceLock::new(),
+            lowercase: OnceLock::new(),
         }
     }
 
@@ -105,10 +107,7 @@ impl Unit {
     pub fn fits(&self, language: &Language) -> bool {
         match self.is_header {
             true => language.is_header(&self.path),
-            false => {
-                self.language.id == language.id
-                    || language.also_compiles.contains(&self.language.extensions[0])
-            }
+            false => self.language.id == language.id || language.is_foreign(&self.path),
         }
     }
 
@@ -117,8 +116,8 @@ impl Unit {
     }
 
     pub fn mentions_in_any_case(&self, text: &str) -> bool {
-        let (haystack, text) = (self.text.to_ascii_lowercase(), text.to_ascii_lowercase());
-        memmem::find(&haystack, text.as_bytes()).is_some()
+        let haystack = self.lowercase.get_or_init(|| self.text.to_ascii_lowercase());
+        memmem::find(haystack, text.to_ascii_lowercase().as_bytes()).is_some()
     }
 }
 
