@@ -14,6 +14,7 @@ mod compare;
 mod judge;
 mod language;
 mod model;
+mod os;
 mod package;
 mod report;
 mod roster;

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
 use super::{Allowance, Entry, Fault, Kind, is_litter};
+use crate::os::OsStrExt;
 
 /// In bytes, for one part of a path.
 const LONGEST_NAME: usize = 255;

@@ -1,13 +1,13 @@
 //! Makes the folders, files and links that a plan lists.
 
 use std::collections::HashMap;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use super::plan::{LONGEST_PATH, Plan, Wanted};
 use super::{Fault, Format, Kind, Unpacked};
+use crate::os::{self, symlink};
 
 /// Where a link points once it has been found to lead out. No such file can be unpacked.
 const NOWHERE: &str = "._outside the archive";
@@ -71,8 +71,7 @@ fn make_links(folder: &Path, links: &[(&PathBuf, String)]) -> Result<(), Fault> 
 
 fn create(folder: &Path, name: &Path, wanted: &Wanted) -> Result<File, Fault> {
     let mode = if wanted.kind == Kind::Executable { 0o755 } else { 0o644 };
-    let file = OpenOptions::new().write(true).create_new(true).mode(mode).open(folder.join(name));
-    file.map_err(|cause| Fault::creating(name, cause))
+    os::create_file(&folder.join(name), mode).map_err(|cause| Fault::creating(name, cause))
 }
 
 /// Copies an entry, which must have the size that the allowance was charged for.

@@ -1,10 +1,10 @@
 //! Where a new input or answer belongs, going by the tests that are there.
 
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use crate::model::Package;
+use crate::os::OsStrExt;
 
 /// The folder that holds all the hidden tests.
 pub fn test_folder(problem: &Package) -> PathBuf {

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use tempfile::NamedTempFile;
 
 use crate::model::{Error, Package, Result};
+use crate::os;
 use crate::package::Found;
 
 /// Its dot keeps the files in it from being taken for tests.
@@ -120,7 +120,7 @@ fn draft(
 ) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    let mode = Permissions::from_mode(if permissions.is_some() { 0o600 } else { 0o666 });
+    let mode = os::permissions(if permissions.is_some() { 0o600 } else { 0o666 });
     let file = tempfile::Builder::new().permissions(mode).tempfile_in(folder);
     // The full error names the draft, which means nothing to the user.
     let mut file = file.map_err(|cause| cause.kind())?;

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::build::Builder;
@@ -11,6 +10,7 @@ use crate::model::{
     Building, Checker, CheckerStyle, Checking, Error, Limits, Package, Result, Scale, ScoreFiles,
     Source, Submission, Task, Test,
 };
+use crate::os::{self, Stamp};
 use crate::store::Key;
 use crate::submission::{self, Bundle};
 
@@ -28,9 +28,6 @@ struct ProblemContent {
     /// All that decides a mark.
     whole: Key,
 }
-
-/// What tells that a file has not been touched.
-type Stamp = (u64, u64, i64, i64);
 
 impl Contents {
     pub fn read(builder: &Builder, problems: &[Package]) -> Result<Self> {
@@ -177,7 +174,7 @@ fn knows_points(checker: &Checker) -> bool {
 }
 
 fn stamp_of(path: &Path) -> io::Result<Stamp> {
-    path.metadata().map(|file| (file.ino(), file.size(), file.ctime(), file.ctime_nsec()))
+    path.metadata().map(|file| os::stamp(&file))
 }
 
 fn hash(path: &Path) -> io::Result<Key> {

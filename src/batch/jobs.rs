@@ -4,7 +4,7 @@ use std::{env, thread};
 
 use crate::model::Package;
 use crate::model::units::MIB;
-use crate::sandbox;
+use crate::os;
 
 /// What a compiler is likely to take.
 const LEAST_PER_JOB: u64 = 512 * MIB;
@@ -24,7 +24,7 @@ pub fn default_jobs(problems: &[Package]) -> usize {
         .into_iter()
         .find_map(|name| env::var(name).ok()?.parse().ok());
     let cores = granted.unwrap_or(cores).clamp(1, cores);
-    fitting(cores, sandbox::available_memory().unwrap_or(u64::MAX), largest.unwrap_or(0))
+    fitting(cores, os::available_memory().unwrap_or(u64::MAX), largest.unwrap_or(0))
 }
 
 fn fitting(cores: usize, memory: u64, limit: u64) -> usize {

@@ -8,7 +8,7 @@ use crate::build::Builder;
 use crate::model::text::visible;
 use crate::model::units::show_time;
 use crate::model::{Error, Package, Result, Solution, Submission, SubmissionResult, Verdict};
-use crate::sandbox;
+use crate::os;
 use crate::store::{Key, Store};
 
 const LIMIT_FILE: &str = "time-limit";
@@ -32,7 +32,7 @@ pub fn derive_time_limit(
         return Ok(None);
     }
     let contents = Contents::read(builder, slice::from_ref(problem))?;
-    let key = Key::of(&(LIMIT_FILE, key_of(&contents, problem, &[]), sandbox::processor()));
+    let key = Key::of(&(LIMIT_FILE, key_of(&contents, problem, &[]), os::processor()));
     let kept =
         builder.cache.get(key).and_then(|folder| fs::read_to_string(folder.join(LIMIT_FILE)).ok());
     if let Some(limit) = kept.and_then(|nanos| nanos.parse().ok()).map(Duration::from_nanos) {

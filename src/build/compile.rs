@@ -3,12 +3,10 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use signal_hook::consts::SIGTERM;
 use walkdir::WalkDir;
 
 use super::job::Files;
@@ -16,7 +14,8 @@ use super::toolchain::{self, Toolchain, home_in};
 use crate::model::text::visible_lines;
 use crate::model::units::{GIB, KIB, MIB, show_size, show_time};
 use crate::model::{Error, Result, ToolLimits};
-use crate::sandbox::{self, Cell, Ending, Facts, Role, Run, RunLimits, Runner, Sandbox, Stop};
+use crate::os::{AsFd, SIGTERM};
+use crate::sandbox::{self, Access, Ending, Facts, Role, Run, RunLimits, Runner, Sandbox, Stop};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 const DEFAULT_MEMORY: u64 = 2 * GIB;
@@ -93,7 +92,7 @@ impl Compilation<'_> {
         let own = self.toolchains.iter().flat_map(|toolchain| &toolchain.readable);
         let readable = own.chain(&self.readable).cloned().collect();
         let mut runner =
-            sandbox.runner(&Cell { role: Role::Build, readable, ..Cell::default() })?;
+            sandbox.runner(&Access { role: Role::Build, readable, ..Access::default() })?;
         let failed = |cause| Error::cannot("prepare a build", cause);
         self.stage(&mut runner).map_err(failed)?;
         let (stdin, mut stdout) = (

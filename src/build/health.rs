@@ -1,7 +1,6 @@
 //! Whether a toolchain works at all. If it does not, a failure is the judge's and not the program's.
 
 use std::io::{self, Read, Seek};
-use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,6 +13,7 @@ use crate::language::Language;
 use crate::model::text::visible_lines;
 use crate::model::units::{GIB, MIB};
 use crate::model::{Error, Result};
+use crate::os::AsFd;
 use crate::sandbox::{self, RunLimits};
 use crate::submission;
 

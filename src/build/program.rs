@@ -18,7 +18,7 @@ use crate::language::{Language, Template, Tight, Values};
 use crate::model::text::{visible, visible_lines};
 use crate::model::units::{GIB, KIB, MIB};
 use crate::model::{Attachment, Error, Result};
-use crate::sandbox::{Cell, Role, Run, RunLimits};
+use crate::sandbox::{Access, Role, Run, RunLimits};
 use crate::store::{Cache, Key};
 use crate::submission::{EXECUTABLE, Form};
 
@@ -29,7 +29,7 @@ const LEAST_HEAP: u64 = 8 * MIB;
 
 #[derive(Clone)]
 pub struct Program {
-    pub cell: Cell,
+    pub cell: Access,
     pub language: Option<Arc<Language>>,
     /// The size of its code and static arrays.
     pub static_size: u64,
@@ -83,7 +83,7 @@ impl Program {
             .iter()
             .map(|name| Attachment { name: name.clone(), path: folder.join(name) });
         Self {
-            cell: Cell { role, readable, ..Cell::default() },
+            cell: Access { role, readable, ..Access::default() },
             language: bundle.language().cloned(),
             static_size: static_size.unwrap_or(0),
             key: Some(job.key),
@@ -101,7 +101,8 @@ impl Program {
     pub(super) fn word_chain() -> Result<Self> {
         let juror =
             env::current_exe().map_err(|cause| Error::cannot("find juror's own file", cause))?;
-        let cell = Cell { role: Role::Native, readable: vec![juror.clone()], ..Cell::default() };
+        let cell =
+            Access { role: Role::Native, readable: vec![juror.clone()], ..Access::default() };
         let words = vec![juror.into(), "solve".into(), "word-chain".into()];
         Ok(Self::plain(cell, words, Vec::new()))
     }
@@ -129,11 +130,11 @@ impl Program {
                 word.clone()
             }
         });
-        let cell = Cell {
+        let cell = Access {
             role: Role::Script,
             is_trusted: true,
             stays_in_place: !uses_files,
-            ..Cell::default()
+            ..Access::default()
         };
         let environment = env::vars_os().map(|(name, value)| variable(name, value)).collect();
         Ok(Self::plain(
@@ -143,7 +144,7 @@ impl Program {
         ))
     }
 
-    fn plain(cell: Cell, words: Vec<OsString>, environment: Vec<OsString>) -> Self {
+    fn plain(cell: Access, words: Vec<OsString>, environment: Vec<OsString>) -> Self {
         let start = Start::Words(words);
         Self {
             cell,

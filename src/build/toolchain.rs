@@ -1,8 +1,6 @@
 //! Finding a language's compiler or interpreter, and what it needs to see.
 
 use std::ffi::OsString;
-use std::os::unix::fs::MetadataExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -13,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::language::{Language, Locate, Template, Values};
 use crate::model::text::{visible, visible_lines};
 use crate::model::{Error, Result};
+use crate::os::{self, CommandExt};
 use crate::store::{Cache, Key};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -136,7 +135,7 @@ fn examine(language: &Language, on_path: PathBuf, cache: &Cache) -> Result<Findi
         let file = tool
             .metadata()
             .map_err(|cause| Error::cannot(format!("use {}", tool.display()), cause))?;
-        let stamp = (file.ino(), file.size(), file.mtime(), file.ctime(), file.ctime_nsec());
+        let stamp = os::stamp(&file);
         Ok(Key::of(&(FINDINGS_FILE, language, tool.as_os_str(), stamp)))
     };
     let kept =

@@ -5,11 +5,12 @@ use super::flags::MachineFlags;
 use crate::build::Builder;
 use crate::model::units::show_size;
 use crate::model::{Error, Result};
+use crate::os;
 use crate::report::detail::quoted;
 use crate::report::progress::Screen;
 use crate::report::style::{BAD, BOLD, DIM, GOOD, paint};
 use crate::report::terminal::warning;
-use crate::sandbox::{self, Tier};
+use crate::sandbox::Tier;
 
 /// Show the sandbox tier and try each language's toolchain
 #[derive(clap::Args)]
@@ -74,7 +75,7 @@ fn sandbox_report(builder: &Builder) -> String {
             "programs can read the answers and change your files; `grade` needs --no-sandbox",
         );
     }
-    if let Some(most) = sandbox::stack_ceiling() {
+    if let Some(most) = os::stack_ceiling() {
         text +=
             &warning(&format!("no stack can grow past {}; see `ulimit -H -s`", show_size(most)));
     }

@@ -4,13 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use crate::model::text::visible;
 use crate::model::{Error, Package, Result, Source, Submission};
+use crate::os;
 use crate::report::file::{STDOUT, is_report};
 
 /// As many as Linux follows in one path.
@@ -118,7 +118,9 @@ impl Files {
         // What an earlier run wrote into a folder of tests or sources is no input.
         let is_earlier_output = match output.kind {
             Kind::Report => is_report(target),
-            _ => output.path.symlink_metadata().is_ok_and(|it| it.is_file() && it.nlink() == 1),
+            _ => {
+                output.path.symlink_metadata().is_ok_and(|it| it.is_file() && os::has_one_name(&it))
+            }
         };
         let folders = self.inputs.iter().filter(|input| !is_earlier_output && input.is_dir());
         let files = folders.flat_map(WalkDir::new).flatten().map(|entry| entry.into_path());
@@ -162,7 +164,7 @@ fn paths_of(problem: &Package) -> impl Iterator<Item = &PathBuf> {
 }
 
 fn identity(path: &Path) -> Option<Identity> {
-    path.metadata().ok().map(|file| (file.dev(), file.ino()))
+    path.metadata().ok().map(|file| os::identity(&file))
 }
 
 /// Where a write to `path` lands, even if the file, its folder or a link's target is not there yet.

@@ -10,8 +10,9 @@ use crate::build::Builder;
 use crate::language::Languages;
 use crate::model::units::{parse_size, parse_time};
 use crate::model::{Comparison, Error, Package, Result};
+use crate::os::{self, Interrupt};
 use crate::package;
-use crate::sandbox::{self, Interrupt, Sandbox, Tier};
+use crate::sandbox::{Sandbox, Tier};
 use crate::store::Cache;
 
 const MAX_JOBS: i64 = 1024;
@@ -93,7 +94,7 @@ impl MachineFlags {
     /// For a command that confines nobody's program, or has a stricter rule of its own.
     pub fn builder_in_any_tier(&self, problems: &[Package]) -> Result<Builder> {
         let languages = Languages::load(self.languages_file().as_deref())?;
-        sandbox::raise_open_file_limit();
+        os::raise_open_file_limit();
         let interrupt =
             Interrupt::catch().map_err(|cause| Error::cannot("catch signals", cause))?;
         let tiers = match self.sandbox_tier {

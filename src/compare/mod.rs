@@ -18,7 +18,6 @@ mod window;
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use excerpt::Excerpt;
@@ -26,6 +25,7 @@ pub use test_file::{is_binary, open_test_file};
 use window::{Open, Pair, Window};
 
 use crate::model::{Comparison, LineEnds, Mismatch};
+use crate::os::FileExt;
 
 /// Compares all of `output`, whose offset is neither used nor moved. `None` means equal.
 pub fn compare(

@@ -2,11 +2,11 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::os::fd::AsFd;
 
 use crate::build::Program;
 use crate::model::{Error, Result};
-use crate::sandbox::{self, Cell, Facts, RunLimits, Runner, Sandbox};
+use crate::os::AsFd;
+use crate::sandbox::{self, Access, Facts, RunLimits, Runner, Sandbox};
 
 /// Enough for a submission, an interactor and checkers.
 const RUNNERS_KEPT: usize = 4;
@@ -14,7 +14,7 @@ const RUNNERS_KEPT: usize = 4;
 pub struct Bench<'a> {
     pub sandbox: &'a Sandbox,
     /// The one used longest ago comes first.
-    idle: Vec<(Cell, Runner)>,
+    idle: Vec<(Access, Runner)>,
 }
 
 impl<'a> Bench<'a> {

@@ -5,7 +5,6 @@
 //! input only if it then waits for more. A rejection that needed no such end came first.
 
 use std::fs::File;
-use std::os::fd::AsFd;
 use std::time::Duration;
 use std::{io, mem};
 
@@ -17,6 +16,7 @@ use super::relay::{Relay, Transcript};
 use super::verdict::Opinion;
 use super::{Case, Round};
 use crate::model::{CheckerStyle, Error, Result, Verdict};
+use crate::os::AsFd;
 use crate::sandbox::{self, Ending, Facts, Progress, RunLimits, Runner, Stop};
 
 /// After a silence this long, both sides are asked whether they are at work.
@@ -261,7 +261,7 @@ impl<'a> Dialogue<'a> {
 
 impl Party<'_> {
     /// Readable once it has ended.
-    fn end(&self) -> Option<std::os::fd::BorrowedFd<'_>> {
+    fn end(&self) -> Option<crate::os::BorrowedFd<'_>> {
         self.facts.is_none().then(|| self.runner.as_fd())
     }
 

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
 
 use super::hints::clipped;
 use crate::model::text::visible;
+use crate::os::{AsFd, BorrowedFd};
 use crate::sandbox::Pipe;
 
 const CHUNK: usize = 64 << 10;

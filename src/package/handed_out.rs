@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::fs::Metadata;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use walkdir::WalkDir;
@@ -11,6 +10,7 @@ use super::pairing::{is_same_file, text};
 use super::roles::{self, Sign};
 use super::{fault, wording};
 use crate::model::{Attachment, Package, Result, Solution, Submission, Test};
+use crate::os;
 
 /// A shorter file may equal a test's by chance, so only its name can make it a copy.
 const SHORTEST_TELLING: u64 = 8;
@@ -196,5 +196,5 @@ fn copied_solution_folders(problem: &Package) -> impl Iterator<Item = String> {
 }
 
 fn inode(file: &Metadata) -> (u64, u64) {
-    (file.dev(), file.ino())
+    os::identity(file)
 }

@@ -10,8 +10,9 @@ use std::sync::Mutex;
 use super::channel::Channel;
 use super::protocol::{RUNNER_FLAG, Reply, Request, Setup};
 use super::view::View;
-use super::{Facts, Interrupt, Progress, Role, Run, Scratch, Tier, wait_for_any};
+use super::{Facts, Progress, Role, Run, Scratch, Tier, wait_for_any};
 use crate::model::{Error, Result};
+use crate::os::Interrupt;
 
 /// The confinement that this machine offers.
 pub struct Sandbox {
@@ -28,7 +29,7 @@ pub struct Sandbox {
 
 /// What one program may see and do.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Cell {
+pub struct Access {
     pub role: Role,
     /// Absolute paths that it needs, besides the system's programs and libraries.
     pub readable: Vec<PathBuf>,
@@ -72,7 +73,7 @@ impl Sandbox {
         self.secrets.extend(paths.into_iter().filter_map(|path| path.canonicalize().ok()));
     }
 
-    pub fn runner(&self, cell: &Cell) -> Result<Runner> {
+    pub fn runner(&self, cell: &Access) -> Result<Runner> {
         let tier = if cell.is_trusted { Tier::Unconfined } else { self.tier };
         let view = if tier.protects_files() {
             View::new(&cell.readable, &self.secrets)
@@ -112,7 +113,7 @@ impl Sandbox {
     }
 }
 
-/// A process that runs one program after another, all in one [`Cell`].
+/// A process that runs one program after another, all in one [`Access`].
 pub struct Runner {
     pub scratch: Scratch,
     link: Link,

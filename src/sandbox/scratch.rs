@@ -1,12 +1,12 @@
 //! A runner's scratch folder, as juror fills, reads and empties it between runs.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::model::units::KIB;
+use crate::os::{permissions, set_mode};
 use crate::store::temporary::empty_folder;
 
 /// The folder in which programs start, and the only one that they can change.
@@ -39,7 +39,7 @@ impl Scratch {
         self.make_folder(name.parent().unwrap_or(Path::new("")))?;
         let mut file = File::create(self.path_outside().join(name))?;
         self.size_put += io::copy(&mut content, &mut file)?.next_multiple_of(4 * KIB);
-        file.set_permissions(Permissions::from_mode(0o777))
+        file.set_permissions(permissions(0o777))
     }
 
     /// Makes a folder, and those above it, in which programs can write.
@@ -86,8 +86,4 @@ impl Scratch {
         rustix::fs::fstatvfs(&self.folder)
             .is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < 64 * KIB)
     }
-}
-
-fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
-    fs::set_permissions(path, Permissions::from_mode(mode))
 }

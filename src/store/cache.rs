@@ -2,8 +2,7 @@
 //! they are used.
 
 use std::collections::HashSet;
-use std::fs::{self, DirBuilder, File, Permissions};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
@@ -15,6 +14,7 @@ use super::lock::{Attempt, Hold, Lock};
 use super::{Key, TemporaryFolder, file};
 use crate::model::units::{GIB, parse_size};
 use crate::model::{Error, Result};
+use crate::os;
 
 /// The user may point juror at a folder that holds other things, so it keeps to this one inside.
 const ENTRIES: &str = "builds-1";
@@ -176,8 +176,9 @@ impl Cache {
         let whole = file::list(&self.entries, |name| Key::parse(name.as_bytes()).is_some());
         let stock = |folder: PathBuf, is_whole: bool| {
             let files = walkdir::WalkDir::new(&folder).into_iter().flatten();
-            let size =
-                files.filter_map(|file| Some(file.path().metadata().ok()?.blocks() * 512)).sum();
+            let size = files
+                .filter_map(|file| Some(os::size_on_disk(&file.path().metadata().ok()?)))
+                .sum();
             let last_used = folder.metadata().and_then(|folder| folder.modified()).ok();
             Stock { last_used: last_used.filter(|_| is_whole), folder, size }
         };
@@ -207,7 +208,7 @@ impl Drop for Cache {
 fn writable_entries(root: &Path) -> io::Result<PathBuf> {
     let entries = root.join(ENTRIES);
     // It holds students' code.
-    DirBuilder::new().recursive(true).mode(0o700).create(&entries)?;
+    os::create_private_folder(&entries)?;
     tempfile::tempfile_in(&entries)?;
     entries.canonicalize()
 }
@@ -217,7 +218,7 @@ fn writable_entries(root: &Path) -> io::Result<PathBuf> {
 fn publish(folder: &Path) -> io::Result<()> {
     for entry in walkdir::WalkDir::new(folder) {
         let file = File::open(entry?.path())?;
-        file.set_permissions(Permissions::from_mode(0o755))?;
+        file.set_permissions(os::permissions(0o755))?;
         if file.metadata()?.is_file() {
             file.sync_data()?;
         }
@@ -238,7 +239,7 @@ fn checksum(folder: &Path, entry: &Path) -> io::Result<String> {
         if metadata.is_file() {
             content.update_reader(File::open(&path)?)?;
         }
-        parts.push((name, metadata.mode(), Key::from(content.finalize())));
+        parts.push((name, os::mode(&metadata), Key::from(content.finalize())));
     }
     Ok(Key::of(&(entry.file_name(), parts)).to_string())
 }
@@ -267,7 +268,7 @@ mod tests {
             |entry| fs::write(entry.join("inner/file"), "context"),
             |entry| fs::remove_file(entry.join("inner/file")),
             |entry| fs::rename(entry.join("inner/file"), entry.join("inner/other")),
-            |entry| fs::set_permissions(entry.join("inner/file"), Permissions::from_mode(0o644)),
+            |entry| fs::set_permissions(entry.join("inner/file"), os::permissions(0o644)),
             |entry| fs::write(entry.join(".added"), ""),
             |entry| fs::create_dir(entry.join("added")),
             |entry| fs::write(entry.join(CHECKSUM_FILE), ""),
@@ -302,8 +303,8 @@ mod tests {
             let used = std::thread::scope(|scope| {
                 [(); 4].map(|()| scope.spawn(mend)).map(|thread| thread.join().unwrap())
             });
-            let kept = entry.metadata().unwrap().ino();
-            assert_eq!(used.map(|folder| folder.metadata().unwrap().ino()), [kept; 4]);
+            let kept = os::identity(&entry.metadata().unwrap());
+            assert_eq!(used.map(|folder| os::identity(&folder.metadata().unwrap())), [kept; 4]);
             assert!(Cache::is_intact(&entry));
         }
     }

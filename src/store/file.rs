@@ -1,11 +1,12 @@
 //! Files that appear whole or not at all.
 
-use std::fs::{self, Permissions};
+use std::fs::{self};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
+
+use crate::os;
 
 const DRAFT_PREFIX: &str = ".juror-draft-";
 
@@ -30,7 +31,7 @@ fn draft(
     fs::create_dir_all(folder)?;
     let draft = tempfile::Builder::new()
         .prefix(DRAFT_PREFIX)
-        .permissions(Permissions::from_mode(0o666))
+        .permissions(os::permissions(0o666))
         .tempfile_in(folder)?;
     let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
     fill(&mut out)?;

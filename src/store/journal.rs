@@ -5,7 +5,6 @@
 use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
@@ -15,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Key, file};
 use crate::model::{Error, Result, TestResult, Verdict};
+use crate::os::FileExt;
 
 const EXTENSION: &str = ".log";
 const MACHINE_LABEL: &str = "host";

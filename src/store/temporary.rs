@@ -2,13 +2,13 @@
 //! one left.
 
 use std::env;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use super::{Key, file};
 use crate::model::{Error, Result};
+use crate::os;
 
 /// A folder that no other user can enter. It is removed with all its files when this is dropped.
 #[derive(Debug)]
@@ -27,7 +27,7 @@ impl TemporaryFolder {
     fn new_in(parent: &Path) -> io::Result<Self> {
         let (parent, prefix) = (parent.canonicalize()?, prefix());
         let mut builder = tempfile::Builder::new();
-        builder.prefix(&prefix).permissions(Permissions::from_mode(0o700));
+        builder.prefix(&prefix).permissions(os::permissions(0o700));
         // Until the folder is locked, another juror may take it for abandoned and remove it.
         loop {
             let path = builder.tempdir_in(&parent)?.keep();
@@ -57,13 +57,13 @@ impl Drop for TemporaryFolder {
 
 /// Removes the temporary folders of this user's jurors that were killed.
 pub fn remove_abandoned() {
-    remove_abandoned_in(&env::temp_dir(), rustix::process::geteuid().as_raw());
+    remove_abandoned_in(&env::temp_dir(), os::user());
 }
 
 fn remove_abandoned_in(parent: &Path, user: u32) {
     let prefix = prefix();
     for path in file::list(parent, |name| name.starts_with(&prefix)) {
-        if path.symlink_metadata().is_ok_and(|found| found.is_dir() && found.uid() == user)
+        if path.symlink_metadata().is_ok_and(|found| found.is_dir() && os::owner(&found) == user)
             && let Ok(lock) = File::open(&path)
             && lock.try_lock().is_ok()
         {
@@ -74,7 +74,7 @@ fn remove_abandoned_in(parent: &Path, user: u32) {
 
 /// It differs between machines, which may share a folder without seeing each other's locks.
 fn prefix() -> String {
-    let host = Key::of_bytes(rustix::system::uname().nodename().to_bytes());
+    let host = Key::of_bytes(os::host_name().as_bytes());
     format!("juror-{}-", &host.to_string()[..8])
 }
 
@@ -95,7 +95,7 @@ pub fn empty_folder(top: &Path) -> io::Result<()> {
                 fs::remove_file(path)?;
                 continue;
             }
-            fs::set_permissions(&path, Permissions::from_mode(0o700))?;
+            os::set_mode(&path, 0o700)?;
             if folder != top {
                 let moved = free_names.find(|name| !name.exists()).ok_or(ErrorKind::StorageFull)?;
                 fs::rename(&path, &moved)?;
@@ -129,7 +129,7 @@ mod tests {
         }
         symlink(at("juror-notes"), at("*link")).unwrap();
         symlink(at("juror-notes"), at("*killed/1/link")).unwrap();
-        let user = live.path().metadata().unwrap().uid();
+        let user = os::user();
 
         remove_abandoned_in(parent.path(), user + 1);
         assert!(at("*killed/1").exists());

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind, Seek, Write};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -12,6 +10,7 @@ use std::{env, fs};
 use super::Array;
 use crate::model::text::visible;
 use crate::model::{Error, Result, Shard};
+use crate::os::{CommandExt, OsStrExt};
 
 /// What squeue says of a job that ended a while ago.
 const FORGOTTEN: &str = "Invalid job id";
@@ -138,7 +137,7 @@ fn script_for(array: &Array, folder: &Path) -> io::Result<Vec<u8>> {
 /// In sbatch's patterns `%a` is the index in the array, and `%%` is a percent sign.
 fn log_pattern(folder: &Path) -> OsString {
     let parts: Vec<_> = folder.as_os_str().as_bytes().split(|&byte| byte == b'%').collect();
-    let folder = OsString::from_vec(parts.join(&b"%%"[..]));
+    let folder = OsStr::from_bytes(&parts.join(&b"%%"[..])).to_owned();
     Path::new(OsStr::new(&folder)).join(Array::log_name("%a")).into()
 }
 

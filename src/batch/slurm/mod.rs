@@ -11,7 +11,7 @@ use std::{fs, thread};
 use commands::Job;
 
 use crate::model::{Error, Result, Shard};
-use crate::sandbox::Interrupt;
+use crate::os::Interrupt;
 use crate::store::Store;
 
 /// How often a shard is submitted. What Slurm requeues by itself does not count.

@@ -12,9 +12,9 @@ use crate::cli::files::shown;
 use crate::model::text::visible;
 use crate::model::units::{count, show_time};
 use crate::model::{Attention, GradedClass, Package, Result, Shard, Task, Verdict};
+use crate::os;
 use crate::report::class::terminal;
 use crate::report::terminal::warning;
-use crate::sandbox;
 use crate::store::{Journal, Machine, Placed, ShardRecord, Store};
 
 /// How often a shard notes how far it is.
@@ -161,8 +161,8 @@ fn has_judge_error(attempts: &[Placed]) -> bool {
 }
 
 fn this_machine() -> Machine {
-    let name = env::var("SLURMD_NODENAME").unwrap_or_else(|_| sandbox::host_name());
-    Machine { name: visible(name), processor: visible(sandbox::processor()) }
+    let name = env::var("SLURMD_NODENAME").unwrap_or_else(|_| os::host_name());
+    Machine { name: visible(name), processor: visible(os::processor()) }
 }
 
 pub fn tasks(packages: &[Package]) -> Vec<Task> {

@@ -11,6 +11,7 @@ pub use crate::cli::files::shown;
 use crate::cli::files::{Files, Kind, resolved};
 use crate::model::units::count;
 use crate::model::{Attention, Error, GradedClass, Points, Result, Verdict};
+use crate::os::Interrupt;
 use crate::report::ci::{github, junit, suites};
 use crate::report::class::changes::{Marks, have_same_totals};
 use crate::report::class::{hosts, json, sheets, terminal};
@@ -19,7 +20,6 @@ use crate::report::progress::Screen;
 use crate::report::terminal::warning;
 use crate::report::writer::{Kept, ReportWriter};
 use crate::roster::Gradebook;
-use crate::sandbox::Interrupt;
 use crate::store::Store;
 
 type Writer = fn(&GradedClass, &mut dyn Write) -> io::Result<()>;

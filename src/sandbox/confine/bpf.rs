@@ -8,7 +8,7 @@ use libc::{
     sock_filter,
 };
 
-use crate::sandbox::machine::kernel_is_at_least;
+use crate::os::kernel_is_at_least;
 
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: u32 = 0xC000_003E;

@@ -19,10 +19,11 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{Mode, OFlags};
 use rustix::process::{self, Resource, Rlimit};
 
+use super::Tier;
 use super::channel::Channel;
 use super::confine::{self, Pass, Step};
 use super::protocol::{MAX_TASKS, RUNNER_FLAG, Reply, Request, Setup};
-use super::{Tier, machine};
+use crate::os;
 
 const MAX_OPEN_FILES: u64 = 1024;
 
@@ -90,7 +91,7 @@ fn set_lasting_limits(tier: Tier) {
     lower_limit(Resource::Nofile, MAX_OPEN_FILES);
     // This only stands behind the count of tasks. Outside a user namespace of Linux 5.14 or
     // later, it covers all that the user runs.
-    let others = if tier == Tier::A && machine::kernel_is_at_least(5, 14) {
+    let others = if tier == Tier::A && os::kernel_is_at_least(5, 14) {
         0
     } else {
         u64::from(rustix::system::sysinfo().procs) + 8 * MAX_TASKS

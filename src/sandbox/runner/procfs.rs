@@ -7,8 +7,8 @@ use std::time::Duration;
 use rustix::fs::{Mode, OFlags};
 
 use crate::model::units::KIB;
+use crate::os::proc_field;
 use crate::sandbox::confine::{INPUT_CALLS, UNWATCHED};
-use crate::sandbox::machine::field;
 
 /// The unit of times in `/proc`, on each architecture that juror supports.
 const TICK: Duration = Duration::from_millis(10);
@@ -45,10 +45,10 @@ pub fn status(pid: i32) -> Option<Status> {
     let of = |folder: String| {
         let text = read(&format!("{folder}/status"))?;
         Some(Status {
-            resident: field(&text, "VmRSS:")? * KIB,
-            peak: field(&text, "VmHWM:").unwrap_or(0) * KIB,
-            page_tables: field(&text, "VmPTE:").unwrap_or(0) * KIB,
-            threads: field(&text, "Threads:")?,
+            resident: proc_field(&text, "VmRSS:")? * KIB,
+            peak: proc_field(&text, "VmHWM:").unwrap_or(0) * KIB,
+            page_tables: proc_field(&text, "VmPTE:").unwrap_or(0) * KIB,
+            threads: proc_field(&text, "Threads:")?,
             folder,
         })
     };
@@ -57,7 +57,7 @@ pub fn status(pid: i32) -> Option<Status> {
 
 /// Resident bytes, with each shared page divided among those who share it. Slow.
 pub fn proportional_size(status: &Status) -> Option<u64> {
-    Some(field(&read(&format!("{}/smaps_rollup", status.folder))?, "Pss:")? * KIB)
+    Some(proc_field(&read(&format!("{}/smaps_rollup", status.folder))?, "Pss:")? * KIB)
 }
 
 /// Whether one of its threads is running, or waits for a CPU or a disk.

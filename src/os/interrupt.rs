@@ -1,4 +1,6 @@
-//! Ctrl-C and its kin, as something that a waiting thread can see.
+//! Ctrl-C and the other signals that ask juror to stop, in a form that a thread can wait for.
+
+#![allow(unsafe_code)]
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};

@@ -9,7 +9,7 @@ use crate::model::units::KIB;
 
 /// The bytes that programs could use now, within the limits of juror's control group.
 pub fn available_memory() -> Option<u64> {
-    let machine = field(&fs::read_to_string("/proc/meminfo").ok()?, "MemAvailable:")? * KIB;
+    let machine = proc_field(&fs::read_to_string("/proc/meminfo").ok()?, "MemAvailable:")? * KIB;
     let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let group = membership.lines().find_map(|line| line.strip_prefix("0::/")).unwrap_or("");
     let limits = Path::new(group).ancestors().filter_map(|group| {
@@ -17,6 +17,11 @@ pub fn available_memory() -> Option<u64> {
         fs::read_to_string(limit).ok()?.trim().parse().ok()
     });
     limits.chain([machine]).min()
+}
+
+/// The id of the user as whom juror runs.
+pub fn user() -> u32 {
+    rustix::process::geteuid().as_raw()
 }
 
 pub fn host_name() -> String {
@@ -43,18 +48,18 @@ pub fn raise_open_file_limit() {
     let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
 }
 
-/// The most stack that any program can be given, if there is a most.
+/// The most stack that any program can be given, if there is a limit.
 pub fn stack_ceiling() -> Option<u64> {
     getrlimit(Resource::Stack).maximum
 }
 
 /// The number after `name` in a file such as `/proc/meminfo`.
-pub(super) fn field(text: &str, name: &str) -> Option<u64> {
+pub fn proc_field(text: &str, name: &str) -> Option<u64> {
     text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
 }
 
 /// Whether the kernel is this version or newer.
-pub(super) fn kernel_is_at_least(major: u32, minor: u32) -> bool {
+pub fn kernel_is_at_least(major: u32, minor: u32) -> bool {
     let system = rustix::system::uname();
     let release = system.release().to_string_lossy();
     let mut numbers = release.split(|c: char| !c.is_ascii_digit()).map(|part| part.parse().ok());
