@@ -13,6 +13,7 @@ mod cli;
 mod compare;
 mod judge;
 mod language;
+mod marks;
 mod model;
 mod os;
 mod package;

@@ -1,4 +1,4 @@
-//! A graded class: all that its reports need, without the problems or submissions at hand.
+//! A graded class: all that its marks and reports need, without the problems or submissions at hand.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::units::nanoseconds;
-use super::{Account, Attention, Points, SubmissionResult, Team, Verdict, exact};
+use super::{Attention, Points, Student, SubmissionResult, Verdict, exact};
 
 /// How many failed tests of a hand-in keep their [`super::Detail`]: this many visible ones, and
 /// as many hidden ones. It bounds memory and the size of reports.
@@ -50,30 +50,16 @@ pub struct GradedTest {
     pub answer: String,
 }
 
-/// One row of the grade table.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct GradedStudent {
-    /// Two students may share one.
-    pub name: String,
-    /// Unique in the class. It may hold any printable character.
-    pub id: String,
-    pub account: Option<Account>,
-    /// Whether a gradebook's row gave the account.
-    #[serde(default)]
-    pub is_in_gradebook: bool,
-    #[serde(default)]
-    pub team: Option<Team>,
-    /// One for each problem, in their order.
-    pub cells: Vec<Cell>,
-}
+pub type GradedStudent = Student<Cell>;
 
-/// A student's standing on one problem.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// What became of a student's work on one problem.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Cell {
-    /// Nothing was handed in. It scores 0.
+    /// Nothing was handed in.
+    #[default]
     Missing,
-    /// The teacher has to look at it, and why. It has no score.
+    /// It was not judged, for this reason.
     Unsettled(String),
     Judged(Box<Attempt>),
 }
@@ -83,9 +69,18 @@ pub enum Cell {
 pub struct Attempt {
     /// The path below the submissions, through any zips.
     pub shown: String,
+    /// The same path among the student's own files, as the overrides file names it.
+    #[serde(default)]
+    pub name: String,
     pub late: bool,
+    /// Whether its score stands, whatever may have caused it.
+    #[serde(default = "stands_as_stored")]
+    pub is_accepted: bool,
     /// Its language's name, where that is known.
     pub language: Option<String>,
+    /// Its language's key in [`Host::toolchains`].
+    #[serde(default)]
+    pub language_id: Option<String>,
     /// What each test's limits were multiplied by for that language.
     pub time_factor: f64,
     pub memory_factor: f64,
@@ -114,11 +109,6 @@ pub struct Host {
 }
 
 impl GradedClass {
-    /// The highest total; `None` if a problem has no upper bound.
-    pub fn max_total(&self) -> Option<Points> {
-        self.problems.iter().map(|problem| problem.max_score.as_ref()).sum()
-    }
-
     /// Whether it has as many cells and results as problems and tests, as any that juror made has.
     pub fn is_consistent(&self) -> bool {
         self.students.iter().all(|student| {
@@ -142,27 +132,6 @@ impl Attempt {
     }
 }
 
-impl GradedStudent {
-    /// The exact sum; `None` while any cell has no score.
-    pub fn total(&self) -> Option<Points> {
-        let scores: Option<Vec<_>> = self.cells.iter().map(Cell::score).collect();
-        Some(scores?.iter().sum())
-    }
-
-    /// The name, with the id where that says more.
-    pub fn label(&self) -> String {
-        if self.id == self.name {
-            self.name.clone()
-        } else {
-            format!("{} ({})", self.name, self.id)
-        }
-    }
-
-    pub fn is_late(&self) -> bool {
-        self.cells.iter().filter_map(Cell::attempt).any(|attempt| attempt.late)
-    }
-}
-
 impl Cell {
     pub fn attempt(&self) -> Option<&Attempt> {
         match self {
@@ -170,38 +139,9 @@ impl Cell {
             Self::Missing | Self::Unsettled(_) => None,
         }
     }
+}
 
-    pub fn verdict(&self) -> Option<Verdict> {
-        self.attempt().map(|attempt| attempt.result.score.verdict)
-    }
-
-    /// `None` if it is unsettled or the judge failed.
-    pub fn score(&self) -> Option<Points> {
-        match self {
-            Self::Missing => Some(Points::default()),
-            Self::Unsettled(_) => None,
-            Self::Judged(attempt) => attempt.result.score.points.clone(),
-        }
-    }
-
-    /// One line, if it has none.
-    pub fn why_no_score(&self) -> Option<String> {
-        match self {
-            Self::Unsettled(reason) => Some(reason.clone()),
-            Self::Judged(attempt) if attempt.result.score.points.is_none() => {
-                let cause = attempt.judge_error().1.lines().next().unwrap_or_default();
-                Some(format!("judge error: {}", super::text::visible(cause)))
-            }
-            _ => None,
-        }
-    }
-
-    /// The verdict, `MISSING` or `UNSETTLED`.
-    pub fn status(&self) -> String {
-        match self {
-            Self::Missing => "MISSING".into(),
-            Self::Unsettled(_) => "UNSETTLED".into(),
-            Self::Judged(attempt) => attempt.result.score.verdict.to_string(),
-        }
-    }
+/// An attempt that was stored without the field had been given its mark, and keeps it.
+fn stands_as_stored() -> bool {
+    true
 }

@@ -1,11 +1,14 @@
 //! Plain data: problems, tests, limits, verdicts and results.
 
+mod attention;
 mod checker;
 mod comparison;
 mod diagnostic;
 pub mod disclosure;
 mod doubt;
 mod graded;
+#[cfg(test)]
+pub mod invented;
 mod limits;
 mod mismatch;
 mod once;
@@ -23,6 +26,7 @@ pub mod text;
 pub mod units;
 mod verdict;
 
+pub use attention::*;
 pub use checker::*;
 pub use comparison::*;
 pub use diagnostic::*;

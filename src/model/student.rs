@@ -1,8 +1,26 @@
-//! Who students are, and what about them needs the teacher's attention.
+//! Who students are.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use serde::{Deserialize, Serialize};
+
+/// One row of the grade table. A cell is a hand-in at first, then its result, and last its mark.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Student<C> {
+    /// Two students may share a name.
+    pub name: String,
+    /// It is unique in the class and the same from run to run, and may hold any printable character.
+    pub id: String,
+    pub account: Option<Account>,
+    /// Whether a gradebook's row gave the account. A number from a download may be a team's.
+    #[serde(default)]
+    pub is_in_gradebook: bool,
+    #[serde(default)]
+    pub team: Option<Team>,
+    /// One cell for each problem, in their order.
+    pub cells: Vec<C>,
+}
 
 /// The Moodle group whose work is a student's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +41,28 @@ pub enum Account {
     Canvas(u64),
 }
 
+impl<C> Student<C> {
+    pub fn with_cells<D>(&self, cells: impl IntoIterator<Item = D>) -> Student<D> {
+        Student {
+            name: self.name.clone(),
+            id: self.id.clone(),
+            account: self.account.clone(),
+            is_in_gradebook: self.is_in_gradebook,
+            team: self.team.clone(),
+            cells: cells.into_iter().collect(),
+        }
+    }
+
+    /// The name, with the id where that says more.
+    pub fn label(&self) -> String {
+        if self.id == self.name {
+            self.name.clone()
+        } else {
+            format!("{} ({})", self.name, self.id)
+        }
+    }
+}
+
 impl Account {
     pub fn number(&self) -> u64 {
         let (Self::Moodle(number) | Self::Canvas(number)) = self;
@@ -30,56 +70,11 @@ impl Account {
     }
 }
 
-/// One entry under "needs attention". All text here is safe to print.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Attention {
-    /// The id of the student whom it concerns.
-    pub student: Option<String>,
-    /// One sentence, which names the files.
-    pub reason: String,
-    /// Whether a mark stays empty until this is settled.
-    pub holds_mark: bool,
-    /// Whether the marks that were given may be wrong until this is settled.
-    #[serde(default)]
-    pub doubts_marks: bool,
-    /// Lines for the overrides file, of which one settles it. The likeliest comes first.
-    pub choices: Vec<String>,
-}
-
-impl Attention {
-    /// Something that is worth a look, and changes no mark.
-    pub fn note(student: Option<&str>, reason: String) -> Self {
-        Self {
-            student: student.map(str::to_owned),
-            reason,
-            holds_mark: false,
-            doubts_marks: false,
-            choices: Vec::new(),
-        }
+/// A map for matching students, in which a key that comes more than once has `None`.
+pub fn unique<K: Eq + Hash, V>(pairs: impl Iterator<Item = (K, V)>) -> HashMap<K, Option<V>> {
+    let mut map = HashMap::new();
+    for (key, value) in pairs {
+        map.entry(key).and_modify(|earlier| *earlier = None).or_insert(Some(value));
     }
-
-    /// Something that keeps a mark of this student's empty.
-    pub fn hold(student: &str, reason: String) -> Self {
-        Self { holds_mark: true, ..Self::note(Some(student), reason) }
-    }
-
-    /// Something about a problem that may make everyone's marks on it wrong.
-    pub fn doubt(reason: String) -> Self {
-        Self { doubts_marks: true, ..Self::note(None, reason) }
-    }
-
-    /// Whether it is more than a note, so that the marks are not ready to be handed out.
-    pub fn is_pressing(&self) -> bool {
-        self.holds_mark || self.doubts_marks
-    }
-
-    pub fn offering(self, choices: impl IntoIterator<Item = String>) -> Self {
-        Self { choices: choices.into_iter().collect(), ..self }
-    }
-
-    /// Puts entries in the order of these students' ids, after those that concern nobody.
-    pub fn sort<'a>(entries: &mut [Self], ids: impl Iterator<Item = &'a String>) {
-        let places: HashMap<_, _> = ids.zip(0..).collect();
-        entries.sort_by_key(|entry| entry.student.as_ref().and_then(|id| places.get(id)));
-    }
+    map
 }

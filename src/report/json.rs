@@ -6,8 +6,9 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::Judgement;
+use crate::marks::Mark;
 use crate::model::units::KIB;
-use crate::model::{Cell, Credit, GradedProblem, Points, SubmissionResult, TestResult, Verdict};
+use crate::model::{Credit, GradedProblem, GroupScore, Points, TestResult, Verdict};
 
 pub(super) const SCHEMA: u32 = 1;
 
@@ -63,66 +64,48 @@ struct TestJson<'a> {
 }
 
 pub fn write(judgements: &[Judgement], out: &mut dyn Write) -> io::Result<()> {
-    let document =
-        Document { schema: SCHEMA, results: judgements.iter().map(submission).collect() };
+    let document = Document {
+        schema: SCHEMA,
+        results: judgements.iter().map(SubmissionJson::of_run).collect(),
+    };
     super::json_line::write(&document, out)
 }
 
-fn submission<'a>(
-    &Judgement { problem, submission, result }: &Judgement<'a>,
-) -> SubmissionJson<'a> {
-    let names = problem.tests.iter().map(|test| test.name.as_str());
-    SubmissionJson::judged(&problem.name, submission, result, names)
-}
-
 impl<'a> SubmissionJson<'a> {
-    fn judged(
-        problem: &'a str,
-        submission: &'a str,
-        result: &'a SubmissionResult,
-        test_names: impl Iterator<Item = &'a str>,
-    ) -> Self {
-        let score = &result.score;
-        let groups = score.groups.iter().map(|group| GroupJson {
-            name: &group.name,
-            verdict: group.verdict,
-            score: &group.points,
-            max_score: &group.max_points,
-        });
+    fn of_run(&Judgement { problem, submission, result }: &Judgement<'a>) -> Self {
+        let names = problem.tests.iter().map(|test| test.name.as_str());
         Self {
-            problem,
+            problem: &problem.name,
             submission,
-            verdict: score.verdict.to_string(),
-            score: score.points.clone(),
-            max_score: &score.max_points,
+            verdict: result.score.verdict.to_string(),
+            score: result.score.points.clone(),
+            max_score: &result.score.max_points,
             message: &result.message,
             doubt: result.doubt.as_ref().map(|doubt| &*doubt.reason),
-            groups: groups.collect(),
-            tests: test_names.zip(&result.tests).map(test).collect(),
+            groups: result.score.groups.iter().map(group).collect(),
+            tests: names.zip(&result.tests).map(test).collect(),
         }
     }
 
-    pub(super) fn of_cell(problem: &'a GradedProblem, student: &'a str, cell: &'a Cell) -> Self {
-        let message = match cell {
-            Cell::Missing => "",
-            Cell::Unsettled(reason) => reason,
-            Cell::Judged(attempt) => {
-                let names = problem.tests.iter().map(|test| test.name.as_str());
-                return Self::judged(&problem.name, student, &attempt.result, names);
-            }
-        };
+    pub(super) fn of_mark(problem: &'a GradedProblem, student: &'a str, mark: &'a Mark) -> Self {
+        let names = problem.tests.iter().map(|test| test.name.as_str());
+        let result = mark.shown_attempt().map(|attempt| &attempt.result);
         Self {
             problem: &problem.name,
             submission: student,
-            verdict: cell.status(),
-            score: cell.score(),
+            verdict: mark.standing().to_string(),
+            score: mark.points(),
             max_score: &problem.max_score,
-            message,
+            message: mark.message(),
             doubt: None,
-            groups: Vec::new(),
-            tests: Vec::new(),
+            groups: result.iter().flat_map(|result| &result.score.groups).map(group).collect(),
+            tests: names.zip(result.iter().flat_map(|result| &result.tests)).map(test).collect(),
         }
     }
+}
+
+fn group(GroupScore { name, verdict, points, max_points }: &GroupScore) -> GroupJson<'_> {
+    GroupJson { name, verdict: *verdict, score: points, max_score: max_points }
 }
 
 fn test<'a>((name, result): (&'a str, &'a TestResult)) -> TestJson<'a> {

@@ -8,6 +8,7 @@ pub mod file;
 pub mod html;
 pub mod json;
 mod json_line;
+pub mod list;
 pub mod progress;
 pub mod stress;
 pub mod style;

@@ -250,7 +250,7 @@ pub fn warning(text: &str) -> String {
     format!("{} {text}\n", paint(CAUTION.bold(), "warning:"))
 }
 
-fn out_of(score: &Option<Points>, most: &Option<Points>) -> String {
+pub fn out_of(score: &Option<Points>, most: &Option<Points>) -> String {
     match (score, most) {
         (None, _) => "no score, since the judge failed".into(),
         (Some(score), Some(most)) => format!("{score}/{most}"),

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::layout::unclaimed;
-use super::overrides::{ALL, Action, Overrides, line};
+use super::overrides::{ALL, Action, Overrides};
 use super::person::Person;
 use super::{Context, identity, list};
-use crate::model::{Attention, Result};
+use crate::model::{Attention, Result, override_line};
 use crate::submission::names::{Attempt, folded, plain};
 
 /// Takes the owners of files, and returns the students in their final order.
@@ -133,7 +133,8 @@ fn note_namesakes(people: &mut [Person], attention: &mut Vec<Attention>) {
         if key != other && !base.is_empty() && !are_both_listed {
             let reason = format!("{key} and {other} are graded as two students, but may be one");
             attention.push(
-                Attention::note(Some(&person.id), reason).offering([line(&["same", &key, &other])]),
+                Attention::note(Some(&person.id), reason)
+                    .offering([override_line(&["same", &key, &other])]),
             );
             people[at].doubt = Some(format!("{other} may be the same student"));
             people[first].doubt = Some(format!("{key} may be the same student"));

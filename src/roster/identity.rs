@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::overrides::{Action, Overrides};
 use super::person::{Entry, Person};
 use super::strays;
-use crate::model::{Account, Error, Result};
+use crate::model::{Account, Error, Result, unique};
 use crate::submission::names::folded;
 
 /// A shorter number inside a folder's name may be anything.
@@ -219,17 +219,6 @@ impl Joiner<'_> {
             self.owner[row] = person.flatten();
         }
     }
-}
-
-/// `None` for a key that comes more than once.
-fn unique<K: Eq + std::hash::Hash, V>(
-    pairs: impl Iterator<Item = (K, V)>,
-) -> HashMap<K, Option<V>> {
-    let mut map = HashMap::new();
-    for (key, value) in pairs {
-        map.entry(key).and_modify(|earlier| *earlier = None).or_insert(Some(value));
-    }
-    map
 }
 
 /// Whether the person and the rows have numbers from the same platform.

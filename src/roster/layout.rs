@@ -7,7 +7,7 @@ use super::overrides::{self, ALL};
 use super::platform::{self, Label};
 use super::{Context, person};
 use crate::archive::{self, Allowance, Refusal};
-use crate::model::{Attention, Error, Result};
+use crate::model::{Attention, Error, Result, override_line};
 use crate::submission::files::{self, File, Kind};
 use crate::submission::listing::{Child, children};
 use crate::submission::names::{Attempt, extension, is_among, is_archive};
@@ -244,5 +244,5 @@ impl Sorter<'_> {
 
 pub fn unclaimed(shown: &str) -> Attention {
     let note = Attention::note(None, format!("{shown} belongs to no student, and was not used"));
-    note.offering([overrides::line(&["ignore", ALL, shown])])
+    note.offering([override_line(&["ignore", ALL, shown])])
 }

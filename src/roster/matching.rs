@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::Context;
 use super::deadline::Clock;
-use super::overrides::{ALL, Action, Rule, line};
+use super::overrides::{ALL, Action, Rule};
 use super::person::Person;
 use super::{HandIn, Work};
 use crate::model::text::listed;
-use crate::model::{Attention, Doubt, Result};
+use crate::model::{Attention, Doubt, Result, override_line};
 use crate::submission::files::{self, File, Kind};
 use crate::submission::names::{extension, is_among};
 use crate::submission::scratch::Scratch;
@@ -161,7 +161,8 @@ impl Matcher<'_> {
         self.accounted.extend(choice.rivals.iter().flat_map(Selection::files));
         let (id, name) = (&self.person.id, &self.context.code.names.all()[problem]);
         let others = choice.others(&self.code);
-        let choices = others.iter().take(MOST_CHOICES).map(|it| line(&["use", id, name, it]));
+        let choices =
+            others.iter().take(MOST_CHOICES).map(|it| override_line(&["use", id, name, it]));
         let Some((at, reason)) = choice.chosen else {
             let reason = format!("cannot tell which to grade: {}", listed(&others));
             self.attention.push(Attention::hold(id, format!("{name}: {reason}")).offering(choices));
@@ -243,17 +244,20 @@ impl Matcher<'_> {
             let mut pairs: Vec<_> =
                 pairs.map(|(name, at)| (name, self.code.files[at].name())).collect();
             pairs.sort_by(|a, b| likeness(b.0, &b.1).total_cmp(&likeness(a.0, &a.1)));
-            let uses =
-                pairs.iter().take(MOST_CHOICES).map(|(name, file)| line(&["use", id, name, file]));
+            let uses = pairs
+                .iter()
+                .take(MOST_CHOICES)
+                .map(|(name, file)| override_line(&["use", id, name, file]));
             let which: Vec<_> = problems.iter().map(|&problem| names[problem].clone()).collect();
             let zeros =
                 if groups == 1 && which.len() > 1 { vec![ALL.to_owned()] } else { which.clone() };
-            let choices = uses.chain(zeros.iter().map(|name| line(&["missing", id, name])));
+            let choices =
+                uses.chain(zeros.iter().map(|name| override_line(&["missing", id, name])));
             let is_sealed = |&file: &usize| matches!(self.code.files[file].kind, Kind::Sealed(_));
             let advice = files.iter().any(is_sealed).then(|| {
                 format!(
                     "; to grade a copy of yours, write {}",
-                    line(&["use", id, &which[0], "PATH"])
+                    override_line(&["use", id, &which[0], "PATH"])
                 )
             });
             let advice = advice.unwrap_or_default();
@@ -308,7 +312,7 @@ impl Matcher<'_> {
         let uses = spare.flat_map(|program| {
             let problems = if work.len() == 1 { &[0][..] } else { &program.entry.claim.problems };
             let file = self.code.files[program.file()].name();
-            problems.iter().map(move |&problem| line(&["use", id, &names[problem], &file]))
+            problems.iter().map(move |&problem| override_line(&["use", id, &names[problem], &file]))
         });
         let described: Vec<_> = unused.iter().map(|&at| self.code.files[at].described()).collect();
         let note = Attention::note(Some(id), format!("not used: {}", listed(&described)));

@@ -23,10 +23,10 @@ pub use deadline::Deadline;
 pub use gradebook::Gradebook;
 use overrides::Overrides;
 use person::Person;
-pub use student::{HandIn, Student, Work};
+pub use student::{HandIn, Work};
 
 use crate::language::Languages;
-use crate::model::{Attention, Result, Task};
+use crate::model::{Attention, Result, Student, Task};
 use crate::store::TemporaryFolder;
 use crate::submission::{
     self,
@@ -50,7 +50,7 @@ pub struct Class {
     /// What the submissions were taken for, such as "a Moodle download".
     pub layout: &'static str,
     /// By name, then by id.
-    pub students: Vec<Student>,
+    pub students: Vec<Student<Work>>,
     /// In the students' order, after the entries that concern nobody in particular.
     pub attention: Vec<Attention>,
     /// The teacher's own copies of hand-ins, which the overrides name.
@@ -92,12 +92,12 @@ pub fn read(submissions: &Path, problems: &[Task], options: &Options) -> Result<
 
     let mut students = Vec::new();
     for (person, files) in people.into_iter().zip(files) {
-        let (work, entries) = matching::settle(&person, files, &clock, &context, &mut scratch)?;
+        let (cells, entries) = matching::settle(&person, files, &clock, &context, &mut scratch)?;
         attention.extend(entries);
         let Person { name, id, account, is_in_gradebook, team, .. } = person;
-        students.push(Student { name, id, account, is_in_gradebook, team, work });
+        students.push(Student { name, id, account, is_in_gradebook, team, cells });
     }
-    Attention::sort(&mut attention, students.iter().map(|student| &student.id));
+    Attention::sort(&mut attention, &students);
     Ok(Class {
         layout: layout.description,
         students,

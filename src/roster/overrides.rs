@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::table::{DELIMITERS, Row, Table, quoted};
+use super::table::{DELIMITERS, Row, Table};
 use crate::model::{Attention, Error, Result};
 use crate::submission::names::ProblemNames;
 
@@ -73,11 +73,6 @@ impl Pattern {
     fn matches(&self, path: &str) -> bool {
         path == self.text || self.glob.as_ref().is_some_and(|glob| glob.is_match(path))
     }
-}
-
-/// A line for the overrides file.
-pub fn line(cells: &[&str]) -> String {
-    cells.iter().map(|cell| quoted(cell, b',')).collect::<Vec<_>>().join(",")
 }
 
 impl Overrides {

@@ -1,9 +1,8 @@
 //! Work that matches nobody on a list, and whose it might be.
 
 use super::identity::{alias_keys, is_comparable, rotations, words};
-use super::overrides::line;
 use super::person::{Entry, Person};
-use crate::model::Attention;
+use crate::model::{Attention, override_line};
 use crate::submission::names::{folded, is_number};
 
 const MOST_SUGGESTIONS: usize = 3;
@@ -46,11 +45,11 @@ pub fn weigh(
         }
         rated.sort_by(|a, b| b.0.total_cmp(&a.0));
         let handle = &stray.handle();
-        let sames = rated
-            .iter()
-            .take(MOST_SUGGESTIONS)
-            .map(|(_, entry)| line(&["same", handle, entry.id.as_ref().unwrap_or(&entry.name)]));
-        let choices = sames.chain(["unlisted", "ignore"].map(|verb| line(&[verb, handle])));
+        let sames = rated.iter().take(MOST_SUGGESTIONS).map(|(_, entry)| {
+            override_line(&["same", handle, entry.id.as_ref().unwrap_or(&entry.name)])
+        });
+        let choices =
+            sames.chain(["unlisted", "ignore"].map(|verb| override_line(&[verb, handle])));
         let reason = format!("{} matches no single student in {list}", stray.name);
         let note = Attention::note(None, reason).offering(choices);
         stray.attention.push(Attention { holds_mark, ..note });

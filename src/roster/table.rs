@@ -1,6 +1,5 @@
 //! A CSV file as spreadsheets and editors save it, with the place of each cell.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
@@ -136,14 +135,6 @@ impl Row {
     pub fn column(&self, titles: &str) -> Option<usize> {
         let cells: Vec<_> = self.cells.iter().map(|cell| folded(cell)).collect();
         titles.split_whitespace().find_map(|title| cells.iter().position(|cell| cell == title))
-    }
-}
-
-/// A cell as it must be written.
-pub fn quoted(cell: &str, delimiter: u8) -> Cow<'_, str> {
-    match cell.contains([char::from(delimiter), '"']) {
-        true => format!("\"{}\"", cell.replace('"', "\"\"")).into(),
-        false => cell.into(),
     }
 }
 

@@ -40,7 +40,7 @@ pub struct Placed {
     pub student: usize,
     pub problem: usize,
     pub attempt: Box<Attempt>,
-    /// Why the attempt gives no mark after all.
+    /// Why the attempt gives no mark. It is read from older shards, and never written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub held: Option<Attention>,
 }

@@ -6,6 +6,7 @@ mod cache;
 mod common;
 mod hand_ins;
 mod held;
+mod hosts;
 mod keeping;
 mod mishaps;
 mod regrading;

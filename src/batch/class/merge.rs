@@ -2,65 +2,29 @@
 
 use std::collections::BTreeMap;
 
+use crate::marks::with_first_error;
 use crate::model::text::visible;
 use crate::model::units::show_time;
-use crate::model::{Attempt, Attention, Cause, Cell, Error, GradedClass, Result, Shard, Verdict};
+use crate::model::{Attention, Cell, Error, GradedClass, Result, Shard, Verdict};
 use crate::store::{Inputs, Placed, ShardRecord, Store};
 
 /// How many shards an error names.
 const MOST_NAMED: usize = 10;
-const LONGEST_COMPLAINT: usize = 200;
 
 /// Takes all attempts at once, so that it makes no difference which shard gave which.
 pub fn fill(class: &mut GradedClass, mut attempts: Vec<Placed>) {
     attempts.sort_by_key(|placed| (placed.student, placed.problem));
-    let cleared: Vec<_> = attempts.iter().map(|it| clears_driver(it, &attempts)).collect();
-    for (placed, is_cleared) in attempts.into_iter().zip(cleared) {
-        let Placed { student, problem, mut attempt, mut held } = placed;
-        if is_cleared {
-            (attempt.result.doubt, held) = (None, None);
-        }
+    for Placed { student, problem, attempt, held } in attempts {
         class.students[student].cells[problem] = match held {
-            Some(mut entry) => {
-                let why = format!("{} ({})", entry.reason, complaint(&attempt));
-                entry.reason = format!("{}: {why}", class.problems[problem].name);
-                class.attention.push(entry);
+            Some(entry) => {
+                let why = with_first_error(&entry.reason, &attempt);
+                let reason = format!("{}: {why}", class.problems[problem].name);
+                class.attention.push(Attention { reason, ..entry });
                 Cell::Unsettled(why)
             }
             None => Cell::Judged(attempt),
         };
     }
-    Attention::sort(&mut class.attention, class.students.iter().map(|student| &student.id));
-}
-
-/// Whether other programs get past the place in the problem's own code where this one fails.
-fn clears_driver(failed: &Placed, all: &[Placed]) -> bool {
-    let Attempt { result, language, .. } = &*failed.attempt;
-    if result.doubt.as_ref().is_none_or(|doubt| doubt.cause != Cause::Driver) {
-        return false;
-    }
-    let peers =
-        all.iter().filter(|it| it.problem == failed.problem && it.attempt.language == *language);
-    let built: Vec<_> =
-        peers.map(|it| &it.attempt.result.tests).filter(|it| !it.is_empty()).collect();
-    let mut crashes =
-        result.tests.iter().enumerate().filter(|(_, it)| it.verdict == Verdict::RuntimeError);
-    !built.is_empty()
-        && crashes.all(|(at, _)| built.iter().any(|tests| tests[at].verdict == Verdict::Accepted))
-}
-
-/// The most telling line of what the compiler or the program said.
-fn complaint(Attempt { result, .. }: &Attempt) -> String {
-    let of_tests = result.tests.iter().flat_map(|test| {
-        let stderr = test.detail.as_ref().map(|detail| &detail.stderr);
-        stderr.into_iter().chain([&test.message])
-    });
-    let mut lines = [&result.message].into_iter().chain(of_tests).flat_map(|text| text.lines());
-    let is_telling = |line: &&str| {
-        ["error:", "error[", "Error:", "undefined"].iter().any(|it| line.contains(it))
-    };
-    let line = lines.clone().find(is_telling).or(lines.next()).unwrap_or_default();
-    visible(&line[..line.floor_char_boundary(LONGEST_COMPLAINT)])
 }
 
 /// The class, and the inputs that it was graded from.

@@ -14,9 +14,9 @@ use crate::language::Language;
 use crate::model::text::visible;
 use crate::model::{
     Attempt, Attention, Cell, GradedClass, GradedProblem, GradedStudent, GradedTest, Host, Result,
-    Shard, Task, Verdict,
+    Shard, Student, Task, Verdict,
 };
-use crate::roster::{HandIn, Student, Work};
+use crate::roster::{HandIn, Work};
 use crate::store::{Inputs, Journal, Key, Placed};
 use crate::{judge, score};
 
@@ -46,21 +46,20 @@ impl<'a> Plan<'a> {
     pub fn new(
         builder: &Builder,
         problems: &[Task],
-        students: &'a [Student],
+        students: &'a [Student<Work>],
         attention: &[Attention],
     ) -> Result<Self> {
         let mut plan =
             Self { students: Vec::new(), attention: attention.into(), pieces: Vec::new() };
         for student in students {
             builder.sandbox.interrupt.check()?;
-            let cells = student.work.iter().enumerate().map(|(problem, work)| match work {
+            let cells = student.cells.iter().enumerate().map(|(problem, work)| match work {
                 Work::Missing => Cell::Missing,
                 Work::Unsettled(reason) => Cell::Unsettled(reason.clone()),
                 Work::HandedIn(hand_in) => plan.add(builder, problems, problem, student, hand_in),
             });
-            let cells = cells.collect();
-            let Student { name, id, account, is_in_gradebook, team, work: _ } = student.clone();
-            plan.students.push(GradedStudent { name, id, account, is_in_gradebook, team, cells });
+            let student = student.with_cells(cells);
+            plan.students.push(student);
         }
         Ok(plan)
     }
@@ -70,7 +69,7 @@ impl<'a> Plan<'a> {
         builder: &Builder,
         problems: &[Task],
         problem: usize,
-        student: &Student,
+        student: &Student<Work>,
         hand_in: &'a HandIn,
     ) -> Cell {
         match builder.identify(&hand_in.bundle, &problems[problem]) {
@@ -191,23 +190,23 @@ impl<'a> Plan<'a> {
                 }
             };
             let results = judge_with(builder, &entries, options, Some(reuse), &mut observer)?;
-            placed.extend(pieces.iter().zip(results).map(|(piece, mut result)| {
+            placed.extend(pieces.iter().zip(results).map(|(piece, result)| {
                 let language = piece.language();
                 let (time_factor, memory_factor) =
                     judge::language_multipliers(&problems[piece.problem], language);
-                result.doubt.take_if(|_| piece.hand_in.is_accepted);
-                let (id, name) = (&self.students[piece.student].id, &problems[piece.problem].name);
-                let held = result.doubt.as_ref().map(|doubt| piece.hand_in.held(id, name, doubt));
                 let attempt = Box::new(Attempt {
                     shown: piece.hand_in.shown.clone(),
+                    name: piece.hand_in.name.clone(),
                     late: piece.hand_in.late,
+                    is_accepted: piece.hand_in.is_accepted,
+                    language_id: language.map(|language| language.id.clone()),
                     language: language.map(|language| visible(&language.name)),
                     time_factor,
                     memory_factor,
                     sources: texts::of(&piece.hand_in.bundle),
                     result,
                 });
-                Placed { student: piece.student, problem: piece.problem, attempt, held }
+                Placed { student: piece.student, problem: piece.problem, attempt, held: None }
             }));
         }
         Ok(placed)

@@ -5,8 +5,9 @@ use std::path::Path;
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 
+use crate::marks::MarkedClass;
 use crate::model::text::{listed, visible};
-use crate::model::{Error, GradedClass, Result};
+use crate::model::{Error, Result};
 use crate::report::class::changes;
 use crate::store::{Flags, Store};
 
@@ -69,8 +70,8 @@ impl MarkFlags {
     pub fn check(
         &self,
         store: &Store,
-        before: Option<&GradedClass>,
-        now: &GradedClass,
+        before: Option<&MarkedClass>,
+        now: &MarkedClass,
     ) -> Result<()> {
         let Some(omitted) = self.omitted(store)? else { return Ok(()) };
         let effect = match before.map(|before| changes::undone(before, now)) {

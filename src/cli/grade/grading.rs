@@ -9,6 +9,7 @@ use crate::batch::{self, Contents, Reuse};
 use crate::build::Builder;
 use crate::cli::exit::Status;
 use crate::cli::files::shown;
+use crate::marks::MarkedClass;
 use crate::model::text::visible;
 use crate::model::units::{count, show_time};
 use crate::model::{Attention, GradedClass, Package, Result, Shard, Task, Verdict};
@@ -76,7 +77,7 @@ impl Grading<'_> {
 
         let mut share = record.frame;
         class::fill(&mut share, record.attempts);
-        let (errors, out) = (terminal::judge_errors(&share), shown(&out));
+        let (errors, out) = (terminal::judge_errors(&MarkedClass::of(&share)), shown(&out));
         self.outputs.screen.print(&format!(
             "Shard {shard} is stored in {out}. `juror merge` joins the shards.\n{errors}"
         ));

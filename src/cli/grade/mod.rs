@@ -19,6 +19,7 @@ use super::files::{Kind, shown};
 use super::flags::{MachineFlags, ProblemFlags};
 use crate::batch::class::Plan;
 use crate::batch::{self, Contents};
+use crate::marks::MarkedClass;
 use crate::model::units::count;
 use crate::model::{Error, MAX_SHARDS, Package, Result, Shard};
 use crate::report::class::terminal;
@@ -118,6 +119,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     let plan = Plan::new(&builder, &tasks, &class.students, &class.attention)?;
     let mut frame = plan.frame(&tasks);
     frame.attention.extend(grading::doubts(&found.problems));
+    let frame = MarkedClass::of(&frame);
     outputs.gradebook_for(&frame)?;
     outputs.screen.end_bar();
     outputs.screen.print(&format!(

@@ -1,7 +1,6 @@
 //! How `grade`, `merge` and `report` end: the reports of a class are written and shown.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::forgetting::MarkFlags;
@@ -9,31 +8,20 @@ use crate::cli::ci::{self, CiFlags};
 use crate::cli::exit::Status;
 pub use crate::cli::files::shown;
 use crate::cli::files::{Files, Kind, resolved};
+use crate::marks::{Mark, MarkedClass};
 use crate::model::units::count;
-use crate::model::{Attention, Error, GradedClass, Points, Result, Verdict};
+use crate::model::{Attention, Error, GradedClass, Points, Result};
 use crate::os::Interrupt;
 use crate::report::ci::{github, junit, suites};
-use crate::report::class::changes::{Marks, have_same_totals};
-use crate::report::class::{hosts, json, sheets, terminal};
-use crate::report::html;
+use crate::report::class::{changes, hosts, json, sheets, terminal};
+use crate::report::list::{self, ClassWriter, REPORTS, RESULTS_FILE, WORKBOOK_FILE};
 use crate::report::progress::Screen;
 use crate::report::terminal::warning;
 use crate::report::writer::{Kept, ReportWriter};
 use crate::roster::Gradebook;
 use crate::store::Store;
 
-type Writer = fn(&GradedClass, &mut dyn Write) -> io::Result<()>;
-
 const GRADEBOOK_FILE: &str = "gradebook.csv";
-const WORKBOOK_FILE: &str = "grades.xlsx";
-const RESULTS_FILE: &str = "results.json";
-const FEEDBACK_FOLDER: &str = "feedback";
-const REPORTS: [(&str, Writer); 4] = [
-    (WORKBOOK_FILE, sheets::write_xlsx),
-    ("grades.csv", sheets::write_csv),
-    (RESULTS_FILE, json::write),
-    ("report.html", html::write),
-];
 /// How many entries that hold no mark the terminal shows after grading.
 const MOST_NOTES: usize = 12;
 
@@ -62,7 +50,8 @@ impl OutputFlags {
         let is_a_copy = |path: &&PathBuf| resolved(path) != resolved(&out.join(RESULTS_FILE));
         files
             .reads(&self.gradebook)
-            .writes("--out", Kind::Folder, [Store::folder_in(out), out.join(FEEDBACK_FOLDER)])
+            .writes("--out", Kind::Folder, [Store::folder_in(out)])
+            .writes("--out", Kind::Folder, list::names(true).map(|name| out.join(name)))
             .writes("--out", Kind::File, file_names().map(|name| out.join(name)))
             .writes("--json", Kind::Report, self.json.iter().filter(is_a_copy))
             .writes("--junit", Kind::Report, &self.ci.junit);
@@ -104,39 +93,41 @@ impl<'a> Outputs<'a> {
     }
 
     /// The gradebook, if one is to be filled, and what its marks are scaled from.
-    pub fn gradebook_for(&self, class: &GradedClass) -> Result<Option<(&Gradebook, Points)>> {
+    pub fn gradebook_for(&self, class: &MarkedClass) -> Result<Option<(&Gradebook, Points)>> {
         let Some(gradebook) = &self.gradebook else { return Ok(None) };
-        let maximum = class.max_total().filter(|most| !most.is_zero()).ok_or(Error::unusable(
-            "marks cannot be scaled for --gradebook, since the problems have no highest score",
-        ))?;
+        let maximum =
+            class.max_total.clone().filter(|most| !most.is_zero()).ok_or(Error::unusable(
+                "marks cannot be scaled for --gradebook, since the problems have no highest score",
+            ))?;
         Ok(Some((gradebook, maximum)))
     }
 
     /// Writes the reports of a class that was just graded, stores it, and tells what changed.
-    pub fn publish(&mut self, store: &Store, mut class: GradedClass) -> Result<Status> {
-        let before = store.class();
-        let earlier = before.as_ref().ok().and_then(Option::as_ref);
-        self.mark_flags.check(store, earlier, &class)?;
+    pub fn publish(&mut self, store: &Store, graded: GradedClass) -> Result<Status> {
+        let mut class = MarkedClass::of(&graded);
+        let stored = store.class();
+        let earlier = stored.as_ref().ok().and_then(Option::as_ref);
+        let before = earlier.map(MarkedClass::of);
+        self.mark_flags.check(store, before.as_ref(), &class)?;
         let writer = self.writer(store, earlier)?;
-        let are_totals_new = !earlier.is_some_and(|earlier| have_same_totals(earlier, &class));
-        let changes = match before {
-            Ok(before) => before.map(|before| Marks::of(&before).changes_to(&Marks::of(&class))),
+        let are_totals_new =
+            !before.as_ref().is_some_and(|it| changes::have_same_totals(it, &class));
+        let changes = match stored {
+            Ok(_) => before.map(|before| changes::between(&before, &class)),
             Err(_) => {
                 Some(warning("the last run's marks are unreadable, so changes are not listed"))
             }
         };
-        let own_attention = class.attention.len();
+        drop(stored);
         let written = self.replace_files(writer, store.out(), &mut class, are_totals_new)?;
-        // The gradebook is not stored, so neither is what was wrong with it.
-        let of_gradebook = class.attention.split_off(own_attention);
         // This comes last, so that a run which is cut short still has its changes to tell.
-        store.save_class(&class, &self.mark_flags.given)?;
-        class.attention.extend(of_gradebook);
+        store.save_class(&graded, &self.mark_flags.given)?;
         Ok(self.show(&class, changes, &written))
     }
 
-    pub fn rewrite(&mut self, store: &Store, mut class: GradedClass) -> Result<Status> {
-        let writer = self.writer(store, Some(&class))?;
+    pub fn rewrite(&mut self, store: &Store, graded: GradedClass) -> Result<Status> {
+        let writer = self.writer(store, Some(&graded))?;
+        let mut class = MarkedClass::of(&graded);
         let written = self.replace_files(writer, store.out(), &mut class, false)?;
         Ok(self.show(&class, None, &written))
     }
@@ -145,7 +136,7 @@ impl<'a> Outputs<'a> {
     fn writer(&mut self, store: &Store, stored: Option<&GradedClass>) -> Result<ReportWriter> {
         self.screen.start_spinner("writing the reports");
         let mut writer = ReportWriter::new(store)?;
-        if let Some(mut class) = stored.filter(|_| !writer.had_checksums).cloned() {
+        if let Some(mut class) = stored.filter(|_| !writer.had_checksums).map(MarkedClass::of) {
             writer.is_dry = true;
             // After a failure, more files are kept than need be.
             let _ = self.write_files(&writer, store.out(), &mut class);
@@ -163,7 +154,7 @@ impl<'a> Outputs<'a> {
         &mut self,
         writer: ReportWriter,
         folder: &Path,
-        class: &mut GradedClass,
+        class: &mut MarkedClass,
         are_totals_new: bool,
     ) -> Result<String> {
         // Without checksums, nothing tells which run filled the gradebook.
@@ -194,22 +185,28 @@ impl<'a> Outputs<'a> {
         &self,
         writer: &ReportWriter,
         folder: &Path,
-        class: &mut GradedClass,
+        class: &mut MarkedClass,
     ) -> Result<Vec<String>> {
         let mut names = Vec::new();
         if let Some((gradebook, maximum)) = self.gradebook_for(class)? {
-            let totals: Vec<_> = class.students.iter().map(|it| (it, it.total())).collect();
-            let filled = gradebook.fill(&totals, &maximum);
+            let filled = gradebook.fill(&class.students, &maximum);
             writer.write(&folder.join(GRADEBOOK_FILE), |out| out.write_all(&filled.bytes))?;
             names.push(format!("{GRADEBOOK_FILE} ({} filled in)", count(filled.marks, "mark")));
             class.attention.extend(filled.attention);
         }
-        for (name, write) in REPORTS {
-            writer.write(&folder.join(name), |out| write(class, out))?;
-            names.push(name.into());
+        for (name, report) in REPORTS {
+            let path = folder.join(name);
+            names.push(match report {
+                ClassWriter::File(write) => {
+                    writer.write(&path, |out| write(class, out))?;
+                    name.to_string()
+                }
+                ClassWriter::Folder(write) => {
+                    write(writer, class, &path)?;
+                    format!("{name}/")
+                }
+            });
         }
-        html::feedback::write_with(writer, class, &folder.join(FEEDBACK_FOLDER))?;
-        names.push(format!("{FEEDBACK_FOLDER}/"));
         if let Some(path) = &self.flags.json {
             writer.write(path, |out| json::write(class, out))?;
         }
@@ -219,13 +216,13 @@ impl<'a> Outputs<'a> {
         Ok(names)
     }
 
-    fn show(&mut self, class: &GradedClass, changes: Option<String>, written: &str) -> Status {
+    fn show(&mut self, class: &MarkedClass, changes: Option<String>, written: &str) -> Status {
         let mut text = terminal::table(class);
         text += &terminal::attention(class, MOST_NOTES);
         text += &terminal::judge_errors(class);
         text.extend(changes.map(|changes| format!("\n{changes}")));
         text += "\n";
-        text.extend(hosts::differences(&class.hosts).iter().map(|difference| warning(difference)));
+        text.extend(hosts::differences(class.hosts).iter().map(|difference| warning(difference)));
         let open = class.students.iter().filter(|student| student.total().is_none()).count();
         text += &format!(
             "{} of {} graded{}.\n",
@@ -237,15 +234,14 @@ impl<'a> Outputs<'a> {
         self.screen.end_bar();
         self.screen.print(&text);
 
-        let mut cells = class.students.iter().flat_map(|student| &student.cells);
-        if cells.any(|cell| cell.verdict() == Some(Verdict::JudgeError)) {
+        if class.students.iter().flat_map(|student| &student.cells).any(Mark::is_judge_error) {
             Status::JudgeFailed
         } else {
             self.status_of_matching(class)
         }
     }
 
-    pub fn status_of_matching(&self, class: &GradedClass) -> Status {
+    pub fn status_of_matching(&self, class: &MarkedClass) -> Status {
         let is_open = class.attention.iter().any(Attention::is_pressing);
         if self.flags.strict && is_open { Status::Failed } else { Status::Passed }
     }
@@ -253,7 +249,7 @@ impl<'a> Outputs<'a> {
 
 /// The files that the output folder gets.
 pub fn file_names() -> impl Iterator<Item = &'static str> {
-    [GRADEBOOK_FILE].into_iter().chain(REPORTS.map(|(name, _)| name))
+    [GRADEBOOK_FILE].into_iter().chain(list::names(false))
 }
 
 fn kept_files(kept: &[Kept]) -> String {

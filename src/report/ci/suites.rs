@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use super::{Case, Remark, Status, Suite, Weight, plain};
 use crate::audit::verify::{Check, Level, Report};
+use crate::marks::{Mark, MarkedClass, MarkedStudent, Standing};
 use crate::model::text::visible;
 use crate::model::units::count;
-use crate::model::{Cell, GradedClass, GradedProblem, GradedStudent, Score, TestResult, Verdict};
+use crate::model::{Attempt, GradedProblem, Score, TestResult, Verdict};
+use crate::report::terminal::out_of;
 use crate::report::verify::checklist::explain;
 use crate::report::{Judgement, detail};
 
@@ -81,10 +83,10 @@ pub fn of_verification(report: &Report, is_strict: bool) -> Suite {
 }
 
 /// A suite for each problem, with a case for each student.
-pub fn of_class(class: &GradedClass) -> Vec<Suite> {
+pub fn of_class(class: &MarkedClass) -> Vec<Suite> {
     let suite = |(column, problem): (usize, &GradedProblem)| {
         let cases =
-            class.students.iter().map(|student| of_cell(problem, student, &student.cells[column]));
+            class.students.iter().map(|student| of_mark(problem, student, &student.cells[column]));
         let cases: Vec<_> = cases.collect();
         let accepted = cases.iter().filter(|case| case.status == Status::Passed).count();
         let summary = format!("{accepted} of {} accepted", count(cases.len(), "student"));
@@ -94,28 +96,27 @@ pub fn of_class(class: &GradedClass) -> Vec<Suite> {
 }
 
 /// A low mark is no fault of the run, so only a cell without a mark gets a remark.
-fn of_cell(problem: &GradedProblem, student: &GradedStudent, cell: &Cell) -> Case {
-    let GradedStudent { name, id, .. } = student;
-    let name = if name == id { name.clone() } else { format!("{name} ({id})") };
-    let mut case = match cell {
-        Cell::Missing => new_case(name, Status::Failed, "MISSING: nothing was handed in"),
-        Cell::Unsettled(why) => new_case(name, Status::Broken, &format!("UNSETTLED: {why}")),
-        Cell::Judged(attempt) => {
-            let result = &attempt.result;
+fn of_mark(problem: &GradedProblem, student: &MarkedStudent, mark: &Mark) -> Case {
+    let name = student.label();
+    let mut case = match mark.shown_attempt() {
+        Some(Attempt { result, .. }) => {
+            let verdict = result.score.verdict;
             let mut tests = problem.tests.iter().zip(&result.tests);
-            let deciding = tests.find(|(_, test)| {
-                test.verdict == result.score.verdict && test.verdict.is_failure()
-            });
-            let reason = match deciding {
+            let reason = match tests.find(|(_, it)| it.verdict == verdict && verdict.is_failure()) {
                 Some((test, result)) => format!("on {}: {}", test.name, result.message),
                 None => result.message.lines().take(10).collect::<Vec<_>>().join("\n"),
             };
-            let text = format!("{}\n{reason}", standing(&result.score));
+            let text =
+                format!("{verdict} {}\n{reason}", out_of(&mark.points(), &problem.max_score));
             Case {
                 time: result.tests.iter().map(|test| test.usage.cpu).sum(),
-                ..new_case(name, status(result.score.verdict), text.trim_end())
+                ..new_case(name, status(verdict), text.trim_end())
             }
         }
+        None if mark.standing() == Standing::Missing => {
+            new_case(name, Status::Failed, "MISSING: nothing was handed in")
+        }
+        None => new_case(name, Status::Broken, &format!("UNSETTLED: {}", mark.message())),
     };
     if case.status == Status::Broken {
         case.remarks.push(remark(Weight::Error, None, &case.body));
@@ -130,11 +131,7 @@ pub(super) fn explained(result: &TestResult) -> String {
 }
 
 pub(super) fn standing(score: &Score) -> String {
-    match (&score.points, &score.max_points) {
-        (Some(points), Some(most)) => format!("{} {points}/{most}", score.verdict),
-        (Some(points), None) => format!("{} score {points}", score.verdict),
-        (None, _) => format!("{} no score, since the judge failed", score.verdict),
-    }
+    format!("{} {}", score.verdict, out_of(&score.points, &score.max_points))
 }
 
 fn judged(name: String, verdict: Verdict, message: &str) -> Case {

@@ -1,123 +1,103 @@
 //! Whose marks a regrade changed, from what to what.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use crate::marks::{Mark, MarkedClass, MarkedStudent};
+use crate::model::unique;
 use crate::model::units::count;
-use crate::model::{Cell, GradedClass, GradedStudent};
 use crate::report::style::{BOLD, paint};
 
 const ABSENT: &str = "not listed";
 
-/// The marks of a class as they are shown.
-pub struct Marks(Vec<Row>);
-
-struct Row {
+/// A student's marks as they are shown.
+struct Snapshot {
     name: String,
     id: String,
     label: String,
-    /// Those that were judged.
+    /// The files that were judged.
     files: String,
-    /// By the problem's name.
+    /// The key is the problem's name.
     marks: BTreeMap<String, String>,
     total: String,
 }
 
 /// What tells a student from run to run, the surest first. A new roster changes ids and names.
-const SIGNS: [fn(&Row) -> &str; 4] =
+const KEYS: [fn(&Snapshot) -> &str; 4] =
     [|row| &row.label, |row| &row.files, |row| &row.name, |row| &row.id];
 
-impl Marks {
-    pub fn of(class: &GradedClass) -> Self {
-        let rows = class.students.iter().map(|student| {
-            let names = class.problems.iter().map(|problem| problem.name.clone());
-            Row {
-                name: student.name.clone(),
-                id: student.id.clone(),
-                label: student.label(),
-                files: student
-                    .cells
-                    .iter()
-                    .filter_map(|it| Some(&it.attempt()?.shown[..]))
-                    .collect(),
-                marks: names.zip(student.cells.iter().map(shown)).collect(),
-                total: student.total().map_or("none".into(), |total| total.to_string()),
-            }
-        });
-        Self(rows.collect())
+/// The lines that tell how the marks differ.
+pub fn between(before: &MarkedClass, now: &MarkedClass) -> String {
+    let (mut old, mut new) = (snapshots(before), snapshots(now));
+    let mut lines = BTreeMap::new();
+    for key in KEYS {
+        let [before, after] =
+            [&old, &new].map(|rows| unique(rows.iter().map(|(&at, row)| (key(row), at))));
+        let pairs = after.iter().filter(|(value, _)| !value.is_empty());
+        let pairs: Vec<_> = pairs.filter_map(|(value, to)| before.get(value)?.zip(*to)).collect();
+        for (from, to) in pairs {
+            lines.extend(change(&old[&from], &new[&to]).map(|line| (to, line)));
+            old.remove(&from);
+            new.remove(&to);
+        }
     }
+    lines.extend(
+        new.iter().map(|(&at, it)| (at, format!("  {}: new, total {}\n", it.label, it.total))),
+    );
+    let gone = old.values().map(|it| format!("  {}: gone, had {}\n", it.label, it.total));
+    let lines: Vec<_> = lines.into_values().chain(gone).collect();
+    if lines.is_empty() {
+        return "No mark changed since the last run.\n".into();
+    }
+    let title = format!("Marks changed for {}:", count(lines.len(), "student"));
+    format!("{}\n{}", paint(BOLD, title), lines.concat())
+}
 
-    /// The lines that tell how `now` differs from these.
-    pub fn changes_to(&self, now: &Self) -> String {
-        let [mut old, mut new] =
-            [self, now].map(|it| it.0.iter().enumerate().collect::<BTreeMap<_, _>>());
-        let mut lines = BTreeMap::new();
-        for sign in SIGNS {
-            let [before, after] = [&old, &new].map(|rows| sole_bearers(rows, sign));
-            for (from, to) in after.iter().filter_map(|(it, to)| before.get(it)?.zip(*to)) {
-                lines.extend(change(old[&from], new[&to]).map(|line| (to, line)));
-                old.remove(&from);
-                new.remove(&to);
-            }
+/// The key is the student's place in the class.
+fn snapshots(class: &MarkedClass) -> BTreeMap<usize, Snapshot> {
+    let snapshots = class.students.iter().map(|student| {
+        let names = class.problems.iter().map(|problem| problem.name.clone());
+        let attempts = student.cells.iter().filter_map(|mark| mark.attempt);
+        Snapshot {
+            name: student.name.clone(),
+            id: student.id.clone(),
+            label: student.label(),
+            files: attempts.map(|attempt| &attempt.shown[..]).collect(),
+            marks: names.zip(student.cells.iter().map(shown)).collect(),
+            total: student.total().map_or("none".into(), |total| total.to_string()),
         }
-        lines.extend(
-            new.iter().map(|(&at, it)| (at, format!("  {}: new, total {}\n", it.label, it.total))),
-        );
-        let gone = old.values().map(|it| format!("  {}: gone, had {}\n", it.label, it.total));
-        let lines: Vec<_> = lines.into_values().chain(gone).collect();
-        if lines.is_empty() {
-            return "No mark changed since the last run.\n".into();
-        }
-        let title = format!("Marks changed for {}:", count(lines.len(), "student"));
-        format!("{}\n{}", paint(BOLD, title), lines.concat())
-    }
+    });
+    snapshots.enumerate().collect()
 }
 
 /// The students who had a mark, and whose mark, lateness or id is not the same `now`.
-pub fn undone(before: &GradedClass, now: &GradedClass) -> Vec<String> {
+pub fn undone(before: &MarkedClass, now: &MarkedClass) -> Vec<String> {
     let current: HashSet<_> = marks_given(now).map(|(_, mark)| mark).collect();
     let undone = marks_given(before).filter(|(_, mark)| !current.contains(mark));
-    let mut students: Vec<_> = undone.map(|(student, _)| student.label()).collect();
+    let mut students: Vec<_> = undone.map(|(student, _)| student).collect();
     students.dedup();
     students
 }
 
 /// Whether both classes would put the same into a gradebook.
-pub fn have_same_totals(one: &GradedClass, other: &GradedClass) -> bool {
-    let [first, second] = [one, other].map(|class| {
-        let totals = class.students.iter().map(|student| (&student.id, student.total()));
-        (class.max_total(), totals.collect::<Vec<_>>())
-    });
-    first == second
+pub fn have_same_totals(one: &MarkedClass, other: &MarkedClass) -> bool {
+    let total = |student: &MarkedStudent| (student.id.clone(), student.total());
+    one.max_total == other.max_total
+        && one.students.iter().map(total).eq(other.students.iter().map(total))
 }
 
-/// A student's id, a problem's name, the score, and whether the work was late.
+/// A student's id, a problem's name, the mark, and whether the work was late.
 type MarkGiven<'a> = (&'a str, &'a str, String, bool);
 
-fn marks_given(class: &GradedClass) -> impl Iterator<Item = (&GradedStudent, MarkGiven<'_>)> {
+fn marks_given<'a>(class: &'a MarkedClass) -> impl Iterator<Item = (String, MarkGiven<'a>)> {
     class.students.iter().flat_map(|student| {
-        class.problems.iter().zip(&student.cells).filter_map(move |(problem, cell)| {
-            let is_late = cell.attempt().is_some_and(|attempt| attempt.late);
-            Some((
-                student,
-                (&student.id[..], &problem.name[..], cell.score()?.to_string(), is_late),
-            ))
+        class.problems.iter().zip(&student.cells).filter_map(move |(problem, mark)| {
+            let points = mark.points()?.to_string();
+            Some((student.label(), (&student.id[..], &problem.name[..], points, mark.is_late())))
         })
     })
 }
 
-/// For each value of the sign, the place of its row, unless there are several.
-fn sole_bearers<'a>(
-    rows: &BTreeMap<usize, &'a Row>,
-    sign: fn(&Row) -> &str,
-) -> HashMap<&'a str, Option<usize>> {
-    let mut bearers = HashMap::new();
-    for (&at, row) in rows.iter().filter(|(_, row)| !sign(row).is_empty()) {
-        bearers.entry(sign(row)).and_modify(|earlier| *earlier = None).or_insert(Some(at));
-    }
-    bearers
-}
-
-fn change(old: &Row, new: &Row) -> Option<String> {
+fn change(old: &Snapshot, new: &Snapshot) -> Option<String> {
     let problems: BTreeSet<_> = old.marks.keys().chain(new.marks.keys()).collect();
     let changes = problems.into_iter().filter_map(|problem| {
         let [from, to] =
@@ -129,9 +109,7 @@ fn change(old: &Row, new: &Row) -> Option<String> {
     (!changes.is_empty()).then(|| format!("  {}: {}\n", new.label, changes.join(", ")))
 }
 
-fn shown(cell: &Cell) -> String {
-    match (cell.attempt(), cell.score()) {
-        (Some(_), Some(score)) => score.to_string(),
-        _ => cell.status(),
-    }
+fn shown(mark: &Mark) -> String {
+    let points = mark.points().filter(|_| !mark.is_missing());
+    points.map_or(mark.standing().to_string(), |points| points.to_string())
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Attempt, Attention, GradedClass, Verdict};
+use crate::marks::MarkedClass;
+use crate::model::{Attempt, Attention, Verdict};
 
 /// A test that fewer programs ran proves nothing by failing them all.
 const ENOUGH_TO_SUSPECT: usize = 3;
@@ -15,7 +16,7 @@ pub struct Concern<'a> {
 
 impl<'a> Concern<'a> {
     /// Doubts come first, then held marks, and those that offer a decision before the rest.
-    pub fn all(class: &'a GradedClass) -> Vec<Self> {
+    pub fn all(class: &'a MarkedClass) -> Vec<Self> {
         let (mut all, mut places) = (Vec::<Self>::new(), HashMap::new());
         for entry in &class.attention {
             let kind = (&entry.reason, entry.holds_mark, &entry.choices);

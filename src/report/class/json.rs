@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use crate::model::{Attention, GradedClass, Host, Points};
+use crate::marks::MarkedClass;
+use crate::model::{Attention, Host, Points};
 use crate::report::json::{SCHEMA, SubmissionJson};
 
 #[derive(Serialize)]
@@ -15,7 +16,7 @@ struct Document<'a> {
     attention: Vec<AttentionJson<'a>>,
     hosts: &'a [Host],
     #[serde(serialize_with = "results")]
-    results: &'a GradedClass,
+    results: &'a MarkedClass<'a>,
 }
 
 #[derive(Serialize)]
@@ -45,7 +46,7 @@ struct ResultJson<'a> {
     result: SubmissionJson<'a>,
 }
 
-pub fn write(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
     let students = class.students.iter().map(|student| StudentJson {
         student: &student.name,
         student_id: &student.id,
@@ -63,24 +64,24 @@ pub fn write(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
     );
     let document = Document {
         schema: SCHEMA,
-        max_total: class.max_total(),
+        max_total: class.max_total.clone(),
         students: students.collect(),
         attention: attention.collect(),
-        hosts: &class.hosts,
+        hosts: class.hosts,
         results: class,
     };
     crate::report::json_line::write(&document, out)
 }
 
 /// One at a time, since all at once would double the memory that a class takes.
-fn results<S: Serializer>(class: &&GradedClass, to: S) -> Result<S::Ok, S::Error> {
+fn results<S: Serializer>(class: &&MarkedClass, to: S) -> Result<S::Ok, S::Error> {
     to.collect_seq(class.students.iter().flat_map(|student| {
-        class.problems.iter().zip(&student.cells).map(|(problem, cell)| ResultJson {
+        class.problems.iter().zip(&student.cells).map(|(problem, mark)| ResultJson {
             student_id: &student.id,
-            file: cell.attempt().map(|attempt| attempt.shown.as_str()),
-            language: cell.attempt().and_then(|attempt| attempt.language.as_deref()),
-            late: cell.attempt().is_some_and(|attempt| attempt.late),
-            result: SubmissionJson::of_cell(problem, &student.name, cell),
+            file: mark.shown_attempt().map(|attempt| attempt.shown.as_str()),
+            language: mark.shown_attempt().and_then(|attempt| attempt.language.as_deref()),
+            late: mark.is_late(),
+            result: SubmissionJson::of_mark(problem, &student.name, mark),
         })
     }))
 }

@@ -6,7 +6,8 @@ use std::io::{self, Cursor, Write};
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 use zip::ZipArchive;
 
-use crate::model::{Cell, GradedClass, GradedStudent, Points};
+use crate::marks::{MarkedClass, MarkedStudent, Standing, Step};
+use crate::model::Points;
 
 /// Without it, Excel reads a CSV file in the system's old encoding.
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
@@ -26,21 +27,21 @@ enum Value {
 
 type Row = Vec<Value>;
 
-pub fn write_csv(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_csv(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(BYTE_ORDER_MARK.as_bytes())?;
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
     for row in grades(class) {
         writer.write_record(row.into_iter().map(|value| match value {
             Value::Text(text) => inert(&text),
             Value::Score(score) => score.to_string(),
-            Value::Missing => Cell::Missing.status(),
+            Value::Missing => Standing::Missing.to_string(),
             Value::Empty => String::new(),
         }))?;
     }
     writer.flush()
 }
 
-pub fn write_xlsx(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_xlsx(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
     let build = || {
         let mut workbook = Workbook::new();
         fill(workbook.add_worksheet().set_name("Grades")?, grades(class))?;
@@ -53,7 +54,7 @@ pub fn write_xlsx(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Whether this is what [`write_xlsx`] gives for the class, at whatever time it was written.
-pub fn is_xlsx_of(class: &GradedClass, workbook: &[u8]) -> bool {
+pub fn is_xlsx_of(class: &MarkedClass, workbook: &[u8]) -> bool {
     let parts = |workbook: &[u8]| {
         let mut zip = ZipArchive::new(Cursor::new(workbook)).ok()?;
         let dated = zip.index_for_name("docProps/core.xml")?;
@@ -65,7 +66,7 @@ pub fn is_xlsx_of(class: &GradedClass, workbook: &[u8]) -> bool {
         && parts(&own).is_some_and(|own| Some(own) == parts(workbook))
 }
 
-fn grades(class: &GradedClass) -> Vec<Row> {
+fn grades(class: &MarkedClass) -> Vec<Row> {
     let problems = class.problems.iter().map(|problem| problem.name.as_str());
     let titles =
         ["student", "student_id"].into_iter().chain(problems).chain(["total", "late", "notes"]);
@@ -73,20 +74,21 @@ fn grades(class: &GradedClass) -> Vec<Row> {
     [titles.map(text).collect()].into_iter().chain(rows).collect()
 }
 
-fn row(class: &GradedClass, student: &GradedStudent) -> Row {
+fn row(class: &MarkedClass, student: &MarkedStudent) -> Row {
     let score = |score: Option<Points>| score.map_or(Value::Empty, Value::Score);
     let mut row = vec![text(&student.name), text(&student.id)];
     let (mut late, mut notes) = (Vec::new(), Vec::new());
-    for (problem, cell) in class.problems.iter().zip(&student.cells) {
-        row.push(if *cell == Cell::Missing { Value::Missing } else { score(cell.score()) });
-        late.extend(cell.attempt().filter(|attempt| attempt.late).map(|_| problem.name.as_str()));
-        notes.extend(cell.why_no_score().map(|why| format!("{}: {why}", problem.name)));
+    for (problem, mark) in class.problems.iter().zip(&student.cells) {
+        row.push(if mark.is_missing() { Value::Missing } else { score(mark.points()) });
+        late.extend(mark.is_late().then_some(problem.name.as_str()));
+        let reasons = mark.steps.iter().filter_map(Step::for_teacher);
+        notes.extend(reasons.map(|reason| format!("{}: {reason}", problem.name)));
     }
     row.extend([score(student.total()), text(&late.join(", ")), text(&notes.join(" | "))]);
     row
 }
 
-fn attention(class: &GradedClass) -> Vec<Row> {
+fn attention(class: &MarkedClass) -> Vec<Row> {
     let names: HashMap<_, _> = class.students.iter().map(|it| (&it.id[..], &it.name[..])).collect();
     let rows = class.attention.iter().map(|item| {
         let id = item.student.as_deref().unwrap_or_default();
@@ -127,9 +129,12 @@ fn fill(sheet: &mut Worksheet, rows: Vec<Row>) -> Result<(), XlsxError> {
                 }
                 Value::Text(text) => sheet.write_string(row, column, text),
                 Value::Score(score) => sheet.write_number(row, column, score.shown_as_float()),
-                Value::Missing => {
-                    sheet.write_string_with_format(row, column, Cell::Missing.status(), &missing)
-                }
+                Value::Missing => sheet.write_string_with_format(
+                    row,
+                    column,
+                    Standing::Missing.to_string(),
+                    &missing,
+                ),
                 Value::Empty => continue,
             }?;
         }

@@ -6,9 +6,10 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::concerns::{Concern, nobody_passes};
+use crate::marks::{Mark, MarkedClass, MarkedStudent, Standing};
 use crate::model::text::{listed, visible_lines};
 use crate::model::units::{count, show_size, show_time};
-use crate::model::{Attention, Cell, GradedClass, GradedProblem, GradedStudent, Verdict};
+use crate::model::{Attention, GradedProblem};
 use crate::report::detail::quoted;
 use crate::report::style::{self, ADVICE, BAD, BOLD, CAUTION, DIM, paint};
 use crate::roster::HandIn;
@@ -39,13 +40,13 @@ fn range<T: Ord + Copy + Default>(
     if least == most { show(least) } else { format!("{} to {}", show(least), show(most)) }
 }
 
-pub fn table(class: &GradedClass) -> String {
+pub fn table(class: &MarkedClass) -> String {
     let problems = class.problems.iter().map(|problem| problem.name.as_str());
-    let score_width = |cell: &Cell| cell.score().map_or(0, |score| score.to_string().len());
+    let score_width = |mark: &Mark| mark.points().map_or(0, |score| score.to_string().len());
     let widths: Vec<_> = (0..class.problems.len())
         .map(|at| class.students.iter().map(|student| score_width(&student.cells[at])).max())
         .collect();
-    let total = |student: &GradedStudent| student.total().map_or("-".into(), |sum| sum.to_string());
+    let total = |student: &MarkedStudent| student.total().map_or("-".into(), |sum| sum.to_string());
     let total_width = class.students.iter().map(|student| total(student).len()).max().unwrap_or(0);
     let last_title = format!("{:>total_width$}", "total");
     let titles = ["student"].into_iter().chain(problems).chain([last_title.as_str()]);
@@ -53,36 +54,41 @@ pub fn table(class: &GradedClass) -> String {
     for (student, name) in class.students.iter().zip(names(class)) {
         let cells = student.cells.iter().zip(&widths);
         let mut row = vec![(Style::new(), name)];
-        row.extend(cells.map(|(cell, width)| mark(cell, width.unwrap_or(0))));
+        row.extend(cells.map(|(mark, width)| draw_mark(mark, width.unwrap_or(0))));
         row.push((BOLD, format!("{:>1$}", total(student), last_title.len())));
         rows.push(row);
     }
     aligned(&rows)
 }
 
-fn mark(cell: &Cell, width: usize) -> (Style, String) {
-    let Some(attempt) = cell.attempt() else {
-        return (if *cell == Cell::Missing { DIM } else { CAUTION.bold() }, cell.status());
+fn draw_mark(mark: &Mark, width: usize) -> (Style, String) {
+    let standing = mark.standing();
+    let style = match standing {
+        Standing::Missing => DIM,
+        Standing::Unsettled => return (CAUTION.bold(), standing.to_string()),
+        Standing::Judged(verdict) => style::of_verdict(verdict),
     };
-    let score = cell.score().map_or("-".into(), |score| score.to_string());
-    let (verdict, late) = (attempt.result.score.verdict, if attempt.late { " late" } else { "" });
-    (style::of_verdict(verdict), format!("{score:>width$} {verdict}{late}"))
+    if mark.is_missing() {
+        return (style, standing.to_string());
+    }
+    let points = mark.points().map_or("-".into(), |points| points.to_string());
+    (style, format!("{points:>width$} {standing}{}", if mark.is_late() { " late" } else { "" }))
 }
 
 /// Which file stands for which problem, given the hand-ins with their students and problems.
 pub fn matching<'a>(
-    class: &GradedClass,
+    class: &MarkedClass,
     hand_ins: impl Iterator<Item = (usize, usize, &'a HandIn)>,
 ) -> String {
     let hand_ins: HashMap<_, _> =
         hand_ins.map(|(row, column, file)| ((row, column), file)).collect();
     let mut rows = vec![["student", "problem", "file"].map(|title| (BOLD, title.into())).into()];
     for (row, (student, name)) in class.students.iter().zip(names(class)).enumerate() {
-        for (column, (problem, cell)) in class.problems.iter().zip(&student.cells).enumerate() {
+        for (column, (problem, mark)) in class.problems.iter().zip(&student.cells).enumerate() {
             let file = match hand_ins.get(&(row, column)) {
                 Some(file) if file.late => (CAUTION, format!("{} (late)", file.shown)),
                 Some(file) => (Style::new(), file.shown.clone()),
-                None => mark(cell, 0),
+                None => draw_mark(mark, 0),
             };
             rows.push(vec![
                 (Style::new(), name.clone()),
@@ -95,7 +101,7 @@ pub fn matching<'a>(
 }
 
 /// Empty, or a paragraph after an empty line. What is pressing comes last, where it stays in sight.
-pub fn attention(class: &GradedClass, most_notes: usize) -> String {
+pub fn attention(class: &MarkedClass, most_notes: usize) -> String {
     let names: HashMap<_, _> = class.students.iter().map(|s| &s.id).zip(names(class)).collect();
     let (pressing, notes): (Vec<_>, Vec<_>) =
         Concern::all(class).into_iter().partition(|concern| concern.entry.is_pressing());
@@ -127,9 +133,10 @@ pub fn attention(class: &GradedClass, most_notes: usize) -> String {
     titled(CAUTION, "Needs attention:", text)
 }
 
-fn suspect_tests(class: &GradedClass) -> impl Iterator<Item = String> {
+fn suspect_tests(class: &MarkedClass) -> impl Iterator<Item = String> {
     class.problems.iter().enumerate().filter_map(|(at, problem)| {
-        let attempts = class.students.iter().filter_map(|student| student.cells[at].attempt());
+        let attempts =
+            class.students.iter().filter_map(|student| student.cells[at].shown_attempt());
         let tests = problem.tests.iter().enumerate();
         let suspects = tests.filter(|(test, _)| nobody_passes(attempts.clone(), *test));
         let names: Vec<_> = suspects.map(|(_, test)| test.name.clone()).collect();
@@ -146,11 +153,11 @@ fn suspect_tests(class: &GradedClass) -> impl Iterator<Item = String> {
 }
 
 /// Each cause once, with whom it hit. Empty, or a paragraph after an empty line.
-pub fn judge_errors(class: &GradedClass) -> String {
+pub fn judge_errors(class: &MarkedClass) -> String {
     let mut hit = BTreeMap::<_, Vec<_>>::new();
     for (student, name) in class.students.iter().zip(names(class)) {
-        for (problem, cell) in class.problems.iter().zip(&student.cells) {
-            let failed = cell.attempt().filter(|_| cell.verdict() == Some(Verdict::JudgeError));
+        for (problem, mark) in class.problems.iter().zip(&student.cells) {
+            let failed = mark.shown_attempt().filter(|_| mark.is_judge_error());
             if let Some(attempt) = failed {
                 let (test, cause) = attempt.judge_error();
                 let test = test.map(|at| format!(", test {}", problem.tests[at].name));
@@ -175,10 +182,10 @@ fn titled(style: Style, title: &str, text: String) -> String {
 }
 
 /// With the id where two share a name.
-fn names(class: &GradedClass) -> impl Iterator<Item = String> {
+fn names(class: &MarkedClass) -> impl Iterator<Item = String> {
     let mut bearers = HashMap::<_, usize>::new();
     class.students.iter().for_each(|student| *bearers.entry(&student.name).or_default() += 1);
-    let is_shared = move |student: &GradedStudent| bearers[&student.name] > 1;
+    let is_shared = move |student: &MarkedStudent| bearers[&student.name] > 1;
     class.students.iter().map(move |s| if is_shared(s) { s.label() } else { s.name.clone() })
 }
 

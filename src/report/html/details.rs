@@ -8,10 +8,10 @@ use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
 use super::words::{VERDICTS, meaning, out_of, side};
+use crate::marks::MarkedClass;
 use crate::model::units::KIB;
 use crate::model::{
-    Attempt, Cell, Credit, Detail, DiffLine, GradedClass, GradedProblem, GradedStudent, Points,
-    SourceText, TestResult, Verdict,
+    Attempt, Credit, Detail, DiffLine, GradedProblem, Points, SourceText, TestResult, Verdict,
 };
 
 #[derive(Serialize)]
@@ -40,7 +40,7 @@ struct TestData<'a> {
 }
 
 /// Written one at a time, so that the class is never in memory twice.
-struct Students<'a, 'b>(&'a GradedClass, &'b RefCell<Notes<'a>>);
+struct Students<'a, 'b>(&'a MarkedClass<'a>, &'b RefCell<Notes<'a>>);
 
 #[derive(Serialize)]
 struct StudentData<'a> {
@@ -94,7 +94,7 @@ type Line<'a> = (&'static str, u64, Vec<&'a str>);
 #[derive(Default)]
 struct Notes<'a>(HashMap<Note<'a>, usize>);
 
-pub fn write(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
     let notes = RefCell::default();
     let data = Data {
         meanings: VERDICTS.map(|verdict| (verdict, meaning(verdict))).into(),
@@ -123,16 +123,12 @@ fn problem(problem: &GradedProblem) -> ProblemData<'_> {
 impl<'a> Serialize for Students<'a, '_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(class, notes) = *self;
-        serializer.collect_seq(class.students.iter().map(|student: &'a GradedStudent| {
-            let cells = student.cells.iter().zip(&class.problems).map(|(cell, problem)| CellData {
-                status: cell.status(),
-                score: out_of(&cell.score(), &problem.max_score),
-                message: match cell {
-                    Cell::Missing => "",
-                    Cell::Unsettled(reason) => reason,
-                    Cell::Judged(attempt) => &attempt.result.message,
-                },
-                attempt: cell.attempt().map(|it| attempt(it, &mut notes.borrow_mut())),
+        serializer.collect_seq(class.students.iter().map(|student| {
+            let cells = student.cells.iter().zip(class.problems).map(|(mark, problem)| CellData {
+                status: mark.standing().to_string(),
+                score: out_of(&mark.points(), &problem.max_score),
+                message: mark.message(),
+                attempt: mark.shown_attempt().map(|it| attempt(it, &mut notes.borrow_mut())),
             });
             StudentData { name: &student.name, id: &student.id, cells: cells.collect() }
         }))

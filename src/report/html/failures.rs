@@ -7,8 +7,9 @@ use std::time::Duration;
 use super::distribution::Distribution;
 use super::matrix::{Status, statuses};
 use super::words::percent;
+use crate::marks::MarkedClass;
 use crate::model::units::{count, show_time};
-use crate::model::{Attempt, GradedClass, GradedProblem, GradedTest, TestResult, Verdict};
+use crate::model::{Attempt, GradedProblem, GradedTest, TestResult, Verdict};
 use crate::report::class::concerns::nobody_passes;
 
 /// The rest are counted, not drawn.
@@ -71,13 +72,14 @@ pub enum Failure {
 }
 
 impl<'a> Analysis<'a> {
-    pub fn of(class: &'a GradedClass, at: usize) -> Self {
+    pub fn of(class: &'a MarkedClass, at: usize) -> Self {
         let problem = &class.problems[at];
         let cells = || class.students.iter().filter_map(|student| student.cells.get(at));
-        let attempts = cells().enumerate().filter_map(|(who, cell)| Some((who, cell.attempt()?)));
+        let attempts =
+            cells().enumerate().filter_map(|(who, mark)| Some((who, mark.shown_attempt()?)));
         let attempts: Vec<_> = attempts.collect();
         let columns = problem.tests.iter().enumerate();
-        let scores = cells().filter_map(|cell| cell.score()).collect();
+        let scores = cells().filter_map(|mark| mark.points()).collect();
 
         let mut groups = groups(&attempts);
         let shown = groups.partition_point(|group| group.students.len() > 1).min(SHOWN_GROUPS);
@@ -205,8 +207,8 @@ fn commonest<T: Ord>(items: impl Iterator<Item = T>) -> Option<T> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::invented::{attempt_of, class};
     use super::*;
+    use crate::model::invented::{attempt_of, class};
 
     #[test]
     fn students_are_grouped_by_which_tests_they_fail() {
@@ -221,6 +223,7 @@ mod tests {
             "AC JE AC",
             "AC AC AC",
         ]);
+        let class = MarkedClass::of(&class);
         let analysis = Analysis::of(&class, 0);
         let members: Vec<_> = analysis.groups.iter().map(|group| &group.students[..]).collect();
         assert_eq!(members, [&[0, 3, 4][..], &[2, 5]]);
@@ -233,6 +236,7 @@ mod tests {
     #[test]
     fn pass_rates_count_only_the_runs_that_were_judged() {
         let class = class(&["AC WA WA", "SKIP WA WA", "JE PC SKIP", "TLE TLE SKIP", ""]);
+        let class = MarkedClass::of(&class);
         let analysis = Analysis::of(&class, 0);
         let first = &analysis.columns[0];
         assert_eq!((first.ran, first.pass_rate(), first.timed_out), (2, 50, 1));
@@ -248,7 +252,7 @@ mod tests {
             attempt.time_factor = factor;
             attempt.result.tests[0].usage.cpu = Duration::from_millis(millis);
         }
-        let times = Analysis::of(&class, 0).columns.remove(0).times.unwrap();
+        let times = Analysis::of(&MarkedClass::of(&class), 0).columns.remove(0).times.unwrap();
         assert_eq!(
             [times.fastest, times.median, times.slowest].map(|it| it.height()),
             [0, 67, 100]

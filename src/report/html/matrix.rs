@@ -1,7 +1,8 @@
 //! The table of students and problems.
 
 use super::words::standing;
-use crate::model::{Cell, GradedClass, GradedStudent, Points};
+use crate::marks::{Mark, MarkedClass, MarkedStudent};
+use crate::model::Points;
 
 pub struct Matrix<'a> {
     pub rows: Vec<Row<'a>>,
@@ -12,8 +13,8 @@ pub struct Matrix<'a> {
 }
 
 pub struct Row<'a> {
-    pub student: &'a GradedStudent,
-    pub cells: Vec<(&'a Cell, Score)>,
+    pub student: &'a MarkedStudent<'a>,
+    pub cells: Vec<(&'a Mark<'a>, Score)>,
     pub total: Score,
 }
 
@@ -31,11 +32,11 @@ pub struct Status {
 }
 
 impl<'a> Matrix<'a> {
-    pub fn of(class: &'a GradedClass) -> Self {
-        let max_total = class.max_total();
-        let row = |student: &'a GradedStudent| {
-            let cells = student.cells.iter().zip(&class.problems);
-            let cells = cells.map(|(cell, of)| (cell, Score::new(cell.score(), &of.max_score)));
+    pub fn of(class: &'a MarkedClass) -> Self {
+        let max_total = class.max_total.clone();
+        let row = |student: &'a MarkedStudent<'a>| {
+            let cells = student.cells.iter().zip(class.problems);
+            let cells = cells.map(|(mark, of)| (mark, Score::new(mark.points(), &of.max_score)));
             Row { student, cells: cells.collect(), total: Score::new(student.total(), &max_total) }
         };
         let rows: Vec<_> = class.students.iter().map(row).collect();
@@ -60,13 +61,13 @@ impl Score {
 }
 
 /// How many of the cells are of each kind, the commonest first.
-pub fn statuses<'a>(cells: impl Iterator<Item = &'a Cell>) -> Vec<Status> {
+pub fn statuses<'a>(cells: impl Iterator<Item = &'a Mark<'a>>) -> Vec<Status> {
     let mut found: Vec<Status> = Vec::new();
-    for cell in cells {
-        let meaning = standing(cell);
+    for mark in cells {
+        let meaning = standing(mark.standing());
         match found.iter_mut().find(|status| status.meaning == meaning) {
             Some(status) => status.cells += 1,
-            None => found.push(Status { code: cell.status(), meaning, cells: 1 }),
+            None => found.push(Status { code: mark.standing().to_string(), meaning, cells: 1 }),
         }
     }
     found.sort_by_key(|status| std::cmp::Reverse(status.cells));

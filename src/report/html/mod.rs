@@ -4,8 +4,6 @@ mod details;
 mod distribution;
 mod failures;
 pub mod feedback;
-#[cfg(test)]
-mod invented;
 mod matrix;
 mod words;
 
@@ -20,9 +18,10 @@ use sha2::{Digest, Sha256};
 use self::distribution::Distribution;
 use self::failures::{Analysis, Failure};
 use self::matrix::Matrix;
+use crate::marks::{MarkedClass, Standing};
+use crate::model::Attention;
 use crate::model::text::listed;
 use crate::model::units::count;
-use crate::model::{Attention, GradedClass};
 use crate::report::class::concerns::Concern;
 use crate::report::class::hosts;
 
@@ -39,7 +38,7 @@ const NAMED_SUSPECTS: usize = 4;
 #[derive(Template)]
 #[template(path = "report.html", config = "src/report/html/askama.toml")]
 struct Report<'a> {
-    class: &'a GradedClass,
+    class: &'a MarkedClass<'a>,
     /// The hashes of the only scripts that the browser may run.
     allowed_scripts: String,
     host_differences: Vec<String>,
@@ -49,15 +48,15 @@ struct Report<'a> {
 }
 
 /// Writes the teacher's report.
-pub fn write(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
     let hash = |script| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(script)));
     let totals = class.students.iter().filter_map(|student| student.total()).collect();
     let report = Report {
         class,
         allowed_scripts: SCRIPTS.map(hash).join(" "),
-        host_differences: hosts::differences(&class.hosts),
+        host_differences: hosts::differences(class.hosts),
         matrix: Matrix::of(class),
-        totals: Distribution::of(totals, class.max_total()),
+        totals: Distribution::of(totals, class.max_total.clone()),
         problems: (0..class.problems.len()).map(|problem| Analysis::of(class, problem)).collect(),
     };
     report.write_into(out)?;
@@ -71,7 +70,7 @@ pub fn write(class: &GradedClass, out: &mut dyn Write) -> io::Result<()> {
 
 impl Report<'_> {
     fn extent(&self) -> String {
-        let GradedClass { students, problems, .. } = self.class;
+        let MarkedClass { students, problems, .. } = self.class;
         let tests = problems.iter().map(|problem| problem.tests.len()).sum();
         [count(students.len(), "student"), count(problems.len(), "problem"), count(tests, "test")]
             .join(" · ")

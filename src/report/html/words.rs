@@ -1,6 +1,7 @@
 //! Verdicts and scores as a page puts them.
 
-use crate::model::{Cell, Points, Side, Verdict};
+use crate::marks::Standing;
+use crate::model::{Points, Side, Verdict};
 
 pub const VERDICTS: [Verdict; 10] = [
     Verdict::Accepted,
@@ -30,12 +31,11 @@ pub fn meaning(verdict: Verdict) -> &'static str {
     }
 }
 
-/// [`Cell::status`] in words.
-pub fn standing(cell: &Cell) -> &'static str {
-    match cell {
-        Cell::Missing => "Not handed in",
-        Cell::Unsettled(_) => "Needs attention",
-        Cell::Judged(attempt) => meaning(attempt.result.score.verdict),
+pub fn standing(standing: Standing) -> &'static str {
+    match standing {
+        Standing::Missing => "Not handed in",
+        Standing::Unsettled => "Needs attention",
+        Standing::Judged(verdict) => meaning(verdict),
     }
 }
 

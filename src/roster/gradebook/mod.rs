@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 
 use super::identity::names_agree;
 use super::person::Entry;
-use super::table::{DELIMITERS, MAX_TITLE_ROWS, Row, Table, quoted};
+use super::table::{DELIMITERS, MAX_TITLE_ROWS, Row, Table};
+use crate::marks::{Mark, MarkedStudent};
 use crate::model::text::listed;
-use crate::model::{Account, Attention, Cell, GradedStudent, Points, Result};
+use crate::model::{Account, Attention, Points, Result, csv_cell};
 use crate::submission::names::folded;
 
 /// Read it before judging, so that a bad file fails early.
@@ -126,15 +127,15 @@ impl Gradebook {
         self.sheet.students.iter().map(|(entry, _)| entry.clone()).collect()
     }
 
-    /// Scales each total from `maximum` to the gradebook's own. `None` leaves the cell as it was.
-    pub fn fill(&self, totals: &[(&GradedStudent, Option<Points>)], maximum: &Points) -> Filled {
+    /// Scales each total from `maximum` to the gradebook's own. Without a total, a cell stays.
+    pub fn fill(&self, students: &[MarkedStudent], maximum: &Points) -> Filled {
         let mut rows: HashMap<_, _> =
             self.sheet.students.iter().map(|found| (&found.0.account, found)).collect();
         // Those whom a gradebook has named go first, in case a team has the same number.
-        let mut totals: Vec<_> = totals.iter().collect();
-        totals.sort_by_key(|(student, _)| !student.is_in_gradebook);
+        let mut students: Vec<_> = students.iter().collect();
+        students.sort_by_key(|student| !student.is_in_gradebook);
         let (mut changes, mut rowless, mut attention) = (Vec::new(), Vec::new(), Vec::new());
-        for (student, total) in &totals {
+        for student in &students {
             let found = rows.get(&student.account).copied();
             let Some((_, row)) = found
                 .filter(|(entry, _)| student.is_in_gradebook || names_agree(&student.name, entry))
@@ -144,7 +145,7 @@ impl Gradebook {
             };
             rows.remove(&student.account);
             let old = row.cell(self.column.index);
-            let outcome = match total.as_ref().and_then(|total| total.over(maximum)) {
+            let outcome = match student.total().and_then(|total| total.over(maximum)) {
                 None if is_blank(old) => continue,
                 None => Err(format!("has no total yet, and keeps {old} in the gradebook")),
                 Some(share) => {
@@ -163,7 +164,7 @@ impl Gradebook {
         let left =
             left.map(|(entry, row)| if entry.name.is_empty() { row.cell(0) } else { &entry.name });
         let left: Vec<_> = left.map(str::to_owned).collect();
-        let was_consulted = totals.iter().any(|(student, _)| student.is_in_gradebook);
+        let was_consulted = students.iter().any(|student| student.is_in_gradebook);
         let remarks = [
             (self.sheet.has_title, "delete the rows above the gradebook's header before importing it".into()),
             (!rowless.is_empty(), format!("the gradebook has no row for {}", listed(&rowless))),
@@ -182,12 +183,12 @@ impl Gradebook {
     /// Whether the mark may go into the row, and in either case what the teacher should know.
     fn check(
         &self,
-        student: &GradedStudent,
+        student: &MarkedStudent,
         row: &Row,
         mark: &Points,
     ) -> Result<Option<String>, String> {
         let old = row.cell(self.column.index);
-        let is_absent = student.cells.iter().all(|cell| *cell == Cell::Missing);
+        let is_absent = student.cells.iter().all(Mark::is_missing);
         let is_locked = self.sheet.unlocked.is_some_and(|at| moodle::is_no(row.cell(at)));
         let is_beyond = mark.is_negative() || *mark > self.maximum;
         match number(old) {
@@ -217,7 +218,7 @@ impl Gradebook {
             filled += &text[copied..span.start];
             filled.extend(std::iter::repeat_n(char::from(self.sheet.delimiter), lacking));
             let mark = mark.to_string().replace('.', if has_comma { "," } else { "." });
-            filled += &quoted(&mark, self.sheet.delimiter);
+            filled += &csv_cell(&mark, self.sheet.delimiter.into());
             copied = span.end;
         }
         filled + &text[copied..]

@@ -95,10 +95,9 @@ proptest! {
     ) {
         let course = Course::new("sum", &["Al Roe/a.c"]).gradebook(&text);
         let Some(class) = accepted(&course) else { return Ok(()) };
-        let rows: Vec<_> = class.students.iter().map(graded).collect();
-let totals: Vec<_> = rows.iter().map(|it| (it, Some(Points::from(1)))).collect();
+        let students: Vec<_> = class.students.iter().map(|it| it.with_cells([scored(1)])).collect();
         let gradebook = Gradebook::read(&course.path("gradebook.csv"), None).unwrap();
-        let filled = gradebook.fill(&totals, &Points::from(4));
+        let filled = gradebook.fill(&students, &Points::from(4));
         let (before, after) = (cells(text.as_bytes()), cells(&filled.bytes));
         prop_assert_eq!(before.len(), after.len());
         let mut changed = Vec::new();
@@ -131,7 +130,7 @@ let totals: Vec<_> = rows.iter().map(|it| (it, Some(Points::from(1)))).collect()
         let course = Course::new("sum", &["bob/a.c"]).file("ada.zip", zip);
         let class = course.read();
         prop_assert_eq!(&rows(&class)[1], "bob: a.c");
-        match &class.students[0].work[0] {
+        match &class.students[0].cells[0] {
             Work::HandedIn(it) => {
                 prop_assert_eq!(text_of(it), program("hw/sum.c"));
             }

@@ -23,14 +23,8 @@ fn with(form: &str, a: &str, b: &str) -> String {
 /// Each hand-in gets 2 out of 3.
 fn filled(course: &Course) -> (String, String) {
     let class = course.read();
-    let rows: Vec<_> = class.students.iter().map(graded).collect();
-    let totals = class.students.iter().zip(&rows).map(|(own, student)| match own.work[0] {
-        Work::Missing => (student, Some(Points::from(0))),
-        Work::Unsettled(_) => (student, None),
-        Work::HandedIn(_) => (student, Some(Points::from(2))),
-    });
     let gradebook = Gradebook::read(&course.path("gradebook.csv"), None).unwrap();
-    let filled = gradebook.fill(&totals.collect::<Vec<_>>(), &Points::from(3));
+    let filled = gradebook.fill(&marked(&class, 2), &Points::from(3));
     let reasons = filled.attention.iter().map(|entry| entry.reason.clone() + "\n").collect();
     (String::from_utf8(filled.bytes).unwrap(), reasons)
 }
@@ -150,10 +144,8 @@ fn a_gradebook_that_comes_after_grading_gives_nobody_a_teams_mark() {
     let course = Course::new("sum", &[MOODLE_FILE, "Red_12_assignsubmission_file/a.c"]);
     let class = course.read();
     let course = course.gradebook(with(MOODLE, "", ""));
-    let rows: Vec<_> = class.students.iter().map(graded).collect();
-    let totals: Vec<_> = rows.iter().map(|it| (it, Some(Points::from(1)))).collect();
     let gradebook = Gradebook::read(&course.path("gradebook.csv"), None).unwrap();
-    let filled = gradebook.fill(&totals, &Points::from(2));
+    let filled = gradebook.fill(&marked(&class, 1), &Points::from(2));
     assert_eq!(filled.bytes, with(MOODLE, "10", "").as_bytes());
     assert_eq!(filled.attention[0].reason, "the gradebook has no row for Red");
 }
@@ -171,17 +163,17 @@ fn one_of_several_assignments_must_be_named() {
     let text = "Student,ID,Section,Sum (4),Max (5)\nPoints Possible,,,10,30\nAl,1,A,,\n";
     let course = one("Al.c", text);
     assert!(course.refusal().contains("--gradebook-column TITLE or ID:\n  Sum (4)\n  Max (5)"));
-    let al = GradedStudent {
+    let al = MarkedStudent {
         name: "Al".into(),
         id: "1".into(),
         account: Some(crate::model::Account::Canvas(1)),
         is_in_gradebook: true,
         team: None,
-        cells: vec![Cell::Missing],
+        cells: vec![scored(1)],
     };
     for column in ["max", "5", "Max (5)"] {
         let gradebook = Gradebook::read(&course.path("gradebook.csv"), Some(column)).unwrap();
-        let filled = gradebook.fill(&[(&al, Some(Points::from(1)))], &Points::from(2));
+        let filled = gradebook.fill(std::slice::from_ref(&al), &Points::from(2));
         assert!(filled.marks == 1 && filled.bytes.ends_with(b"A,,15\n"));
     }
 }

@@ -19,18 +19,24 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::archive::tests::pack::packed;
-use crate::model::{Cell, Fault, GradedStudent};
+use crate::marks::{Mark, MarkedStudent, Step};
+use crate::model::Fault;
 
 static LANGUAGES: LazyLock<Languages> = LazyLock::new(|| Languages::load(None).unwrap());
 
-/// A row as reports have it, which is all that a gradebook reads.
-fn graded(student: &Student) -> GradedStudent {
-    let cells = student.work.iter().map(|work| match work {
-        Work::Missing => Cell::Missing,
-        _ => Cell::Unsettled(String::new()),
-    });
-    let Student { name, id, account, is_in_gradebook, team, .. } = student.clone();
-    GradedStudent { name, id, account, is_in_gradebook, team, cells: cells.collect() }
+/// The class as a gradebook reads it, with these points for each hand-in.
+fn marked(class: &Class, points: i64) -> Vec<MarkedStudent<'static>> {
+    let after = |step| Mark { steps: vec![step], ..Mark::default() };
+    let mark = |work: &Work| match work {
+        Work::Missing => after(Step::Missing),
+        Work::Unsettled(reason) => after(Step::Held(reason.clone())),
+        Work::HandedIn(_) => scored(points),
+    };
+    class.students.iter().map(|it| it.with_cells(it.cells.iter().map(mark))).collect()
+}
+
+fn scored(points: i64) -> Mark<'static> {
+    Mark { score: Some(points.into()), ..Mark::default() }
 }
 
 fn text_of(hand_in: &HandIn) -> &str {
@@ -147,9 +153,9 @@ impl Course {
 
 /// `id: file file`, with `-` for missing, `?` for unsettled, and `!` after late work.
 fn rows(class: &Class) -> Vec<String> {
-    let row = |student: &Student| {
+    let row = |student: &Student<Work>| {
         let is_own = |entry: &&Attention| entry.student.as_ref() == Some(&student.id);
-        let cells = student.work.iter().map(|work| match work {
+        let cells = student.cells.iter().map(|work| match work {
             Work::Missing => "-".to_owned(),
             Work::Unsettled(_) => {
                 let mut own = class.attention.iter().filter(is_own);
@@ -167,7 +173,7 @@ fn rows(class: &Class) -> Vec<String> {
 }
 
 fn hand_in(class: &Class, student: usize, problem: usize) -> &HandIn {
-    match &class.students[student].work[problem] {
+    match &class.students[student].cells[problem] {
         Work::HandedIn(hand_in) => hand_in,
         other => panic!("{other:?}"),
     }

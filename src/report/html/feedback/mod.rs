@@ -14,7 +14,8 @@ use std::{panic, thread};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::model::{Account, Error, GradedClass, GradedStudent, Result, Team};
+use crate::marks::{MarkedClass, MarkedStudent};
+use crate::model::{Account, Error, Result, Team};
 use crate::report::writer::ReportWriter;
 use crate::store::file::remove_drafts;
 
@@ -25,7 +26,7 @@ const AT_ONCE: usize = 16;
 const SIGNATURE: &str = "<!doctype html>\n<!-- juror feedback -->";
 
 /// Writes the pages into `folder`, and takes out those of students who have left the class.
-pub fn write_with(writer: &ReportWriter, class: &GradedClass, folder: &Path) -> Result<()> {
+pub fn write_with(writer: &ReportWriter, class: &MarkedClass, folder: &Path) -> Result<()> {
     let failed = |cause| Error::cannot(format!("write feedback into {}", folder.display()), cause);
     fs::create_dir_all(folder).map_err(failed)?;
     remove_drafts(folder);
@@ -39,7 +40,7 @@ pub fn write_with(writer: &ReportWriter, class: &GradedClass, folder: &Path) -> 
         for (student, page) in students.iter().zip(pages) {
             let (name, number, page) = match (&student.team, &student.account) {
                 (Some(Team { name, number: Some(number) }), _) if teams.insert(number) => {
-                    let team = GradedStudent { name: name.clone(), ..student.clone() };
+                    let team = MarkedStudent { name: name.clone(), ..student.clone() };
                     (name, number, render(class, &team)?)
                 }
                 (None, Some(Account::Moodle(number))) if !has_teams => {
@@ -64,8 +65,8 @@ pub fn write_with(writer: &ReportWriter, class: &GradedClass, folder: &Path) -> 
 /// Returns the pages. One that has not changed is left alone, so its date tells when it last did.
 fn write_pages(
     writer: &ReportWriter,
-    class: &GradedClass,
-    students: &[GradedStudent],
+    class: &MarkedClass,
+    students: &[MarkedStudent],
     names: &[String],
     folder: &Path,
 ) -> Result<Vec<String>> {
@@ -87,7 +88,7 @@ fn write_pages(
     Ok(pages)
 }
 
-fn render(class: &GradedClass, student: &GradedStudent) -> Result<String> {
+fn render(class: &MarkedClass, student: &MarkedStudent) -> Result<String> {
     page::render(class, student).map_err(|cause| Error::cannot("make a page of feedback", cause))
 }
 

@@ -3,12 +3,10 @@
 use askama::Template;
 
 use super::SIGNATURE;
+use crate::marks::{Mark, MarkedClass, MarkedStudent, Step};
 use crate::model::disclosure::{group_name, hidden_test_name, hidden_usage};
 use crate::model::units::{show_size, show_time};
-use crate::model::{
-    Attempt, Cell, GradedClass, GradedProblem, GradedStudent, GradedTest, SourceText, TestResult,
-    Verdict,
-};
+use crate::model::{Attempt, GradedProblem, GradedTest, SourceText, TestResult, Verdict};
 use crate::report::html::BASE_STYLE;
 use crate::report::html::words::{self, out_of, standing};
 
@@ -29,8 +27,8 @@ struct Part<'a> {
     status: String,
     standing: &'static str,
     score: String,
-    /// Why there are no results or no mark.
-    notice: &'static str,
+    /// What changed or withheld the mark.
+    notices: Vec<&'a str>,
     late: bool,
     compiler_output: &'a str,
     groups: Vec<(String, Verdict, String)>,
@@ -47,31 +45,22 @@ struct Row<'a> {
     failure: Option<(&'a GradedTest, &'a TestResult)>,
 }
 
-pub fn render(class: &GradedClass, student: &GradedStudent) -> askama::Result<String> {
-    let parts = class.problems.iter().zip(&student.cells).map(|(of, cell)| part(of, cell));
-    let total = out_of(&student.total(), &class.max_total());
+pub fn render(class: &MarkedClass, student: &MarkedStudent) -> askama::Result<String> {
+    let parts = class.problems.iter().zip(&student.cells).map(|(of, mark)| part(of, mark));
+    let total = out_of(&student.total(), &class.max_total);
     Page { name: &student.name, total, parts: parts.collect() }.render()
 }
 
-fn part<'a>(problem: &'a GradedProblem, cell: &'a Cell) -> Part<'a> {
-    // The reasons stay with the teacher: they may name other students' files or quote a checker.
-    let notice = match cell {
-        Cell::Missing => "No file was found for this problem.",
-        Cell::Unsettled(_) => "Your teacher has to look at your files before they can be marked.",
-        _ if cell.verdict() == Some(Verdict::JudgeError) => {
-            "The judge failed here, so there is no mark yet. That says nothing about your program."
-        }
-        Cell::Judged(_) => "",
-    };
+fn part<'a>(problem: &'a GradedProblem, mark: &'a Mark) -> Part<'a> {
     let outline = Part {
         title: problem.title.as_ref().unwrap_or(&problem.name),
-        status: cell.status(),
-        standing: standing(cell),
-        score: out_of(&cell.score(), &problem.max_score),
-        notice,
+        status: mark.standing().to_string(),
+        standing: standing(mark.standing()),
+        score: out_of(&mark.points(), &problem.max_score),
+        notices: mark.steps.iter().map(Step::for_student).collect(),
         ..Part::default()
     };
-    let Some(attempt @ Attempt { result, .. }) = cell.attempt() else { return outline };
+    let Some(attempt @ Attempt { result, .. }) = mark.shown_attempt() else { return outline };
     let mut tests: Vec<_> = problem.tests.iter().zip(&result.tests).enumerate().collect();
     tests.sort_by_key(|(_, (test, _))| !test.visible);
     let is_compile_error = result.score.verdict == Verdict::CompileError;

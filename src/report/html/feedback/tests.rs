@@ -7,8 +7,8 @@ use tempfile::TempDir;
 use zip::ZipArchive;
 
 use super::*;
+use crate::model::invented::{attempt_of, class};
 use crate::model::*;
-use crate::report::html::invented::{attempt_of, class};
 use crate::store::Store;
 
 /// A class of one, with `text` wherever a test or a program can put text.
@@ -42,11 +42,12 @@ fn saying(text: &str, verdicts: &str, visible: bool) -> GradedClass {
 
 fn write(class: &GradedClass, folder: &Path) -> Result<()> {
     let out = TempDir::new().unwrap();
-    write_with(&ReportWriter::new(&Store::create(out.path())?)?, class, folder)
+    write_with(&ReportWriter::new(&Store::create(out.path())?)?, &MarkedClass::of(class), folder)
 }
 
 fn first_page(class: &GradedClass) -> String {
-    page::render(class, &class.students[0]).unwrap()
+    let class = MarkedClass::of(class);
+    page::render(&class, &class.students[0]).unwrap()
 }
 
 fn named(students: &[(&str, &str)]) -> GradedClass {
@@ -108,6 +109,10 @@ fn what_is_meant_for_the_teacher_stays_out() {
 
     class.students[0].cells[0] = Cell::Unsettled("it may be secret's file".into());
     assert!(!first_page(&class).contains("secret"));
+
+    let mut held = saying("secret", "WA", true);
+    attempt_of(&mut held, 0).result.doubt = Some(Doubt::of_environment("secret"));
+    assert!(!first_page(&held).contains("secret"));
 }
 
 #[test]
@@ -149,6 +154,7 @@ fn the_zip_gives_each_moodle_participant_their_own_page() {
     write(&class, folder.path()).unwrap();
     let mut zip = ZipArchive::new(File::open(folder.path().join(MOODLE_ZIP)).unwrap()).unwrap();
     assert_eq!(zip.len(), 2);
+    let class = MarkedClass::of(&class);
     for (student, owner) in class.students.iter().zip(["Ann 7 x y_12", "Zoë_13"]) {
         let entry = zip.by_name(&format!("{owner}_assignsubmission_file_/feedback.html")).unwrap();
         assert_eq!(io::read_to_string(entry).unwrap(), page::render(&class, student).unwrap());

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::*;
+use super::*;
 
 /// One problem with hidden tests, and a student for each list of verdicts such as `AC WA`.
 pub fn class(students: &[&str]) -> GradedClass {
@@ -34,8 +34,11 @@ fn cell(verdicts: &str) -> Cell {
     let score = (verdict != Verdict::JudgeError).then(Points::default);
     Cell::Judged(Box::new(Attempt {
         shown: "sum.c".into(),
+        name: "sum.c".into(),
         late: false,
+        is_accepted: false,
         language: None,
+        language_id: Some("c".into()),
         time_factor: 1.0,
         memory_factor: 1.0,
         sources: Vec::new(),

@@ -1,0 +1,11 @@
+//! From the judge's scores to students' marks. Every report on a class reads these.
+
+mod class;
+mod holds;
+mod mark;
+#[cfg(test)]
+mod tests;
+
+pub use class::{MarkedClass, MarkedStudent};
+pub use holds::with_first_error;
+pub use mark::{Mark, Standing, Step};
