@@ -24,8 +24,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use crate::model::text::visible_lines;
 use crate::report::ci::github;
+use crate::report::diagnostic;
 use crate::report::progress::Screen;
 use crate::report::style::{BAD, paint};
 use crate::store::temporary;
@@ -86,7 +86,7 @@ pub fn main() -> ExitCode {
         Command::Schema(args) => describe::schema(&args),
     };
     let status = outcome.unwrap_or_else(|error| {
-        let text = visible_lines(error.to_string());
+        let text = diagnostic::render(&error);
         Screen::new(true).print(&format!("{} {text}\n", paint(BAD.bold(), "error:")));
         if github::is_running() {
             let _ = std::io::stderr().write_all(github::fatal(&text).as_bytes());

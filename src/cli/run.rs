@@ -222,7 +222,8 @@ impl Args {
             self.tests.is_file() && self.submission.as_ref().is_some_and(|path| path.is_dir());
         match error {
             why if why.is(Fault::User) && may_be_swapped => {
-                Error::unusable(format!("{why}\nThe tests come first: juror run TESTS SUBMISSION"))
+                let hint = String::from("The tests come first: juror run TESTS SUBMISSION");
+                why.changed(|it| it.others.push(hint.into()))
             }
             error => error,
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::checker::Validator;
+use super::diagnostic::Diagnostic;
 use super::points::Points;
 use super::program::{Source, Submission};
 use super::solution::{DerivedTimeLimit, Solution};
@@ -52,9 +53,9 @@ pub struct Flaws {
     /// The ids that the settings name and juror does not have built in, so the user must add them.
     pub languages_to_add: Vec<String>,
     /// Things that the user should know, which stop nothing.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
     /// Those of the warnings that may make marks wrong. Each is one line.
-    pub doubts: Vec<String>,
+    pub doubts: Vec<Diagnostic>,
 }
 
 /// A test of the problem's validators or checkers, on which no submission runs.
@@ -84,9 +85,9 @@ pub enum Total {
 
 impl Package {
     /// Warns of something that may make marks wrong.
-    pub fn doubt(&mut self, text: impl Into<String>) {
-        let text = text.into();
-        self.flaws.warnings.push(text.clone());
-        self.flaws.doubts.push(text);
+    pub fn doubt(&mut self, doubt: impl Into<Diagnostic>) {
+        let doubt = doubt.into();
+        self.flaws.warnings.push(doubt.clone());
+        self.flaws.doubts.push(doubt);
     }
 }

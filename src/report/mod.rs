@@ -4,6 +4,7 @@ pub mod chores;
 pub mod ci;
 pub mod class;
 pub mod detail;
+pub mod diagnostic;
 pub mod file;
 pub mod html;
 pub mod json;

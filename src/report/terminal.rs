@@ -117,7 +117,7 @@ impl<'a> Section<'a> {
             .into_iter()
             .chain(heading.notes.clone());
         let _ = writeln!(unprinted, "  {}", facts.collect::<Vec<_>>().join(" · "));
-        unprinted.extend(problem.flaws.warnings.iter().map(|text| format!("  {}", warning(text))));
+        unprinted.extend(problem.flaws.warnings.iter().map(|it| format!("  {}", warning(it))));
         unprinted.push('\n');
         Self {
             problem,
@@ -246,7 +246,7 @@ pub fn badge(verdict: Verdict) -> String {
 }
 
 /// A whole line.
-pub fn warning(text: &str) -> String {
+pub fn warning(text: &(impl std::fmt::Display + ?Sized)) -> String {
     format!("{} {text}\n", paint(CAUTION.bold(), "warning:"))
 }
 

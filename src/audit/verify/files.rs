@@ -32,7 +32,7 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     findings.extend(untidy(subject)?);
     findings.extend(subject.ready.flaws.warnings.iter().map(|warning| {
         let fix = "change the settings, or the files that it names";
-        subject.finding(Warning, subject.settings(), warning, fix)
+        subject.finding(Warning, subject.settings(), warning.to_string(), fix)
     }));
     let answers = problem.task.tests.iter().filter(|test| test.answer.is_some()).count();
     let inputs = problem.task.tests.iter().filter(|test| test.input.exists()).count();

@@ -7,6 +7,7 @@ fn assert_doubted(tree: &Tree, part: &str) {
     let [doubt] = &tree.problem().flaws.doubts[..] else {
         panic!("{:?}", tree.problem().flaws.doubts)
     };
+    let doubt = doubt.to_string();
     assert!(doubt.contains(part) && !doubt.contains('\n'), "{doubt}");
 }
 
@@ -20,7 +21,7 @@ fn an_answer_whose_input_is_lost_is_doubted_in_any_layout() {
     ] {
         assert_doubted(&Tree::of(files).with(lost, ""), lost);
     }
-    assert_eq!(Tree::of("1.in 1.ans a.out libm.a").problem().flaws.doubts, [""; 0]);
+    assert_eq!(Tree::of("1.in 1.ans a.out libm.a").problem().flaws.doubts, []);
 }
 
 #[test]
@@ -35,7 +36,7 @@ fn a_hidden_test_that_counts_for_nothing_is_doubted_unless_that_is_said() {
         "{ name = 'a' }, { name = 'b1', points = 0 }",
         "{ name = 'b1' }, { name = 'a', points = 100, depends_on = ['b1'] }",
     ] {
-        assert_eq!(tree(meant).problem().flaws.doubts, [""; 0]);
+        assert_eq!(tree(meant).problem().flaws.doubts, []);
     }
 }
 
@@ -55,7 +56,7 @@ fn tests_that_a_package_leaves_out_are_doubted() {
     assert_doubted(&Tree::of("").with_tests("1 2").with("config.yaml", listing), "2.in");
     let icpc = Tree::of("data/secret/1.in data/secret/1.ans data/drafts/1.in")
         .with("problem.yaml", "limits: {time_limit: 1}");
-    assert_eq!(icpc.problem().flaws.doubts, [""; 0]);
+    assert_eq!(icpc.problem().flaws.doubts, []);
     assert_doubted(&icpc.with("data/drafts/1.ans", ""), "drafts is not judged");
 }
 
@@ -70,5 +71,5 @@ fn a_file_that_is_not_what_it_seems_is_doubted_and_a_binary_one_is_not() {
     let tree = |input: &[u8]| Tree::of("1.ans").with("1.in", input);
     assert_doubted(&tree(b"version https://git-lfs.github.com/spec/v1\n"), "git lfs pull");
     assert_doubted(&tree(b"\x001\0\n"), "UTF-16");
-    assert_eq!(tree(b"BM\0\x01\r\xFF\x02").problem().flaws.warnings, [""; 0]);
+    assert_eq!(tree(b"BM\0\x01\r\xFF\x02").problem().flaws.warnings, []);
 }

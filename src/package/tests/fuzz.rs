@@ -40,14 +40,14 @@ fn assert_sound(tree: &Tree, failures: u8) -> bool {
     let problems = match tree.load("", &Options::default()) {
         Ok(found) => found.problems,
         Err(error) if error.is(crate::model::Fault::User) => {
-            let message = error.to_string();
+            let message = render(&error);
             assert!(!message.contains('\u{1b}'), "{message}");
             return false;
         }
         Err(other) => panic!("{other:?}"),
     };
     for problem in &problems {
-        assert!(!problem.flaws.warnings.concat().contains('\u{1b}'));
+        assert!(!warnings_of(problem).contains('\u{1b}'));
         let mut skipper = Skipper::new(&problem.task);
         let (mut all, mut needed) = (Vec::new(), Vec::new());
         for index in 0..problem.task.tests.len() {

@@ -27,7 +27,7 @@ fn a_plain_package_is_pass_fail_and_in_lexicographic_order() {
     assert_eq!(names(&problem), "sample/1 secret/g1/10 secret/g1/2 secret/g2/1");
     assert_eq!([score(&problem, "AAAA"), score(&problem, "WAAA")], ["100/100", "0/100"]);
     assert_eq!(problem.task.tests.iter().filter(|test| test.visible).count(), 1);
-    assert_eq!(problem.flaws.warnings, [""; 0]);
+    assert_eq!(problem.flaws.warnings, []);
 }
 
 #[test]
@@ -112,7 +112,10 @@ fn what_the_home_judge_ignores_gets_a_warning() {
         .with("output_validators/a.c", "")
         .with("data/secret/testdata.yaml", "grader_flags: mn");
     let [flag, validator] = &tree.problem().flaws.warnings[..] else { panic!() };
-    assert!(flag.contains("ignores the flag `mn`") && validator.contains("`validation: custom`"));
+    assert!(
+        flag.to_string().contains("ignores the flag `mn`")
+            && validator.to_string().contains("`validation: custom`")
+    );
 }
 
 #[test]
@@ -204,7 +207,11 @@ fn what_would_change_a_verdict_is_refused_by_name() {
         (scoring("", "max_score: 5\nrequire_pass: secret/g2", "max_score: 5"), "no earlier group"),
     ];
     refusals.iter().for_each(|(tree, message)| tree.assert_refused(&[message]));
-    assert!(package("colour: red").problem().flaws.warnings[0].contains("unknown key `colour`"));
+    assert!(
+        package("colour: red").problem().flaws.warnings[0]
+            .to_string()
+            .contains("unknown key `colour`")
+    );
 }
 
 #[test]
@@ -221,7 +228,7 @@ fn a_package_published_without_problem_yaml_keeps_its_groups() {
         .with("data/secret/g1/testdata.yaml", "accept_score: 30\ngrader_flags: min")
         .problem();
     assert_eq!(score(&grouped, "AAAW"), "30/31");
-    assert!(grouped.flaws.warnings[0].contains("problem.yaml is missing"));
+    assert!(grouped.flaws.warnings[0].to_string().contains("problem.yaml is missing"));
     published().with("output_validators/a.c", "").assert_refused(&["`validation: custom`"]);
 }
 
@@ -238,7 +245,10 @@ fn leftovers_are_neither_solutions_nor_validators() {
 fn a_contests_copy_of_testdata_tools_holds_no_problems() {
     let tree = Tree::of("").with("testdata_tools/examples/b/problem.yaml", "").with_tests("a/1");
     let problem = tree.with("a/problem.toml", "").problem();
-    assert!(problem.task.name == "a" && problem.flaws.warnings[0].contains("testdata_tools"));
+    assert!(
+        problem.task.name == "a"
+            && problem.flaws.warnings[0].to_string().contains("testdata_tools")
+    );
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn every_usual_layout_is_paired() {
         assert_eq!(names(&problem), name);
         assert_eq!(problem.task.tests[0].input, tree.path(input));
         assert_eq!(problem.task.tests[0].answer, Some(tree.path(answer)));
-        assert_eq!(problem.flaws.warnings, [""; 0], "{input}");
+        assert_eq!(problem.flaws.warnings, [], "{input}");
     }
 }
 
@@ -72,9 +72,11 @@ fn nothing_is_dropped_in_silence() {
     Tree::of("1.in 1.IN 1.ans").assert_refused(&["more than one way"]);
     Tree::of("1.ans").assert_refused(&["no tests found", "1.ans has no input"]);
     Tree::of("1.in 1.ans").with("\x1b[2J.in", "").assert_refused(&[r"\x1B[2J.in"]);
-    assert!(Tree::of("1.in 1.ans 2.ans").problem().flaws.warnings[0].contains("2.ans"));
+    assert!(Tree::of("1.in 1.ans 2.ans").problem().flaws.warnings[0].to_string().contains("2.ans"));
     assert!(
-        Tree::of("1.in 1.ans chk.cc").problem().flaws.warnings[0].contains("chk.cc is not used")
+        Tree::of("1.in 1.ans chk.cc").problem().flaws.warnings[0]
+            .to_string()
+            .contains("chk.cc is not used")
     );
     assert_eq!(names(&Tree::of("1.in").with("1.ans", "7").with("1.out", "7").problem()), "1");
 }
@@ -152,7 +154,7 @@ fn naming_either_half_of_a_problem_finds_both() {
 fn naming_a_part_of_a_problem_gives_a_warning() {
     let tree = Tree::of("tests/1.in tests/1.ans").with("problem.toml", "");
     let found = tree.load("tests", &Options::default()).unwrap();
-    assert!(found.problems[0].flaws.warnings[0].contains("problem.toml are not used"));
+    assert!(found.problems[0].flaws.warnings[0].to_string().contains("problem.toml are not used"));
 }
 
 #[test]
@@ -186,4 +188,26 @@ fn a_zip_works_like_its_folder() {
     Tree::of("").with("a.zip", Tree::of("1.in").zipped()).assert_refused(&["a.zip/1.in"]);
     let nested = (0..3).fold(flat, |inner, _| Tree::of("").with("a.zip", inner).zipped());
     Tree::of("").with("a.zip", nested).assert_refused(&["nested more than 3 deep"]);
+}
+
+#[test]
+fn every_path_in_a_message_leads_through_its_archives() {
+    let nested = |inner: Tree| {
+        let outer = Tree::of("").with("sum.zip", inner.zipped());
+        Tree::of("").with("all.zip", outer.zipped())
+    };
+    let warnings = warnings_of(&nested(Tree::of("1.in 1.ans 2.ans chk.c")).problem());
+    for file in ["all.zip/sum.zip/2.ans;", "all.zip/sum.zip/chk.c is not used"] {
+        assert!(warnings.contains(file), "{warnings}");
+    }
+    let mistake = nested(Tree::of("").with("problem.toml", "\ntimelimit = 1"));
+    mistake.assert_refused(&["all.zip/sum.zip/problem.toml:2:1", "2 | timelimit = 1"]);
+    let damaged = nested(Tree::of("x.zip"));
+    damaged.assert_refused(&["cannot unpack", "all.zip/sum.zip/x.zip: "]);
+}
+
+#[test]
+fn the_mistakes_of_all_problems_are_shown_at_once() {
+    let tree = Tree::of("").with("a/problem.toml", "one = 1").with("b/problem.toml", "two = 2");
+    tree.assert_refused(&["1 | one = 1", "1 | two = 2"]);
 }

@@ -13,12 +13,15 @@ mod specimens;
 
 use std::fs;
 use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 
 use super::*;
-use crate::model::{Credit, Points, TestResult, Verdict};
+use crate::model::{Comparison, Credit, Package, Points, Result, TestResult, Verdict};
+use crate::report::diagnostic::render;
 
 /// A temporary folder of files.
 struct Tree(TempDir);
@@ -80,12 +83,16 @@ impl Tree {
     fn assert_refused(&self, parts: &[&str]) {
         match self.load("", &Options::default()) {
             Err(error) if error.is(crate::model::Fault::User) => {
-                let message = error.to_string();
+                let message = render(&error);
                 parts.iter().for_each(|part| assert!(message.contains(part), "{part}\n{message}"));
             }
             other => panic!("{other:?}"),
         }
     }
+}
+
+fn warnings_of(problem: &Package) -> String {
+    problem.flaws.warnings.iter().map(ToString::to_string).collect()
 }
 
 fn names(problem: &Package) -> String {

@@ -34,7 +34,7 @@ fn groups_have_points_limits_and_dependencies() {
     assert_eq!(problem.task.tests.iter().filter(|test| test.visible).count(), 3);
     assert_eq!(score(&tree("points = 7.5").problem(), "AAWWW"), "3/7.5");
     let uneven = tree("points = 50\n[[groups]]\nname = 'big'\npoints = 40").problem();
-    assert_eq!(uneven.flaws.doubts[0], "the groups have 40 points in all, and not 50");
+    assert_eq!(uneven.flaws.doubts[0].to_string(), "the groups have 40 points in all, and not 50");
 }
 
 #[test]
@@ -116,8 +116,8 @@ fn programs_are_found_with_what_they_need() {
     assert!(
         problem.authoring.solutions[3].expectations[0].required.contains(&Verdict::WrongAnswer)
     );
-    assert!(problem.flaws.warnings[0].contains("did you mean `java`?"));
-    assert!(problem.flaws.warnings[1].contains("acepted is no label"));
+    assert!(problem.flaws.warnings[0].to_string().contains("did you mean `java`?"));
+    assert!(problem.flaws.warnings[1].to_string().contains("acepted is no label"));
 }
 
 #[test]

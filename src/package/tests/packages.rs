@@ -76,7 +76,7 @@ fn hydro_shares_whole_points_among_the_tests_that_it_finds() {
     assert_eq!((&*names(&problem), limits(&problem)[0]), ("a1 a2 a10", (500, 1024)));
     assert_eq!(["AWW", "WWA", "hAA"].map(|it| score(&problem, it)), ["33/100", "34/100", "83/100"]);
     assert_eq!(problem.task.kind.named_files().output.as_deref(), Some("a.out"));
-    assert!(problem.flaws.warnings[0].contains("unnumbered.in is not judged"));
+    assert!(problem.flaws.warnings[0].to_string().contains("unnumbered.in is not judged"));
 
     let export = Tree::of("")
         .with_tests("testdata/1-1 testdata/1-2 testdata/2-1")
@@ -128,7 +128,7 @@ a2.ans: {{ score: {first}, subtaskId: 1 }}\na3.in: {{ score: 60, subtaskId: 2 }}
     };
     assert_eq!((luogu(40).format, limits(&luogu(40))[0]), ("Luogu", (1500, 128)));
     assert_eq!([score(&luogu(40), "AWA"), score(&luogu(20), "AWA")], ["60/100", "80/100"]);
-    assert!(luogu(40).flaws.warnings[1].contains("juror takes its worst test"));
+    assert!(luogu(40).flaws.warnings[1].to_string().contains("juror takes its worst test"));
 
     let tree = Tree::of("").with_tests("1").with("checker.cpp", "#include \"testlib.h\"");
     assert_eq!(tree.problem().task.checking.checkers.len(), 1);

@@ -1,7 +1,7 @@
 //! Settings files as Windows and macOS save them.
 
-use super::Tree;
 use super::specimens::SPECIMENS;
+use super::{Tree, warnings_of};
 
 fn utf_16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(bytes_of).collect()
@@ -33,6 +33,7 @@ fn settings_that_an_editor_renamed_are_not_passed_over() {
     for name in ["problem.toml.txt", "problem.yaml.txt", "Problem.toml.rtf", "problem.yml"] {
         let tree = Tree::of(name).with_tests("1");
         tree.assert_refused(&[name, "rename it"]);
+        tree.with("checker.cpp", "testlib.h").assert_refused(&[name, "rename it"]);
     }
 }
 
@@ -40,7 +41,7 @@ fn settings_that_an_editor_renamed_are_not_passed_over() {
 fn a_test_file_that_would_fail_right_programs_gets_a_warning() {
     let warnings = |settings: (&str, &str), answer: &[u8]| {
         let tree = Tree::of("").with_tests("1").with(settings.0, settings.1).with("1.ans", answer);
-        tree.problem().flaws.warnings.concat()
+        warnings_of(&tree.problem())
     };
     let (own, hydro) = (("problem.toml", ""), ("config.yaml", "time: 1s"));
     assert!(warnings(hydro, b"\xEF\xBB\xBF1\r\n").contains("byte order mark"));

@@ -3,6 +3,7 @@
 use std::os::unix::fs::symlink;
 
 use super::*;
+use crate::package::parts::samples;
 
 fn shown(problem: &Package) -> String {
     let visible = problem.task.tests.iter().filter(|test| test.visible);

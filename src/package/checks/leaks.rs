@@ -1,0 +1,187 @@
+//! Refuses a problem that would give submissions its answers, hidden inputs or own programs.
+
+use std::collections::HashMap;
+use std::fs::Metadata;
+use std::path::Path;
+
+use walkdir::WalkDir;
+
+use crate::model::{Attachment, Diagnostic, Package, Result, Submission, Test};
+use crate::os;
+use crate::package::files::{as_text, is_same_file};
+use crate::package::parts::roles::{self, Sign};
+
+/// A shorter file may equal a test's by chance, so only its name can make it a copy.
+const SHORTEST_DISTINCTIVE: u64 = 8;
+const SOLUTION_FOLDERS: [&str; 2] = ["solutions", "submissions"];
+
+/// What one of a problem's own files holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    /// It is no secret, and neither is a hidden input that equals it.
+    VisibleInput,
+    HiddenInput,
+    VisibleAnswer,
+    HiddenAnswer,
+    RightSolution,
+    /// A copy of such a program may be a stub that submissions replace.
+    OtherProgram,
+}
+
+/// One of the problems' own files.
+struct OwnFile<'a> {
+    path: &'a Path,
+    kind: Content,
+    identity: (u64, u64),
+}
+
+/// A file that submissions get: all of them, or only while `test` runs.
+struct GivenFile<'a> {
+    file: &'a Attachment,
+    test: Option<&'a Test>,
+}
+
+pub fn check(problems: &[Package]) -> Result<()> {
+    if problems.iter().flat_map(given).next().is_none() {
+        return Ok(());
+    }
+    let mut by_size = HashMap::<_, Vec<_>>::new();
+    for (path, kind) in problems.iter().flat_map(own_files) {
+        if let Some(found) = path.metadata().ok().filter(Metadata::is_file) {
+            by_size.entry(found.len()).or_default().push(OwnFile {
+                path,
+                kind,
+                identity: os::identity(&found),
+            });
+        }
+    }
+    for problem in problems {
+        let leaks = given(problem)
+            .filter_map(|it| it.leak(&by_size).or_else(|| among_solutions(problem, &it.file.path)));
+        let mut leaks: Vec<_> = leaks.chain(copied_solution_folders(problem)).collect();
+        // ICPC's `include/default` adds a file once for each language.
+        leaks.dedup();
+        if !leaks.is_empty() {
+            let file = problem.settings_file.as_ref().unwrap_or(&problem.task.folders[0]);
+            let error = Diagnostic::at(file, "submissions could read what they must not");
+            let help = "take these out of the files that the problem includes:";
+            return Err(error.help(help).details(leaks).into_error());
+        }
+    }
+    Ok(())
+}
+
+fn given(problem: &Package) -> impl Iterator<Item = GivenFile<'_>> {
+    let to_all =
+        problem.task.building.additions.iter().map(|it| GivenFile { file: &it.file, test: None });
+    let tests = problem.task.tests.iter();
+    to_all.chain(
+        tests.flat_map(|it| it.files.iter().map(move |file| GivenFile { file, test: Some(it) })),
+    )
+}
+
+fn own_files(problem: &Package) -> Vec<(&Path, Content)> {
+    let Package { task, authoring, .. } = problem;
+    let mut files = Vec::new();
+    for Test { input, answer, visible, .. } in &task.tests {
+        files.push((&**input, if *visible { Content::VisibleInput } else { Content::HiddenInput }));
+        let kind = if *visible { Content::VisibleAnswer } else { Content::HiddenAnswer };
+        files.extend(answer.iter().map(|answer| (&**answer, kind)));
+    }
+    files.extend(right_solutions(problem).map(|path| (path, Content::RightSolution)));
+    let (solutions, judges) = (authoring.solutions.iter(), task.judges().map(|it| &it.source));
+    let others = solutions.map(|it| &it.source).chain(judges).chain(&authoring.generator);
+    files.extend(others.map(|source| (&*source.path, Content::OtherProgram)));
+    files
+}
+
+/// The file or the folder of each right solution.
+fn right_solutions(Package { authoring, .. }: &Package) -> impl Iterator<Item = &Path> {
+    let reference = authoring.reference.iter().filter_map(Submission::source);
+    let accepted = authoring.solutions.iter().filter(|it| it.is_right()).map(|it| &it.source);
+    reference.chain(accepted).map(|source| &*source.path)
+}
+
+impl GivenFile<'_> {
+    /// Says what the file gives away, if anything.
+    fn leak(&self, by_size: &HashMap<u64, Vec<OwnFile>>) -> Option<Diagnostic> {
+        let path = &self.file.path;
+        let found = path.metadata().ok()?;
+        let alike = by_size.get(&found.len())?;
+        // Nothing that a program does on a hidden test is shown, so it may see any input there.
+        let may_be_input = self.test.is_some_and(|test| !test.visible)
+            || alike
+                .iter()
+                .any(|it| it.kind == Content::VisibleInput && is_same_file(it.path, path));
+        let secrets = alike.iter().filter(|own| match own.kind {
+            Content::VisibleInput => false,
+            Content::HiddenInput => !may_be_input,
+            _ => true,
+        });
+        if let Some(own) = secrets.clone().find(|own| own.identity == os::identity(&found)) {
+            return Some(Diagnostic::saying(path, format!("is {}", own.kind.name())));
+        }
+        let mut suspects = secrets.filter(|own| self.may_copy(own, found.len()));
+        let own = suspects.find(|own| is_same_file(own.path, path))?;
+        Some(
+            Diagnostic::saying(path, format!("is a copy of {}", own.kind.name())).files([own.path]),
+        )
+    }
+
+    /// Whether equal bytes would make it a copy. A task may well be to print a file that it gets.
+    fn may_copy(&self, own: &OwnFile, size: u64) -> bool {
+        let name = self.file.name.file_name().unwrap_or_default();
+        let is_named_alike = Some(name) == own.path.file_name()
+            || roles::read(&as_text(name), None).is_some_and(|it| it.sign != Sign::Guess);
+        let is_distinctive = size >= SHORTEST_DISTINCTIVE;
+        match own.kind {
+            _ if size == 0 => false,
+            Content::VisibleInput | Content::OtherProgram => false,
+            Content::RightSolution => true,
+            Content::VisibleAnswer => is_named_alike && self.test.is_none(),
+            Content::HiddenInput | Content::HiddenAnswer => match self.test {
+                None => is_named_alike || is_distinctive,
+                Some(test) => {
+                    let is_own_answer =
+                        test.answer.as_ref().is_some_and(|it| is_same_file(it, own.path));
+                    Some(name) == own.path.file_name()
+                        || (test.visible && is_distinctive && !is_own_answer)
+                }
+            },
+        }
+    }
+}
+
+impl Content {
+    fn name(self) -> &'static str {
+        match self {
+            Self::VisibleInput => "an input",
+            Self::HiddenInput => "a hidden input",
+            Self::VisibleAnswer | Self::HiddenAnswer => "an answer",
+            Self::RightSolution => "a solution",
+            Self::OtherProgram => "one of the problem's own programs",
+        }
+    }
+}
+
+/// This covers a part of a solution, and one that has no label.
+fn among_solutions(problem: &Package, file: &Path) -> Option<Diagnostic> {
+    let real = file.canonicalize().ok()?;
+    let usual =
+        problem.task.folders.iter().flat_map(|home| SOLUTION_FOLDERS.map(|name| home.join(name)));
+    let mut folders = usual.chain(right_solutions(problem).map(Path::to_owned));
+    let folder = folders.find(|it| it.canonicalize().is_ok_and(|it| real.starts_with(it)))?;
+    Some(Diagnostic::saying(file, "lies in a folder of solutions").files([folder]))
+}
+
+/// Such a folder may have its own copy of a header, so only the whole of it gives it away.
+fn copied_solution_folders(problem: &Package) -> impl Iterator<Item = Diagnostic> {
+    let additions = &problem.task.building.additions;
+    let is_given = |path: &Path| additions.iter().any(|it| is_same_file(&it.file.path, path));
+    let copied = right_solutions(problem).filter(move |folder| {
+        let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
+        let mut files = entries.filter(|entry| entry.path().is_file()).peekable();
+        files.peek().is_some() && files.all(|file| is_given(file.path()))
+    });
+    copied.map(|folder| Diagnostic::saying(folder, "").lead("every file of the solution"))
+}

@@ -1,0 +1,35 @@
+//! Tells from the names of its subfolders whether a bare tree is one problem or several.
+
+use std::path::Path;
+
+use crate::package::files::{Folder, as_text};
+use crate::package::parts::roles::{self, Role};
+use crate::package::parts::{pairing, samples};
+
+/// Names of subfolders that are parts of one problem, without a plural `s` or a number.
+const PARTS: [&str; 18] = [
+    "sample", "example", "secret", "hidden", "public", "private", "visible", "test", "testcase",
+    "testdata", "testset", "pretest", "systest", "case", "data", "subtask", "group", "batch",
+];
+
+pub fn is_one_problem(folder: &Folder) -> bool {
+    let is_part_with_tests = |inner: &Folder| {
+        let name = as_text(inner.name());
+        roles::of_word(&name) == Some(Role::Input) || (is_part(&name) && inner.has_files())
+    };
+    folder.folders.iter().any(is_part_with_tests) || pairing::holds_tests(folder)
+}
+
+pub fn is_part(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let mut words = words.map(|word| word.strip_suffix('s').unwrap_or(word)).peekable();
+    words.peek().is_some_and(|first| matches!(*first, "subtask" | "group"))
+        || (words.peek().is_some() && words.all(|word| PARTS.contains(&word)))
+}
+
+/// Whether the path is that of a problem's hidden tests, and not of a whole problem.
+pub fn is_secret_part(path: &Path) -> bool {
+    let name = as_text(path.file_name().unwrap_or_default());
+    is_part(&name) && samples::is_secret_folder(&name)
+}

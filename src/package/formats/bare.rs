@@ -1,0 +1,61 @@
+//! A folder of tests without settings.
+
+use std::path::Path;
+
+use crate::model::{Diagnostic, Package, Points, Result};
+use crate::package::files::Folder;
+use crate::package::options::Overrides;
+use crate::package::parts::languages;
+use crate::package::parts::pairing::{self, Paired};
+
+const JUDGING_PROGRAMS: [&str; 6] = ["check", "checker", "chk", "spj", "interact", "interactor"];
+/// Settings of judges whose tests juror finds, but whose formats it does not read.
+const UNREAD_SETTINGS: [(&str, &str); 5] = [
+    ("task.yaml", "CMS"),
+    ("problem.conf", "UOJ"),
+    ("data.yml", "SYZOJ"),
+    ("config.ini", "Vijos"),
+    ("info.toml", "Library Checker"),
+];
+
+pub fn read(folder: &Folder, overrides: &Overrides) -> Result<Package> {
+    let mut problem = problem(pairing::pair(folder, |_| true)?);
+    if overrides.checker.is_none() && overrides.comparison.is_none() {
+        doubt_unused_programs(folder, &mut problem);
+    }
+    for (name, judge) in UNREAD_SETTINGS {
+        let Some(file) = folder.file(name) else { continue };
+        let why =
+            format!("is not used: juror does not read {judge}'s limits, checkers or subtasks");
+        problem.doubt(Diagnostic::saying(&file, why).help("put them into a problem.toml"));
+    }
+    Ok(problem)
+}
+
+/// The problem in which these tests share 100 points under the default settings.
+pub fn problem(Paired { mut tests, stray_answers }: Paired) -> Package {
+    let share = Points::from(100).shared_by(tests.len());
+    tests.iter_mut().for_each(|test| test.points = Some(share.clone()));
+    let mut package = Package { format: "bare folder", ..Package::default() };
+    (package.task.tests, package.flaws.stray_answers) = (tests, stray_answers);
+    package
+}
+
+/// Some formats leave limits to their judge's web site.
+pub fn default_limits_warning() -> Diagnostic {
+    let message = "the package leaves limits to its judge's site, so juror's defaults apply";
+    Diagnostic::new(message).help("see -t and -m")
+}
+
+/// Without its checker or interactor, a problem would fail right programs.
+pub fn doubt_unused_programs(folder: &Folder, problem: &mut Package) {
+    let is_judging = |name: &&Path| {
+        let stem = name.file_stem().unwrap_or_default();
+        JUDGING_PROGRAMS.iter().any(|known| stem.eq_ignore_ascii_case(known))
+            && name.extension().and_then(|it| languages::named(it.to_str()?)).is_some()
+    };
+    for name in folder.files.iter().map(Path::new).filter(is_judging) {
+        let doubt = Diagnostic::saying(&folder.path.join(name), "is not used");
+        problem.doubt(doubt.help("to judge with it, name it in problem.toml or with --checker"));
+    }
+}

@@ -1,0 +1,196 @@
+//! juror's own layout: `problem.toml`, with tests beside it or in `testdata/NAME`.
+
+mod groups;
+mod recipes;
+mod settings;
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::bare;
+use super::format::Format;
+use crate::model::{
+    Addition, Checker, CheckerStyle, Diagnostic, Kind, NamedFiles, Package, Result, ScoreFiles,
+    Source, Submission, Task,
+};
+use crate::package::files::{Folder, as_text};
+use crate::package::options::{Overrides, line_ends_for};
+use crate::package::parts::{languages, pairing, programs, solutions};
+use crate::package::settings::toml::{Document, Parsed, Text};
+use crate::package::settings::{MOST_PASSES, parse_file_name, suggest};
+use settings::{JudgeStyle, Settings};
+
+pub const SETTINGS: &str = "problem.toml";
+pub const FORMAT: Format = Format {
+    settings: &[SETTINGS],
+    recognises: |folder| folder.file(SETTINGS).is_some(),
+    read: |folder, overrides, _| Ok(vec![read(folder, None, overrides)?]),
+};
+
+pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> Result<Package> {
+    let file = home.file(SETTINGS);
+    let format = if file.is_some() { SETTINGS } else { "bare folder" };
+    let document = Document::read(file)?;
+    let settings: Settings = document.parse(settings::misplaced)?;
+
+    let mut paired = pairing::pair(home, |folder| folder.name() != "solutions")?;
+    if let Some(testdata) = testdata {
+        let more = pairing::pair(testdata, |_| true)?;
+        paired.tests.extend(more.tests);
+        paired.stray_answers.extend(more.stray_answers);
+        pairing::sort(&mut paired.tests)?;
+    }
+    let mut problem = Package { format, ..Package::default() };
+    let Package { task, authoring, flaws, .. } = &mut problem;
+    (task.tests, flaws.stray_answers) = (paired.tests, paired.stray_answers);
+    authoring.generator = program(&document, &settings.generator)?;
+    recipes::read(&document, &settings, (home, testdata), &mut task.tests, authoring)?;
+    task.title = settings.title.clone();
+    task.folders = std::iter::once(home).chain(testdata).map(|it| it.path.clone()).collect();
+    let named = |name: &Option<_>| name.as_ref().map(|it| file_name(&document, it)).transpose();
+    let (input, output) = (named(&settings.input_file)?, named(&settings.output_file)?);
+    task.kind = Kind::Batch(NamedFiles { input, output });
+    task.building.code_limit = settings.code_limit.map(|size| size.0);
+    let comparison = settings.compare.map(|compare| compare.0).unwrap_or_default();
+    task.line_ends = line_ends_for(comparison);
+    for test in task.tests.iter_mut().chain([&mut authoring.blank_test]) {
+        test.comparison = comparison;
+        test.limits.time = settings.time_limit.map_or(test.limits.time, |time| time.0);
+        test.limits.memory = settings.memory_limit.map_or(test.limits.memory, |size| size.0);
+        test.limits.output = settings.output_limit.map(|size| size.0);
+    }
+    groups::apply(&document, &settings, &mut problem)?;
+    read_languages(&settings, &mut problem);
+    read_judges(&document, &settings, overrides, &mut problem.task)?;
+    read_programs(&document, &settings, home, &mut problem)?;
+    if !problem.task.has_judge() && settings.compare.is_none() {
+        bare::doubt_unused_programs(home, &mut problem);
+    }
+    Ok(problem)
+}
+
+fn read_languages(settings: &Settings, Package { task, flaws, .. }: &mut Package) {
+    // The user may have added languages, so an unknown one is no error.
+    let mut id = |name: &Text| {
+        let name = name.get_ref();
+        let id = languages::named(&name.to_lowercase());
+        if id.is_none() {
+            let message = format!("problem.toml names `{name}`, which is no built-in language");
+            let help = suggest(name, languages::ids());
+            flaws.warnings.push(Diagnostic { help, ..message.into() });
+            flaws.languages_to_add.push(name.clone());
+        }
+        id.unwrap_or(name).to_owned()
+    };
+    let mut factors = |table: &BTreeMap<Text, Parsed<f64>>| {
+        table.iter().map(|(name, factor)| (id(name), factor.0)).collect()
+    };
+    task.time_factors = factors(&settings.time_multipliers);
+    task.memory_factors = factors(&settings.memory_multipliers);
+    task.building.languages =
+        settings.languages.as_ref().map(|names| names.iter().map(id).collect());
+}
+
+fn read_judges(
+    document: &Document,
+    settings: &Settings,
+    overrides: &Overrides,
+    task: &mut Task,
+) -> Result<()> {
+    let chosen = settings.checker_style.as_ref().map_or(JudgeStyle::Testlib, |it| *it.get_ref());
+    let style = match chosen {
+        JudgeStyle::Testlib => programs::testlib(),
+        JudgeStyle::Icpc => CheckerStyle::Icpc(ScoreFiles::Optional),
+        JudgeStyle::Cms => CheckerStyle::Cms,
+        JudgeStyle::Lemon => CheckerStyle::Lemon,
+    };
+    let checker = match &overrides.checker {
+        // It stands in until the override is applied, which keeps the style that it finds.
+        Some(path) => Some(Source::at(path)),
+        None => program(document, &settings.checker)?,
+    };
+    task.checking.checkers.extend(checker.map(|source| Checker { source, style }));
+    let interactor = program(document, &settings.interactor)?;
+    task.take_interactor(interactor.map(|source| Checker { source, style }));
+    if let Some(interactor) = &settings.interactor {
+        let refuse = |message, help| Err(document.error(interactor.span(), message, help));
+        if chosen == JudgeStyle::Lemon {
+            return refuse("the lemon style has no interactors", "choose another checker_style");
+        }
+        if chosen != JudgeStyle::Testlib && settings.checker.is_some() {
+            return refuse("only a testlib interactor works with a checker", "remove one of them");
+        }
+        if settings.input_file.is_some() || settings.output_file.is_some() {
+            let help = "remove input_file and output_file";
+            return refuse("an interactor talks on standard input and output", help);
+        }
+    }
+    if let Some(passes) = &settings.passes {
+        let refuse = |message: &str, help| Err(document.error(passes.span(), message, help));
+        match *passes.get_ref() {
+            1 => {}
+            most @ 2..=MOST_PASSES if chosen == JudgeStyle::Icpc && task.has_judge() => {
+                task.checking.max_passes = Some(most);
+            }
+            2..=MOST_PASSES => {
+                let message = "several passes need a checker or an interactor that starts them";
+                return refuse(message, "name one, with checker_style = \"icpc\"");
+            }
+            _ => return refuse(&format!("passes lies between 1 and {MOST_PASSES}"), ""),
+        }
+    }
+    Ok(())
+}
+
+fn read_programs(
+    document: &Document,
+    settings: &Settings,
+    home: &Folder,
+    Package { task, authoring, flaws, .. }: &mut Package,
+) -> Result<()> {
+    let validator = program(document, &settings.validator)?;
+    authoring.validators.extend(validator.map(programs::validator));
+    for name in &settings.include {
+        let path = document.existing(name)?;
+        let files = if path.is_dir() {
+            Folder::read(&path)?.attachments()?
+        } else {
+            vec![programs::addition(path).file]
+        };
+        // A source file is for submissions in its language; a header or data is for all.
+        task.building.additions.extend(files.into_iter().map(|file| Addition {
+            language: languages::of_program(&file.path).map(String::from),
+            file,
+        }));
+    }
+    // Data such as a list of words in `answers.txt` is no answer that has lost its input.
+    let included: HashSet<_> = task.building.additions.iter().map(|it| &it.file.path).collect();
+    flaws.stray_answers.retain(|answer| !included.contains(answer));
+    if let Some(labels) = home.folder("solutions") {
+        authoring.solutions = solutions::labelled(labels);
+        let is_unknown = |it: &&Folder| solutions::expectation(&as_text(it.name())).is_none();
+        let usual = "accepted, wrong_answer, time_limit_exceeded or run_time_error";
+        let message = format!("is no label that juror knows, such as {usual}");
+        let unknown = labels.folders.iter().filter(is_unknown);
+        flaws.warnings.extend(unknown.map(|folder| Diagnostic::saying(&folder.path, &message)));
+    }
+    authoring.reference = match &settings.reference {
+        Some(name) if name.get_ref() == "builtin:word-chain" => Some(Submission::WordChain),
+        Some(name) if name.get_ref().starts_with("builtin:") => {
+            let help = "the only one is `builtin:word-chain`";
+            return Err(document.error(name.span(), "no such built-in solver", help));
+        }
+        Some(name) => Some(Submission::Source(Source::at(document.existing(name)?))),
+        None => solutions::reference(&authoring.solutions),
+    };
+    Ok(())
+}
+
+fn program(document: &Document, name: &Option<Text>) -> Result<Option<Source>> {
+    let path = name.as_ref().map(|name| document.existing(name)).transpose()?;
+    Ok(path.map(|path| programs::with_headers(path, &[document.folder()])))
+}
+
+fn file_name(document: &Document, name: &Text) -> Result<String> {
+    parse_file_name(name.get_ref())
+        .map_err(|cause| document.error(name.span(), cause, "write one like sum.in"))
+}

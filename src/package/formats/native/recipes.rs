@@ -1,0 +1,54 @@
+//! The `generated` inputs of `problem.toml`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::settings::Settings;
+use crate::model::{Authoring, Recipe, Result, Test};
+use crate::package::files::Folder;
+use crate::package::parts::{pairing, samples};
+use crate::package::settings::toml::Document;
+
+const TEST_FOLDER: &str = "tests";
+
+/// Adds a test for each input that is yet to be written, so that groups can name it.
+pub fn read(
+    document: &Document,
+    settings: &Settings,
+    (home, testdata): (&Folder, Option<&Folder>),
+    tests: &mut Vec<Test>,
+    Authoring { generator, recipes, .. }: &mut Authoring,
+) -> Result<()> {
+    let mut taken = HashSet::new();
+    for entry in &settings.generated {
+        let name = entry.name.get_ref().strip_suffix(".in").unwrap_or(entry.name.get_ref());
+        let refuse = |message, help| Err(document.error(entry.name.span(), message, help));
+        let Some(generator) = generator.clone() else {
+            return refuse("nothing can generate this input", "set `generator` to a source file");
+        };
+        if !Test::is_usable_name(name) {
+            return refuse("not a name for a test", "write one like random-1 or large/3");
+        }
+        let has_folder = testdata.is_none() && home.folder(TEST_FOLDER).is_some();
+        let below = if has_folder && !Path::new(name).starts_with(TEST_FOLDER) {
+            format!("{TEST_FOLDER}/{name}")
+        } else {
+            name.into()
+        };
+        let input = match tests.iter().find(|test| test.name == name || test.name == below) {
+            Some(test) => test.input.clone(),
+            None => {
+                let input: PathBuf = testdata.unwrap_or(home).path.join(format!("{below}.in"));
+                let visible = samples::is_sample(&below);
+                tests.push(Test { name: below, input: input.clone(), visible, ..Test::default() });
+                input
+            }
+        };
+        if !taken.insert(input.clone()) {
+            return refuse("two generated inputs have this name", "rename one");
+        }
+        let arguments = vec![entry.seed.to_string(), entry.size.to_string()];
+        recipes.push(Recipe { input, generator, arguments, size: Some(entry.size) });
+    }
+    pairing::sort(tests)
+}

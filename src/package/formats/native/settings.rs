@@ -1,0 +1,84 @@
+//! The keys of `problem.toml`.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::model::{Comparison, Points};
+use crate::package::settings::toml::{Parsed, Text};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub title: Option<String>,
+    pub time_limit: Option<Parsed<Duration>>,
+    pub memory_limit: Option<Parsed<u64>>,
+    pub output_limit: Option<Parsed<u64>>,
+    pub code_limit: Option<Parsed<u64>>,
+    pub time_multipliers: BTreeMap<Text, Parsed<f64>>,
+    pub memory_multipliers: BTreeMap<Text, Parsed<f64>>,
+    pub languages: Option<Vec<Text>>,
+    pub compare: Option<Parsed<Comparison>>,
+    pub reference: Option<Text>,
+    pub validator: Option<Text>,
+    pub generator: Option<Text>,
+    pub generated: Vec<Generated>,
+    pub checker: Option<Text>,
+    pub interactor: Option<Text>,
+    pub checker_style: Option<Spanned<JudgeStyle>>,
+    pub passes: Option<Spanned<u32>>,
+    pub include: Vec<Text>,
+    pub input_file: Option<Text>,
+    pub output_file: Option<Text>,
+    pub points: Option<Parsed<Points>>,
+    pub groups: Vec<Spanned<GroupSettings>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GroupSettings {
+    pub name: Option<Text>,
+    pub tests: Option<Vec<Text>>,
+    pub points: Option<Parsed<Points>>,
+    pub scoring: GroupRule,
+    pub depends_on: Vec<Text>,
+    pub visible: Option<bool>,
+    pub time_limit: Option<Parsed<Duration>>,
+    pub memory_limit: Option<Parsed<u64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Generated {
+    pub name: Text,
+    pub seed: u64,
+    pub size: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum JudgeStyle {
+    Testlib,
+    Icpc,
+    Cms,
+    Lemon,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GroupRule {
+    #[default]
+    All,
+    Sum,
+    Min,
+}
+
+/// Advice for a key that a group does not have, if the problem as a whole has it.
+pub fn misplaced(key: &str, known: &[&str]) -> Option<String> {
+    let is_top_key = toml::from_str::<Settings>(&format!("{key:?} = []"))
+        .map_or_else(|error| !error.message().starts_with("unknown field"), |_| true);
+    (known.contains(&"depends_on") && is_top_key)
+        .then(|| "this key belongs above the first [[groups]]".into())
+}

@@ -1,0 +1,45 @@
+//! A package from Polygon, the tool in which Codeforces problems are made.
+
+mod assets;
+mod points;
+mod testset;
+mod xml;
+
+use super::format::Format;
+use crate::model::{CheckerStyle, Error, Kind, NamedFiles, Package, Result};
+use crate::package::files::{Folder, TemporaryFiles};
+use crate::package::options::Overrides;
+use crate::package::settings::parse_file_name;
+use assets::XmlReader;
+
+pub const FORMAT: Format =
+    Format { settings: &["problem.xml"], recognises: |it| it.file("problem.xml").is_some(), read };
+
+fn read(folder: &Folder, _: &Overrides, _: &mut TemporaryFiles) -> Result<Vec<Package>> {
+    let file = &folder.file("problem.xml").unwrap_or_default();
+    let xml = xml::read(file)?;
+    let (reader, judging) = (XmlReader { folder, file, xml: &xml }, &xml.judging);
+    if judging.run_count.is_some_and(|count| count > 1) {
+        return Err(Error::at(file, "`run-count`: juror does not support Polygon's repeated runs"));
+    }
+    let testset = judging.testset.iter().find(|testset| testset.name == "tests");
+    let testset = testset.ok_or_else(|| Error::at(file, "there is no testset named `tests`"))?;
+    let mut problem = Package { format: "Polygon package", ..Package::default() };
+    let names = &xml.names.all;
+    let title = names.iter().find(|name| name.language == "english").or(names.first());
+    problem.task.title = title.map(|name| name.value.clone());
+    let named = |name: &str, standard| {
+        let is_named = !name.is_empty() && name != standard;
+        is_named.then(|| parse_file_name(name)).transpose().map_err(|cause| Error::at(file, cause))
+    };
+    let input = named(&judging.input_file, "stdin")?;
+    let output = named(&judging.output_file, "stdout")?;
+    problem.task.kind = Kind::Batch(NamedFiles { input, output });
+    reader.add_tests(testset, &mut problem)?;
+    for other in judging.testset.iter().filter(|it| !matches!(&*it.name, "tests" | "pretests")) {
+        problem.flaws.warnings.push(format!("the testset `{}` is not run", other.name).into());
+    }
+    let scales = points::read(file, testset, judging.points_are_percent, &mut problem)?;
+    reader.add_programs(testset, CheckerStyle::Testlib(scales), &mut problem)?;
+    Ok(vec![problem])
+}

@@ -1,0 +1,99 @@
+//! Loading: find and read the problems, apply the command line's settings, and check them.
+
+use std::path::{Path, PathBuf};
+
+use super::checks::{doubts, leaks, readiness};
+use super::files::TemporaryFiles;
+use super::find::problems_at;
+use super::options::Options;
+use crate::model::{
+    CheckerStyle, Diagnostic, Error, Package, Points, Result, Submission, visible_path,
+};
+
+/// The problems at a path. Their files may be temporary, and last only as long as this does.
+#[derive(Debug)]
+pub struct Found {
+    /// There is at least one, and each has a name of its own.
+    pub problems: Vec<Package>,
+    temporary: TemporaryFiles,
+}
+
+impl Found {
+    /// Whether a file is gone when this is, as one from a zip.
+    pub fn is_temporary(&self, path: &Path) -> bool {
+        self.temporary.holds(path)
+    }
+
+    /// Gives a path as messages name it.
+    pub fn shown(&self, path: &Path) -> String {
+        visible_path(&as_named(path, &self.temporary))
+    }
+}
+
+/// Reads the problems at `path`, and refuses any that cannot be judged as it is.
+pub fn load(path: &Path, options: &Options) -> Result<Found> {
+    load_and_check(path, options, |problems| {
+        for at in 0..problems.len() {
+            doubts::of(&problems[at], problems).into_iter().for_each(|it| problems[at].doubt(it));
+        }
+        Error::all(problems.iter().filter_map(|problem| readiness::check(problem).err()))
+    })
+}
+
+/// Like [`load`], but a problem may still lack tests or answers.
+pub fn load_unfinished(path: &Path, options: &Options) -> Result<Found> {
+    load_and_check(path, options, |_| Ok(()))
+}
+
+fn load_and_check(
+    path: &Path,
+    options: &Options,
+    check: fn(&mut [Package]) -> Result<()>,
+) -> Result<Found> {
+    let mut temporary = TemporaryFiles::default();
+    let problems = problems_at(path, options, &mut temporary).and_then(|mut problems| {
+        for problem in &mut problems {
+            options.overrides.apply(problem)?;
+            complete(problem)?;
+        }
+        leaks::check(&problems)?;
+        check(&mut problems)?;
+        Ok(problems)
+    });
+    let name_paths = |it: &mut Diagnostic| it.map_paths(&|path| as_named(path, &temporary));
+    let mut problems = problems.map_err(|error| error.changed(name_paths))?;
+    for Package { flaws, .. } in &mut problems {
+        flaws.warnings.iter_mut().chain(&mut flaws.doubts).for_each(name_paths);
+    }
+    Ok(Found { problems, temporary })
+}
+
+/// Fills in what follows from the rest in any format.
+fn complete(Package { task, authoring, flaws, .. }: &mut Package) -> Result<()> {
+    let has_lemon_checker = task.checking.checkers.iter().any(|it| it.style == CheckerStyle::Lemon);
+    for test in &mut task.tests {
+        let missing = test.answer.take_if(|answer| !answer.exists());
+        flaws.missing_answers.extend(missing.map(|answer| (test.input.clone(), answer)));
+        if has_lemon_checker {
+            // Such a checker can only be told of whole points.
+            let is_whole = |points: &Points| points.floor() == *points && !points.is_zero();
+            test.points = test.points.take().filter(is_whole).or(Some(100.into()));
+        }
+    }
+    let accepted = authoring.solutions.iter().filter(|it| it.label == "accepted");
+    let reference = authoring.reference.iter().filter_map(Submission::source);
+    task.building.right_solutions =
+        reference.chain(accepted.map(|it| &it.source)).cloned().collect();
+    for folder in &mut task.folders {
+        *folder = folder.canonicalize().map_err(|cause| Error::at(folder, cause))?;
+    }
+    Ok(())
+}
+
+/// The path as its user knows it: through the archive that holds it, and from the current folder.
+fn as_named(path: &Path, temporary: &TemporaryFiles) -> PathBuf {
+    let path = temporary.origin(path);
+    let here = std::env::current_dir().ok().filter(|here| here.parent().is_some());
+    let below = here.and_then(|here| path.strip_prefix(here).ok());
+    below.filter(|below| !below.as_os_str().is_empty()).unwrap_or(&path).into()
+}

@@ -1,0 +1,10 @@
+//! The parts that problems of several formats have: tests, subtasks, programs and solutions.
+
+pub mod languages;
+pub mod listed;
+pub mod pairing;
+pub mod programs;
+pub mod roles;
+pub mod samples;
+pub mod solutions;
+pub mod subtasks;

@@ -1,0 +1,65 @@
+//! A problem's own programs, with the headers that they need.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use crate::model::{
+    Addition, Attachment, Building, CheckerStyle, Source, TestlibScales, Validator,
+};
+use crate::package::files::has_extension;
+
+/// The program at `path`, with the headers (such as `testlib.h`) beside it and in `also`.
+pub fn with_headers(path: PathBuf, also: &[&Path]) -> Source {
+    let mut additions: Vec<Addition> = Vec::new();
+    let is_folder = path.is_dir();
+    if is_folder || has_extension(&path, &["c", "cc", "cpp", "cxx", "c++"]) {
+        for folder in path.parent().iter().chain(also) {
+            let files = folder.read_dir().into_iter().flatten().flatten().map(|it| it.path());
+            let mut headers: Vec<_> =
+                files.filter(|it| is_header(it) && it.is_file()).map(addition).collect();
+            headers.sort_by(|a, b| a.file.name.cmp(&b.file.name));
+            // The nearest header of a name is the one meant.
+            headers.retain(|Addition { file, .. }| {
+                !(is_folder && path.join(&file.name).exists())
+                    && additions.iter().all(|known| known.file.name != file.name)
+            });
+            additions.extend(headers);
+        }
+    }
+    Source { additions, ..Source::at(path) }
+}
+
+/// A file that is added, under its own name, to a build in any language.
+pub fn addition(path: PathBuf) -> Addition {
+    let name = path.file_name().unwrap_or_default().into();
+    Addition { file: Attachment { name, path }, language: None }
+}
+
+/// Adds a file that is compiled with submissions. Only languages that have one are allowed.
+pub fn add_grader(building: &mut Building, path: PathBuf, language: &str) {
+    let languages = building.languages.get_or_insert_default();
+    if !languages.iter().any(|known| known == language) {
+        languages.push(language.into());
+    }
+    building.additions.push(Addition { language: Some(language.into()), ..addition(path) });
+}
+
+/// The style of a testlib checker whose judge has no ideas of its own about points.
+pub fn testlib() -> CheckerStyle {
+    CheckerStyle::Testlib(TestlibScales::default())
+}
+
+/// A validator that exits 0 for a legal input.
+pub fn validator(source: Source) -> Validator {
+    Validator { source, success: 0 }
+}
+
+pub fn is_header(name: impl AsRef<Path>) -> bool {
+    has_extension(name, &["h", "hh", "hpp"])
+}
+
+/// Whether a file or folder among programs is a note, a template or what a compiler left.
+pub fn is_no_program(name: &OsStr) -> bool {
+    let extensions = ["md", "txt", "yaml", "template", "bin", "exe", "out", "o", "class", "pyc"];
+    has_extension(name, &extensions) || name == "README" || name == "__pycache__"
+}
