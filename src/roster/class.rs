@@ -1,143 +1,92 @@
-//! Draws up the class: who is in it, under which id, and which overrides are theirs.
+//! Reads a class: first whose each file is, then who the students are, then their hand-ins.
 
-use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
-use super::layout::unclaimed;
-use super::overrides::{ALL, Action, Overrides};
-use super::person::Person;
-use super::{Context, identity, list};
-use crate::model::{Attention, Result, override_line};
-use crate::submission::names::{Attempt, folded, plain};
+use super::context::ClassContext;
+use super::gradebooks::Gradebook;
+use super::hand_ins::{Deadline, Lateness, Work, match_files};
+use super::people::{Person, enrol};
+use super::{downloads, overrides, roster_file};
+use crate::language::Languages;
+use crate::model::{Attention, Result, Student, Task};
+use crate::store::TemporaryFolder;
+use crate::submission::files::{self, File};
+use crate::submission::scratch::Scratch;
 
-/// Takes the owners of files, and returns the students in their final order.
-pub fn enrol(
-    mut people: Vec<Person>,
-    context: &Context,
-    attention: &mut Vec<Attention>,
-) -> Result<Vec<Person>> {
-    let overrides = &context.overrides;
-    merge(&mut people, overrides);
-    if let Some(gradebook) = context.options.gradebook {
-        people = identity::join(people, &gradebook.entries(), "the gradebook", overrides)?;
-    }
-    if let Some(roster) = context.options.roster {
-        people = identity::join(people, &list::read(roster)?, "the roster", overrides)?;
-    }
-    let documents = people.extract_if(.., |person| !person.is_certain);
-    attention.extend(documents.flat_map(|person| person.tops).map(|top| unclaimed(&top.shown)));
-
-    make_ids_unique(&mut people);
-    assign_rules(&mut people, overrides)?;
-    people.retain(|person| !person.rules(context).any(|rule| matches!(rule.action, Action::Drop)));
-    people.sort_by(|a, b| alphanumeric_sort::compare_str(&a.id, &b.id));
-    people.sort_by(|a, b| alphanumeric_sort::compare_str(plain(&a.name), plain(&b.name)));
-    note_namesakes(&mut people, attention);
-    for Person { id, attention: own, .. } in &mut people {
-        attention
-            .extend(own.drain(..).map(|entry| Attention { student: Some(id.clone()), ..entry }));
-    }
-    Ok(people)
+/// What is known of a class besides its files.
+#[derive(Clone, Copy)]
+pub struct ClassOptions<'a> {
+    pub roster: Option<&'a Path>,
+    pub gradebook: Option<&'a Gradebook>,
+    pub overrides: Option<&'a Path>,
+    pub deadline: Option<Deadline>,
+    pub languages: &'a Languages,
 }
 
-/// Follows the `same` lines that name two owners of files.
-fn merge(people: &mut Vec<Person>, overrides: &Overrides) {
-    for rule in &overrides.rules {
-        let find = |key: &String| people.iter().position(|person| person.key == *key);
-        let Some(from) = find(&rule.student) else { continue };
-        let Action::Same(targets) = &rule.action else { continue };
-        // A platform's number may equal an id in the roster, which is then what is meant.
-        let is_folder = |to: &usize| {
-            *to != from && (people[*to].account.is_none() || people[from].account.is_none())
+/// Keep it until judging ends: hand-ins may lie in its temporary folder.
+#[derive(Debug)]
+pub struct Class {
+    /// What the submissions were taken for, such as "a Moodle download".
+    pub layout: &'static str,
+    /// By name, then by id.
+    pub students: Vec<Student<Work>>,
+    /// In the students' order, after the entries that concern nobody in particular.
+    pub attention: Vec<Attention>,
+    /// The teacher's own copies of hand-ins, which the overrides name.
+    pub copies: Vec<PathBuf>,
+    scratch: Option<TemporaryFolder>,
+}
+
+impl Class {
+    /// Where archives were unpacked. Like the submissions, programs must not see into it.
+    pub fn temporary_folder(&self) -> Option<&Path> {
+        self.scratch.as_ref().map(TemporaryFolder::path)
+    }
+}
+
+/// Reads a folder or an archive of submissions.
+pub fn read(submissions: &Path, problems: &[Task], options: &ClassOptions) -> Result<Class> {
+    let lists = [options.roster, options.gradebook.map(Gradebook::path)].into_iter().flatten();
+    let context = ClassContext::new(problems, options.languages, options.overrides, lists)?;
+    let mut scratch = Scratch::default();
+    let mut layout = downloads::read(submissions, &context, &mut scratch)?;
+    let gradebook = options.gradebook.map(|it| ("the gradebook", it.listings()));
+    let roster = options.roster.map(roster_file::read).transpose()?.map(|it| ("the roster", it));
+    let (lists, attention) = (gradebook.into_iter().chain(roster), &mut layout.attention);
+    let people = enrol(layout.owners, lists, &context.overrides, attention)?;
+
+    let files = people.iter().map(|person| {
+        let rules: Vec<_> = person.rules(&context.overrides).collect();
+        let is_ignored = |file: &File| {
+            let name = file.inner.file_name().unwrap_or_default().to_string_lossy();
+            overrides::is_ignored(&rules, &[&name, &file.name(), &file.shown])
         };
-        let Some(to) = find(&targets[0]).filter(is_folder).filter(|_| targets.len() == 1) else {
-            continue;
-        };
-        let mut tops = std::mem::take(&mut people[from].tops);
-        // Two folders may each hold a `main.c`.
-        for top in tops.iter_mut().filter(|top| top.inner.as_os_str().is_empty()) {
-            top.inner = top.shown.clone().into();
-        }
-        people[to].tops.extend(tops);
-        people.remove(from);
-        rule.was_applied.set(true);
-    }
-}
+        files::list(
+            person.tops.iter().map(downloads::TopEntry::listed),
+            &is_ignored,
+            &context.code,
+            &mut scratch,
+        )
+    });
+    let files = files.collect::<Result<Vec<_>>>()?;
+    let lateness = Lateness::new(options.deadline, &files);
+    attention.extend(
+        lateness.attention(&people, &files).into_iter().chain(context.overrides.unused_lines()),
+    );
 
-/// Of two with one id, the one on a list keeps it, or else the one with files.
-fn make_ids_unique(people: &mut [Person]) {
-    people.sort_by_key(|person| (Reverse(person.listings), person.tops.is_empty()));
-    let mut taken: HashSet<_> = people.iter().map(|person| person.id.clone()).collect();
-    let mut counts = HashMap::new();
-    for person in people {
-        let count = counts.entry(person.id.clone()).and_modify(|count| *count += 1).or_insert(1);
-        while *count > 1 && !taken.insert(format!("{} #{count}", person.id)) {
-            *count += 1;
-        }
-        if *count > 1 {
-            person.id = format!("{} #{count}", person.id);
-        }
+    let mut students = Vec::new();
+    for (person, files) in people.into_iter().zip(files) {
+        let (cells, entries) = match_files(&person, files, &lateness, &context, &mut scratch)?;
+        attention.extend(entries);
+        let Person { name, id, account, is_in_gradebook, team, .. } = person;
+        students.push(Student { name, id, account, is_in_gradebook, team, cells });
     }
-}
-
-/// A line that names nobody is an error, since its slip would otherwise pass unseen.
-fn assign_rules(people: &mut [Person], overrides: &Overrides) -> Result<()> {
-    for (index, rule) in overrides.rules.iter().enumerate() {
-        let wanted = &rule.student;
-        let all = |is_it: &dyn Fn(&Person) -> bool| {
-            (0..people.len()).filter(|&at| is_it(&people[at])).collect::<Vec<_>>()
-        };
-        let mut found = all(&|person| wanted == ALL || person.id == *wanted);
-        if found.is_empty() {
-            found = all(&|person| person.key == *wanted || person.handle() == *wanted);
-        }
-        if found.is_empty() {
-            found = all(&|person| person.name.to_lowercase() == wanted.to_lowercase());
-            if found.len() > 1 {
-                return Err(
-                    overrides.fault(rule, format!("several are called `{wanted}`; write the id"))
-                );
-            }
-        }
-        match &rule.action {
-            _ if rule.was_applied.get() && wanted != ALL => {}
-            _ if found.is_empty() => {
-                return Err(overrides.fault(rule, format!("there is no student `{wanted}`")));
-            }
-            Action::Same(targets) => {
-                let why = format!(
-                    "`{wanted}` must be an owner of files, and `{}` another or a listed student",
-                    targets[0]
-                );
-                return Err(overrides.fault(rule, why));
-            }
-            _ => found.into_iter().for_each(|at| people[at].rule_indices.push(index)),
-        }
-    }
-    Ok(())
-}
-
-/// `Ada`, `ada` and `ada (1)` stay apart, but may be one student with work under each.
-fn note_namesakes(people: &mut [Person], attention: &mut Vec<Attention>) {
-    let mut firsts: HashMap<String, usize> = HashMap::new();
-    for at in 0..people.len() {
-        let person = &people[at];
-        if person.tops.first().is_none_or(|top| top.label.is_some()) {
-            continue;
-        }
-        let attempt = Attempt::of(&person.key);
-        let base = folded(if attempt.is_sure { attempt.base } else { &person.key });
-        let first = *firsts.entry(base.clone()).or_insert(at);
-        let (key, other) = (person.key.clone(), people[first].key.clone());
-        let are_both_listed = person.listings > 0 && people[first].listings > 0;
-        if key != other && !base.is_empty() && !are_both_listed {
-            let reason = format!("{key} and {other} are graded as two students, but may be one");
-            attention.push(
-                Attention::note(Some(&person.id), reason)
-                    .offering([override_line(&["same", &key, &other])]),
-            );
-            people[at].doubt = Some(format!("{other} may be the same student"));
-            people[first].doubt = Some(format!("{key} may be the same student"));
-        }
-    }
+    Attention::sort(attention, &students);
+    Ok(Class {
+        layout: layout.description,
+        students,
+        attention: layout.attention,
+        copies: context.overrides.copies(),
+        scratch: scratch.root,
+    })
 }

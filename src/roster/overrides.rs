@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::table::{DELIMITERS, Row, Table};
+use super::csv_file::{CsvFile, CsvRow, DELIMITERS};
 use crate::model::{Attention, Error, Result};
 use crate::submission::names::ProblemNames;
 
@@ -24,30 +24,30 @@ const FORMS: [(&str, &str); 8] = [
 ];
 
 #[derive(Default)]
-pub struct Overrides {
-    table: Option<Table>,
+pub struct OverridesFile {
+    table: CsvFile,
     /// Where the teacher's own copies of files are looked for.
     pub folder: PathBuf,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<OverrideRule>,
 }
 
-pub struct Rule {
+pub struct OverrideRule {
     pub line: usize,
     pub student: String,
-    pub action: Action,
+    pub decision: Decision,
     pub was_applied: Cell<bool>,
 }
 
-pub enum Action {
+pub enum Decision {
     Use {
         problem: usize,
         files: Vec<String>,
     },
-    /// Without a problem: each one for which there is no program.
+    /// Without a problem, it is for each one that has no program.
     Missing(Option<usize>),
     /// A held result stands as judged. Without a problem, every one does.
     Accept(Option<usize>),
-    Ignore(Pattern),
+    Ignore(FilePattern),
     /// The student gets no row.
     Drop,
     /// Whose work this is. Several make a team.
@@ -57,12 +57,12 @@ pub enum Action {
 }
 
 /// A path as it stands, or with wildcards.
-pub struct Pattern {
+pub struct FilePattern {
     text: String,
     glob: Option<GlobMatcher>,
 }
 
-impl Pattern {
+impl FilePattern {
     fn new(text: &str) -> Self {
         let text = text.trim_end_matches('/');
         let glob = GlobBuilder::new(text).case_insensitive(true).build().ok();
@@ -75,64 +75,62 @@ impl Pattern {
     }
 }
 
-impl Overrides {
+impl OverridesFile {
     pub fn read(path: &Path, problems: &ProblemNames) -> Result<Self> {
-        let table = Table::read(path)?;
+        let table = CsvFile::read(path)?;
         // Each line has its own delimiter, since lines are pasted into files that Excel saved.
         let mut rows: Vec<_> = DELIMITERS.iter().flat_map(|&it| table.rows(it)).collect();
         rows.sort_by_key(|row| (row.line, form(row).is_none()));
         rows.dedup_by_key(|row| row.line);
         let is_remark =
-            |row: &Row| row.is_remark() || row.cell(0).to_lowercase().starts_with("action");
+            |row: &CsvRow| row.is_remark() || row.cell(0).to_lowercase().starts_with("action");
         let rules = rows.iter().filter(|row| !is_remark(row)).map(|row| {
-            let action = action(row, problems).map_err(|why| table.fault_at(row.line, why))?;
+            let decision = decision(row, problems).map_err(|why| table.fault_at(row.line, why))?;
             let student = row.cell(1).to_owned();
-            Ok(Rule { line: row.line, student, action, was_applied: Cell::new(false) })
+            Ok(OverrideRule { line: row.line, student, decision, was_applied: Cell::new(false) })
         });
         let rules = rules.collect::<Result<_>>()?;
-        Ok(Self { table: Some(table), folder: path.parent().unwrap_or(path).to_owned(), rules })
+        Ok(Self { table, folder: path.parent().unwrap_or(path).to_owned(), rules })
     }
 
-    pub fn fault(&self, rule: &Rule, what: impl Display) -> Error {
-        match &self.table {
-            Some(table) => table.fault_at(rule.line, what),
-            None => Error::unusable(what.to_string()),
-        }
+    pub fn fault(&self, rule: &OverrideRule, what: impl Display) -> Error {
+        self.table.fault_at(rule.line, what)
     }
 
     /// The files and folders beside the overrides file that `use` lines name.
     pub fn copies(&self) -> Vec<PathBuf> {
-        let named = self.rules.iter().flat_map(|rule| match &rule.action {
-            Action::Use { files, .. } => &files[..],
+        let named = self.rules.iter().flat_map(|rule| match &rule.decision {
+            Decision::Use { files, .. } => &files[..],
             _ => &[],
         });
         named.map(|name| self.folder.join(name)).filter(|path| path.exists()).collect()
     }
 
-    /// A slip in an `ignore` line for everybody is no error, since next week it may apply again.
-    pub fn idle(&self) -> impl Iterator<Item = Attention> {
-        let is_idle =
-            |rule: &&Rule| matches!(rule.action, Action::Ignore(_)) && !rule.was_applied.get();
-        self.rules.iter().filter(is_idle).map(|rule| {
+    /// Notes the `ignore` lines that hid nothing. They are no error, since they may apply again.
+    pub fn unused_lines(&self) -> impl Iterator<Item = Attention> {
+        let is_unused = |rule: &&OverrideRule| {
+            matches!(rule.decision, Decision::Ignore(_)) && !rule.was_applied.get()
+        };
+        self.rules.iter().filter(is_unused).map(|rule| {
             Attention::note(None, self.fault(rule, "no file has this name").to_string())
         })
     }
 }
 
 /// Whether one of `rules` hides the file or folder that goes by these names.
-pub fn is_ignored(rules: &[&Rule], names: &[&str]) -> bool {
-    let hiding = rules.iter().filter(|rule| match &rule.action {
-        Action::Ignore(pattern) => names.iter().any(|name| pattern.matches(name)),
+pub fn is_ignored(rules: &[&OverrideRule], names: &[&str]) -> bool {
+    let hiding = rules.iter().filter(|rule| match &rule.decision {
+        Decision::Ignore(pattern) => names.iter().any(|name| pattern.matches(name)),
         _ => false,
     });
     hiding.map(|rule| rule.was_applied.set(true)).count() > 0
 }
 
-fn form(row: &Row) -> Option<(&'static str, &'static str)> {
+fn form(row: &CsvRow) -> Option<(&'static str, &'static str)> {
     FORMS.into_iter().find(|(verb, _)| verb.eq_ignore_ascii_case(row.cell(0)))
 }
 
-fn action(row: &Row, problems: &ProblemNames) -> Result<Action, String> {
+fn decision(row: &CsvRow, problems: &ProblemNames) -> Result<Decision, String> {
     let Some((verb, form)) = form(row) else {
         let verbs = FORMS.map(|(verb, _)| verb).join(", ");
         return Err(format!("`{}` is none of {verbs}; start a remark with #", row.cell(0)));
@@ -144,21 +142,21 @@ fn action(row: &Row, problems: &ProblemNames) -> Result<Action, String> {
     let rest: Vec<_> = row.cells.iter().skip(2).filter(|it| !it.is_empty()).cloned().collect();
     Ok(match (verb, &rest[..]) {
         _ if row.cell(1).is_empty() => return Err(format!("write it as {form}")),
-        ("ignore", [file]) => Action::Ignore(Pattern::new(file)),
-        ("accept", [name]) if name == ALL => Action::Accept(None),
-        ("accept", [name]) => Action::Accept(Some(problem(name)?)),
+        ("ignore", [file]) => Decision::Ignore(FilePattern::new(file)),
+        ("accept", [name]) if name == ALL => Decision::Accept(None),
+        ("accept", [name]) => Decision::Accept(Some(problem(name)?)),
         _ if row.cell(1) == ALL && verb != "accept" => {
             return Err("only `ignore,*,FILE` and `accept` can be for everybody".into());
         }
-        ("ignore", []) => Action::Drop,
+        ("ignore", []) => Decision::Drop,
         ("use", [name, files @ ..]) if !files.is_empty() => {
-            Action::Use { problem: problem(name)?, files: files.to_vec() }
+            Decision::Use { problem: problem(name)?, files: files.to_vec() }
         }
-        ("missing", [name]) if name == ALL => Action::Missing(None),
-        ("missing", [name]) => Action::Missing(Some(problem(name)?)),
-        ("same", [_, ..]) => Action::Same(rest),
-        ("unlisted", []) => Action::Unlisted,
-        ("late" | "on-time", []) => Action::Late(verb == "late"),
+        ("missing", [name]) if name == ALL => Decision::Missing(None),
+        ("missing", [name]) => Decision::Missing(Some(problem(name)?)),
+        ("same", [_, ..]) => Decision::Same(rest),
+        ("unlisted", []) => Decision::Unlisted,
+        ("late" | "on-time", []) => Decision::Late(verb == "late"),
         _ => return Err(format!("write it as {form}, with quotes around a name that has a comma")),
     })
 }

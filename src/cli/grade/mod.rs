@@ -103,7 +103,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     }
 
     outputs.screen.start_spinner("reading the submissions");
-    let options = roster::Options {
+    let options = roster::ClassOptions {
         roster: args.roster.as_deref(),
         gradebook: outputs.gradebook.as_ref(),
         overrides: args.overrides.as_deref(),

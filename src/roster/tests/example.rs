@@ -8,7 +8,7 @@ fn the_example_class_is_matched_as_described() {
     let gradebook = Gradebook::read(&folder.join("worksheet.csv"), None).unwrap();
     let overrides = folder.join("overrides.csv");
     let rows_with = |overrides| {
-        let options = Options {
+        let options = ClassOptions {
             roster: None,
             gradebook: Some(&gradebook),
             overrides,

@@ -58,7 +58,7 @@ fn a_worksheet_is_filled_however_it_was_saved() {
             savings(&with(form, "", "")).into_iter().zip(savings(&with(form, "13.33", "0")))
         {
             let expected = Course::new("sum", &[]).gradebook(full);
-            let expected = table::Table::read(&expected.path("gradebook.csv")).unwrap().text;
+            let expected = csv_file::CsvFile::read(&expected.path("gradebook.csv")).unwrap().text;
             let bare = |text: String| text.replace(['"', ' '], "");
             assert_eq!(bare(filled(&one(MOODLE_FILE, empty)).0), bare(expected));
         }

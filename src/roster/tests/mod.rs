@@ -12,6 +12,7 @@ mod names;
 mod overrides;
 
 use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::SystemTime;
 
@@ -19,8 +20,10 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::archive::tests::pack::packed;
+use crate::language::Languages;
 use crate::marks::{Mark, MarkedStudent, Step};
 use crate::model::Fault;
+use crate::model::{Attention, Result, Student, Task};
 
 static LANGUAGES: LazyLock<Languages> = LazyLock::new(|| Languages::load(None).unwrap());
 
@@ -113,7 +116,7 @@ impl Course {
             ["roster.csv", "gradebook.csv", "overrides.csv", "in.zip"]
                 .map(|name| Some(self.path(name)).filter(|path| path.exists()));
         let gradebook = gradebook.map(|path| Gradebook::read(&path, None)).transpose()?;
-        let options = Options {
+        let options = ClassOptions {
             roster: roster.as_deref(),
             gradebook: gradebook.as_ref(),
             overrides: overrides.as_deref(),

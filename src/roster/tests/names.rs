@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::problems;
 use crate::model::Account;
-use crate::roster::platform::{canvas, moodle};
+use crate::roster::downloads::platforms::{canvas, moodle};
 use crate::submission::names::{Attempt, ProblemNames};
 
 fn claimed(problem_names: &str, path: &str) -> String {
@@ -57,7 +57,7 @@ proptest! {
         id: u32,
         file in "[^/]{0,20}",
     ) {
-        let label = moodle(&format!("{name}_{id}_assignsubmission_file_{file}")).unwrap();
+        let label = moodle::label(&format!("{name}_{id}_assignsubmission_file_{file}")).unwrap();
         prop_assert_eq!((label.name, label.account, label.file), (name, Some(Account::Moodle(id.into())), file));
     }
 
@@ -70,7 +70,7 @@ proptest! {
         file in "([0-9]{1,3}_){0,2}(LATE_)?[^/]{1,12}",
     ) {
         let mark = if late { "_LATE" } else { "" };
-        let label = canvas(&format!("{name}{mark}_{id}_{upload}_{file}")).unwrap();
+        let label = canvas::label(&format!("{name}{mark}_{id}_{upload}_{file}")).unwrap();
         prop_assert_eq!((label.name, label.late, label.file), (name, late, file));
         prop_assert_eq!((label.account, label.upload), (Some(Account::Canvas(id.into())), Some(upload.into())));
     }
@@ -100,6 +100,6 @@ proptest! {
         prop_assert!(text.starts_with(Attempt::of(&text).base));
         prop_assert!(names.student_in(&text).len() <= text.len());
         prop_assert!(names.claim(text.as_ref(), &text).problems.is_sorted());
-        prop_assert!(canvas(&text).is_none_or(|label| text.ends_with(&label.file)));
+        prop_assert!(canvas::label(&text).is_none_or(|label| text.ends_with(&label.file)));
     }
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Context;
-use super::deadline::Clock;
-use super::overrides::{ALL, Action, Rule};
-use super::person::Person;
-use super::{HandIn, Work};
+use super::lateness::Lateness;
+use super::work::{HandIn, Work};
 use crate::model::text::listed;
 use crate::model::{Attention, Doubt, Result, override_line};
+use crate::roster::context::ClassContext;
+use crate::roster::overrides::{ALL, Decision, OverrideRule};
+use crate::roster::people::Person;
 use crate::submission::files::{self, File, Kind};
 use crate::submission::names::{extension, is_among};
 use crate::submission::scratch::Scratch;
@@ -18,10 +18,10 @@ use crate::submission::{Codebase, MOST_CODE, Reason, Selection};
 
 const MOST_CHOICES: usize = 8;
 
-pub struct Matcher<'a> {
-    context: &'a Context<'a>,
+struct Matcher<'a> {
+    context: &'a ClassContext<'a>,
     person: &'a Person,
-    clock: &'a Clock,
+    lateness: &'a Lateness,
     code: Codebase,
     /// Files that are graded, or that an entry under "needs attention" already names.
     accounted: BTreeSet<usize>,
@@ -29,37 +29,36 @@ pub struct Matcher<'a> {
 }
 
 /// One [`Work`] for each problem, and what needs attention.
-pub fn settle(
+pub fn match_files(
     person: &Person,
     files: Vec<File>,
-    clock: &Clock,
-    context: &Context,
+    lateness: &Lateness,
+    context: &ClassContext,
     scratch: &mut Scratch,
 ) -> Result<(Vec<Work>, Vec<Attention>)> {
     let code = Codebase::read(files, &person.name, MOST_CODE, &context.code);
     let (accounted, attention) = Default::default();
-    let mut matcher = Matcher { context, person, clock, code, accounted, attention };
+    let mut matcher = Matcher { context, person, lateness, code, accounted, attention };
     let mut work = vec![None; context.code.names.all().len()];
     let mut chosen = BTreeSet::new();
-    for rule in person.rules(context) {
-        let (problem, decided) = match &rule.action {
-            Action::Use { problem, files } => {
-                (*problem, matcher.as_told(rule, *problem, files, &mut chosen, scratch)?)
+    for rule in person.rules(&context.overrides) {
+        let (problem, decided) = match &rule.decision {
+            Decision::Use { problem, files } => {
+                (*problem, matcher.follow_use_line(rule, *problem, files, &mut chosen, scratch)?)
             }
-            Action::Missing(Some(problem)) => (*problem, Work::Missing),
+            Decision::Missing(Some(problem)) => (*problem, Work::Missing),
             _ => continue,
         };
         if work[problem].replace(decided).is_some() {
-            return Err(context
-                .overrides
-                .fault(rule, "an earlier line settles this problem already"));
+            let why = "an earlier line settles this problem already";
+            return Err(context.overrides.fault(rule, why));
         }
     }
     let mut programs = matcher.code.programs(&context.code);
     programs.retain(|program| !chosen.contains(&program.file()));
     for (problem, work) in work.iter_mut().enumerate() {
         match work {
-            Some(told) => matcher.pass_over(problem, told, &programs),
+            Some(told) => matcher.account_for_settled(problem, told, &programs),
             None => *work = matcher.choose(problem, &programs),
         }
     }
@@ -74,9 +73,9 @@ pub fn settle(
 
 impl Matcher<'_> {
     /// Follows a `use` line. Its first file starts the program, and any others are added to it.
-    fn as_told(
+    fn follow_use_line(
         &mut self,
-        rule: &Rule,
+        rule: &OverrideRule,
         problem: usize,
         names: &[String],
         chosen: &mut BTreeSet<usize>,
@@ -122,7 +121,7 @@ impl Matcher<'_> {
         let Some((at, Reason::Only)) = choice.chosen else {
             return Err(fault("must hold exactly one program"));
         };
-        let late = self.clock.is_late(self.person, self.code.files.iter(), context);
+        let late = self.is_late(self.code.files.iter());
         let (bundle, _) = copy.bundle(&choice.rivals[at], problem, &context.code);
         let File { shown, inner, .. } = copy.files[choice.rivals[at].file()].clone();
         let (name, is_accepted) = (inner.display().to_string(), self.is_accepted(problem));
@@ -138,20 +137,20 @@ impl Matcher<'_> {
             bundle: Arc::new(bundle),
             name: entry.name(),
             shown: entry.shown.clone(),
-            late: self.clock.is_late(
-                self.person,
-                parts.map(|at| &self.code.files[at]),
-                self.context,
-            ),
+            late: self.is_late(parts.map(|at| &self.code.files[at])),
             is_accepted: self.is_accepted(problem),
         })
     }
 
+    fn is_late<'a>(&self, files: impl Iterator<Item = &'a File> + Clone) -> bool {
+        self.lateness.is_late(self.person, files, &self.context.overrides)
+    }
+
     fn is_accepted(&self, problem: usize) -> bool {
-        let mut rules = self.person.rules(self.context);
-        rules.any(
-            |rule| matches!(rule.action, Action::Accept(it) if it.is_none_or(|it| it == problem)),
-        )
+        self.person.rules(&self.context.overrides).any(|rule| match rule.decision {
+            Decision::Accept(which) => which.is_none_or(|which| which == problem),
+            _ => false,
+        })
     }
 
     /// `None` if no program is meant for the problem.
@@ -179,7 +178,7 @@ impl Matcher<'_> {
 
     /// Accounts for the programs of a problem that the teacher has settled. One of them may have
     /// come in after the teacher wrote `missing`.
-    fn pass_over(&mut self, problem: usize, told: &Work, programs: &[Selection]) {
+    fn account_for_settled(&mut self, problem: usize, told: &Work, programs: &[Selection]) {
         let names = self.context.code.names.all();
         let is_own = |it: &&Selection| names.len() == 1 || it.entry.claim.problems == [problem];
         let own: Vec<_> = programs.iter().filter(is_own).collect();
@@ -196,8 +195,10 @@ impl Matcher<'_> {
     /// A problem without a program is missing only if nothing else could be meant for it.
     fn without_programs(&mut self, work: Vec<Option<Work>>, programs: &[Selection]) -> Vec<Work> {
         let names = self.context.code.names.all();
-        let is_waived =
-            self.person.rules(self.context).any(|it| matches!(it.action, Action::Missing(None)));
+        let is_waived = self
+            .person
+            .rules(&self.context.overrides)
+            .any(|it| matches!(it.decision, Decision::Missing(None)));
         let mut held: Vec<(Vec<usize>, Vec<usize>)> = Vec::new();
         for problem in (0..work.len()).filter(|&problem| work[problem].is_none()) {
             let has_nothing = work.iter().flatten().all(Work::is_missing);
@@ -229,17 +230,17 @@ impl Matcher<'_> {
             }
             let described: Vec<_> =
                 files.iter().map(|&file| self.code.files[file].described()).collect();
-            let strays: Vec<_> = programs.iter().filter(|it| files.contains(&it.file())).collect();
+            let unnamed: Vec<_> = programs.iter().filter(|it| files.contains(&it.file())).collect();
             let reason = match &self.person.doubt {
                 Some(doubt) if files.is_empty() => format!("nothing was found, but {doubt}"),
-                _ if strays.is_empty() => {
+                _ if unnamed.is_empty() => {
                     format!("no program was found, only {}", listed(&described))
                 }
                 _ => format!("no program clearly has this name; found {}", listed(&described)),
             };
             let id = &self.person.id;
             let pairs = problems.iter().flat_map(|&problem| {
-                strays.iter().map(move |stray| (&names[problem], stray.file()))
+                unnamed.iter().map(move |program| (&names[problem], program.file()))
             });
             let mut pairs: Vec<_> =
                 pairs.map(|(name, at)| (name, self.code.files[at].name())).collect();
@@ -294,7 +295,7 @@ impl Matcher<'_> {
     }
 
     fn note_unused(&mut self, work: &[Work], programs: &[Selection]) {
-        let is_worth_a_word = |at: &usize| {
+        let is_unused = |at: &usize| {
             let file = &self.code.files[*at];
             // `sum` beside `sum.c` is what the compiler made of it.
             let is_built = || {
@@ -303,7 +304,7 @@ impl Matcher<'_> {
             };
             !self.accounted.contains(at) && file.kind != Kind::Byproduct && !is_built()
         };
-        let unused: Vec<_> = (0..self.code.files.len()).filter(is_worth_a_word).collect();
+        let unused: Vec<_> = (0..self.code.files.len()).filter(is_unused).collect();
         if unused.is_empty() {
             return;
         }

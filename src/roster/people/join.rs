@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::overrides::{Action, Overrides};
-use super::person::{Entry, Person};
-use super::strays;
+use super::listing::{Listing, alias_keys, names_agree, rotations, words};
+use super::person::{Person, positions};
+use super::unmatched;
 use crate::model::{Account, Error, Result, unique};
+use crate::roster::overrides::{Decision, OverridesFile};
 use crate::submission::names::folded;
 
 /// A shorter number inside a folder's name may be anything.
@@ -13,7 +14,7 @@ const SHORTEST_STUDENT_NUMBER: usize = 4;
 
 /// The ways in which a person and a row can agree, the surest first.
 #[derive(Clone, Copy)]
-enum Sign {
+enum MatchBy {
     Alias,
     Name,
     NameInAnotherOrder,
@@ -24,28 +25,28 @@ enum Sign {
 /// `list` is "the roster" or "the gradebook". Rows without files become people too.
 pub fn join(
     people: Vec<Person>,
-    entries: &[Entry],
+    entries: &[Listing],
     list: &str,
-    overrides: &Overrides,
+    overrides: &OverridesFile,
 ) -> Result<Vec<Person>> {
     let mut joiner = Joiner { owner: vec![None; entries.len()], people: &people, entries };
-    joiner.as_told(overrides)?;
+    joiner.by_overrides(overrides)?;
     joiner.by_team();
     joiner.by_account();
-    for sign in [Sign::Alias, Sign::Name, Sign::NameInAnotherOrder, Sign::Part] {
-        joiner.by(sign);
+    for by in [MatchBy::Alias, MatchBy::Name, MatchBy::NameInAnotherOrder, MatchBy::Part] {
+        joiner.by(by);
     }
     let matched = joiner.matched();
-    let unmatched = || (0..people.len()).filter(|at| !matched.contains(at)).map(|at| &people[at]);
     if matched.is_empty()
-        && people.iter().all(|person| is_comparable(person, entries))
+        && people.iter().all(|person| person.shares_platform_with(entries))
         && people.len() > 1
     {
         return Err(Error::unusable(format!(
             "no student of the download is in {list}; is it of this course and this assignment?"
         )));
     }
-    let mut unlisted: Vec<_> = unmatched().cloned().collect();
+    let unlisted = (0..people.len()).filter(|at| !matched.contains(at));
+    let mut unlisted: Vec<_> = unlisted.map(|at| people[at].clone()).collect();
     let listed = entries.iter().zip(&joiner.owner).map(|(entry, owner)| {
         let mut person = owner.map(|at| people[at].clone()).unwrap_or_default();
         person.become_listed(entry);
@@ -55,19 +56,19 @@ pub fn join(
 
     let is_excused = |person: &Person| {
         let mut rules = overrides.rules.iter().filter(|rule| person.goes_by(&rule.student));
-        rules.any(|rule| matches!(rule.action, Action::Unlisted | Action::Drop))
+        rules.any(|rule| matches!(rule.decision, Decision::Unlisted | Decision::Drop))
     };
-    let strays = unlisted.iter_mut().filter(|it| it.is_certain && !it.tops.is_empty());
+    let unknown = unlisted.iter_mut().filter(|it| it.is_certain && !it.tops.is_empty());
     let absent = listed.iter_mut().zip(entries).filter(|(person, _)| person.tops.is_empty());
-    let strays = strays.filter(|stray| !is_excused(stray)).collect();
-    strays::weigh(strays, absent.collect(), entries, list);
+    let unknown = unknown.filter(|owner| !is_excused(owner)).collect();
+    unmatched::flag(unknown, absent.collect(), entries, list);
     listed.extend(unlisted);
     Ok(listed)
 }
 
 struct Joiner<'a> {
     people: &'a [Person],
-    entries: &'a [Entry],
+    entries: &'a [Listing],
     /// For each entry, its person.
     owner: Vec<Option<usize>>,
 }
@@ -77,57 +78,42 @@ impl Joiner<'_> {
         self.owner.iter().flatten().copied().collect()
     }
 
-    fn as_told(&mut self, overrides: &Overrides) -> Result<()> {
+    fn by_overrides(&mut self, overrides: &OverridesFile) -> Result<()> {
         for rule in &overrides.rules {
-            let Action::Same(targets) = &rule.action else { continue };
-            let owners = |is_it: &dyn Fn(&Person) -> bool| {
-                let is_owner = |it: &Person| it.is_owner(&rule.student) && is_it(it);
-                (0..self.people.len()).filter(|&at| is_owner(&self.people[at])).collect::<Vec<_>>()
-            };
-            let mut meant = owners(&|it| it.key == rule.student || it.handle() == rule.student);
+            let Decision::Same(targets) = &rule.decision else { continue };
+            let (name, people) = (&rule.student, self.people);
+            let mut meant = positions(people, |it| {
+                it.is_owner(name) && (it.key == *name || it.handle() == *name)
+            });
             // Once the line is followed, the name may have gone to somebody else.
             if meant.is_empty() && !rule.was_applied.get() {
-                meant = owners(&|_| true);
+                meant = positions(people, |it| it.is_owner(name));
             }
             let [person] = meant[..] else { continue };
             let earlier_name = rule.was_applied.get().then_some(&self.people[person].name);
             for target in targets {
-                let rows = |is_it: &dyn Fn(&Entry) -> bool| {
-                    (0..self.entries.len())
-                        .filter(|&at| is_it(&self.entries[at]))
-                        .collect::<Vec<_>>()
-                };
-                let by_id = rows(&|entry| entry.id.as_ref() == Some(target));
-                let by_name = || rows(&|it| it.name == *target || it.aliases.contains(target));
-                let found = if by_id.is_empty() { by_name() } else { by_id };
-                match found[..] {
-                    [] if !rule.was_applied.get() && targets[0] == *target => break,
-                    [] => {
-                        return Err(
-                            overrides.fault(rule, format!("there is no student `{target}`"))
-                        );
-                    }
-                    [row]
-                        if earlier_name.is_some_and(|it| !names_agree(it, &self.entries[row])) =>
-                    {
-                        let why = "is one student in the gradebook and another in the roster";
-                        return Err(
-                            overrides.fault(rule, format!("`{target}` {why}; write the name"))
-                        );
-                    }
-                    [row] if self.owner[row].replace(person).is_none() => {
-                        rule.was_applied.set(true)
-                    }
-                    [_] => {
-                        return Err(
-                            overrides.fault(rule, format!("`{target}` is on an earlier line too"))
-                        );
-                    }
-                    _ => {
-                        return Err(overrides
-                            .fault(rule, format!("several are called `{target}`; give them ids")));
-                    }
+                let mut found = positions(self.entries, |it| it.id.as_ref() == Some(target));
+                if found.is_empty() {
+                    found = positions(self.entries, |it| {
+                        it.name == *target || it.aliases.contains(target)
+                    });
                 }
+                let is_another = |row| earlier_name.is_some_and(|it| !names_agree(it, row));
+                let why = match found[..] {
+                    [] if !rule.was_applied.get() && targets[0] == *target => break,
+                    [] => format!("there is no student `{target}`"),
+                    [row] if is_another(&self.entries[row]) => format!(
+                        "`{target}` is one student in the gradebook and another in the roster; \
+                         write the name"
+                    ),
+                    [row] if self.owner[row].replace(person).is_none() => {
+                        rule.was_applied.set(true);
+                        continue;
+                    }
+                    [_] => format!("`{target}` is on an earlier line too"),
+                    _ => format!("several are called `{target}`; give them ids"),
+                };
+                return Err(overrides.fault(rule, why));
             }
         }
         Ok(())
@@ -172,17 +158,17 @@ impl Joiner<'_> {
     }
 
     /// Joins a person and a row only if neither agrees with a third.
-    fn by(&mut self, sign: Sign) {
+    fn by(&mut self, by: MatchBy) {
         let matched = self.matched();
         let mut rows: HashMap<String, BTreeSet<usize>> = HashMap::new();
         for (at, entry) in
             self.entries.iter().enumerate().filter(|(at, _)| self.owner[*at].is_none())
         {
-            let keys = match sign {
-                Sign::Alias => alias_keys(&entry.aliases),
-                Sign::Part => [alias_keys(&entry.aliases), rotations(&entry.name)].concat(),
-                Sign::Name => vec![folded(&entry.name)],
-                Sign::NameInAnotherOrder => rotations(&entry.name),
+            let keys = match by {
+                MatchBy::Alias => alias_keys(&entry.aliases),
+                MatchBy::Part => [alias_keys(&entry.aliases), rotations(&entry.name)].concat(),
+                MatchBy::Name => vec![folded(&entry.name)],
+                MatchBy::NameInAnotherOrder => rotations(&entry.name),
             };
             keys.into_iter().for_each(|key| _ = rows.entry(key).or_default().insert(at));
         }
@@ -190,18 +176,18 @@ impl Joiner<'_> {
         let start = shared_start(self.people);
         let mut pairs = Vec::new();
         for (at, person) in self.people.iter().enumerate() {
-            if matched.contains(&at) || is_comparable(person, self.entries) {
+            if matched.contains(&at) || person.shares_platform_with(self.entries) {
                 continue;
             }
-            let keys = match sign {
+            let keys = match by {
                 // A platform's own number is not the school's.
-                Sign::Alias => {
+                MatchBy::Alias => {
                     let own = person.account.as_ref().map(Account::number).map(|it| it.to_string());
                     let aliases = person.aliases.iter().filter(|it| Some(*it) != own.as_ref());
                     aliases.chain([&person.name]).map(|alias| folded(alias)).collect()
                 }
-                Sign::Name | Sign::NameInAnotherOrder => vec![folded(&person.name)],
-                Sign::Part => {
+                MatchBy::Name | MatchBy::NameInAnotherOrder => vec![folded(&person.name)],
+                MatchBy::Part => {
                     let words = words(&person.name);
                     let digits = person.name.split(|c: char| !c.is_ascii_digit());
                     let is_id = |it: &&str| {
@@ -221,24 +207,8 @@ impl Joiner<'_> {
     }
 }
 
-/// Whether the person and the rows have numbers from the same platform.
-pub fn is_comparable(person: &Person, entries: &[Entry]) -> bool {
-    let theirs = entries.first().and_then(|entry| entry.account.as_ref());
-    let both = person.account.as_ref().zip(theirs);
-    both.is_some_and(|(a, b)| std::mem::discriminant(a) == std::mem::discriminant(b))
-}
-
-/// A team's download has its name beside a number that is, or may be, one student's.
-pub fn names_agree(name: &str, entry: &Entry) -> bool {
-    let found = folded(name);
-    let is_alike = |listed: &String| {
-        found.contains(listed) || strsim::normalized_levenshtein(&found, listed) > 0.7
-    };
-    entry.name.is_empty() || rotations(&entry.name).iter().any(is_alike)
-}
-
 /// Teams call themselves `Ada Byron and Bob Ng`.
-fn names_another(person: &Person, entry: &Entry, entries: &[Entry]) -> bool {
+fn names_another(person: &Person, entry: &Listing, entries: &[Listing]) -> bool {
     let found = folded(&person.name);
     let mut rests = rotations(&entry.name).into_iter().filter_map(|own| {
         found.split_once(&own).map(|(before, after)| format!("{before} {after}"))
@@ -246,22 +216,6 @@ fn names_another(person: &Person, entry: &Entry, entries: &[Entry]) -> bool {
     rests.find(|rest| rest != " ").is_some_and(|rest| {
         entries.iter().flat_map(|other| rotations(&other.name)).any(|name| rest.contains(&name))
     })
-}
-
-pub fn words(name: &str) -> Vec<String> {
-    let words = name.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation()).map(folded);
-    words.filter(|word| !word.is_empty()).collect()
-}
-
-/// `Byron, Ada King` as `byronadaking`, `adakingbyron` and `kingbyronada`.
-pub fn rotations(name: &str) -> Vec<String> {
-    let words = words(name);
-    (0..words.len().min(8)).map(|at| [&words[at..], &words[..at]].concat().concat()).collect()
-}
-
-pub fn alias_keys(aliases: &[String]) -> Vec<String> {
-    let mailboxes = aliases.iter().filter_map(|alias| Some(alias.split_once('@')?.0));
-    aliases.iter().map(String::as_str).chain(mailboxes).map(folded).collect()
 }
 
 /// The `hw1-` of the repositories `hw1-ada` and `hw1-bob`.

@@ -6,11 +6,10 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
-use super::Context;
-use super::overrides::Action;
-use super::person::Person;
 use crate::model::Attention;
 use crate::model::units::count;
+use crate::roster::overrides::{Decision, OverridesFile};
+use crate::roster::people::Person;
 use crate::submission::attempts::COPYING_TIME;
 use crate::submission::files::File;
 
@@ -37,13 +36,13 @@ impl FromStr for Deadline {
 }
 
 /// Judges lateness for one class.
-pub struct Clock {
+pub struct Lateness {
     deadline: Option<Timestamp>,
     /// False where every file has about the same time, which is then that of a copy.
     trusts_files: bool,
 }
 
-impl Clock {
+impl Lateness {
     /// `files` has a list for each student.
     pub fn new(deadline: Option<Deadline>, files: &[Vec<File>]) -> Self {
         let deadline = deadline.map(|deadline| deadline.0);
@@ -63,10 +62,10 @@ impl Clock {
         &self,
         person: &Person,
         files: impl Iterator<Item = &'a File> + Clone,
-        context: &Context,
+        overrides: &OverridesFile,
     ) -> bool {
-        let told = person.rules(context).filter_map(|rule| match rule.action {
-            Action::Late(late) => Some(late),
+        let told = person.rules(overrides).filter_map(|rule| match rule.decision {
+            Decision::Late(late) => Some(late),
             _ => None,
         });
         let timed = self

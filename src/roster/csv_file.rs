@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -22,23 +22,23 @@ pub const DELIMITERS: [u8; 3] = *b",;\t";
 const BOM: char = '\u{FEFF}';
 
 /// A file's text, with its byte order mark if it has one.
-#[derive(Debug)]
-pub struct Table {
+#[derive(Debug, Default)]
+pub struct CsvFile {
     pub text: String,
-    name: String,
+    pub path: PathBuf,
 }
 
 /// A row that is not blank.
 #[derive(Clone, Debug, Default)]
-pub struct Row {
+pub struct CsvRow {
     pub line: usize,
-    /// Trimmed, and safe to print.
+    /// They are trimmed, and safe to print.
     pub cells: Vec<String>,
     /// Where each cell stands in the text, with its quotes.
     pub spans: Vec<Range<usize>>,
 }
 
-impl Table {
+impl CsvFile {
     pub fn read(path: &Path) -> Result<Self> {
         let mut bytes = Vec::new();
         let mut decoder = DecodeReaderBytesBuilder::new();
@@ -62,14 +62,14 @@ impl Table {
             let line = 1 + line_ends(text);
             return refuse(format!("line {line} is not UTF-8; save the file as \"CSV UTF-8\""));
         }
-        Ok(Self { text: text.to_owned(), name: visible(path.as_os_str().as_encoded_bytes()) })
+        Ok(Self { text: text.to_owned(), path: path.into() })
     }
 
-    pub fn rows(&self, delimiter: u8) -> Vec<Row> {
+    pub fn rows(&self, delimiter: u8) -> Vec<CsvRow> {
         let mut reader = ReaderBuilder::new().delimiter(delimiter).build();
         let mut at = self.text.len() - self.text.trim_start_matches(BOM).len();
         let mut cell = vec![0; self.text.len() + 1];
-        let (mut rows, mut row) = (Vec::new(), Row::default());
+        let (mut rows, mut row) = (Vec::new(), CsvRow::default());
         let (mut start, mut length, mut line, mut counted) = (at, 0, 1, 0);
         loop {
             let input = &self.text.as_bytes()[at..];
@@ -96,8 +96,8 @@ impl Table {
         }
     }
 
-    /// Such a quote takes all the rest of the file into its cell.
-    pub fn check_quotes(&self, last: &Row) -> Result<()> {
+    /// Refuses a quote that is left open, which takes all the rest of the file into its cell.
+    pub fn check_quotes(&self, last: &CsvRow) -> Result<()> {
         let cell = last.spans.last().map_or("", |span| &self.text[span.clone()]);
         let is_open =
             cell.strip_prefix('"').is_some_and(|rest| !rest.replace("\"\"", "").contains('"'));
@@ -106,16 +106,17 @@ impl Table {
 
     /// Something is wrong with the whole file.
     pub fn fault(&self, what: impl Display) -> Error {
-        Error::unusable(format!("{}: {what}", self.name))
+        Error::unusable(what).in_file(&self.path)
     }
 
     pub fn fault_at(&self, line: usize, what: impl Display) -> Error {
-        Error::unusable(format!("{}, line {line}: {what}", self.name))
+        let name = visible(self.path.as_os_str().as_encoded_bytes());
+        Error::unusable(format!("{name}, line {line}: {what}"))
     }
 }
 
-impl Row {
-    /// Empty beyond the row's end.
+impl CsvRow {
+    /// A cell is empty beyond the row's end.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }

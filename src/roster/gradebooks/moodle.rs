@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use super::{Column, Sheet, number};
+use super::sheet::{Assignment, Sheet, number};
 use crate::model::{Account, Result};
-use crate::roster::person::{Entry, Status};
-use crate::roster::table::{Row, Table};
+use crate::roster::csv_file::{CsvFile, CsvRow};
+use crate::roster::people::listing::{HandInStatus, Listing};
 use crate::submission::names::{folded, is_among};
 
 /// Identifier, status, grade, maximum, whether it can be changed, and when it last was.
@@ -18,13 +18,13 @@ const TIME_FORMATS: [&str; 3] =
 
 /// `None` unless this is a worksheet. `wanted` may give the title of the grade's column.
 pub fn read(
-    table: &Table,
-    header: &Row,
-    body: &[&Row],
+    table: &CsvFile,
+    header: &CsvRow,
+    body: &[&CsvRow],
     wanted: Option<&str>,
 ) -> Option<Result<Sheet>> {
     let identifier = header.column("identifier").unwrap_or(0);
-    let (rows, others): (Vec<&Row>, Vec<&Row>) =
+    let (rows, others): (Vec<&CsvRow>, Vec<&CsvRow>) =
         body.iter().partition(|row| participant(row.cell(identifier)).is_some());
     let titled = header.column("identifier").and(header.column("grade"));
     let (grade, maximum) = match titled {
@@ -44,8 +44,8 @@ pub fn read(
         ));
     }
     let most = rows.first().map_or("", |row| row.cell(maximum));
-    let is_shifted = |row: &&&Row| number(row.cell(maximum)) != number(most);
-    let is_student = |row: &&&Row| row.filled() > 2 && !row.cell(maximum).is_empty();
+    let is_shifted = |row: &&&CsvRow| number(row.cell(maximum)) != number(most);
+    let is_student = |row: &&&CsvRow| row.filled() > 2 && !row.cell(maximum).is_empty();
     if let Some(row) = rows.iter().find(is_shifted) {
         let why = format!(
             "its maximum is `{}`, and the first row's `{most}`; download the worksheet again",
@@ -75,13 +75,13 @@ pub fn read(
         let time = time.map_or("", |at| row.cell(at));
         let local = TIME_FORMATS.iter().find_map(|format| DateTime::strptime(format, time).ok());
         let number = participant(row.cell(identifier));
-        let entry = Entry {
+        let entry = Listing {
             name: name.map_or("", |at| row.cell(at)).to_owned(),
             id: number.map(|number| number.to_string()),
             aliases: name.map_or(Vec::new(), |name| cells(name + 1..status)),
             account: number.map(Account::Moodle),
             teams: cells(grade.saturating_sub(2).max(name.map_or(1, |at| at + 1))..grade),
-            status: Status {
+            status: HandInStatus {
                 has_handed_in: time.contains(char::is_numeric),
                 handed_in_at: local.and_then(|local| zone.to_timestamp(local).ok()),
                 marked_late: row.cell(status).split(" - ").any(|part| part.ends_with(" late")),
@@ -92,17 +92,18 @@ pub fn read(
         (entry, row.clone())
     });
     let column =
-        Column { index: grade, title: header.cell(grade).to_owned(), maximum: most.to_owned() };
+        Assignment { index: grade, title: header.cell(grade).to_owned(), maximum: most.to_owned() };
     let unlocked = header.column("gradecanbechanged").or(time.and_then(|time| time.checked_sub(1)));
+    let locked = rows.iter().filter(|row| unlocked.is_some_and(|at| is_no(row.cell(at))));
     Some(Ok(Sheet {
         students: students.collect(),
         columns: vec![column],
-        unlocked,
+        locked_lines: locked.map(|row| row.line).collect(),
         ..Sheet::default()
     }))
 }
 
-pub fn is_no(cell: &str) -> bool {
+fn is_no(cell: &str) -> bool {
     is_among(&folded(cell), "no non nein nao nee nej nie нет 否")
 }
 
@@ -114,7 +115,7 @@ fn participant(identifier: &str) -> Option<u64> {
 }
 
 /// The one column of marks or blanks that is followed by a constant number and then by words.
-fn grade_by_shape(header: &Row, rows: &[&Row]) -> Option<usize> {
+fn grade_by_shape(header: &CsvRow, rows: &[&CsvRow]) -> Option<usize> {
     let first = rows.first()?;
     let mut fitting = (2..header.cells.len()).filter(|&at| {
         number(first.cell(at + 1)).is_some()

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::gradebook::Sheet;
-use super::person::Entry;
-use super::table::{DELIMITERS, MAX_TITLE_ROWS, Row, Table};
+use super::csv_file::{CsvFile, CsvRow, DELIMITERS, MAX_TITLE_ROWS};
+use super::gradebooks::find_sheet;
+use super::people::listing::Listing;
 use crate::model::Result;
 use crate::submission::names::folded;
 
@@ -23,15 +23,15 @@ struct Columns {
     aliases: Vec<usize>,
 }
 
-pub fn read(path: &Path) -> Result<Vec<Entry>> {
-    let table = Table::read(path)?;
-    if let Some(Ok(sheet)) = Sheet::find(&table, None) {
+pub fn read(path: &Path) -> Result<Vec<Listing>> {
+    let table = CsvFile::read(path)?;
+    if let Some(Ok(sheet)) = find_sheet(&table, None) {
         return Ok(sheet.students.into_iter().map(|(entry, _)| entry).collect());
     }
     let mut readings = DELIMITERS.map(|delimiter| table.rows(delimiter));
     readings.iter_mut().for_each(|rows| rows.retain(|row| !row.is_remark()));
     // On a tie the last wins, which keeps `Byron, Ada;17` in two cells.
-    let split = |rows: &Vec<Row>| rows.iter().filter(|row| row.cells.len() > 1).count();
+    let split = |rows: &Vec<CsvRow>| rows.iter().filter(|row| row.cells.len() > 1).count();
     let rows = readings.into_iter().max_by_key(split).unwrap_or_default();
     let headers = rows.iter().take(MAX_TITLE_ROWS).enumerate().filter_map(|(at, row)| {
         // `Student` in every row is a role, not a title.
@@ -48,6 +48,7 @@ pub fn read(path: &Path) -> Result<Vec<Entry>> {
         None => untitled(&rows),
     };
     let header = &rows[..rows.len() - body.len()].last().map(|row| &row.cells);
+    let width = header.map_or(0, Vec::len);
 
     let mut entries = Vec::new();
     let mut seen: HashMap<String, (usize, String)> = HashMap::new();
@@ -57,24 +58,17 @@ pub fn read(path: &Path) -> Result<Vec<Entry>> {
             cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>()
         };
         let (name, id) = (cells(&columns.names).join(" "), cells(columns.id.as_slice()).pop());
-        if [&name, row.cell(columns.id.unwrap_or(0))]
-            .iter()
-            .any(|it| it.contains("\\n") || it.contains("\\r"))
-        {
-            return Err(
-                table.fault_at(row.line, "a name runs over several lines; is a quote left open?")
-            );
+        let is_broken = |cell: &str| cell.contains("\\n") || cell.contains("\\r");
+        if is_broken(&name) || is_broken(row.cell(columns.id.unwrap_or(0))) {
+            let why = "a name runs over several lines; is a quote left open?";
+            return Err(table.fault_at(row.line, why));
         }
-        if header.is_some_and(|header| row.cells.iter().skip(header.len()).any(|it| !it.is_empty()))
-            && header.is_some_and(|it| it.len() > 1)
-        {
-            return Err(table.fault_at(
-                row.line,
-                "it has more cells than the header; quote a name that has a comma",
-            ));
+        if width > 1 && row.cells.iter().skip(width).any(|cell| !cell.is_empty()) {
+            let why = "it has more cells than the header; quote a name that has a comma";
+            return Err(table.fault_at(row.line, why));
         }
         // Under a header of one cell, `Byron, Ada` is one name.
-        let name = if header.is_some_and(|it| it.len() == 1) && !name.is_empty() {
+        let name = if width == 1 && !name.is_empty() {
             row.cells.join(", ").trim_end_matches([',', ' ']).to_owned()
         } else {
             name
@@ -88,7 +82,7 @@ pub fn read(path: &Path) -> Result<Vec<Entry>> {
             None => {}
         }
         let aliases = cells(&columns.aliases).into_iter().chain(id.clone()).collect();
-        entries.push(Entry { name, id, aliases, ..Entry::default() });
+        entries.push(Listing { name, id, aliases, ..Listing::default() });
     }
     rows.last().map_or(Ok(()), |last| table.check_quotes(last))?;
     if entries.is_empty() {
@@ -97,7 +91,7 @@ pub fn read(path: &Path) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-fn titled(header: &Row) -> Option<Columns> {
+fn titled(header: &CsvRow) -> Option<Columns> {
     let (name, first, last) =
         (header.column(NAMES), header.column(FIRST_NAMES), header.column(LAST_NAMES));
     let names: Vec<_> = match (first, last) {
@@ -111,7 +105,7 @@ fn titled(header: &Row) -> Option<Columns> {
 }
 
 /// Tells ids from names by their looks, and skips a header whose words are unknown.
-fn untitled(rows: &[Row]) -> (Columns, &[Row]) {
+fn untitled(rows: &[CsvRow]) -> (Columns, &[CsvRow]) {
     let is_id =
         |cell: &str| cell.contains(|c: char| c.is_ascii_digit() || c == '@') && !cell.contains(' ');
     let is_login = |cell: &str| {

@@ -1,26 +1,22 @@
 //! The teacher's own Moodle worksheet or Canvas export, with the marks filled in.
 
-mod canvas;
-mod moodle;
-
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::identity::names_agree;
-use super::person::Entry;
-use super::table::{DELIMITERS, MAX_TITLE_ROWS, Row, Table};
+use super::formats::find_sheet;
+use super::sheet::{Assignment, Sheet, number};
 use crate::marks::{Mark, MarkedStudent};
 use crate::model::text::listed;
 use crate::model::{Account, Attention, Points, Result, csv_cell};
-use crate::submission::names::folded;
+use crate::roster::csv_file::{CsvFile, CsvRow};
+use crate::roster::people::listing::{Listing, names_agree};
 
 /// Read it before judging, so that a bad file fails early.
 #[derive(Debug)]
 pub struct Gradebook {
-    path: PathBuf,
-    table: Table,
+    table: CsvFile,
     sheet: Sheet,
-    column: Column,
+    column: Assignment,
     maximum: Points,
 }
 
@@ -35,68 +31,11 @@ pub struct Filled {
     pub attention: Vec<Attention>,
 }
 
-/// What both platforms' files have in common.
-#[derive(Debug, Default)]
-pub(super) struct Sheet {
-    pub students: Vec<(Entry, Row)>,
-    columns: Vec<Column>,
-    /// The column that says whether a mark can be changed.
-    unlocked: Option<usize>,
-    delimiter: u8,
-    has_title: bool,
-}
-
-/// An assignment.
-#[derive(Clone, Debug)]
-struct Column {
-    index: usize,
-    title: String,
-    /// As it is written.
-    maximum: String,
-}
-
-impl Sheet {
-    /// `None` if the file is neither platform's.
-    pub fn find(table: &Table, column: Option<&str>) -> Option<Result<Self>> {
-        DELIMITERS.into_iter().find_map(|delimiter| {
-            let rows = table.rows(delimiter);
-            rows.iter().take(MAX_TITLE_ROWS).enumerate().find_map(|(at, header)| {
-                let body: Vec<_> =
-                    rows[at + 1..].iter().filter(|row| row.cells != header.cells).collect();
-                let sheet = canvas::read(table, header, &body)
-                    .or_else(|| moodle::read(table, header, &body, column))?;
-                let sheet = table.check_quotes(rows.last()?).and(sheet);
-                Some(sheet.map(|sheet| Self { delimiter, has_title: at > 0, ..sheet }))
-            })
-        })
-    }
-
-    fn column(&self, wanted: Option<&str>) -> Result<&Column, String> {
-        let is_wanted = |column: &&Column| {
-            let (title, id) = canvas::title_and_id(&column.title).unwrap_or_default();
-            wanted.is_none_or(|wanted| {
-                [&column.title, title, id].map(folded).contains(&folded(wanted))
-            })
-        };
-        let titles: Vec<_> = self.columns.iter().map(|it| format!("\n  {}", it.title)).collect();
-        match (&self.columns.iter().filter(is_wanted).collect::<Vec<_>>()[..], wanted) {
-            ([column], _) => Ok(column),
-            _ if titles.is_empty() => {
-                Err("it has no assignment; publish it, and export again".into())
-            }
-            ([], Some(wanted)) => {
-                Err(format!("it has no column `{wanted}` to fill, only:{}", titles.concat()))
-            }
-            _ => Err(format!("choose one with --gradebook-column TITLE or ID:{}", titles.concat())),
-        }
-    }
-}
-
 impl Gradebook {
     /// `column` is `--gradebook-column`: the title or id of the assignment, where there are several.
     pub fn read(path: &Path, column: Option<&str>) -> Result<Self> {
-        let table = Table::read(path)?;
-        let sheet = Sheet::find(&table, column).ok_or_else(|| {
+        let table = CsvFile::read(path)?;
+        let sheet = find_sheet(&table, column).ok_or_else(|| {
             table.fault(
                 "it is neither a Moodle grading worksheet (Identifier, Grade, Maximum grade) nor \
                  a Canvas gradebook export (Student, ID, Section)",
@@ -113,17 +52,17 @@ impl Gradebook {
         }
         let column = sheet.column(column).map_err(|why| table.fault(why))?.clone();
         let maximum = number(&column.maximum).filter(|it| *it > Points::default()).ok_or_else(|| {
-            let Column { title, maximum, .. } = &column;
+            let Assignment { title, maximum, .. } = &column;
             table.fault(format!("the maximum of {title} is `{maximum}`; it must be plain points, such as 10 or 12.5"))
         })?;
-        Ok(Self { path: path.to_owned(), table, sheet, column, maximum })
+        Ok(Self { table, sheet, column, maximum })
     }
 
     pub fn path(&self) -> &Path {
-        &self.path
+        &self.table.path
     }
 
-    pub(super) fn entries(&self) -> Vec<Entry> {
+    pub fn listings(&self) -> Vec<Listing> {
         self.sheet.students.iter().map(|(entry, _)| entry.clone()).collect()
     }
 
@@ -184,12 +123,12 @@ impl Gradebook {
     fn check(
         &self,
         student: &MarkedStudent,
-        row: &Row,
+        row: &CsvRow,
         mark: &Points,
     ) -> Result<Option<String>, String> {
         let old = row.cell(self.column.index);
         let is_absent = student.cells.iter().all(Mark::is_missing);
-        let is_locked = self.sheet.unlocked.is_some_and(|at| moodle::is_no(row.cell(at)));
+        let is_locked = self.sheet.locked_lines.contains(&row.line);
         let is_beyond = mark.is_negative() || *mark > self.maximum;
         match number(old) {
             Some(same) if same == *mark => Ok(None),
@@ -207,8 +146,8 @@ impl Gradebook {
     }
 
     /// The file's text with these marks, which are in the order of their rows.
-    fn with(&self, changes: &[(&Row, Points)]) -> String {
-        let (text, Column { index, maximum, .. }) = (&self.table.text, &self.column);
+    fn with(&self, changes: &[(&CsvRow, Points)]) -> String {
+        let (text, Assignment { index, maximum, .. }) = (&self.table.text, &self.column);
         let has_comma = maximum.rfind(',') > maximum.rfind('.');
         let (mut filled, mut copied) = (String::new(), 0);
         for (row, mark) in changes {
@@ -227,13 +166,4 @@ impl Gradebook {
 
 fn is_blank(cell: &str) -> bool {
     cell.is_empty() || cell == "-"
-}
-
-/// Reads `12.5`, `12,5` or `1,000.00`, but not `1,000`, which may be either.
-fn number(text: &str) -> Option<Points> {
-    let text = text.replace(' ', "");
-    let Some((whole, decimals)) = text.rsplit_once([',', '.']) else { return Points::parse(&text) };
-    let may_be_thousands = decimals.len() == 3 && whole.len() == 1 && whole != "0";
-    Points::parse(&format!("{}.{decimals}", whole.replace([',', '.'], "")))
-        .filter(|_| !may_be_thousands)
 }

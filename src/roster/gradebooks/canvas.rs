@@ -1,15 +1,20 @@
 //! Canvas's gradebook export.
 
-use super::{Column, Sheet};
+use super::sheet::{Assignment, Sheet, title_and_id};
 use crate::model::{Account, Result};
-use crate::roster::person::Entry;
-use crate::roster::table::{Row, Table};
-use crate::submission::names::{folded, is_number};
+use crate::roster::csv_file::{CsvFile, CsvRow};
+use crate::roster::people::listing::Listing;
+use crate::submission::names::folded;
 
 const ALIASES: [&str; 4] = ["id", "sisuserid", "sisloginid", "integrationid"];
 
 /// `None` unless the header is Canvas's and a row gives the points possible.
-pub fn read(table: &Table, header: &Row, body: &[&Row]) -> Option<Result<Sheet>> {
+pub fn read(
+    table: &CsvFile,
+    header: &CsvRow,
+    body: &[&CsvRow],
+    _: Option<&str>,
+) -> Option<Result<Sheet>> {
     let id = header.column("id")?;
     let names = [header.column("student lastname"), header.column("firstname")];
     let name = names[0]?;
@@ -20,37 +25,27 @@ pub fn read(table: &Table, header: &Row, body: &[&Row]) -> Option<Result<Sheet>>
         return header.column("section").and(assignments.min()).map(|_| Err(lacking));
     };
     // Totals for a grading period called `2026` end like an assignment, but are "(read only)".
-    let columns = assignments.filter(|&at| !points.cell(at).starts_with('(')).map(|index| Column {
-        index,
-        title: header.cell(index).to_owned(),
-        maximum: points.cell(index).to_owned(),
-    });
+    let columns =
+        assignments.filter(|&at| !points.cell(at).starts_with('(')).map(|index| Assignment {
+            index,
+            title: header.cell(index).to_owned(),
+            maximum: points.cell(index).to_owned(),
+        });
     let aliases: Vec<_> = ALIASES.iter().filter_map(|title| header.column(title)).collect();
     let students = body.iter().filter(|row| !row.cell(id).is_empty()).map(|&row| {
         let number = row.cell(id).parse().map_err(|_| {
-            table.fault_at(
-                row.line,
-                format!("`{}` is not a Canvas ID; export the gradebook again", row.cell(id)),
-            )
+            let why = format!("`{}` is not a Canvas ID; export the gradebook again", row.cell(id));
+            table.fault_at(row.line, why)
         })?;
-        let entry = Entry {
+        let entry = Listing {
             name: names.iter().flatten().map(|&at| row.cell(at)).collect::<Vec<_>>().join(", "),
             id: Some(format!("{number}")),
             aliases: aliases.iter().map(|&at| row.cell(at).to_owned()).collect(),
             account: Some(Account::Canvas(number)),
-            ..Entry::default()
+            ..Listing::default()
         };
         Ok((entry, row.clone()))
     });
-    let students = students.collect::<Result<_>>();
-    Some(students.map(|students| Sheet {
-        students,
-        columns: columns.collect(),
-        ..Sheet::default()
-    }))
-}
-
-/// Splits `Homework 1 (456)`.
-pub fn title_and_id(header: &str) -> Option<(&str, &str)> {
-    header.strip_suffix(')')?.rsplit_once('(').filter(|(_, id)| is_number(id))
+    let (students, columns) = (students.collect::<Result<_>>(), columns.collect());
+    Some(students.map(|students| Sheet { students, columns, ..Sheet::default() }))
 }

@@ -1,37 +1,12 @@
 //! A student, as the files, the gradebook and the roster each know them.
 
-use jiff::Timestamp;
+use std::mem::discriminant;
 
-use super::Context;
-use super::layout::Top;
-use super::overrides::Rule;
-use super::platform::Label;
+use super::listing::{HandInStatus, Listing};
 use crate::model::{Account, Attention, Team};
+use crate::roster::downloads::{Owner, TopEntry};
+use crate::roster::overrides::{OverrideRule, OverridesFile};
 use crate::submission::names::folded;
-
-/// A row of a roster or a gradebook.
-#[derive(Clone, Debug, Default)]
-pub struct Entry {
-    /// Empty in an anonymous worksheet.
-    pub name: String,
-    pub id: Option<String>,
-    /// Student numbers, logins and mail addresses.
-    pub aliases: Vec<String>,
-    pub account: Option<Account>,
-    /// Cells of which one may be the student's team.
-    pub teams: Vec<String>,
-    pub status: Status,
-}
-
-/// What a Moodle worksheet says of a hand-in.
-#[derive(Clone, Debug, Default)]
-pub struct Status {
-    pub has_handed_in: bool,
-    pub handed_in_at: Option<Timestamp>,
-    pub marked_late: bool,
-    pub has_extension: bool,
-    pub is_draft: bool,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Person {
@@ -43,14 +18,14 @@ pub struct Person {
     pub account: Option<Account>,
     pub is_in_gradebook: bool,
     pub team: Option<Team>,
-    pub tops: Vec<Top>,
+    pub tops: Vec<TopEntry>,
     /// False for a document that lies among the students' folders.
     pub is_certain: bool,
     /// Why finding nothing for a problem does not show that nothing was handed in.
     pub doubt: Option<String>,
-    pub status: Status,
+    pub status: HandInStatus,
     /// On how many lists the student is.
-    pub listings: usize,
+    pub list_count: usize,
     /// Entries about who this is. They get the id once it is final.
     pub attention: Vec<Attention>,
     /// The lines of the overrides file that apply, by index.
@@ -58,15 +33,15 @@ pub struct Person {
 }
 
 impl Person {
-    /// Somebody whose files go by `key`.
-    pub fn found(key: String, label: Option<&Label>) -> Self {
+    pub fn new(Owner { key, tops, is_certain }: Owner) -> Self {
+        let label = tops.first().and_then(|top| top.label.as_ref());
         let name = label.map_or(&key, |label| &label.name).clone();
         let account = label.and_then(|label| label.account.clone());
-        Self { id: key.clone(), name, key, account, ..Self::default() }
+        Self { id: key.clone(), name, key, account, tops, is_certain, ..Self::default() }
     }
 
     /// Takes on what a list knows.
-    pub fn become_listed(&mut self, entry: &Entry) {
+    pub fn become_listed(&mut self, entry: &Listing) {
         let is_labelled = self.tops.iter().any(|top| top.label.is_some());
         let (own, name) = (folded(&entry.name), folded(&self.name));
         if is_labelled && name != own && entry.teams.iter().any(|team| folded(team) == name) {
@@ -85,7 +60,7 @@ impl Person {
             self.is_in_gradebook = true;
         }
         self.is_certain = true;
-        self.listings += 1;
+        self.list_count += 1;
     }
 
     /// How the files are called in the download. A platform's number alone may be another's id.
@@ -106,7 +81,21 @@ impl Person {
             && (self.key == handle || self.name == handle || self.handle() == handle)
     }
 
-    pub fn rules<'a>(&'a self, context: &'a Context) -> impl Iterator<Item = &'a Rule> {
-        self.rule_indices.iter().map(|&index| &context.overrides.rules[index])
+    /// Whether this person and the rows have numbers from the same platform.
+    pub fn shares_platform_with(&self, entries: &[Listing]) -> bool {
+        let theirs = entries.first().and_then(|entry| entry.account.as_ref());
+        self.account.as_ref().zip(theirs).is_some_and(|(a, b)| discriminant(a) == discriminant(b))
     }
+
+    pub fn rules<'a>(
+        &'a self,
+        overrides: &'a OverridesFile,
+    ) -> impl Iterator<Item = &'a OverrideRule> {
+        self.rule_indices.iter().map(|&index| &overrides.rules[index])
+    }
+}
+
+/// The places of the people or rows that fit.
+pub fn positions<T>(all: &[T], fits: impl Fn(&T) -> bool) -> Vec<usize> {
+    (0..all.len()).filter(|&at| fits(&all[at])).collect()
 }

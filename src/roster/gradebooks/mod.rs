@@ -1,0 +1,10 @@
+//! The platforms' tables of marks, which list the class and get its totals.
+
+mod canvas;
+mod formats;
+mod gradebook;
+mod moodle;
+mod sheet;
+
+pub use formats::find_sheet;
+pub use gradebook::Gradebook;

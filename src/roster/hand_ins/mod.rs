@@ -1,0 +1,9 @@
+//! From a student's files to a hand-in for each problem.
+
+mod lateness;
+mod matching;
+mod work;
+
+pub use lateness::{Deadline, Lateness};
+pub use matching::match_files;
+pub use work::{HandIn, Work};

@@ -1,0 +1,140 @@
+//! Draws up the class: who is in it, under which id, and which overrides are theirs.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use super::join::join;
+use super::listing::Listing;
+use super::person::{Person, positions};
+use crate::model::{Attention, Result, override_line};
+use crate::roster::downloads::{Owner, unclaimed};
+use crate::roster::overrides::{ALL, Decision, OverridesFile};
+use crate::submission::names::{Attempt, folded, plain};
+
+/// The students in their final order. Each list comes with its name, such as "the roster".
+pub fn enrol(
+    owners: Vec<Owner>,
+    lists: impl Iterator<Item = (&'static str, Vec<Listing>)>,
+    overrides: &OverridesFile,
+    attention: &mut Vec<Attention>,
+) -> Result<Vec<Person>> {
+    let mut people = owners.into_iter().map(Person::new).collect();
+    merge(&mut people, overrides);
+    for (list, entries) in lists {
+        people = join(people, &entries, list, overrides)?;
+    }
+    let documents = people.extract_if(.., |person| !person.is_certain);
+    attention.extend(documents.flat_map(|person| person.tops).map(|top| unclaimed(&top.shown)));
+
+    make_ids_unique(&mut people);
+    assign_rules(&mut people, overrides)?;
+    people.retain(|person| {
+        !person.rules(overrides).any(|rule| matches!(rule.decision, Decision::Drop))
+    });
+    people.sort_by(|a, b| alphanumeric_sort::compare_str(&a.id, &b.id));
+    people.sort_by(|a, b| alphanumeric_sort::compare_str(plain(&a.name), plain(&b.name)));
+    note_namesakes(&mut people, attention);
+    for Person { id, attention: own, .. } in &mut people {
+        attention
+            .extend(own.drain(..).map(|entry| Attention { student: Some(id.clone()), ..entry }));
+    }
+    Ok(people)
+}
+
+/// Follows the `same` lines that name two owners of files.
+fn merge(people: &mut Vec<Person>, overrides: &OverridesFile) {
+    for rule in &overrides.rules {
+        let find = |key: &String| people.iter().position(|person| person.key == *key);
+        let Some(from) = find(&rule.student) else { continue };
+        let Decision::Same(targets) = &rule.decision else { continue };
+        // A platform's number may equal an id in the roster, which is then what is meant.
+        let is_folder = |to: &usize| {
+            *to != from && (people[*to].account.is_none() || people[from].account.is_none())
+        };
+        let Some(to) = find(&targets[0]).filter(is_folder).filter(|_| targets.len() == 1) else {
+            continue;
+        };
+        let mut tops = std::mem::take(&mut people[from].tops);
+        // Two folders may each hold a `main.c`.
+        for top in tops.iter_mut().filter(|top| top.inner.as_os_str().is_empty()) {
+            top.inner = top.shown.clone().into();
+        }
+        people[to].tops.extend(tops);
+        people.remove(from);
+        rule.was_applied.set(true);
+    }
+}
+
+/// Of two with one id, the one on a list keeps it, or else the one with files.
+fn make_ids_unique(people: &mut [Person]) {
+    people.sort_by_key(|person| (Reverse(person.list_count), person.tops.is_empty()));
+    let mut taken: HashSet<_> = people.iter().map(|person| person.id.clone()).collect();
+    let mut counts = HashMap::new();
+    for person in people {
+        let count = counts.entry(person.id.clone()).and_modify(|count| *count += 1).or_insert(1);
+        while *count > 1 && !taken.insert(format!("{} #{count}", person.id)) {
+            *count += 1;
+        }
+        if *count > 1 {
+            person.id = format!("{} #{count}", person.id);
+        }
+    }
+}
+
+/// A line that names nobody is an error, since its slip would otherwise pass unseen.
+fn assign_rules(people: &mut [Person], overrides: &OverridesFile) -> Result<()> {
+    for (index, rule) in overrides.rules.iter().enumerate() {
+        let wanted = &rule.student;
+        let mut found = positions(people, |person| wanted == ALL || person.id == *wanted);
+        if found.is_empty() {
+            found = positions(people, |person| person.key == *wanted || person.handle() == *wanted);
+        }
+        if found.is_empty() {
+            found = positions(people, |person| person.name.to_lowercase() == wanted.to_lowercase());
+            if found.len() > 1 {
+                let why = format!("several are called `{wanted}`; write the id");
+                return Err(overrides.fault(rule, why));
+            }
+        }
+        match &rule.decision {
+            _ if rule.was_applied.get() && wanted != ALL => {}
+            _ if found.is_empty() => {
+                return Err(overrides.fault(rule, format!("there is no student `{wanted}`")));
+            }
+            Decision::Same(targets) => {
+                let why = format!(
+                    "`{wanted}` must be an owner of files, and `{}` another or a listed student",
+                    targets[0]
+                );
+                return Err(overrides.fault(rule, why));
+            }
+            _ => found.into_iter().for_each(|at| people[at].rule_indices.push(index)),
+        }
+    }
+    Ok(())
+}
+
+/// `Ada`, `ada` and `ada (1)` stay apart, but may be one student with work under each.
+fn note_namesakes(people: &mut [Person], attention: &mut Vec<Attention>) {
+    let mut firsts: HashMap<String, usize> = HashMap::new();
+    for at in 0..people.len() {
+        let person = &people[at];
+        if person.tops.first().is_none_or(|top| top.label.is_some()) {
+            continue;
+        }
+        let attempt = Attempt::of(&person.key);
+        let base = folded(if attempt.is_sure { attempt.base } else { &person.key });
+        let first = *firsts.entry(base.clone()).or_insert(at);
+        let (key, other) = (person.key.clone(), people[first].key.clone());
+        let are_both_listed = person.list_count > 0 && people[first].list_count > 0;
+        if key != other && !base.is_empty() && !are_both_listed {
+            let reason = format!("{key} and {other} are graded as two students, but may be one");
+            attention.push(
+                Attention::note(Some(&person.id), reason)
+                    .offering([override_line(&["same", &key, &other])]),
+            );
+            people[at].doubt = Some(format!("{other} may be the same student"));
+            people[first].doubt = Some(format!("{key} may be the same student"));
+        }
+    }
+}
