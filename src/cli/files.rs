@@ -13,7 +13,7 @@ use crate::model::{Error, Package, Result, Source, Submission};
 use crate::os;
 use crate::report::file::{STDOUT, is_report};
 
-/// As many as Linux follows in one path.
+/// Linux follows this many links in one path.
 const MOST_LINKS: usize = 40;
 
 #[derive(Default)]

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::exit::Status;
 use super::files::{Files, resolved};
-use super::grade::forgetting::{ForgetFlags, MarkFlags};
+use super::grade::omitted_flags::{ForgetFlags, MarkFlags};
 use super::grade::outputs::{OutputFlags, Outputs};
-use super::grade::places;
+use super::grade::overlap;
 use crate::batch::class;
 use crate::model::Result;
 use crate::store::Store;
@@ -41,7 +41,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let given = shards.iter().map(Store::shard_flags).collect::<Result<Vec<_>>>()?;
     outputs.mark_flags = MarkFlags::new(given.into_iter().flatten().collect(), &args.forget);
     let (class, _) = class::merge(&shards.iter().collect::<Vec<_>>())?;
-    let mut store = places::store_in(&args.out)?;
+    let mut store = overlap::store_in(&args.out)?;
     store.hold_alone(&mut outputs.waiting(&args.out, None))?;
     shards.iter().try_for_each(|shard| store.adopt_results(shard))?;
     outputs.publish(&store, class)

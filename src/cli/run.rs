@@ -123,7 +123,7 @@ pub fn run(args: &Args) -> Result<Status> {
         && submission.exists()
         && why.is(Fault::User)
     {
-        report::file::write(path, |out| gradescope::write_refusal(&why.to_string(), out))?;
+        report::file::write(path, |out| gradescope::write_refusal(why, out))?;
     }
     let submissions = submissions?;
     let mut notes = Vec::new();

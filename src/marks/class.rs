@@ -1,7 +1,7 @@
 //! The marks of a whole class. They follow from the stored class alone.
 
 use super::holds;
-use super::mark::{Mark, Step};
+use super::mark::{Mark, MarkStep};
 use crate::model::text::visible;
 use crate::model::{Attention, Cell, GradedClass, GradedProblem, Host, Points, Student};
 
@@ -55,11 +55,11 @@ fn mark<'a>(
     attention: &mut Vec<Attention>,
 ) -> Mark<'a> {
     let step = match cell {
-        Cell::Missing => Some(Step::Missing),
-        Cell::Unsettled(reason) => Some(Step::Held(reason.clone())),
+        Cell::Missing => Some(MarkStep::Missing),
+        Cell::Unsettled(reason) => Some(MarkStep::Held(reason.clone())),
         Cell::Judged(attempt) if attempt.result.score.points.is_none() => {
             let cause = attempt.judge_error().1.lines().next().unwrap_or_default();
-            Some(Step::JudgeError(visible(cause)))
+            Some(MarkStep::JudgeError(visible(cause)))
         }
         Cell::Judged(attempt) => holds::doubt(class, problem, attempt).map(|doubt| {
             let name = &class.problems[problem].name;
@@ -67,7 +67,7 @@ fn mark<'a>(
             let reason = holds::with_first_error(&reason, attempt);
             let choices = holds::choices(student, name, attempt, &doubt);
             attention.push(Attention::hold(student, format!("{name}: {reason}")).offering(choices));
-            Step::Held(reason)
+            MarkStep::Held(reason)
         }),
     };
     let score = cell.attempt().and_then(|attempt| attempt.result.score.points.clone());

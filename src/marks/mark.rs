@@ -11,12 +11,12 @@ pub struct Mark<'a> {
     pub attempt: Option<&'a Attempt>,
     /// What the tests gave.
     pub score: Option<Points>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<MarkStep>,
 }
 
 /// Something that changes or withholds a score. Any text is the reason, as the teacher reads it.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Step {
+pub enum MarkStep {
     /// Nothing was handed in.
     Missing,
     /// The teacher has to decide.
@@ -35,12 +35,12 @@ pub enum Standing {
 impl<'a> Mark<'a> {
     /// The final mark, or `None` while it is withheld.
     pub fn points(&self) -> Option<Points> {
-        self.steps.last().map_or_else(|| self.score.clone(), Step::points)
+        self.steps.last().map_or_else(|| self.score.clone(), MarkStep::points)
     }
 
     pub fn standing(&self) -> Standing {
         match (self.steps.last(), self.attempt) {
-            (Some(Step::Held(_)), _) => Standing::Unsettled,
+            (Some(MarkStep::Held(_)), _) => Standing::Unsettled,
             (_, Some(attempt)) => Standing::Judged(attempt.result.score.verdict),
             (_, None) => Standing::Missing,
         }
@@ -53,11 +53,11 @@ impl<'a> Mark<'a> {
 
     /// Whether the mark is 0 because nothing was handed in.
     pub fn is_missing(&self) -> bool {
-        self.steps.last() == Some(&Step::Missing)
+        self.steps.last() == Some(&MarkStep::Missing)
     }
 
     pub fn is_judge_error(&self) -> bool {
-        matches!(self.steps.last(), Some(Step::JudgeError(_)))
+        matches!(self.steps.last(), Some(MarkStep::JudgeError(_)))
     }
 
     pub fn is_late(&self) -> bool {
@@ -67,13 +67,13 @@ impl<'a> Mark<'a> {
     /// Why there are no results of tests: the reason for a hold, or the compiler's output.
     pub fn message(&self) -> &str {
         match self.steps.last() {
-            Some(Step::Held(reason)) => reason,
+            Some(MarkStep::Held(reason)) => reason,
             _ => self.attempt.map_or("", |attempt| &attempt.result.message),
         }
     }
 }
 
-impl Step {
+impl MarkStep {
     /// The mark after this step.
     fn points(&self) -> Option<Points> {
         match self {

@@ -8,4 +8,4 @@ mod tests;
 
 pub use class::{MarkedClass, MarkedStudent};
 pub use holds::with_first_error;
-pub use mark::{Mark, Standing, Step};
+pub use mark::{Mark, MarkStep, Standing};

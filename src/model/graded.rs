@@ -16,7 +16,7 @@ pub const EXPLAINED_FAILURES: usize = 5;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GradedClass {
     pub problems: Vec<GradedProblem>,
-    /// By name, then by id.
+    /// They are sorted by name, then by id.
     pub students: Vec<GradedStudent>,
     pub attention: Vec<Attention>,
     /// Where the programs ran.
@@ -27,7 +27,7 @@ pub struct GradedClass {
 pub struct GradedProblem {
     pub name: String,
     pub title: Option<String>,
-    /// `None` where there is no upper bound.
+    /// It is `None` where there is no upper bound.
     #[serde(with = "exact::option")]
     pub max_score: Option<Points>,
     pub tests: Vec<GradedTest>,
@@ -36,10 +36,10 @@ pub struct GradedProblem {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GradedTest {
     pub name: String,
-    /// Before a hand-in's `time_factor`.
+    /// The limit before a hand-in's `time_factor`.
     #[serde(rename = "time_limit_ns", with = "nanoseconds")]
     pub time_limit: Duration,
-    /// In bytes, before a hand-in's `memory_factor`.
+    /// The limit in bytes, before a hand-in's `memory_factor`.
     pub memory_limit: u64,
     /// Whether feedback may show more than the verdict, time and memory.
     pub visible: bool,

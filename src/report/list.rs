@@ -17,7 +17,7 @@ pub const REPORTS: &[(&str, ClassWriter)] = &[
     ("grades.csv", ClassWriter::File(sheets::write_csv)),
     (RESULTS_FILE, ClassWriter::File(json::write)),
     ("report.html", ClassWriter::File(html::write)),
-    ("feedback", ClassWriter::Folder(feedback::write_with)),
+    ("feedback", ClassWriter::Folder(feedback::write_folder)),
 ];
 
 pub enum ClassWriter {

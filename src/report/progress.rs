@@ -31,12 +31,12 @@ impl Screen {
         self.show("{spinner} {msg} {bar:30} {pos}/{len}{left}", total, activity);
     }
 
-    /// Like a bar, for work of unknown length.
+    /// Shows a spinner, for work of unknown length.
     pub fn start_spinner(&mut self, activity: &str) {
         self.show("{spinner} {msg}", 0, activity);
     }
 
-    /// Like a spinner, with a count of what is done.
+    /// Shows a spinner with a count of what is done.
     pub fn start_counter(&mut self, unit: &str) {
         self.show("{spinner} {human_pos} {msg}; Ctrl-C stops", 0, unit);
     }

@@ -29,11 +29,8 @@ pub fn heading(problem: &Package, submission: &Submission, plan: Plan) -> String
 
 pub fn search(search: &Search, time: Duration) -> String {
     let rate = search.cases as f64 / time.as_secs_f64();
-    let effort = format!(
-        "{} in {} ({rate:.0} a second)",
-        count(search.cases as usize, "input"),
-        show_time(time)
-    );
+    let inputs = count(search.cases as usize, "input");
+    let effort = format!("{inputs} in {} ({rate:.0} a second)", show_time(time));
     match &search.found {
         None => {
             let verdict = paint(GOOD.bold(), "no counterexample");

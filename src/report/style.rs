@@ -1,8 +1,9 @@
-//! Colours. The stream that they are written to drops them where they are unwanted.
+//! Colours and columns. The stream that colours are written to drops them where they are unwanted.
 
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
 use crate::model::Verdict;
 
@@ -25,4 +26,9 @@ pub fn of_verdict(verdict: Verdict) -> Style {
         Verdict::Skipped => DIM,
         _ => CAUTION.bold(),
     }
+}
+
+/// Pads by the columns that the text takes on a screen, which `format!` does not know.
+pub fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }

@@ -1,18 +1,19 @@
 //! The report of `juror run`: a header, a line for each test, and a summary.
 
 use std::fmt::Write;
+use std::time::Duration;
 
 use unicode_width::UnicodeWidthStr;
 
 use super::detail;
 use super::progress::Screen;
-use super::style::{BOLD, CAUTION, DIM, of_verdict, paint};
+use super::style::{BOLD, CAUTION, DIM, of_verdict, padded, paint};
 use crate::batch::Event;
 use crate::build::Program;
 use crate::judge::multipliers;
 use crate::model::text::visible;
 use crate::model::units::{count, show_size, show_time};
-use crate::model::{Checker, Credit, Package, Points, SubmissionResult, Test, TestResult, Verdict};
+use crate::model::{Credit, Package, Points, Source, SubmissionResult, Task, TestResult, Verdict};
 
 /// Later failures get their line only, unless all details are asked for.
 const FAILURES_IN_DETAIL: usize = 3;
@@ -36,7 +37,7 @@ pub struct Terminal<'a> {
 }
 
 struct Section<'a> {
-    problem: &'a Package,
+    task: &'a Task,
     name_width: usize,
     unprinted: String,
     failures: usize,
@@ -47,16 +48,10 @@ struct Section<'a> {
 
 impl<'a> Terminal<'a> {
     pub fn new(screen: &'a mut Screen, headings: &[Heading<'a>], is_verbose: bool) -> Self {
-        screen.start_bar(
-            headings.iter().map(|heading| heading.problem.task.tests.len()).sum(),
-            "building",
-        );
-        let mut terminal = Self {
-            screen,
-            sections: headings.iter().map(Section::new).collect(),
-            current: 0,
-            is_verbose,
-        };
+        let tests = headings.iter().map(|heading| heading.problem.task.tests.len()).sum();
+        screen.start_bar(tests, "building");
+        let sections = headings.iter().map(Section::new).collect();
+        let mut terminal = Self { screen, sections, current: 0, is_verbose };
         terminal.print_ready();
         terminal
     }
@@ -73,7 +68,7 @@ impl<'a> Terminal<'a> {
                 section.add_test(index, result, self.is_verbose);
             }
             Event::Finished(result) => {
-                self.screen.advance(section.problem.task.tests.len() - result.tests.len());
+                self.screen.advance(section.task.tests.len() - result.tests.len());
                 section.add_summary(result, self.is_verbose);
             }
         }
@@ -120,7 +115,7 @@ impl<'a> Section<'a> {
         unprinted.extend(problem.flaws.warnings.iter().map(|it| format!("  {}", warning(it))));
         unprinted.push('\n');
         Self {
-            problem,
+            task: &problem.task,
             name_width: widest.min(WIDEST_NAME),
             unprinted,
             failures: 0,
@@ -133,15 +128,17 @@ impl<'a> Section<'a> {
         let _ = writeln!(self.unprinted, "{indent}{}", line.as_ref().trim_end());
     }
 
+    fn add_verdict(&mut self, verdict: Verdict, text: String) {
+        self.add("  ", format!("{} {text}", badge(verdict)));
+    }
+
     fn note_multipliers(&mut self, program: &Program) {
         if let (Some(language), (time, memory)) =
-            (&program.language, multipliers(&self.problem.task, program))
+            (&program.language, multipliers(self.task, program))
             && (time, memory) != (1.0, 1.0)
         {
-            self.add(
-                "  ",
-                format!("{} gets {time} × the time and {memory} × the memory\n ", language.name),
-            );
+            let name = &language.name;
+            self.add("  ", format!("{name} gets {time} × the time and {memory} × the memory\n "));
         }
     }
 
@@ -156,8 +153,7 @@ impl<'a> Section<'a> {
             self.skipped_from.get_or_insert_with(|| (index, result.message.clone()));
             return;
         }
-        let name = visible(&self.problem.task.tests[index].name);
-        let padding = " ".repeat(self.name_width.saturating_sub(name.width()));
+        let name = padded(&visible(&self.task.tests[index].name), self.name_width);
         let usage =
             format!("{:>8} {:>10}", show_time(result.usage.cpu), show_size(result.usage.memory));
         let credit = match &result.credit {
@@ -168,14 +164,7 @@ impl<'a> Section<'a> {
         let mut message =
             result.message.lines().filter(|_| is_verbose || result.verdict.is_failure());
         let first = message.next().unwrap_or("");
-        self.add(
-            "  ",
-            format!(
-                "{} {name}{padding} {}  {credit}{first}",
-                badge(result.verdict),
-                paint(DIM, usage)
-            ),
-        );
+        self.add_verdict(result.verdict, format!("{name} {}  {credit}{first}", paint(DIM, usage)));
         message.flat_map(detail::quoted).for_each(|line| self.add(INDENT, line));
         if let Some(reason) = &result.retried {
             self.add(INDENT, paint(DIM, format!("retried alone, since {reason}")));
@@ -191,17 +180,10 @@ impl<'a> Section<'a> {
     /// Writes the line for the skipped tests before `end`.
     fn add_skipped(&mut self, end: usize) {
         let Some((first, reason)) = self.skipped_from.take() else { return };
-        let name = visible(&self.problem.task.tests[first].name);
+        let name = visible(&self.task.tests[first].name);
         let more =
             if end - first > 1 { format!(" and {} more", end - first - 1) } else { String::new() };
-        self.add(
-            "  ",
-            format!(
-                "{} {}",
-                badge(Verdict::Skipped),
-                paint(DIM, format!("{name}{more}: {reason}"))
-            ),
-        );
+        self.add_verdict(Verdict::Skipped, paint(DIM, format!("{name}{more}: {reason}")));
     }
 
     fn add_summary(&mut self, result: &SubmissionResult, is_verbose: bool) {
@@ -219,23 +201,15 @@ impl<'a> Section<'a> {
             self.add("", "");
             let width = score.groups.iter().map(|group| group.name.width()).max().unwrap_or(0);
             for group in &score.groups {
-                let name = visible(&group.name) + &" ".repeat(width - group.name.width());
-                self.add(
-                    "  ",
-                    format!(
-                        "{} group {name}  {}",
-                        badge(group.verdict),
-                        out_of(&group.points, &group.max_points)
-                    ),
-                );
+                let name = padded(&visible(&group.name), width);
+                let points = out_of(&group.points, &group.max_points);
+                self.add_verdict(group.verdict, format!("group {name}  {points}"));
             }
         }
         let mut parts = vec![paint(BOLD, out_of(&score.points, &score.max_points))];
-        parts.extend(statistics(self.problem, result));
-        self.add(
-            "\n",
-            format!("{} {}", paint(of_verdict(score.verdict), score.verdict), parts.join(" · ")),
-        );
+        parts.extend(statistics(self.task, result));
+        let verdict = paint(of_verdict(score.verdict), score.verdict);
+        self.add("\n", format!("{verdict} {}", parts.join(" · ")));
         self.is_finished = true;
     }
 }
@@ -245,7 +219,7 @@ pub fn badge(verdict: Verdict) -> String {
     paint(of_verdict(verdict), format!("{verdict:<4}"))
 }
 
-/// A whole line.
+/// A warning as a whole line.
 pub fn warning(text: &(impl std::fmt::Display + ?Sized)) -> String {
     format!("{} {text}\n", paint(CAUTION.bold(), "warning:"))
 }
@@ -258,8 +232,8 @@ pub fn out_of(score: &Option<Points>, most: &Option<Points>) -> String {
     }
 }
 
-fn statistics(problem: &Package, result: &SubmissionResult) -> Vec<String> {
-    let all = || problem.task.tests.iter().zip(&result.tests);
+fn statistics(task: &Task, result: &SubmissionResult) -> Vec<String> {
+    let all = || task.tests.iter().zip(&result.tests);
     let passed = all().filter(|(_, result)| result.verdict == Verdict::Accepted).count();
     let Some((slowest, longest)) = all().max_by_key(|(_, result)| result.usage.cpu) else {
         return vec!["no test was run".into()];
@@ -268,79 +242,53 @@ fn statistics(problem: &Package, result: &SubmissionResult) -> Vec<String> {
     if let Some((test, _)) = all().find(|(_, result)| result.verdict.is_failure()) {
         parts.push(format!("first failure: {}", visible(&test.name)));
     }
-    if let Some(memory) =
-        all().map(|(_, result)| result.usage.memory).max().filter(|&peak| peak > 0)
-    {
-        parts.push(format!(
-            "slowest: {} ({})",
-            visible(&slowest.name),
-            show_time(longest.usage.cpu)
-        ));
+    if let Some(memory @ 1..) = all().map(|(_, result)| result.usage.memory).max() {
+        let (name, time) = (visible(&slowest.name), show_time(longest.usage.cpu));
+        parts.push(format!("slowest: {name} ({time})"));
         parts.push(format!("peak memory: {}", show_size(memory)));
     }
     parts
 }
 
 /// Two lines: the problem's name and format, and how it is judged.
-pub fn describe(problem: &Package) -> String {
-    let title = problem
-        .task
-        .title
-        .iter()
-        .filter(|title| **title != problem.task.name)
-        .map(|title| format!(": {}", visible(title)));
-    let mut facts = vec![
-        count(problem.task.tests.len(), "test"),
-        range(problem, |test| test.limits.time, show_time),
-        range(problem, |test| test.limits.memory, show_size),
-    ];
-    let name = |tool: &Checker| {
-        visible(tool.source.path.file_name().unwrap_or_default().as_encoded_bytes())
+pub fn describe(Package { task, format, .. }: &Package) -> String {
+    let title = task.title.iter().filter(|title| **title != task.name);
+    let title: String = title.map(|title| format!(": {}", visible(title))).collect();
+    let mut facts = extent(task.tests.iter().map(|test| (test.limits.time, test.limits.memory)));
+    let tool = |role: &str, source: &Source| {
+        let name = source.path.file_name().unwrap_or_default();
+        format!("{role} {}", visible(name.as_encoded_bytes()))
     };
-    facts.extend(
-        problem.task.kind.interactor().iter().map(|tool| format!("interactor {}", name(tool))),
-    );
-    facts.extend(
-        problem.task.checking.checkers.iter().map(|tool| format!("checker {}", name(tool))),
-    );
-    if !problem.task.has_judge() {
-        let mut rules: Vec<_> = problem.task.tests.iter().map(|test| test.comparison).collect();
+    facts.extend(task.kind.interactor().iter().map(|it| tool("interactor", &it.source)));
+    facts.extend(task.checking.checkers.iter().map(|it| tool("checker", &it.source)));
+    if !task.has_judge() {
+        let mut rules: Vec<_> = task.tests.iter().map(|test| test.comparison).collect();
         rules.dedup();
-        facts.push(if let [rule] = rules[..] {
-            format!("compare {rule}")
-        } else {
-            "several comparisons".into()
+        facts.push(match rules[..] {
+            [rule] => format!("compare {rule}"),
+            _ => "several comparisons".into(),
         });
     }
-    let graders = problem.task.checking.grader.iter().filter_map(|source| source.path.file_name());
-    facts.extend(graders.map(|name| format!("grader {}", visible(name.as_encoded_bytes()))));
-    facts.extend(
-        problem.task.kind.named_files().input.iter().map(|file| format!("reads {}", visible(file))),
-    );
-    facts.extend(
-        problem
-            .task
-            .kind
-            .named_files()
-            .output
-            .iter()
-            .map(|file| format!("writes {}", visible(file))),
-    );
-    if problem.task.tests.is_empty() {
+    facts.extend(task.checking.grader.iter().map(|source| tool("grader", source)));
+    let files = task.kind.named_files();
+    facts.extend(files.input.iter().map(|file| format!("reads {}", visible(file))));
+    facts.extend(files.output.iter().map(|file| format!("writes {}", visible(file))));
+    if task.tests.is_empty() {
         facts.truncate(1);
     }
-    let (name, format) =
-        (paint(BOLD, visible(&problem.task.name)), paint(DIM, format!("({})", problem.format)));
-    format!("{name}{} {format}\n  {}\n", title.collect::<String>(), facts.join(" · "))
+    let (name, format) = (paint(BOLD, visible(&task.name)), paint(DIM, format!("({format})")));
+    format!("{name}{title} {format}\n  {}\n", facts.join(" · "))
 }
 
-fn range<T: Ord + Copy>(
-    problem: &Package,
-    of: impl Fn(&Test) -> T,
-    show: impl Fn(T) -> String,
-) -> String {
-    let values = || problem.task.tests.iter().map(&of);
-    let mut ends: Vec<_> = values().min().into_iter().chain(values().max()).map(show).collect();
+/// From each test's limits, gives the number of tests and the ranges of time and memory.
+pub fn extent(limits: impl Iterator<Item = (Duration, u64)>) -> Vec<String> {
+    let (times, sizes): (Vec<_>, Vec<_>) = limits.unzip();
+    vec![count(times.len(), "test"), range(&times, show_time), range(&sizes, show_size)]
+}
+
+fn range<T: Ord + Copy>(values: &[T], show: fn(T) -> String) -> String {
+    let ends = values.iter().min().into_iter().chain(values.iter().max());
+    let mut ends: Vec<_> = ends.copied().map(show).collect();
     ends.dedup();
     ends.join(" to ")
 }

@@ -14,7 +14,7 @@ const EDITED_FOLDER: &str = "edited";
 
 pub struct ReportWriter {
     checksums: Checksums,
-    /// Whether any were recorded before this writer was made.
+    /// Whether any checksums were recorded before this writer was made.
     pub had_checksums: bool,
     edited_folder: PathBuf,
     /// While this is set, no file changes, and only the checksums are recorded.
@@ -37,13 +37,8 @@ struct Hashing<'a> {
 impl ReportWriter {
     pub fn new(store: &Store) -> Result<Self> {
         let (checksums, edited_folder) = (store.checksums()?, store.out().join(EDITED_FOLDER));
-        Ok(Self {
-            had_checksums: !checksums.is_empty(),
-            checksums,
-            edited_folder,
-            is_dry: false,
-            kept: Mutex::default(),
-        })
+        let had_checksums = !checksums.is_empty();
+        Ok(Self { had_checksums, checksums, edited_folder, is_dry: false, kept: Mutex::default() })
     }
 
     pub fn write(

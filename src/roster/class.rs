@@ -28,9 +28,9 @@ pub struct ClassOptions<'a> {
 pub struct Class {
     /// What the submissions were taken for, such as "a Moodle download".
     pub layout: &'static str,
-    /// By name, then by id.
+    /// They are sorted by name, then by id.
     pub students: Vec<Student<Work>>,
-    /// In the students' order, after the entries that concern nobody in particular.
+    /// The entries are in the students' order, after those that concern nobody in particular.
     pub attention: Vec<Attention>,
     /// The teacher's own copies of hand-ins, which the overrides name.
     pub copies: Vec<PathBuf>,

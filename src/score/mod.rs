@@ -9,11 +9,7 @@ use std::borrow::Cow;
 
 use crate::model::{Group, GroupScore, Points, Result, Score, Scoring, Task, TestResult, Verdict};
 pub use skip::Skipper;
-use tally::Tally;
-
-/// The problem's grader: from its arguments and the outcomes of a group's members, to the group's.
-pub type Grader<'a> =
-    &'a mut dyn FnMut(&[String], &[(Verdict, Points)]) -> Result<(Verdict, Points)>;
+use tally::{Grader, Tally, verdict_of};
 
 /// The score for one result per test. A skipped test earns nothing. Only the grader can fail.
 pub fn of_tests(problem: &Task, results: &[TestResult], grader: Grader) -> Result<Score> {
@@ -68,23 +64,8 @@ fn group_scores(
 ) -> Vec<GroupScore> {
     let scores = scoring.groups.iter().enumerate().filter_map(|(at, group)| {
         let (verdict, points) = outcome(at);
-        Some(GroupScore {
-            name: group.name.clone()?,
-            verdict,
-            points,
-            max_points: maxima[at].clone(),
-        })
+        let max_points = maxima[at].clone();
+        Some(GroupScore { name: group.name.clone()?, verdict, points, max_points })
     });
     scores.collect()
-}
-
-/// JE if any is, else the first failure; AC only if nothing was skipped.
-fn verdict_of(verdicts: impl Iterator<Item = Verdict>) -> Verdict {
-    let urgency = |verdict: &Verdict| match verdict {
-        Verdict::JudgeError => 0,
-        Verdict::Skipped => 2,
-        Verdict::Accepted => 3,
-        _ => 1,
-    };
-    verdicts.min_by_key(urgency).unwrap_or(Verdict::Accepted)
 }

@@ -7,24 +7,24 @@ use crate::model::{Combine, Member, Passes, Task, TestResult};
 /// Follows one submission's results. Over all of them it does work linear in the problem's size.
 pub struct Skipper<'a> {
     problem: &'a Task,
-    tests: Vec<Node>,
-    groups: Vec<Node>,
-    progress: Vec<Progress>,
+    tests: Vec<Demand>,
+    groups: Vec<Demand>,
+    states: Vec<GroupState>,
 }
 
-/// A test or a group, as those who use its outcome see it.
+/// Which groups need the outcome of a test or a group.
 #[derive(Clone, Default)]
-struct Node {
+struct Demand {
     /// The groups that hold it, each with its place among the members.
     holders: Vec<(usize, usize)>,
     /// How many groups still need its outcome.
     users: usize,
-    /// The test whose failure made its last user lose interest.
+    /// The test whose failure made the last group stop needing it.
     needless_since: Option<usize>,
 }
 
 #[derive(Clone, Default)]
-struct Progress {
+struct GroupState {
     /// The members from this place on no longer matter.
     members_in_use: usize,
     /// The groups that need this one to pass.
@@ -37,7 +37,7 @@ struct Progress {
 }
 
 /// What a test's result leads to. These are queued, since chains of groups can be long.
-enum Step {
+enum Effect {
     /// The member at this place of this group cannot pass.
     MemberFailed(usize, usize),
     /// This group cannot pass.
@@ -51,11 +51,11 @@ enum Step {
 impl<'a> Skipper<'a> {
     pub fn new(problem: &'a Task) -> Self {
         let all = &problem.scoring.groups;
-        let mut tests = vec![Node::default(); problem.tests.len()];
-        let mut groups = vec![Node::default(); all.len()];
-        let mut progress = vec![Progress::default(); all.len()];
+        let mut tests = vec![Demand::default(); problem.tests.len()];
+        let mut groups = vec![Demand::default(); all.len()];
+        let mut states = vec![GroupState::default(); all.len()];
         for (at, group) in all.iter().enumerate() {
-            progress[at].members_in_use = group.members.len();
+            states[at].members_in_use = group.members.len();
             for (place, member) in group.members.iter().enumerate() {
                 let node = match member {
                     Member::Test { index, .. } => &mut tests[*index],
@@ -64,11 +64,11 @@ impl<'a> Skipper<'a> {
                 node.holders.push((at, place));
                 node.users += 1;
             }
-            group.needs.iter().for_each(|&needed| progress[needed].dependants.push(at));
-            group.capped_by.iter().for_each(|&cap| progress[cap].caps.push(at));
+            group.needs.iter().for_each(|&needed| states[needed].dependants.push(at));
+            group.capped_by.iter().for_each(|&cap| states[cap].caps.push(at));
             group.needs.iter().chain(&group.capped_by).for_each(|&used| groups[used].users += 1);
         }
-        Self { problem, tests, groups, progress }
+        Self { problem, tests, groups, states }
     }
 
     /// Takes note of a test's result. Call it once for each test, in order.
@@ -84,9 +84,9 @@ impl<'a> Skipper<'a> {
             let Member::Test { worth, .. } = &group.members[place] else { continue };
             let tally = tally::of_test(scoring, group, worth.as_ref(), result);
             if !tally.passed {
-                steps.push(Step::MemberFailed(at, place));
+                steps.push(Effect::MemberFailed(at, place));
                 if tally.score.is_zero() && self.falls_with_a_member(at) {
-                    steps.push(Step::Lost(at));
+                    steps.push(Effect::Lost(at));
                 }
             }
         }
@@ -111,57 +111,54 @@ impl<'a> Skipper<'a> {
             && matches!(group.passes, Passes::IfAll | Passes::IfNoneRejected)
     }
 
-    fn take(&mut self, step: Step, cause: usize, steps: &mut Vec<Step>) {
+    fn take(&mut self, step: Effect, cause: usize, steps: &mut Vec<Effect>) {
         let groups = &self.problem.scoring.groups;
         match step {
-            Step::MemberFailed(at, place) => {
+            Effect::MemberFailed(at, place) => {
                 let group = &groups[at];
-                self.progress[at].failed_members += 1;
+                self.states[at].failed_members += 1;
                 if group.stops_at_failure {
                     self.release_members(at, place + 1, cause, steps);
                 }
                 let fails = match group.passes {
                     Passes::IfAll | Passes::IfNoneRejected => true,
-                    Passes::IfAny => self.progress[at].failed_members == group.members.len(),
+                    Passes::IfAny => self.states[at].failed_members == group.members.len(),
                     Passes::Always => false,
                 };
                 if fails {
-                    steps.push(if group.all_or_nothing {
-                        Step::Lost(at)
-                    } else {
-                        Step::Failed(at)
-                    });
+                    let step = if group.all_or_nothing { Effect::Lost } else { Effect::Failed };
+                    steps.push(step(at));
                 }
             }
-            Step::Failed(at) if !self.progress[at].has_failed => {
-                self.progress[at].has_failed = true;
+            Effect::Failed(at) if !self.states[at].has_failed => {
+                self.states[at].has_failed = true;
                 let holders = self.groups[at].holders.iter();
-                steps.extend(holders.map(|&(holder, place)| Step::MemberFailed(holder, place)));
-                steps.extend(self.progress[at].dependants.iter().map(|&next| Step::Lost(next)));
+                steps.extend(holders.map(|&(holder, place)| Effect::MemberFailed(holder, place)));
+                steps.extend(self.states[at].dependants.iter().map(|&next| Effect::Lost(next)));
             }
-            Step::Lost(at) if !self.progress[at].is_settled => {
+            Effect::Lost(at) if !self.states[at].is_settled => {
                 let holders = self.groups[at].holders.iter().map(|&(holder, _)| holder);
                 steps.extend(
-                    holders.filter(|&holder| self.falls_with_a_member(holder)).map(Step::Lost),
+                    holders.filter(|&holder| self.falls_with_a_member(holder)).map(Effect::Lost),
                 );
                 // A capped group scores 0 but may still pass, which others may be waiting for.
-                let capped = self.progress[at].caps.iter().copied();
+                let capped = self.states[at].caps.iter().copied();
                 steps.extend(
-                    capped.filter(|&next| self.only_its_score_matters(next)).map(Step::Lost),
+                    capped.filter(|&next| self.only_its_score_matters(next)).map(Effect::Lost),
                 );
-                steps.extend([Step::Failed(at), Step::Settled(at)]);
+                steps.extend([Effect::Failed(at), Effect::Settled(at)]);
             }
-            Step::Settled(at) if !self.progress[at].is_settled => {
-                self.progress[at].is_settled = true;
+            Effect::Settled(at) if !self.states[at].is_settled => {
+                self.states[at].is_settled = true;
                 self.release_members(at, 0, cause, steps);
                 for &used in groups[at].needs.iter().chain(&groups[at].capped_by) {
                     // A group that adds to no other, such as the samples, is there to be shown.
                     if self.groups[used].release(cause) && !self.groups[used].holders.is_empty() {
-                        steps.push(Step::Settled(used));
+                        steps.push(Effect::Settled(used));
                     }
                 }
             }
-            Step::Failed(_) | Step::Lost(_) | Step::Settled(_) => {}
+            Effect::Failed(_) | Effect::Lost(_) | Effect::Settled(_) => {}
         }
     }
 
@@ -175,20 +172,20 @@ impl<'a> Skipper<'a> {
                 && !(total.stops_at_failure || total.all_or_nothing)
         };
         let is_bounded = |member: &Member| matches!(member, Member::Test { worth: Some(_), .. });
-        self.progress[at].dependants.is_empty()
+        self.states[at].dependants.is_empty()
             && !groups[at].may_be_negative
             && groups[at].members.iter().all(is_bounded)
             && self.groups[at].holders.iter().all(|&(holder, _)| is_plain_total(holder))
     }
 
-    fn release_members(&mut self, at: usize, from: usize, cause: usize, steps: &mut Vec<Step>) {
-        let until = self.progress[at].members_in_use;
-        self.progress[at].members_in_use = until.min(from);
+    fn release_members(&mut self, at: usize, from: usize, cause: usize, steps: &mut Vec<Effect>) {
+        let until = self.states[at].members_in_use;
+        self.states[at].members_in_use = until.min(from);
         for member in &self.problem.scoring.groups[at].members[from.min(until)..until] {
             match *member {
                 Member::Test { index, .. } => _ = self.tests[index].release(cause),
                 Member::Group(inner) if self.groups[inner].release(cause) => {
-                    steps.push(Step::Settled(inner));
+                    steps.push(Effect::Settled(inner));
                 }
                 Member::Group(_) => {}
             }
@@ -196,8 +193,8 @@ impl<'a> Skipper<'a> {
     }
 }
 
-impl Node {
-    /// One user loses interest; returns whether it was the last.
+impl Demand {
+    /// One group stops needing it. Returns whether that was the last.
     fn release(&mut self, cause: usize) -> bool {
         self.users -= 1;
         self.needless_since = (self.users == 0).then_some(cause);

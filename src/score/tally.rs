@@ -1,9 +1,12 @@
 //! What each group earns, and the most that it could.
 
-use super::{Grader, verdict_of};
 use crate::model::{
     Combine, Credit, Group, Member, Passes, Points, Result, Scoring, TestResult, Verdict,
 };
+
+/// The problem's grader: from its arguments and the outcomes of a group's members, to the group's.
+pub type Grader<'a> =
+    &'a mut dyn FnMut(&[String], &[(Verdict, Points)]) -> Result<(Verdict, Points)>;
 
 /// The outcome of a test or a group.
 #[derive(Clone)]
@@ -144,4 +147,15 @@ fn sum(scores: &[&Points]) -> Points {
 fn part(scoring: &Scoring, whole: &Points, fraction: &Points) -> Points {
     let part = whole * fraction;
     if scoring.whole_points && part != *whole { part.floor() } else { part }
+}
+
+/// The verdict is JE if any is, and else the first failure. It is AC only if nothing was skipped.
+pub fn verdict_of(verdicts: impl Iterator<Item = Verdict>) -> Verdict {
+    let urgency = |verdict: &Verdict| match verdict {
+        Verdict::JudgeError => 0,
+        Verdict::Skipped => 2,
+        Verdict::Accepted => 3,
+        _ => 1,
+    };
+    verdicts.min_by_key(urgency).unwrap_or(Verdict::Accepted)
 }

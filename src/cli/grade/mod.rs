@@ -1,17 +1,17 @@
 //! `juror grade`: a whole class, from its submissions to its reports.
 
-pub mod forgetting;
 mod grading;
+pub mod omitted_flags;
 pub mod outputs;
-pub mod places;
+pub mod overlap;
 mod slurm;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
-use forgetting::{ForgetFlags, MarkFlags};
 use grading::{Grading, tasks};
+use omitted_flags::{ForgetFlags, MarkFlags};
 use outputs::{OutputFlags, Outputs};
 
 use super::exit::Status;
@@ -89,10 +89,10 @@ struct ClusterFlags {
 
 pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     let mut outputs = Outputs::new(&args.outputs)?;
-    let given = forgetting::given(matches, args.machine.languages_file().as_deref());
+    let given = omitted_flags::given(matches, args.machine.languages_file().as_deref());
     outputs.mark_flags = MarkFlags::new(given, &args.forget);
     let mut found = package::load(&args.problems, &args.problem.options(false))?;
-    places::check_tests_are_apart(&found.problems, &args.problems, &args.submissions)?;
+    overlap::check_tests_are_apart(&found.problems, &args.problems, &args.submissions)?;
     let mut builder = args.machine.builder_in_any_tier(&found.problems)?;
     let judges_here = !args.dry_run && (args.cluster.slurm.is_none() || args.shard().is_some());
     if judges_here && builder.sandbox.tier == Tier::C {
@@ -139,7 +139,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
         return Ok(outputs.status_of_matching(&frame));
     };
 
-    let store = places::store_in(out)?;
+    let store = overlap::store_in(out)?;
     outputs.mark_flags.notice(&store)?.inspect(|notice| outputs.screen.print(&warning(notice)));
     args.shard()
         .iter()

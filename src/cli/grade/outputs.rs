@@ -3,11 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::forgetting::MarkFlags;
+use super::omitted_flags::MarkFlags;
 use crate::cli::ci::{self, CiFlags};
 use crate::cli::exit::Status;
-pub use crate::cli::files::shown;
-use crate::cli::files::{Files, Kind, resolved};
+use crate::cli::files::{Files, Kind, resolved, shown};
 use crate::marks::{Mark, MarkedClass};
 use crate::model::units::count;
 use crate::model::{Attention, Error, GradedClass, Points, Result};
@@ -69,13 +68,9 @@ impl<'a> Outputs<'a> {
     pub fn new(flags: &'a OutputFlags) -> Result<Self> {
         let column = flags.gradebook_column.as_deref();
         let gradebook = flags.gradebook.as_ref().map(|path| Gradebook::read(path, column));
+        let gradebook = gradebook.transpose()?;
         let screen = Screen::new(flags.ci.takes_stdout(&[&flags.json])?);
-        Ok(Self {
-            flags,
-            gradebook: gradebook.transpose()?,
-            mark_flags: MarkFlags::default(),
-            screen,
-        })
+        Ok(Self { flags, gradebook, mark_flags: MarkFlags::default(), screen })
     }
 
     /// What to do while another juror holds `folder`.
@@ -222,7 +217,7 @@ impl<'a> Outputs<'a> {
         text += &terminal::judge_errors(class);
         text.extend(changes.map(|changes| format!("\n{changes}")));
         text += "\n";
-        text.extend(hosts::differences(class.hosts).iter().map(|difference| warning(difference)));
+        text.extend(hosts::differences(class.hosts).iter().map(warning));
         let open = class.students.iter().filter(|student| student.total().is_none()).count();
         text += &format!(
             "{} of {} graded{}.\n",

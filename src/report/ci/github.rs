@@ -5,7 +5,7 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Case, Remark, Status, Suite, Weight};
+use super::{Annotation, CaseStatus, Severity, Suite, SuiteCase};
 use crate::report::progress::defused;
 
 /// GitHub shows no more of one level for a step.
@@ -24,22 +24,21 @@ pub fn annotations(suites: &[Suite]) -> String {
     let workspace = env::var_os("GITHUB_WORKSPACE").map(PathBuf::from);
     let workspace = workspace.unwrap_or(".".into()).canonicalize().unwrap_or_default();
     let levels =
-        [(Weight::Error, "error"), (Weight::Warning, "warning"), (Weight::Notice, "notice")];
+        [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Notice, "notice")];
     let mut commands = String::new();
-    for (weight, level) in levels {
+    for (severity, level) in levels {
         let cases =
             suites.iter().flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)));
-        let remarks =
-            cases.flat_map(|(suite, case)| case.remarks.iter().map(move |it| (suite, case, it)));
-        let remarks = remarks.filter(|(.., remark)| remark.weight == weight);
-        commands.extend(remarks.take(ANNOTATIONS_PER_LEVEL).map(|(suite, case, remark)| {
-            let title = property(&format!("{}: {}", suite.name, case.name));
-            format!(
-                "::{level} {}title={title}::{}\n",
-                place(remark, &workspace),
-                data(&remark.text)
-            )
-        }));
+        let annotations = cases
+            .flat_map(|(suite, case)| case.annotations.iter().map(move |it| (suite, case, it)));
+        let annotations = annotations.filter(|(.., annotation)| annotation.severity == severity);
+        commands.extend(annotations.take(ANNOTATIONS_PER_LEVEL).map(
+            |(suite, case, annotation)| {
+                let title = property(&format!("{}: {}", suite.name, case.name));
+                let (place, text) = (place(annotation, &workspace), data(&annotation.text));
+                format!("::{level} {place}title={title}::{text}\n")
+            },
+        ));
     }
     commands
 }
@@ -60,8 +59,8 @@ pub fn add_summary(command: &str, suites: &[Suite]) -> io::Result<()> {
 }
 
 /// Only a file of the repository can carry an annotation.
-fn place(remark: &Remark, workspace: &Path) -> String {
-    let file = remark.file.as_ref().and_then(|file| file.canonicalize().ok());
+fn place(annotation: &Annotation, workspace: &Path) -> String {
+    let file = annotation.file.as_ref().and_then(|file| file.canonicalize().ok());
     let Some(file) = file.as_ref().and_then(|file| file.strip_prefix(workspace).ok()) else {
         return String::new();
     };
@@ -69,7 +68,7 @@ fn place(remark: &Remark, workspace: &Path) -> String {
     if file.to_string_lossy().contains(char::is_control) {
         return String::new();
     }
-    let line = remark.line.map(|line| format!("line={line},")).unwrap_or_default();
+    let line = annotation.line.map(|line| format!("line={line},")).unwrap_or_default();
     format!("file={},{line}", property(&file.to_string_lossy()))
 }
 
@@ -86,16 +85,13 @@ fn summary(command: &str, suites: &[Suite], room: usize) -> String {
         "\n### juror {command}\n\n| problem | result | passed | failed | skipped |\n|-|-|-|-|-|\n"
     );
     let rows = suites.iter().map(|suite| {
-        let failed = suite.count(Status::Failed) + suite.count(Status::Broken);
-        let (passed, skipped) = (suite.count(Status::Passed), suite.count(Status::Skipped));
-        format!(
-            "| {} | {} | {passed} | {failed} | {skipped} |\n",
-            text(&suite.name),
-            text(&suite.summary)
-        )
+        let failed = suite.count(CaseStatus::Failed) + suite.count(CaseStatus::Broken);
+        let (passed, skipped) = (suite.count(CaseStatus::Passed), suite.count(CaseStatus::Skipped));
+        let (name, summary) = (text(&suite.name), text(&suite.summary));
+        format!("| {name} | {summary} | {passed} | {failed} | {skipped} |\n")
     });
     let explanations = suites.iter().flat_map(|suite| {
-        let cases = suite.cases.iter().filter(|case| !case.remarks.is_empty());
+        let cases = suite.cases.iter().filter(|case| !case.annotations.is_empty());
         cases.take(CASES_EXPLAINED).map(|case| explanation(suite, case))
     });
     let mut all = String::new();
@@ -108,16 +104,12 @@ fn summary(command: &str, suites: &[Suite], room: usize) -> String {
     all
 }
 
-fn explanation(suite: &Suite, case: &Case) -> String {
+fn explanation(suite: &Suite, case: &SuiteCase) -> String {
     // Only a fence as long as its own ends a block of code.
     let longest = case.body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
-    format!(
-        "\n#### {}: {}\n\n{fence}text\n{}\n{fence}\n",
-        text(&suite.name),
-        text(&case.name),
-        case.body
-    )
+    let (suite, name) = (text(&suite.name), text(&case.name));
+    format!("\n#### {suite}: {name}\n\n{fence}text\n{}\n{fence}\n", case.body)
 }
 
 /// Markdown that shows just this.

@@ -10,7 +10,7 @@ use super::suites::{explained, standing};
 use crate::model::disclosure::{group_name, hidden_test_name, hidden_usage};
 use crate::model::text::{visible, visible_lines};
 use crate::model::units::{show_size, show_time};
-use crate::model::{Cause, Points, SubmissionResult, Test, TestResult, Usage, Verdict};
+use crate::model::{Cause, Error, Points, SubmissionResult, Test, TestResult, Usage, Verdict};
 use crate::report::{Judgement, json_line};
 
 /// The default at the top, `simple_format`, would render a program's output as HTML.
@@ -25,11 +25,11 @@ struct Results {
     output_format: &'static str,
     /// juror's own report shows hidden tests' data.
     stdout_visibility: &'static str,
-    tests: Vec<Entry>,
+    tests: Vec<TestEntry>,
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct TestEntry {
     name: String,
     status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,23 +46,19 @@ pub fn total(judgements: &[Judgement]) -> Option<Points> {
     let is_held = |result: &SubmissionResult| {
         result.doubt.as_ref().is_some_and(|it| it.cause != Cause::Driver || result.tests.is_empty())
     };
-    judgements
-        .iter()
-        .map(|it| it.result.score.points.as_ref().filter(|_| !is_held(it.result)))
-        .sum()
+    let results = judgements.iter().map(|it| it.result);
+    results.map(|it| it.score.points.as_ref().filter(|_| !is_held(it))).sum()
 }
 
 pub fn write(judgements: &[Judgement], total: Points, out: &mut dyn Write) -> io::Result<()> {
     let tests = judgements.iter().flat_map(|it| it.problem.tests.iter().zip(&it.result.tests));
+    let time: Duration = tests.map(|(test, result)| usage(test, result).wall).sum();
     let lines = judgements
         .iter()
         .map(|it| format!("{}: {}", visible(&it.problem.name), standing(&it.result.score)));
     let results = Results {
         score: total,
-        execution_time: tests
-            .map(|(test, result)| usage(test, result).wall)
-            .sum::<Duration>()
-            .as_secs_f64(),
+        execution_time: time.as_secs_f64(),
         output: lines.collect::<Vec<_>>().join("\n"),
         output_format: PLAIN,
         stdout_visibility: "hidden",
@@ -72,16 +68,16 @@ pub fn write(judgements: &[Judgement], total: Points, out: &mut dyn Write) -> io
 }
 
 /// For a hand-in that holds no program, which its student can mend and hand in again.
-pub fn write_refusal(why: &str, out: &mut dyn Write) -> io::Result<()> {
-    // What follows the cause is advice for whoever calls juror.
-    let cause = visible_lines(why.split_once("; ").map_or(why, |(cause, _)| cause));
+pub fn write_refusal(why: &Error, out: &mut dyn Write) -> io::Result<()> {
+    // The help is for whoever calls juror.
+    let cause = visible_lines(why.clone().changed(|it| it.help = None).to_string());
     let output =
         format!("The submission could not be judged:\n{cause}\nHand in the source of one program.");
     json_line::write(&json!({"score": 0, "output": output, "output_format": PLAIN}), out)
 }
 
 /// The problem's own entry has its score; those of its tests have none, so that all add up.
-fn entries(&Judgement { problem, result, .. }: &Judgement, is_one_of_many: bool) -> Vec<Entry> {
+fn entries(&Judgement { problem, result, .. }: &Judgement, is_one_of_many: bool) -> Vec<TestEntry> {
     let (score, name) = (&result.score, visible(&problem.name));
     let groups = score.groups.iter().filter(|_| !result.tests.is_empty()).enumerate();
     let groups = groups.map(|(at, group)| {
@@ -92,7 +88,7 @@ fn entries(&Judgement { problem, result, .. }: &Judgement, is_one_of_many: bool)
         format!("\ngroup {name}: {} {score}{most}", group.verdict)
     });
     let output = format!("{}{}\n{}", standing(score), groups.collect::<String>(), result.message);
-    let whole = Entry {
+    let whole = TestEntry {
         score: score.points.clone(),
         max_score: score.max_points.clone(),
         ..entry(name.clone(), score.verdict, output.trim_end().into())
@@ -105,9 +101,9 @@ fn entries(&Judgement { problem, result, .. }: &Judgement, is_one_of_many: bool)
     [whole].into_iter().chain(tests).collect()
 }
 
-fn entry(name: String, verdict: Verdict, output: String) -> Entry {
+fn entry(name: String, verdict: Verdict, output: String) -> TestEntry {
     let status = if verdict == Verdict::Accepted { "passed" } else { "failed" };
-    Entry { name, status, score: None, max_score: None, output, output_format: PLAIN }
+    TestEntry { name, status, score: None, max_score: None, output, output_format: PLAIN }
 }
 
 fn feedback(test: &Test, result: &TestResult) -> String {

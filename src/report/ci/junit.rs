@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Case, Status, Suite};
+use super::{CaseStatus, Suite, SuiteCase};
 
 pub fn write(suites: &[Suite], out: &mut dyn Write) -> io::Result<()> {
     let mut report = Report::new("juror");
@@ -21,18 +21,18 @@ pub fn write(suites: &[Suite], out: &mut dyn Write) -> io::Result<()> {
     out.write_all(xml.replace("::", ":&#58;").replace("##", "#&#35;").as_bytes())
 }
 
-fn test_case(suite: &Suite, case: &Case) -> TestCase {
+fn test_case(suite: &Suite, case: &SuiteCase) -> TestCase {
     let mut status = match case.status {
-        Status::Passed => TestCaseStatus::success(),
-        Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
-        Status::Broken => TestCaseStatus::non_success(NonSuccessKind::Error),
-        Status::Skipped => TestCaseStatus::skipped(),
+        CaseStatus::Passed => TestCaseStatus::success(),
+        CaseStatus::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        CaseStatus::Broken => TestCaseStatus::non_success(NonSuccessKind::Error),
+        CaseStatus::Skipped => TestCaseStatus::skipped(),
     };
     status.set_message(&case.message).set_description(&case.body);
     let mut own = TestCase::new(&case.name, status);
     // Jenkins takes all before a class's last dot for its package.
     own.set_classname(suite.name.replace('.', "_")).set_time(case.time);
-    if case.status == Status::Passed && !case.body.is_empty() {
+    if case.status == CaseStatus::Passed && !case.body.is_empty() {
         own.set_system_out(&case.body);
     }
     own

@@ -5,31 +5,31 @@ pub mod gradescope;
 pub mod junit;
 pub mod suites;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// All text here is safe to print, and not yet escaped for any format.
 pub struct Suite {
     pub name: String,
-    /// One line.
+    /// The summary is one line.
     pub summary: String,
-    pub cases: Vec<Case>,
+    pub cases: Vec<SuiteCase>,
 }
 
-pub struct Case {
-    /// Unique in its suite.
+pub struct SuiteCase {
+    /// The name is unique in its suite.
     pub name: String,
     pub time: Duration,
-    pub status: Status,
-    /// One line.
+    pub status: CaseStatus,
+    /// The message is one line.
     pub message: String,
     /// What a reader needs to mend it.
     pub body: String,
-    pub remarks: Vec<Remark>,
+    pub annotations: Vec<Annotation>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Status {
+pub enum CaseStatus {
     Passed,
     Failed,
     /// The judge failed.
@@ -38,22 +38,30 @@ pub enum Status {
 }
 
 /// Something to point out at a file.
-pub struct Remark {
-    pub weight: Weight,
+pub struct Annotation {
+    pub severity: Severity,
     pub file: Option<PathBuf>,
     pub line: Option<usize>,
     pub text: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Weight {
+pub enum Severity {
     Notice,
     Warning,
     Error,
 }
 
+impl SuiteCase {
+    /// Points the body out as an error.
+    fn annotate(&mut self, file: Option<&Path>) {
+        let (file, text) = (file.map(Into::into), self.body.clone());
+        self.annotations.push(Annotation { severity: Severity::Error, file, line: None, text });
+    }
+}
+
 impl Suite {
-    fn count(&self, status: Status) -> usize {
+    fn count(&self, status: CaseStatus) -> usize {
         self.cases.iter().filter(|case| case.status == status).count()
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Case, Remark, Status, Suite, Weight, plain};
+use super::{Annotation, CaseStatus, Severity, Suite, SuiteCase, plain};
 use crate::audit::verify::{Check, Level, Report};
 use crate::marks::{Mark, MarkedClass, MarkedStudent, Standing};
 use crate::model::text::visible;
@@ -13,7 +13,7 @@ use crate::report::terminal::out_of;
 use crate::report::verify::checklist::explain;
 use crate::report::{Judgement, detail};
 
-/// In one suite or check. GitLab drops a report of over 30 MB.
+/// A suite or a check explains this many failures, since GitLab drops a report of over 30 MB.
 const MOST_EXPLAINED: usize = 100;
 
 /// A case for each test. `source` is the submission's file, if it has one.
@@ -27,17 +27,13 @@ pub fn of_run(judgement: &Judgement, source: Option<&Path>) -> Suite {
         if result.verdict.is_failure() && failures < MOST_EXPLAINED {
             failures += 1;
             case.body = explained(result);
-            case.remarks.push(remark(
-                Weight::Error,
-                Some(source.unwrap_or(&test.input)),
-                &case.body,
-            ));
+            case.annotate(source.or(Some(&test.input)));
         }
         cases.push(case);
     }
     if result.tests.is_empty() {
         let mut case = judged("build".into(), result.score.verdict, &result.message);
-        case.remarks.push(remark(Weight::Error, source, &case.body));
+        case.annotate(source);
         cases.push(case);
     }
     let summary = format!("{}: {}", visible(submission), standing(&result.score));
@@ -48,29 +44,29 @@ pub fn of_run(judgement: &Judgement, source: Option<&Path>) -> Suite {
 pub fn of_verification(report: &Report, is_strict: bool) -> Suite {
     let case = |check: &Check| {
         let findings = || check.findings.iter().take(MOST_EXPLAINED);
-        let remarks = findings().map(|finding| Remark {
-            weight: match finding.level {
-                level if level.fails(is_strict) => Weight::Error,
-                Level::Warning => Weight::Warning,
-                _ => Weight::Notice,
+        let annotations = findings().map(|finding| Annotation {
+            severity: match finding.level {
+                level if level.fails(is_strict) => Severity::Error,
+                Level::Warning => Severity::Warning,
+                _ => Severity::Notice,
             },
             file: Some(finding.file.clone().into()),
             line: finding.line,
             text: plain(explain(finding, true)),
         });
         let status = match check.level() {
-            Some(Level::JudgeError) => Status::Broken,
-            Some(level) if level.fails(is_strict) => Status::Failed,
-            _ if check.is_skipped => Status::Skipped,
-            _ => Status::Passed,
+            Some(Level::JudgeError) => CaseStatus::Broken,
+            Some(level) if level.fails(is_strict) => CaseStatus::Failed,
+            _ if check.is_skipped => CaseStatus::Skipped,
+            _ => CaseStatus::Passed,
         };
-        Case {
+        SuiteCase {
             name: check.topic.to_string(),
             time: Duration::ZERO,
             status,
             message: check.summary.clone(),
             body: plain(findings().flat_map(|finding| explain(finding, true))),
-            remarks: remarks.collect(),
+            annotations: annotations.collect(),
         }
     };
     let of = |level| report.findings().filter(|finding| finding.level >= level).count();
@@ -88,15 +84,15 @@ pub fn of_class(class: &MarkedClass) -> Vec<Suite> {
         let cases =
             class.students.iter().map(|student| of_mark(problem, student, &student.cells[column]));
         let cases: Vec<_> = cases.collect();
-        let accepted = cases.iter().filter(|case| case.status == Status::Passed).count();
+        let accepted = cases.iter().filter(|case| case.status == CaseStatus::Passed).count();
         let summary = format!("{accepted} of {} accepted", count(cases.len(), "student"));
         Suite { name: problem.name.clone(), summary, cases }
     };
     class.problems.iter().enumerate().map(suite).collect()
 }
 
-/// A low mark is no fault of the run, so only a cell without a mark gets a remark.
-fn of_mark(problem: &GradedProblem, student: &MarkedStudent, mark: &Mark) -> Case {
+/// A low mark is no fault of the run, so only a cell without a mark is annotated.
+fn of_mark(problem: &GradedProblem, student: &MarkedStudent, mark: &Mark) -> SuiteCase {
     let name = student.label();
     let mut case = match mark.shown_attempt() {
         Some(Attempt { result, .. }) => {
@@ -108,18 +104,18 @@ fn of_mark(problem: &GradedProblem, student: &MarkedStudent, mark: &Mark) -> Cas
             };
             let text =
                 format!("{verdict} {}\n{reason}", out_of(&mark.points(), &problem.max_score));
-            Case {
+            SuiteCase {
                 time: result.tests.iter().map(|test| test.usage.cpu).sum(),
                 ..new_case(name, status(verdict), text.trim_end())
             }
         }
         None if mark.standing() == Standing::Missing => {
-            new_case(name, Status::Failed, "MISSING: nothing was handed in")
+            new_case(name, CaseStatus::Failed, "MISSING: nothing was handed in")
         }
-        None => new_case(name, Status::Broken, &format!("UNSETTLED: {}", mark.message())),
+        None => new_case(name, CaseStatus::Broken, &format!("UNSETTLED: {}", mark.message())),
     };
-    if case.status == Status::Broken {
-        case.remarks.push(remark(Weight::Error, None, &case.body));
+    if case.status == CaseStatus::Broken {
+        case.annotate(None);
     }
     case
 }
@@ -134,29 +130,32 @@ pub(super) fn standing(score: &Score) -> String {
     format!("{} {}", score.verdict, out_of(&score.points, &score.max_points))
 }
 
-fn judged(name: String, verdict: Verdict, message: &str) -> Case {
+fn judged(name: String, verdict: Verdict, message: &str) -> SuiteCase {
     new_case(name, status(verdict), &with_verdict(verdict, message))
 }
 
-fn new_case(name: String, status: Status, text: &str) -> Case {
+fn new_case(name: String, status: CaseStatus, text: &str) -> SuiteCase {
     let message = text.lines().next().unwrap_or_default().into();
-    let body = if matches!(status, Status::Failed | Status::Broken) { text } else { "" };
-    Case { name, time: Duration::ZERO, status, message, body: body.into(), remarks: Vec::new() }
+    let body = if matches!(status, CaseStatus::Failed | CaseStatus::Broken) { text } else { "" };
+    SuiteCase {
+        name,
+        time: Duration::ZERO,
+        status,
+        message,
+        body: body.into(),
+        annotations: Vec::new(),
+    }
 }
 
 fn with_verdict(verdict: Verdict, message: &str) -> String {
     if message.is_empty() { verdict.to_string() } else { format!("{verdict}: {message}") }
 }
 
-fn status(verdict: Verdict) -> Status {
+fn status(verdict: Verdict) -> CaseStatus {
     match verdict {
-        Verdict::Accepted => Status::Passed,
-        Verdict::Skipped => Status::Skipped,
-        Verdict::JudgeError => Status::Broken,
-        _ => Status::Failed,
+        Verdict::Accepted => CaseStatus::Passed,
+        Verdict::Skipped => CaseStatus::Skipped,
+        Verdict::JudgeError => CaseStatus::Broken,
+        _ => CaseStatus::Failed,
     }
-}
-
-fn remark(weight: Weight, file: Option<&Path>, text: &str) -> Remark {
-    Remark { weight, file: file.map(Into::into), line: None, text: text.into() }
 }

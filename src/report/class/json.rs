@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use crate::marks::MarkedClass;
-use crate::model::{Attention, Host, Points};
+use crate::model::{Host, Points};
 use crate::report::json::{SCHEMA, SubmissionJson};
 
 #[derive(Serialize)]
@@ -53,15 +53,13 @@ pub fn write(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
         total: student.total(),
         late: student.is_late(),
     });
-    let attention = class.attention.iter().map(
-        |Attention { student, reason, holds_mark, doubts_marks, choices }| AttentionJson {
-            student_id: student.as_deref(),
-            reason,
-            holds_mark: *holds_mark,
-            doubts_marks: *doubts_marks,
-            choices,
-        },
-    );
+    let attention = class.attention.iter().map(|entry| AttentionJson {
+        student_id: entry.student.as_deref(),
+        reason: &entry.reason,
+        holds_mark: entry.holds_mark,
+        doubts_marks: entry.doubts_marks,
+        choices: &entry.choices,
+    });
     let document = Document {
         schema: SCHEMA,
         max_total: class.max_total.clone(),
@@ -73,7 +71,7 @@ pub fn write(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
     crate::report::json_line::write(&document, out)
 }
 
-/// One at a time, since all at once would double the memory that a class takes.
+/// Writes one result at a time, since all at once would double the memory that a class takes.
 fn results<S: Serializer>(class: &&MarkedClass, to: S) -> Result<S::Ok, S::Error> {
     to.collect_seq(class.students.iter().flat_map(|student| {
         class.problems.iter().zip(&student.cells).map(|(problem, mark)| ResultJson {

@@ -1,7 +1,7 @@
 //! The reports of a graded class that are tables or lists.
 
+pub mod attention;
 pub mod changes;
-pub mod concerns;
 pub mod hosts;
 pub mod json;
 pub mod sheets;

@@ -6,7 +6,7 @@ use std::io::{self, Cursor, Write};
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 use zip::ZipArchive;
 
-use crate::marks::{MarkedClass, MarkedStudent, Standing, Step};
+use crate::marks::{MarkStep, MarkedClass, MarkedStudent, Standing};
 use crate::model::Points;
 
 /// Without it, Excel reads a CSV file in the system's old encoding.
@@ -17,7 +17,7 @@ const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'
 const MOST_CHARACTERS: usize = 16_000;
 const WIDEST_COLUMN_PIXELS: u32 = 500;
 
-enum Value {
+enum SheetValue {
     Text(String),
     Score(Points),
     /// Nothing was handed in. As text it differs from 0, and adds up like it.
@@ -25,17 +25,17 @@ enum Value {
     Empty,
 }
 
-type Row = Vec<Value>;
+type SheetRow = Vec<SheetValue>;
 
 pub fn write_csv(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(BYTE_ORDER_MARK.as_bytes())?;
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
     for row in grades(class) {
         writer.write_record(row.into_iter().map(|value| match value {
-            Value::Text(text) => inert(&text),
-            Value::Score(score) => score.to_string(),
-            Value::Missing => Standing::Missing.to_string(),
-            Value::Empty => String::new(),
+            SheetValue::Text(text) => inert(&text),
+            SheetValue::Score(score) => score.to_string(),
+            SheetValue::Missing => Standing::Missing.to_string(),
+            SheetValue::Empty => String::new(),
         }))?;
     }
     writer.flush()
@@ -66,7 +66,7 @@ pub fn is_xlsx_of(class: &MarkedClass, workbook: &[u8]) -> bool {
         && parts(&own).is_some_and(|own| Some(own) == parts(workbook))
 }
 
-fn grades(class: &MarkedClass) -> Vec<Row> {
+fn grades(class: &MarkedClass) -> Vec<SheetRow> {
     let problems = class.problems.iter().map(|problem| problem.name.as_str());
     let titles =
         ["student", "student_id"].into_iter().chain(problems).chain(["total", "late", "notes"]);
@@ -74,38 +74,36 @@ fn grades(class: &MarkedClass) -> Vec<Row> {
     [titles.map(text).collect()].into_iter().chain(rows).collect()
 }
 
-fn row(class: &MarkedClass, student: &MarkedStudent) -> Row {
-    let score = |score: Option<Points>| score.map_or(Value::Empty, Value::Score);
+fn row(class: &MarkedClass, student: &MarkedStudent) -> SheetRow {
+    let score = |score: Option<Points>| score.map_or(SheetValue::Empty, SheetValue::Score);
     let mut row = vec![text(&student.name), text(&student.id)];
     let (mut late, mut notes) = (Vec::new(), Vec::new());
     for (problem, mark) in class.problems.iter().zip(&student.cells) {
-        row.push(if mark.is_missing() { Value::Missing } else { score(mark.points()) });
+        row.push(if mark.is_missing() { SheetValue::Missing } else { score(mark.points()) });
         late.extend(mark.is_late().then_some(problem.name.as_str()));
-        let reasons = mark.steps.iter().filter_map(Step::for_teacher);
+        let reasons = mark.steps.iter().filter_map(MarkStep::for_teacher);
         notes.extend(reasons.map(|reason| format!("{}: {reason}", problem.name)));
     }
     row.extend([score(student.total()), text(&late.join(", ")), text(&notes.join(" | "))]);
     row
 }
 
-fn attention(class: &MarkedClass) -> Vec<Row> {
+fn attention(class: &MarkedClass) -> Vec<SheetRow> {
     let names: HashMap<_, _> = class.students.iter().map(|it| (&it.id[..], &it.name[..])).collect();
     let rows = class.attention.iter().map(|item| {
         let id = item.student.as_deref().unwrap_or_default();
         let name = names.get(id).copied().unwrap_or_default();
         [name, id, if item.holds_mark { "yes" } else { "no" }, &item.reason].map(text).into()
     });
-    [["student", "student_id", "holds_mark", "reason"].map(text).into()]
-        .into_iter()
-        .chain(rows)
-        .collect()
+    let titles = ["student", "student_id", "holds_mark", "reason"];
+    [titles.map(text).into()].into_iter().chain(rows).collect()
 }
 
-fn text(text: &str) -> Value {
+fn text(text: &str) -> SheetValue {
     if text.is_empty() {
-        Value::Empty
+        SheetValue::Empty
     } else {
-        Value::Text(text.chars().take(MOST_CHARACTERS).collect())
+        SheetValue::Text(text.chars().take(MOST_CHARACTERS).collect())
     }
 }
 
@@ -118,24 +116,24 @@ fn inert(text: &str) -> String {
     parts.collect::<Vec<_>>().join(";")
 }
 
-fn fill(sheet: &mut Worksheet, rows: Vec<Row>) -> Result<(), XlsxError> {
+fn fill(sheet: &mut Worksheet, rows: Vec<SheetRow>) -> Result<(), XlsxError> {
     let (last_row, last_column) = (rows.len() as u32 - 1, rows[0].len() as u16 - 1);
     let (title, missing) = (Format::new().set_bold(), Format::new().set_align(FormatAlign::Right));
     for (row, values) in (0..).zip(rows) {
         for (column, value) in (0..).zip(values) {
             match value {
-                Value::Text(text) if row == 0 => {
+                SheetValue::Text(text) if row == 0 => {
                     sheet.write_string_with_format(row, column, text, &title)
                 }
-                Value::Text(text) => sheet.write_string(row, column, text),
-                Value::Score(score) => sheet.write_number(row, column, score.shown_as_float()),
-                Value::Missing => sheet.write_string_with_format(
+                SheetValue::Text(text) => sheet.write_string(row, column, text),
+                SheetValue::Score(score) => sheet.write_number(row, column, score.shown_as_float()),
+                SheetValue::Missing => sheet.write_string_with_format(
                     row,
                     column,
                     Standing::Missing.to_string(),
                     &missing,
                 ),
-                Value::Empty => continue,
+                SheetValue::Empty => continue,
             }?;
         }
     }

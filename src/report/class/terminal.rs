@@ -5,39 +5,28 @@ use std::collections::{BTreeMap, HashMap};
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::concerns::{Concern, nobody_passes};
+use super::attention::{AttentionGroup, nobody_passes};
 use crate::marks::{Mark, MarkedClass, MarkedStudent, Standing};
 use crate::model::text::{listed, visible_lines};
-use crate::model::units::{count, show_size, show_time};
-use crate::model::{Attention, GradedProblem};
+use crate::model::units::count;
+use crate::model::{Attention, GradedProblem, unique};
 use crate::report::detail::quoted;
 use crate::report::style::{self, ADVICE, BAD, BOLD, CAUTION, DIM, paint};
+use crate::report::terminal::extent;
 use crate::roster::HandIn;
 
 /// One long name must not push every row off the screen.
 const WIDEST_COLUMN: usize = 40;
+const PLAIN: Style = Style::new();
 
-type Row = Vec<(Style, String)>;
+type StyledRow = Vec<(Style, String)>;
 
 /// One line on what a problem holds.
 pub fn problem(problem: &GradedProblem, note: Option<&str>) -> String {
-    let tests = &problem.tests;
-    let mut facts = vec![
-        count(tests.len(), "test"),
-        range(tests.iter().map(|test| test.time_limit), show_time),
-        range(tests.iter().map(|test| test.memory_limit), show_size),
-    ];
+    let mut facts = extent(problem.tests.iter().map(|test| (test.time_limit, test.memory_limit)));
     facts.extend(problem.max_score.as_ref().map(|most| format!("{most} points")));
     facts.extend(note.map(String::from));
     format!("{}: {}\n", paint(BOLD, &problem.name), facts.join(", "))
-}
-
-fn range<T: Ord + Copy + Default>(
-    all: impl Iterator<Item = T> + Clone,
-    show: fn(T) -> String,
-) -> String {
-    let [least, most] = [all.clone().min(), all.max()].map(Option::unwrap_or_default);
-    if least == most { show(least) } else { format!("{} to {}", show(least), show(most)) }
 }
 
 pub fn table(class: &MarkedClass) -> String {
@@ -50,10 +39,10 @@ pub fn table(class: &MarkedClass) -> String {
     let total_width = class.students.iter().map(|student| total(student).len()).max().unwrap_or(0);
     let last_title = format!("{:>total_width$}", "total");
     let titles = ["student"].into_iter().chain(problems).chain([last_title.as_str()]);
-    let mut rows = vec![titles.map(|title| (BOLD, title.into())).collect::<Row>()];
+    let mut rows = vec![titles.map(|title| (BOLD, title.into())).collect::<StyledRow>()];
     for (student, name) in class.students.iter().zip(names(class)) {
         let cells = student.cells.iter().zip(&widths);
-        let mut row = vec![(Style::new(), name)];
+        let mut row = vec![(PLAIN, name)];
         row.extend(cells.map(|(mark, width)| draw_mark(mark, width.unwrap_or(0))));
         row.push((BOLD, format!("{:>1$}", total(student), last_title.len())));
         rows.push(row);
@@ -87,30 +76,24 @@ pub fn matching<'a>(
         for (column, (problem, mark)) in class.problems.iter().zip(&student.cells).enumerate() {
             let file = match hand_ins.get(&(row, column)) {
                 Some(file) if file.late => (CAUTION, format!("{} (late)", file.shown)),
-                Some(file) => (Style::new(), file.shown.clone()),
+                Some(file) => (PLAIN, file.shown.clone()),
                 None => draw_mark(mark, 0),
             };
-            rows.push(vec![
-                (Style::new(), name.clone()),
-                (Style::new(), problem.name.clone()),
-                file,
-            ]);
+            rows.push(vec![(PLAIN, name.clone()), (PLAIN, problem.name.clone()), file]);
         }
     }
     aligned(&rows)
 }
 
-/// Empty, or a paragraph after an empty line. What is pressing comes last, where it stays in sight.
+/// The paragraph on what needs attention, if anything does. What is pressing comes last.
 pub fn attention(class: &MarkedClass, most_notes: usize) -> String {
     let names: HashMap<_, _> = class.students.iter().map(|s| &s.id).zip(names(class)).collect();
     let (pressing, notes): (Vec<_>, Vec<_>) =
-        Concern::all(class).into_iter().partition(|concern| concern.entry.is_pressing());
+        AttentionGroup::all(class).into_iter().partition(|group| group.entry.is_pressing());
     let (notes, left_out) = notes.split_at(notes.len().min(most_notes));
-    let draw = |Concern { entry, students }: &Concern| {
+    let draw = |AttentionGroup { entry, students }: &AttentionGroup| {
         let who: Vec<_> = students.iter().map(|&id| names.get(id).unwrap_or(id).clone()).collect();
-        let who = Some(listed(&who))
-            .filter(|who| !who.is_empty() && !entry.reason.starts_with(&format!("{who} ")));
-        let who = who.map(|who| format!("{}: ", paint(BOLD, who))).unwrap_or_default();
+        let who = if who.is_empty() { String::new() } else { paint(BOLD, listed(&who)) + ": " };
         let tag = match entry {
             Attention { holds_mark: true, .. } => paint(CAUTION, "no mark  "),
             Attention { doubts_marks: true, .. } => paint(CAUTION, "doubt    "),
@@ -126,7 +109,7 @@ pub fn attention(class: &MarkedClass, most_notes: usize) -> String {
     }
     text.extend(suspect_tests(class));
     text.extend(pressing.iter().map(draw));
-    if notes.iter().chain(&pressing).any(|concern| !concern.entry.choices.is_empty()) {
+    if notes.iter().chain(&pressing).any(|group| !group.entry.choices.is_empty()) {
         text +=
             "  To settle one, copy a line from below it into a file, and pass --overrides FILE.\n";
     }
@@ -141,18 +124,15 @@ fn suspect_tests(class: &MarkedClass) -> impl Iterator<Item = String> {
         let suspects = tests.filter(|(test, _)| nobody_passes(attempts.clone(), *test));
         let names: Vec<_> = suspects.map(|(_, test)| test.name.clone()).collect();
         let tests = if names.len() == 1 { "test" } else { "tests" };
+        let (tag, name) = (paint(CAUTION, "check    "), &problem.name);
+        let question = "are the answer and the limits right?";
         (!names.is_empty()).then(|| {
-            format!(
-                "  {}{}: nobody passes {tests} {}; are the answer and the limits right?\n",
-                paint(CAUTION, "check    "),
-                problem.name,
-                listed(&names)
-            )
+            format!("  {tag}{name}: nobody passes {tests} {}; {question}\n", listed(&names))
         })
     })
 }
 
-/// Each cause once, with whom it hit. Empty, or a paragraph after an empty line.
+/// The paragraph on judge errors, if there are any. It has each cause once, with whom it hit.
 pub fn judge_errors(class: &MarkedClass) -> String {
     let mut hit = BTreeMap::<_, Vec<_>>::new();
     for (student, name) in class.students.iter().zip(names(class)) {
@@ -181,18 +161,16 @@ fn titled(style: Style, title: &str, text: String) -> String {
     if text.is_empty() { text } else { format!("\n{}\n{text}", paint(style.bold(), title)) }
 }
 
-/// With the id where two share a name.
+/// The students' names, with the id where two share one.
 fn names(class: &MarkedClass) -> impl Iterator<Item = String> {
-    let mut bearers = HashMap::<_, usize>::new();
-    class.students.iter().for_each(|student| *bearers.entry(&student.name).or_default() += 1);
-    let is_shared = move |student: &MarkedStudent| bearers[&student.name] > 1;
-    class.students.iter().map(move |s| if is_shared(s) { s.label() } else { s.name.clone() })
+    let sole = unique(class.students.iter().map(|student| (&student.name, ())));
+    class.students.iter().map(move |it| sole[&it.name].map_or(it.label(), |()| it.name.clone()))
 }
 
-fn aligned(rows: &[Row]) -> String {
+fn aligned(rows: &[StyledRow]) -> String {
     let widest = |column: usize| rows.iter().map(|row| row[column].1.width()).max().unwrap_or(0);
     let widths: Vec<_> = (0..rows[0].len()).map(|at| widest(at).min(WIDEST_COLUMN)).collect();
-    let line = |row: &Row| {
+    let line = |row: &StyledRow| {
         let cells = row.iter().zip(&widths).map(|((style, text), width)| {
             paint(*style, text) + &" ".repeat(width.saturating_sub(text.width()) + 2)
         });

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
-use serde_json::ser::Formatter;
 
 use super::words::{VERDICTS, meaning, out_of, side};
 use crate::marks::MarkedClass;
@@ -13,13 +12,14 @@ use crate::model::units::KIB;
 use crate::model::{
     Attempt, Credit, Detail, DiffLine, GradedProblem, Points, SourceText, TestResult, Verdict,
 };
+use crate::report::json_line;
 
 #[derive(Serialize)]
 struct Data<'a, 'b> {
     meanings: BTreeMap<Verdict, &'static str>,
     problems: Vec<ProblemData<'a>>,
     students: Students<'a, 'b>,
-    /// Filled while the students are written, so it has to come after them.
+    /// The notes are filled while the students are written, so they have to come last.
     notes: &'b RefCell<Notes<'a>>,
 }
 
@@ -39,7 +39,7 @@ struct TestData<'a> {
     answer: &'a str,
 }
 
-/// Written one at a time, so that the class is never in memory twice.
+/// The students are written one at a time, so that the class is never in memory twice.
 struct Students<'a, 'b>(&'a MarkedClass<'a>, &'b RefCell<Notes<'a>>);
 
 #[derive(Serialize)]
@@ -79,7 +79,7 @@ struct Note<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     retried: Option<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    diff: Vec<Line<'a>>,
+    diff: Vec<DiffLineData<'a>>,
     #[serde(skip_serializing_if = "str::is_empty")]
     transcript: &'a str,
     #[serde(skip_serializing_if = "str::is_empty")]
@@ -89,7 +89,7 @@ struct Note<'a> {
 }
 
 /// The side, the line's number, and its parts, of which the odd ones differ.
-type Line<'a> = (&'static str, u64, Vec<&'a str>);
+type DiffLineData<'a> = (&'static str, u64, Vec<&'a str>);
 
 #[derive(Default)]
 struct Notes<'a>(HashMap<Note<'a>, usize>);
@@ -102,10 +102,7 @@ pub fn write(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
         students: Students(class, &notes),
         notes: &notes,
     };
-    let out = io::BufWriter::new(out);
-    let mut json = serde_json::Serializer::with_formatter(out, InsideScript);
-    data.serialize(&mut json)?;
-    json.into_inner().flush()
+    json_line::write_in_script(&data, out)
 }
 
 fn problem(problem: &GradedProblem) -> ProblemData<'_> {
@@ -171,7 +168,7 @@ fn note(run: &TestResult) -> Note<'_> {
     }
 }
 
-fn line(line: &DiffLine) -> Line<'_> {
+fn line(line: &DiffLine) -> DiffLineData<'_> {
     let mut parts = Vec::new();
     for span in &line.spans {
         if span.changed != (parts.len() % 2 == 1) {
@@ -194,23 +191,5 @@ impl Serialize for Notes<'_> {
         let mut notes: Vec<_> = self.0.iter().collect();
         notes.sort_unstable_by_key(|&(_, place)| place);
         serializer.collect_seq(notes.into_iter().map(|(note, _)| note))
-    }
-}
-
-/// JSON without `<`, which could end the script element that holds it.
-struct InsideScript;
-
-impl Formatter for InsideScript {
-    fn write_string_fragment<W>(&mut self, out: &mut W, fragment: &str) -> io::Result<()>
-    where
-        W: ?Sized + Write,
-    {
-        for (at, piece) in fragment.split('<').enumerate() {
-            if at > 0 {
-                out.write_all(br"\u003c")?;
-            }
-            out.write_all(piece.as_bytes())?;
-        }
-        Ok(())
     }
 }

@@ -11,7 +11,7 @@ const BINS: usize = 10;
 #[derive(Template)]
 #[template(path = "distribution.html", config = "src/report/html/askama.toml")]
 pub struct Distribution {
-    /// Ten equal ranges, each without its upper end, then the top score alone. None without scores.
+    /// Ten equal ranges, each without its upper end, then the top score alone.
     pub bins: Vec<Bin>,
     pub mean: Points,
     pub median: Points,
@@ -22,7 +22,7 @@ pub struct Distribution {
 pub struct Bin {
     pub from: Points,
     pub students: usize,
-    /// In percent of the tallest bin.
+    /// The height in percent of the tallest bin.
     pub height: usize,
     pub description: String,
 }

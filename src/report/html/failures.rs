@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::distribution::Distribution;
-use super::matrix::{Status, statuses};
+use super::matrix::{StandingCount, statuses};
 use super::words::percent;
-use crate::marks::MarkedClass;
+use crate::marks::{MarkedClass, Standing};
 use crate::model::units::{count, show_time};
 use crate::model::{Attempt, GradedProblem, GradedTest, TestResult, Verdict};
-use crate::report::class::concerns::nobody_passes;
+use crate::report::class::attention::nobody_passes;
 
-/// The rest are counted, not drawn.
+/// Further groups of students are counted, not drawn.
 const SHOWN_GROUPS: usize = 8;
 /// The time plot spans this many powers of ten below the limit.
 const DECADES: f64 = 3.0;
@@ -20,22 +20,22 @@ const DECADES: f64 = 3.0;
 pub struct Analysis<'a> {
     pub problem: &'a GradedProblem,
     pub scores: Distribution,
-    pub statuses: Vec<Status>,
-    pub columns: Vec<Column<'a>>,
-    /// The largest first. None has fewer than two students.
-    pub groups: Vec<Group<'a>>,
+    pub statuses: Vec<StandingCount>,
+    pub columns: Vec<TestColumn<'a>>,
+    /// The largest group comes first, and none has fewer than two students.
+    pub groups: Vec<FailureGroup<'a>>,
     /// How many students fail some test and are in none of the `groups`.
     pub ungrouped: usize,
 }
 
 /// One test, over the programs that ran it and were judged.
-pub struct Column<'a> {
+pub struct TestColumn<'a> {
     pub test: &'a GradedTest,
     pub ran: usize,
     pub passed: usize,
     pub timed_out: usize,
     pub is_suspect: bool,
-    /// Of the runs that passed.
+    /// The times of the runs that passed.
     pub times: Option<Times>,
 }
 
@@ -48,23 +48,23 @@ pub struct Times {
 #[derive(Clone, Copy)]
 pub struct Timing {
     cpu: Duration,
-    /// Of the limit that held for its language.
+    /// Its share of the limit that held for its language.
     share: f64,
 }
 
 /// Students who fail exactly the same tests.
-pub struct Group<'a> {
-    /// Their places in the class.
+pub struct FailureGroup<'a> {
+    /// The students' places in the class.
     pub students: Vec<usize>,
-    /// One for each test.
-    pub verdicts: Vec<Failure>,
+    /// The group has one verdict for each test.
+    pub verdicts: Vec<GroupVerdict>,
     /// The commonest message on the first test that they fail.
     pub message: &'a str,
 }
 
 /// How a group fails a test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
+pub enum GroupVerdict {
     None,
     /// More than half of them get this verdict.
     Alike(Verdict),
@@ -88,24 +88,24 @@ impl<'a> Analysis<'a> {
             problem,
             scores: Distribution::of(scores, problem.max_score.clone()),
             statuses: statuses(cells()),
-            columns: columns.map(|(at, test)| Column::of(test, at, &attempts)).collect(),
+            columns: columns.map(|(at, test)| TestColumn::of(test, at, &attempts)).collect(),
             groups,
             ungrouped,
         }
     }
 
     pub fn judge_errors(&self) -> usize {
-        let code = Verdict::JudgeError.to_string();
-        self.statuses.iter().find(|status| status.code == code).map_or(0, |status| status.cells)
+        let failed = Standing::Judged(Verdict::JudgeError);
+        self.statuses.iter().find(|it| it.standing == failed).map_or(0, |it| it.cells)
     }
 
     /// The tests that nobody passes, with their places.
-    pub fn suspects(&self) -> Vec<(usize, &Column<'a>)> {
+    pub fn suspects(&self) -> Vec<(usize, &TestColumn<'a>)> {
         self.columns.iter().enumerate().filter(|(_, column)| column.is_suspect).collect()
     }
 }
 
-impl<'a> Column<'a> {
+impl<'a> TestColumn<'a> {
     fn of(test: &'a GradedTest, at: usize, attempts: &[(usize, &Attempt)]) -> Self {
         let (mut ran, mut timed_out, mut timings) = (0, 0, Vec::new());
         for (_, attempt) in attempts {
@@ -136,16 +136,11 @@ impl<'a> Column<'a> {
     pub fn time_description(&self) -> String {
         let passed = self.times.as_ref().map_or("no run passed".into(), |times| {
             let (median, slowest) = (show_time(times.median.cpu), show_time(times.slowest.cpu));
-            format!(
-                "median {median}, slowest {slowest} ({:.0}% of its limit)",
-                times.slowest.share * 100.0
-            )
+            let percent = times.slowest.share * 100.0;
+            format!("median {median}, slowest {slowest} ({percent:.0}% of its limit)")
         });
-        format!(
-            "{passed}; {} over the limit of {}",
-            self.timed_out,
-            show_time(self.test.time_limit)
-        )
+        let limit = show_time(self.test.time_limit);
+        format!("{passed}; {} over the limit of {limit}", self.timed_out)
     }
 }
 
@@ -156,18 +151,18 @@ impl Timing {
     }
 }
 
-impl Group<'_> {
+impl FailureGroup<'_> {
     pub fn size(&self) -> String {
         count(self.students.len(), "student")
     }
 
     pub fn failed(&self) -> String {
-        count(self.verdicts.iter().filter(|it| **it != Failure::None).count(), "test")
+        count(self.verdicts.iter().filter(|it| **it != GroupVerdict::None).count(), "test")
     }
 }
 
 /// Leaves out those on whom the judge failed, since what they fail is not known.
-fn groups<'a>(attempts: &[(usize, &'a Attempt)]) -> Vec<Group<'a>> {
+fn groups<'a>(attempts: &[(usize, &'a Attempt)]) -> Vec<FailureGroup<'a>> {
     let mut by_failures: BTreeMap<Vec<bool>, Vec<(usize, &[TestResult])>> = BTreeMap::new();
     for &(who, Attempt { result, .. }) in attempts {
         let fails: Vec<_> = result.tests.iter().map(|test| test.verdict.is_failure()).collect();
@@ -182,13 +177,13 @@ fn groups<'a>(attempts: &[(usize, &'a Attempt)]) -> Vec<Group<'a>> {
             let is_most =
                 |it: &Verdict| 2 * verdicts.clone().filter(|v| v == it).count() > members.len();
             match commonest(verdicts.clone()).filter(is_most) {
-                _ if !fails[test] => Failure::None,
-                Some(verdict) => Failure::Alike(verdict),
-                None => Failure::Mixed,
+                _ if !fails[test] => GroupVerdict::None,
+                Some(verdict) => GroupVerdict::Alike(verdict),
+                None => GroupVerdict::Mixed,
             }
         };
         let first = fails.iter().position(|&fails| fails).unwrap_or_default();
-        Group {
+        FailureGroup {
             students: members.iter().map(|&(who, _)| who).collect(),
             verdicts: (0..fails.len()).map(verdict).collect(),
             message: commonest(on(first).map(|result| &*result.message)).unwrap_or_default(),
@@ -227,9 +222,9 @@ mod tests {
         let analysis = Analysis::of(&class, 0);
         let members: Vec<_> = analysis.groups.iter().map(|group| &group.students[..]).collect();
         assert_eq!(members, [&[0, 3, 4][..], &[2, 5]]);
-        let wrong = Failure::Alike(Verdict::WrongAnswer);
-        assert_eq!(analysis.groups[0].verdicts, [Failure::None, wrong, Failure::None]);
-        assert_eq!(analysis.groups[1].verdicts, [Failure::Mixed, Failure::None, wrong]);
+        let wrong = GroupVerdict::Alike(Verdict::WrongAnswer);
+        assert_eq!(analysis.groups[0].verdicts, [GroupVerdict::None, wrong, GroupVerdict::None]);
+        assert_eq!(analysis.groups[1].verdicts, [GroupVerdict::Mixed, GroupVerdict::None, wrong]);
         assert_eq!(analysis.ungrouped, 1);
     }
 

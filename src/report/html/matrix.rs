@@ -1,33 +1,32 @@
 //! The table of students and problems.
 
-use super::words::standing;
-use crate::marks::{Mark, MarkedClass, MarkedStudent};
+use crate::marks::{Mark, MarkedClass, MarkedStudent, Standing};
 use crate::model::Points;
 
 pub struct Matrix<'a> {
-    pub rows: Vec<Row<'a>>,
+    pub rows: Vec<MatrixRow<'a>>,
     /// The kinds of cell that occur, the commonest first.
-    pub statuses: Vec<Status>,
+    pub statuses: Vec<StandingCount>,
     pub late: usize,
     pub unmarked: usize,
 }
 
-pub struct Row<'a> {
+pub struct MatrixRow<'a> {
     pub student: &'a MarkedStudent<'a>,
-    pub cells: Vec<(&'a Mark<'a>, Score)>,
-    pub total: Score,
+    pub cells: Vec<(&'a Mark<'a>, Bar)>,
+    pub total: Bar,
 }
 
-pub struct Score {
-    /// Empty where there is no mark.
+/// A mark or a total, as the table draws it.
+pub struct Bar {
+    /// It is empty where there is no mark.
     pub text: String,
-    /// How much of its bar is filled, in percent.
+    /// How much of the bar is filled, in percent.
     pub fill: f64,
 }
 
-pub struct Status {
-    pub code: String,
-    pub meaning: &'static str,
+pub struct StandingCount {
+    pub standing: Standing,
     pub cells: usize,
 }
 
@@ -36,8 +35,12 @@ impl<'a> Matrix<'a> {
         let max_total = class.max_total.clone();
         let row = |student: &'a MarkedStudent<'a>| {
             let cells = student.cells.iter().zip(class.problems);
-            let cells = cells.map(|(mark, of)| (mark, Score::new(mark.points(), &of.max_score)));
-            Row { student, cells: cells.collect(), total: Score::new(student.total(), &max_total) }
+            let cells = cells.map(|(mark, of)| (mark, Bar::new(mark.points(), &of.max_score)));
+            MatrixRow {
+                student,
+                cells: cells.collect(),
+                total: Bar::new(student.total(), &max_total),
+            }
         };
         let rows: Vec<_> = class.students.iter().map(row).collect();
         Self {
@@ -49,7 +52,7 @@ impl<'a> Matrix<'a> {
     }
 }
 
-impl Score {
+impl Bar {
     fn new(score: Option<Points>, max: &Option<Points>) -> Self {
         let share = score.as_ref().zip(max.as_ref()).and_then(|(score, max)| score.over(max));
         Self {
@@ -61,13 +64,12 @@ impl Score {
 }
 
 /// How many of the cells are of each kind, the commonest first.
-pub fn statuses<'a>(cells: impl Iterator<Item = &'a Mark<'a>>) -> Vec<Status> {
-    let mut found: Vec<Status> = Vec::new();
-    for mark in cells {
-        let meaning = standing(mark.standing());
-        match found.iter_mut().find(|status| status.meaning == meaning) {
-            Some(status) => status.cells += 1,
-            None => found.push(Status { code: mark.standing().to_string(), meaning, cells: 1 }),
+pub fn statuses<'a>(cells: impl Iterator<Item = &'a Mark<'a>>) -> Vec<StandingCount> {
+    let mut found: Vec<StandingCount> = Vec::new();
+    for standing in cells.map(Mark::standing) {
+        match found.iter_mut().find(|count| count.standing == standing) {
+            Some(count) => count.cells += 1,
+            None => found.push(StandingCount { standing, cells: 1 }),
         }
     }
     found.sort_by_key(|status| std::cmp::Reverse(status.cells));

@@ -16,13 +16,13 @@ use base64::prelude::BASE64_STANDARD;
 use sha2::{Digest, Sha256};
 
 use self::distribution::Distribution;
-use self::failures::{Analysis, Failure};
+use self::failures::{Analysis, GroupVerdict};
 use self::matrix::Matrix;
 use crate::marks::{MarkedClass, Standing};
 use crate::model::Attention;
 use crate::model::text::listed;
 use crate::model::units::count;
-use crate::report::class::concerns::Concern;
+use crate::report::class::attention::AttentionGroup;
 use crate::report::class::hosts;
 
 const BASE_STYLE: &str = include_str!("assets/base.css");
@@ -37,7 +37,7 @@ const NAMED_SUSPECTS: usize = 4;
 /// All of the page but its data and scripts. It can be read and printed without them.
 #[derive(Template)]
 #[template(path = "report.html", config = "src/report/html/askama.toml")]
-struct Report<'a> {
+struct ReportPage<'a> {
     class: &'a MarkedClass<'a>,
     /// The hashes of the only scripts that the browser may run.
     allowed_scripts: String,
@@ -51,7 +51,7 @@ struct Report<'a> {
 pub fn write(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
     let hash = |script| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(script)));
     let totals = class.students.iter().filter_map(|student| student.total()).collect();
-    let report = Report {
+    let report = ReportPage {
         class,
         allowed_scripts: SCRIPTS.map(hash).join(" "),
         host_differences: hosts::differences(class.hosts),
@@ -68,7 +68,7 @@ pub fn write(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
         .try_for_each(|script| writeln!(out, r#"<script type="module">{script}</script>"#))
 }
 
-impl Report<'_> {
+impl ReportPage<'_> {
     fn extent(&self) -> String {
         let MarkedClass { students, problems, .. } = self.class;
         let tests = problems.iter().map(|problem| problem.tests.len()).sum();
@@ -76,7 +76,7 @@ impl Report<'_> {
             .join(" · ")
     }
 
-    fn has_concerns(&self) -> bool {
+    fn needs_attention(&self) -> bool {
         let is_odd = |it: &Analysis| it.judge_errors() > 0 || !it.suspects().is_empty();
         !self.class.attention.is_empty()
             || !self.host_differences.is_empty()
@@ -87,14 +87,16 @@ impl Report<'_> {
         self.class.attention.iter().any(|entry| !entry.choices.is_empty())
     }
 
-    /// Each with the names of those whom it concerns.
-    fn concerns(&self) -> Vec<(String, &Attention)> {
+    /// The entries, each with the names of those whom it concerns.
+    fn attention(&self) -> Vec<(String, &Attention)> {
         let names: HashMap<_, _> =
             self.class.students.iter().map(|student| (&student.id, student.label())).collect();
-        let named = Concern::all(self.class).into_iter().map(|Concern { entry, students }| {
-            let who: Vec<_> = students.iter().filter_map(|id| names.get(id).cloned()).collect();
-            (listed(&who), entry)
-        });
+        let named = AttentionGroup::all(self.class).into_iter().map(
+            |AttentionGroup { entry, students }| {
+                let who: Vec<_> = students.iter().filter_map(|id| names.get(id).cloned()).collect();
+                (listed(&who), entry)
+            },
+        );
         named.collect()
     }
 }

@@ -48,7 +48,7 @@ pub fn out_of(score: &Option<Points>, max: &Option<Points>) -> String {
     }
 }
 
-/// Rounded down, and up from 0, so that 0 means none and 100 means all.
+/// The share is rounded down, and up from 0, so that 0 means none and 100 means all.
 pub fn percent(part: usize, whole: usize) -> usize {
     (part * 100).checked_div(whole).map_or(0, |percent| percent.max(usize::from(part > 0)))
 }

@@ -8,7 +8,7 @@ use crate::model::units::count;
 use crate::report::detail;
 use crate::report::style::{ADVICE, BAD, BOLD, CAUTION, DIM, GOOD, paint};
 
-/// For each check, unless all are asked for.
+/// Each check shows this many findings, unless all are asked for.
 const FINDINGS_SHOWN: usize = 10;
 const DIFFS_SHOWN: usize = 3;
 const INDENT: &str = "      ";
@@ -32,7 +32,7 @@ pub fn draw(report: &Report, is_verbose: bool) -> String {
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }
 
-/// The last line.
+/// The last line, which sums up all problems.
 pub fn conclusion(reports: &[Report], is_strict: bool) -> String {
     let passed = reports.iter().filter(|report| report.passes(is_strict)).count();
     let of =
@@ -45,7 +45,7 @@ pub fn conclusion(reports: &[Report], is_strict: bool) -> String {
     format!("{verdict}: {}\n", counts.join(", "))
 }
 
-/// Its first line has the level, the file and the message.
+/// The lines of a finding. The first has the level, the file and the message.
 pub fn explain(finding: &Finding, has_detail: bool) -> Vec<String> {
     let (first, rest) = finding.message.split_once('\n').unwrap_or((&finding.message, ""));
     let level = paint(style(finding.level).bold(), format!("{}:", finding.level.name()));

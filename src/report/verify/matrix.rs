@@ -8,7 +8,7 @@ use crate::audit::verify::{Report, Run};
 use crate::model::Verdict;
 use crate::model::text::visible;
 use crate::model::units::{count, show_time};
-use crate::report::style::{DIM, of_verdict, paint};
+use crate::report::style::{DIM, of_verdict, padded, paint};
 use crate::report::terminal::badge;
 
 /// More solutions go into a further table.
@@ -27,11 +27,9 @@ pub fn draw(report: &Report, is_verbose: bool) -> Vec<String> {
     let judged: Vec<_> =
         numbered.into_iter().filter(|(_, run)| !run.result.tests.is_empty()).collect();
     // A table of nothing but dots would say no more than the lines above.
-    if !is_verbose
-        && judged.iter().all(|(_, run)| {
-            run.result.score.verdict == Verdict::Accepted && run.caught_by().count() == 0
-        })
-    {
+    let is_clean =
+        |run: &Run| run.result.score.verdict == Verdict::Accepted && run.caught_by().count() == 0;
+    if !is_verbose && judged.iter().all(|(_, run)| is_clean(run)) {
         return lines;
     }
     for columns in judged.chunks(COLUMNS) {
@@ -81,8 +79,4 @@ fn cell(verdict: &Verdict) -> String {
         Verdict::Accepted => paint(DIM, "   ·"),
         _ => paint(of_verdict(*verdict), format!("{verdict:>4}")),
     }
-}
-
-fn padded(text: &str, width: usize) -> String {
-    format!("{text}{}", " ".repeat(width - text.width()))
 }

@@ -38,7 +38,7 @@ pub struct TopEntry {
     pub shown: String,
     /// Its path among the student's own files.
     pub inner: PathBuf,
-    /// Present in a platform's download, where files have the time of the download.
+    /// A label is present in a platform's download, where files have the time of the download.
     pub label: Option<Label>,
 }
 

@@ -5,7 +5,7 @@ use crate::submission::listing::Child;
 use crate::submission::names::{extension, is_among, is_number};
 
 pub struct Platform {
-    /// Such as "a Moodle download".
+    /// What the download is called, such as "a Moodle download".
     pub description: &'static str,
     /// Reads the name of a file or folder at the top of the download.
     pub label: fn(&str) -> Option<Label>,
@@ -18,7 +18,7 @@ pub struct Platform {
 /// What a platform put before a student's own file name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Label {
-    /// The same on all of one student's files.
+    /// The key is the same on all of one student's files.
     pub key: String,
     pub name: String,
     pub account: Option<Account>,

@@ -38,7 +38,7 @@ impl FromStr for Deadline {
 /// Judges lateness for one class.
 pub struct Lateness {
     deadline: Option<Timestamp>,
-    /// False where every file has about the same time, which is then that of a copy.
+    /// It is false where every file has about the same time, which is then that of a copy.
     trusts_files: bool,
 }
 

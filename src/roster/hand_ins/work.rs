@@ -7,7 +7,7 @@ use crate::submission::Bundle;
 /// What a student handed in for one problem.
 #[derive(Clone, Debug)]
 pub enum Work {
-    /// Nothing. It is `MISSING`, and scores 0.
+    /// Nothing was handed in.
     Missing,
     /// Something that the teacher has to look at, and why. The mark and the total stay empty.
     Unsettled(String),
@@ -20,7 +20,7 @@ pub struct HandIn {
     pub bundle: Arc<Bundle>,
     /// The path of its first file among the student's own.
     pub name: String,
-    /// The same below the submissions, through any archives.
+    /// The path of that file below the submissions, through any archives.
     pub shown: String,
     pub late: bool,
     /// Whether the teacher lets its result stand, whatever may have caused it.

@@ -8,7 +8,7 @@ use crate::submission::names::folded;
 /// A row of a roster or a gradebook.
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
-    /// Empty in an anonymous worksheet.
+    /// The name is empty in an anonymous worksheet.
     pub name: String,
     pub id: Option<String>,
     /// Student numbers, logins and mail addresses.

@@ -19,7 +19,7 @@ pub struct Person {
     pub is_in_gradebook: bool,
     pub team: Option<Team>,
     pub tops: Vec<TopEntry>,
-    /// False for a document that lies among the students' folders.
+    /// It is false for a document that lies among the students' folders.
     pub is_certain: bool,
     /// Why finding nothing for a problem does not show that nothing was handed in.
     pub doubt: Option<String>,

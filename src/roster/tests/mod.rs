@@ -21,7 +21,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::archive::tests::pack::packed;
 use crate::language::Languages;
-use crate::marks::{Mark, MarkedStudent, Step};
+use crate::marks::{Mark, MarkStep, MarkedStudent};
 use crate::model::Fault;
 use crate::model::{Attention, Result, Student, Task};
 
@@ -31,8 +31,8 @@ static LANGUAGES: LazyLock<Languages> = LazyLock::new(|| Languages::load(None).u
 fn marked(class: &Class, points: i64) -> Vec<MarkedStudent<'static>> {
     let after = |step| Mark { steps: vec![step], ..Mark::default() };
     let mark = |work: &Work| match work {
-        Work::Missing => after(Step::Missing),
-        Work::Unsettled(reason) => after(Step::Held(reason.clone())),
+        Work::Missing => after(MarkStep::Missing),
+        Work::Unsettled(reason) => after(MarkStep::Held(reason.clone())),
         Work::HandedIn(_) => scored(points),
     };
     class.students.iter().map(|it| it.with_cells(it.cells.iter().map(mark))).collect()

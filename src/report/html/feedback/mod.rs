@@ -14,6 +14,7 @@ use std::{panic, thread};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use self::page::SIGNATURE;
 use crate::marks::{MarkedClass, MarkedStudent};
 use crate::model::{Account, Error, Result, Team};
 use crate::report::writer::ReportWriter;
@@ -22,11 +23,9 @@ use crate::store::file::remove_drafts;
 const MOODLE_ZIP: &str = "moodle.zip";
 /// Each page waits for the disk, so this many wait together.
 const AT_ONCE: usize = 16;
-/// How every page starts, which tells it from a teacher's own files.
-const SIGNATURE: &str = "<!doctype html>\n<!-- juror feedback -->";
 
 /// Writes the pages into `folder`, and takes out those of students who have left the class.
-pub fn write_with(writer: &ReportWriter, class: &MarkedClass, folder: &Path) -> Result<()> {
+pub fn write_folder(writer: &ReportWriter, class: &MarkedClass, folder: &Path) -> Result<()> {
     let failed = |cause| Error::cannot(format!("write feedback into {}", folder.display()), cause);
     fs::create_dir_all(folder).map_err(failed)?;
     remove_drafts(folder);

@@ -7,7 +7,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::model::Student;
 
-/// In bytes. A name, an id and a hash together stay within any file system's 255.
+/// This counts bytes. A name, an id and a hash together stay within any file system's 255.
 const LONGEST_PART: usize = 100;
 
 /// The file name of each student's page: `NAME.html`, or `NAME_ID.html` where the id says more.
@@ -20,7 +20,7 @@ pub fn pages<C>(students: &[Student<C>]) -> Vec<String> {
     let stems: Vec<_> = students.iter().map(stem).collect();
     let mut uses = HashMap::new();
     stems.iter().for_each(|stem| *uses.entry(folded(stem)).or_insert(0) += 1);
-    // From the id and not a count, so that a file never passes from one student to another.
+    // The suffix comes from the id and not a count, so that a file never passes from one student to another.
     let name = |(stem, student): (&String, &Student<C>)| match uses[&folded(stem)] {
         1 => format!("{stem}.html"),
         _ => format!("{stem}~{}.html", &blake3::hash(student.id.as_bytes()).to_hex()[..12]),
@@ -34,7 +34,7 @@ pub fn in_moodle_zip(name: &str, participant: u64) -> String {
     format!("{}_{participant}_assignsubmission_file_/feedback.html", harmless(name))
 }
 
-/// The same for names that some file system takes for the same.
+/// Gives the same text for names that some file system takes for the same.
 pub fn folded(name: &str) -> String {
     name.to_uppercase().to_lowercase().nfc().collect()
 }

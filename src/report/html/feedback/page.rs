@@ -2,14 +2,15 @@
 
 use askama::Template;
 
-use super::SIGNATURE;
-use crate::marks::{Mark, MarkedClass, MarkedStudent, Step};
+use crate::marks::{Mark, MarkStep, MarkedClass, MarkedStudent};
 use crate::model::disclosure::{group_name, hidden_test_name, hidden_usage};
 use crate::model::units::{show_size, show_time};
 use crate::model::{Attempt, GradedProblem, GradedTest, SourceText, TestResult, Verdict};
 use crate::report::html::BASE_STYLE;
 use crate::report::html::words::{self, out_of, standing};
 
+/// How every page starts, which tells it from a teacher's own files.
+pub const SIGNATURE: &str = "<!doctype html>\n<!-- juror feedback -->";
 const STYLES: [&str; 2] = [BASE_STYLE, include_str!("../assets/feedback.css")];
 
 #[derive(Template)]
@@ -17,12 +18,12 @@ const STYLES: [&str; 2] = [BASE_STYLE, include_str!("../assets/feedback.css")];
 struct Page<'a> {
     name: &'a str,
     total: String,
-    parts: Vec<Part<'a>>,
+    parts: Vec<ProblemPart<'a>>,
 }
 
-/// One problem.
+/// What the page says of one problem.
 #[derive(Default)]
-struct Part<'a> {
+struct ProblemPart<'a> {
     title: &'a str,
     status: String,
     standing: &'static str,
@@ -32,16 +33,16 @@ struct Part<'a> {
     late: bool,
     compiler_output: &'a str,
     groups: Vec<(String, Verdict, String)>,
-    tests: Vec<Row<'a>>,
+    tests: Vec<TestRow<'a>>,
     sources: &'a [SourceText],
 }
 
-struct Row<'a> {
+struct TestRow<'a> {
     name: String,
     verdict: Verdict,
     time: String,
     memory: String,
-    /// Only for a visible test that the program failed.
+    /// It is present only for a visible test that the program failed.
     failure: Option<(&'a GradedTest, &'a TestResult)>,
 }
 
@@ -51,20 +52,20 @@ pub fn render(class: &MarkedClass, student: &MarkedStudent) -> askama::Result<St
     Page { name: &student.name, total, parts: parts.collect() }.render()
 }
 
-fn part<'a>(problem: &'a GradedProblem, mark: &'a Mark) -> Part<'a> {
-    let outline = Part {
+fn part<'a>(problem: &'a GradedProblem, mark: &'a Mark) -> ProblemPart<'a> {
+    let outline = ProblemPart {
         title: problem.title.as_ref().unwrap_or(&problem.name),
         status: mark.standing().to_string(),
         standing: standing(mark.standing()),
         score: out_of(&mark.points(), &problem.max_score),
-        notices: mark.steps.iter().map(Step::for_student).collect(),
-        ..Part::default()
+        notices: mark.steps.iter().map(MarkStep::for_student).collect(),
+        ..ProblemPart::default()
     };
     let Some(attempt @ Attempt { result, .. }) = mark.shown_attempt() else { return outline };
     let mut tests: Vec<_> = problem.tests.iter().zip(&result.tests).enumerate().collect();
     tests.sort_by_key(|(_, (test, _))| !test.visible);
     let is_compile_error = result.score.verdict == Verdict::CompileError;
-    Part {
+    ProblemPart {
         late: attempt.late,
         compiler_output: if is_compile_error { &result.message } else { "" },
         groups: groups(problem, attempt),
@@ -83,10 +84,10 @@ fn groups(problem: &GradedProblem, attempt: &Attempt) -> Vec<(String, Verdict, S
     groups.collect()
 }
 
-fn row<'a>((at, (test, run)): (usize, (&'a GradedTest, &'a TestResult))) -> Row<'a> {
+fn row<'a>((at, (test, run)): (usize, (&'a GradedTest, &'a TestResult))) -> TestRow<'a> {
     let was_run = !matches!(run.verdict, Verdict::Skipped | Verdict::JudgeError);
     let usage = if test.visible { run.usage } else { hidden_usage(run.usage) };
-    Row {
+    TestRow {
         name: if test.visible { test.name.clone() } else { hidden_test_name(at) },
         verdict: run.verdict,
         time: if was_run { show_time(usage.cpu) } else { String::new() },

@@ -42,7 +42,7 @@ fn saying(text: &str, verdicts: &str, visible: bool) -> GradedClass {
 
 fn write(class: &GradedClass, folder: &Path) -> Result<()> {
     let out = TempDir::new().unwrap();
-    write_with(&ReportWriter::new(&Store::create(out.path())?)?, &MarkedClass::of(class), folder)
+    write_folder(&ReportWriter::new(&Store::create(out.path())?)?, &MarkedClass::of(class), folder)
 }
 
 fn first_page(class: &GradedClass) -> String {

@@ -8,13 +8,14 @@ use crate::model::{Attempt, Attention, Verdict};
 /// A test that fewer programs ran proves nothing by failing them all.
 const ENOUGH_TO_SUSPECT: usize = 3;
 
-pub struct Concern<'a> {
+/// One entry that stands for all that say the same.
+pub struct AttentionGroup<'a> {
     pub entry: &'a Attention,
     /// The ids of those whom it concerns.
     pub students: Vec<&'a String>,
 }
 
-impl<'a> Concern<'a> {
+impl<'a> AttentionGroup<'a> {
     /// Doubts come first, then held marks, and those that offer a decision before the rest.
     pub fn all(class: &'a MarkedClass) -> Vec<Self> {
         let (mut all, mut places) = (Vec::<Self>::new(), HashMap::new());
@@ -27,12 +28,8 @@ impl<'a> Concern<'a> {
             all[at].students.extend(&entry.student);
         }
         all.sort_by_key(|Self { entry, .. }| {
-            (
-                !entry.doubts_marks,
-                !entry.holds_mark,
-                entry.student.is_some(),
-                entry.choices.is_empty(),
-            )
+            let Attention { doubts_marks, holds_mark, student, choices, .. } = entry;
+            (!doubts_marks, !holds_mark, student.is_some(), choices.is_empty())
         });
         all
     }
