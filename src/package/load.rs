@@ -1,5 +1,6 @@
 //! Loading: find and read the problems, apply the command line's settings, and check them.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::checks::{doubts, leaks, readiness};
@@ -40,7 +41,7 @@ pub fn load(path: &Path, options: &Options) -> Result<Found> {
     })
 }
 
-/// Like [`load`], but a problem may still lack tests or answers.
+/// This is like [`load`], but a problem may still lack tests or answers.
 pub fn load_unfinished(path: &Path, options: &Options) -> Result<Found> {
     load_and_check(path, options, |_| Ok(()))
 }
@@ -71,7 +72,13 @@ fn load_and_check(
 /// Fills in what follows from the rest in any format.
 fn complete(Package { task, authoring, flaws, .. }: &mut Package) -> Result<()> {
     let has_lemon_checker = task.checking.checkers.iter().any(|it| it.style == CheckerStyle::Lemon);
+    let mut uses = HashMap::new();
     for test in &mut task.tests {
+        // A test that is listed again is run again, as its own judge does, and is called `a (2)`.
+        let uses = uses.entry(test.name.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+        if *uses > 1 {
+            test.name = format!("{} ({uses})", test.name);
+        }
         let missing = test.answer.take_if(|answer| !answer.exists());
         flaws.missing_answers.extend(missing.map(|answer| (test.input.clone(), answer)));
         if has_lemon_checker {

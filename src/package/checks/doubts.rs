@@ -9,7 +9,7 @@ use crate::model::units::count;
 use crate::model::{Diagnostic, Package, Test, Total};
 use crate::score;
 
-/// The doubts about one of `all` the problems that were found. `verify` says more about each.
+/// Gives the doubts about a problem, which is one of `all`. `verify` says more about each.
 pub fn of(problem: &Package, all: &[Package]) -> Vec<Diagnostic> {
     let Package { task, authoring, flaws, .. } = problem;
     let mut doubts = encodings::doubts(task);

@@ -27,7 +27,7 @@ pub fn doubts(task: &Task) -> Vec<Diagnostic> {
     doubts.collect()
 }
 
-/// What is wrong with the file, and what to do.
+/// Says what is wrong with the file, and what to do.
 fn flaw(file: &Path, line_ends: LineEnds) -> Option<(&'static str, &'static str)> {
     let mut start = Vec::with_capacity(LOOKED_AT as usize);
     File::open(file).ok()?.take(LOOKED_AT).read_to_end(&mut start).ok()?;

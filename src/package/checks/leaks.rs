@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::fs::Metadata;
 use std::path::Path;
 
-use walkdir::WalkDir;
-
 use crate::model::{Attachment, Diagnostic, Package, Result, Submission, Test};
 use crate::os;
-use crate::package::files::{as_text, is_same_file};
-use crate::package::parts::roles::{self, Sign};
+use crate::package::files::{as_text, files_at, is_same_file};
+use crate::package::parts::roles::{self, Evidence};
+use FileKind::*;
 
 /// A shorter file may equal a test's by chance, so only its name can make it a copy.
 const SHORTEST_DISTINCTIVE: u64 = 8;
@@ -17,7 +16,7 @@ const SOLUTION_FOLDERS: [&str; 2] = ["solutions", "submissions"];
 
 /// What one of a problem's own files holds.
 #[derive(Clone, Copy, PartialEq)]
-enum Content {
+enum FileKind {
     /// It is no secret, and neither is a hidden input that equals it.
     VisibleInput,
     HiddenInput,
@@ -31,7 +30,7 @@ enum Content {
 /// One of the problems' own files.
 struct OwnFile<'a> {
     path: &'a Path,
-    kind: Content,
+    kind: FileKind,
     identity: (u64, u64),
 }
 
@@ -48,11 +47,8 @@ pub fn check(problems: &[Package]) -> Result<()> {
     let mut by_size = HashMap::<_, Vec<_>>::new();
     for (path, kind) in problems.iter().flat_map(own_files) {
         if let Some(found) = path.metadata().ok().filter(Metadata::is_file) {
-            by_size.entry(found.len()).or_default().push(OwnFile {
-                path,
-                kind,
-                identity: os::identity(&found),
-            });
+            let own = OwnFile { path, kind, identity: os::identity(&found) };
+            by_size.entry(found.len()).or_default().push(own);
         }
     }
     for problem in problems {
@@ -71,27 +67,24 @@ pub fn check(problems: &[Package]) -> Result<()> {
     Ok(())
 }
 
-fn given(problem: &Package) -> impl Iterator<Item = GivenFile<'_>> {
-    let to_all =
-        problem.task.building.additions.iter().map(|it| GivenFile { file: &it.file, test: None });
-    let tests = problem.task.tests.iter();
-    to_all.chain(
-        tests.flat_map(|it| it.files.iter().map(move |file| GivenFile { file, test: Some(it) })),
-    )
+fn given(Package { task, .. }: &Package) -> impl Iterator<Item = GivenFile<'_>> {
+    let to_all = task.building.additions.iter().map(|it| (&it.file, None));
+    let to_one = task.tests.iter().flat_map(|it| it.files.iter().map(move |file| (file, Some(it))));
+    to_all.chain(to_one).map(|(file, test)| GivenFile { file, test })
 }
 
-fn own_files(problem: &Package) -> Vec<(&Path, Content)> {
+fn own_files(problem: &Package) -> Vec<(&Path, FileKind)> {
     let Package { task, authoring, .. } = problem;
     let mut files = Vec::new();
     for Test { input, answer, visible, .. } in &task.tests {
-        files.push((&**input, if *visible { Content::VisibleInput } else { Content::HiddenInput }));
-        let kind = if *visible { Content::VisibleAnswer } else { Content::HiddenAnswer };
+        files.push((&**input, if *visible { VisibleInput } else { HiddenInput }));
+        let kind = if *visible { VisibleAnswer } else { HiddenAnswer };
         files.extend(answer.iter().map(|answer| (&**answer, kind)));
     }
-    files.extend(right_solutions(problem).map(|path| (path, Content::RightSolution)));
+    files.extend(right_solutions(problem).map(|path| (path, RightSolution)));
     let (solutions, judges) = (authoring.solutions.iter(), task.judges().map(|it| &it.source));
     let others = solutions.map(|it| &it.source).chain(judges).chain(&authoring.generator);
-    files.extend(others.map(|source| (&*source.path, Content::OtherProgram)));
+    files.extend(others.map(|source| (&*source.path, OtherProgram)));
     files
 }
 
@@ -110,12 +103,10 @@ impl GivenFile<'_> {
         let alike = by_size.get(&found.len())?;
         // Nothing that a program does on a hidden test is shown, so it may see any input there.
         let may_be_input = self.test.is_some_and(|test| !test.visible)
-            || alike
-                .iter()
-                .any(|it| it.kind == Content::VisibleInput && is_same_file(it.path, path));
+            || alike.iter().any(|it| it.kind == VisibleInput && is_same_file(it.path, path));
         let secrets = alike.iter().filter(|own| match own.kind {
-            Content::VisibleInput => false,
-            Content::HiddenInput => !may_be_input,
+            VisibleInput => false,
+            HiddenInput => !may_be_input,
             _ => true,
         });
         if let Some(own) = secrets.clone().find(|own| own.identity == os::identity(&found)) {
@@ -123,23 +114,22 @@ impl GivenFile<'_> {
         }
         let mut suspects = secrets.filter(|own| self.may_copy(own, found.len()));
         let own = suspects.find(|own| is_same_file(own.path, path))?;
-        Some(
-            Diagnostic::saying(path, format!("is a copy of {}", own.kind.name())).files([own.path]),
-        )
+        let message = format!("is a copy of {}", own.kind.name());
+        Some(Diagnostic::saying(path, message).files([own.path]))
     }
 
     /// Whether equal bytes would make it a copy. A task may well be to print a file that it gets.
     fn may_copy(&self, own: &OwnFile, size: u64) -> bool {
         let name = self.file.name.file_name().unwrap_or_default();
         let is_named_alike = Some(name) == own.path.file_name()
-            || roles::read(&as_text(name), None).is_some_and(|it| it.sign != Sign::Guess);
+            || roles::read(&as_text(name), None).is_some_and(|it| it.evidence != Evidence::Guess);
         let is_distinctive = size >= SHORTEST_DISTINCTIVE;
         match own.kind {
             _ if size == 0 => false,
-            Content::VisibleInput | Content::OtherProgram => false,
-            Content::RightSolution => true,
-            Content::VisibleAnswer => is_named_alike && self.test.is_none(),
-            Content::HiddenInput | Content::HiddenAnswer => match self.test {
+            VisibleInput | OtherProgram => false,
+            RightSolution => true,
+            VisibleAnswer => is_named_alike && self.test.is_none(),
+            HiddenInput | HiddenAnswer => match self.test {
                 None => is_named_alike || is_distinctive,
                 Some(test) => {
                     let is_own_answer =
@@ -152,14 +142,14 @@ impl GivenFile<'_> {
     }
 }
 
-impl Content {
+impl FileKind {
     fn name(self) -> &'static str {
         match self {
-            Self::VisibleInput => "an input",
-            Self::HiddenInput => "a hidden input",
-            Self::VisibleAnswer | Self::HiddenAnswer => "an answer",
-            Self::RightSolution => "a solution",
-            Self::OtherProgram => "one of the problem's own programs",
+            VisibleInput => "an input",
+            HiddenInput => "a hidden input",
+            VisibleAnswer | HiddenAnswer => "an answer",
+            RightSolution => "a solution",
+            OtherProgram => "one of the problem's own programs",
         }
     }
 }
@@ -179,9 +169,8 @@ fn copied_solution_folders(problem: &Package) -> impl Iterator<Item = Diagnostic
     let additions = &problem.task.building.additions;
     let is_given = |path: &Path| additions.iter().any(|it| is_same_file(&it.file.path, path));
     let copied = right_solutions(problem).filter(move |folder| {
-        let entries = WalkDir::new(folder).min_depth(1).into_iter().flatten();
-        let mut files = entries.filter(|entry| entry.path().is_file()).peekable();
-        files.peek().is_some() && files.all(|file| is_given(file.path()))
+        let mut files = files_at(folder).peekable();
+        folder.is_dir() && files.peek().is_some() && files.all(|file| is_given(&file))
     });
     copied.map(|folder| Diagnostic::saying(folder, "").lead("every file of the solution"))
 }

@@ -23,8 +23,8 @@ pub struct Folder {
     pub path: PathBuf,
     pub files: Vec<OsString>,
     pub folders: Vec<Folder>,
-    /// What could not be listed, and why. It matters only to a reader that needs it.
-    unlisted: Vec<(PathBuf, Error)>,
+    /// These could not be listed, each for its reason. That matters only to a reader that needs it.
+    unlisted: Vec<(PathBuf, String)>,
 }
 
 impl Folder {
@@ -52,20 +52,16 @@ impl Folder {
                 Ok(entry) if entry.file_type().is_dir() => {
                     links += usize::from(entry.path_is_symlink());
                     if links > MOST_FOLDER_LINKS {
-                        let limit = format!("{MOST_FOLDER_LINKS} links to folders");
-                        return Err(Error::at(
-                            &root,
-                            format!("it leads through more than {limit}"),
-                        ));
+                        let limit = format!("more than {MOST_FOLDER_LINKS} links to folders");
+                        return Err(Error::at(&root, format!("it leads through {limit}")));
                     }
                     open.push(Self { path: entry.into_path(), ..Self::default() });
                 }
                 Ok(entry) if entry.file_type().is_file() => {
                     current.files.push(entry.file_name().to_owned());
                 }
-                Ok(entry) => {
-                    let cause = Error::at(entry.path(), "not an ordinary file");
-                    current.unlisted.push((entry.into_path(), cause));
+                Ok(other) => {
+                    current.unlisted.push((other.into_path(), "not an ordinary file".into()))
                 }
                 Err(error) => current.unlisted.extend(explain(&error, &root)),
             }
@@ -108,7 +104,7 @@ impl Folder {
         self.file(name).ok_or_else(|| Error::at(settings, missing()))
     }
 
-    /// Like [`Self::file`], but the file may be yet to be written.
+    /// This is like [`Self::file`], but the file may be yet to be written.
     pub fn place(&self, path: &str) -> Option<PathBuf> {
         let (parent, name) = path.rsplit_once(['/', '\\']).unwrap_or(("", path));
         let free = Some(self.folder(parent)?.path.join(name)).filter(|path| !path.exists());
@@ -122,7 +118,7 @@ impl Folder {
 
     fn check_where(&self, matters: impl Fn(&Path) -> bool) -> Result<()> {
         let first = self.unlisted.iter().find(|(path, _)| matters(path));
-        first.map_or(Ok(()), |(_, cause)| Err(cause.clone()))
+        first.map_or(Ok(()), |(path, cause)| Err(Error::at(path, cause)))
     }
 
     /// Fails if something of this name is there, but it or what lies below could not be listed.
@@ -164,7 +160,7 @@ impl Folder {
     }
 }
 
-/// An `--out` may lie among the problems.
+/// The folder that `--out` names may lie among the problems.
 fn is_skipped(entry: &DirEntry) -> bool {
     is_hidden(entry.file_name()) || Store::is_at(entry.path())
 }
@@ -180,18 +176,16 @@ fn close_to(open: &mut Vec<Folder>, depth: usize) {
     }
 }
 
-fn explain(error: &walkdir::Error, root: &Path) -> Option<(PathBuf, Error)> {
+fn explain(error: &walkdir::Error, root: &Path) -> Option<(PathBuf, String)> {
     let path = error.path().unwrap_or(root);
     // Contests link to statements that are yet to be built.
     if path != root && (path.file_name().is_some_and(is_hidden) || has_extension(path, &["pdf"])) {
         return None;
     }
     let cause = match error.io_error() {
-        None => Error::at(path, "this link leads to a folder that holds it"),
-        Some(cause) if path.is_symlink() => {
-            Error::at(path, format!("this link is broken: {cause}"))
-        }
-        Some(cause) => Error::at(path, cause),
+        None => "this link leads to a folder that holds it".into(),
+        Some(cause) if path.is_symlink() => format!("this link is broken: {cause}"),
+        Some(cause) => cause.to_string(),
     };
     Some((path.into(), cause))
 }

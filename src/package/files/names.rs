@@ -1,9 +1,11 @@
-//! The names of files, and comparisons of files.
+//! Single files: their names, and whether two are the same.
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
 
 use crate::model::text::visible;
 
@@ -32,4 +34,10 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     let hash =
         |path| Some(blake3::Hasher::new().update_reader(File::open(path).ok()?).ok()?.finalize());
     size(a) == size(b) && hash(a).is_some_and(|first| hash(b) == Some(first))
+}
+
+/// The file at `path`, or the files below the folder at `path`, in the order of their names.
+pub fn files_at(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
+    entries.map(DirEntry::into_path).filter(|path| path.is_file())
 }

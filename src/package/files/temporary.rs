@@ -13,7 +13,7 @@ use crate::store::TemporaryFolder;
 pub struct TemporaryFiles {
     root: Option<TemporaryFolder>,
     folders_made: usize,
-    /// Each folder that holds an archive's files, and that archive.
+    /// Each pair is a folder of unpacked files and the archive that they came from.
     origins: Vec<(PathBuf, PathBuf)>,
     allowance: Allowance,
     empty_file: Option<PathBuf>,

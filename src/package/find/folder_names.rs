@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::package::files::{Folder, as_text};
-use crate::package::parts::roles::{self, Role};
+use crate::package::parts::roles::{self, FileRole};
 use crate::package::parts::{pairing, samples};
 
 /// Names of subfolders that are parts of one problem, without a plural `s` or a number.
@@ -15,7 +15,7 @@ const PARTS: [&str; 18] = [
 pub fn is_one_problem(folder: &Folder) -> bool {
     let is_part_with_tests = |inner: &Folder| {
         let name = as_text(inner.name());
-        roles::of_word(&name) == Some(Role::Input) || (is_part(&name) && inner.has_files())
+        roles::of_word(&name) == Some(FileRole::Input) || (is_part(&name) && inner.has_files())
     };
     folder.folders.iter().any(is_part_with_tests) || pairing::holds_tests(folder)
 }

@@ -1,4 +1,4 @@
-//! Walks a tree, and has each problem in it read.
+//! Walks a tree, and reads each problem in it.
 
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
@@ -17,7 +17,7 @@ const DEEPEST_ARCHIVE: usize = 3;
 /// A tool that olympiads copy into their contests, with unfinished example problems.
 const VENDORED: &str = "testdata_tools";
 
-struct Search<'a> {
+struct ProblemSearch<'a> {
     options: &'a Options,
     temporary: &'a mut TemporaryFiles,
     /// Each problem comes with the path by which it was reached.
@@ -41,10 +41,10 @@ pub fn problems_at(
     let named = named.map_err(unreadable)?;
     let (problems, errors, warnings, doubts) = Default::default();
     let mut search =
-        Search { options, temporary, problems, errors, warnings, doubts, archives_open: 0 };
+        ProblemSearch { options, temporary, problems, errors, warnings, doubts, archives_open: 0 };
     match named.parent() {
         _ if is_folder => search.top(&Folder::read(path)?, &named)?,
-        _ if is_archive(&named) => search.archive(&named, &named, Search::top)?,
+        _ if is_archive(&named) => search.archive(&named, &named, ProblemSearch::top)?,
         Some(parent) if formats::is_settings_file(&named) => {
             search.top(&Folder::read(parent)?, parent)?;
         }
@@ -56,7 +56,7 @@ pub fn problems_at(
     search.finish(&named)
 }
 
-impl Search<'_> {
+impl ProblemSearch<'_> {
     /// Reads the folder that the user named.
     fn top(&mut self, folder: &Folder, named: &Path) -> Result<()> {
         if has_settings(folder, named) {
@@ -173,7 +173,7 @@ impl Search<'_> {
     fn problem(&mut self, folder: &Folder, named: &Path) -> Result<()> {
         let overrides = &self.options.overrides;
         let format = formats::detect(folder);
-        // A flat folder of tests with a checker looks like Luogu's, but it is the usual half too.
+        // Tests beside a checker look like Luogu's, but they may be a split problem's tests too.
         let is_plain = format.is_none_or(|it| it.settings.is_empty() && folder.folders.is_empty());
         let is_native = format.is_none() || folder.file(native::SETTINGS).is_some();
         let problems = match other_half(named) {
@@ -260,7 +260,7 @@ fn without_ending(path: &Path) -> PathBuf {
     stem.map_or(path.into(), |stem| path.with_file_name(stem))
 }
 
-/// A doubt if a bare folder seems to be only a part of a problem that has settings.
+/// Gives a doubt if a bare folder seems to be only a part of a problem that has settings.
 fn settings_above(named: &Path) -> Option<Diagnostic> {
     // Other names, such as `config.yml`, are common outside problems too.
     let names = || formats::settings_names().filter(|name| name.starts_with("problem."));

@@ -6,14 +6,13 @@ use serde::Deserialize;
 
 use super::format::Format;
 use crate::model::{
-    Addition, Attachment, Building, Checker, CheckerStyle, Comparison, Error, Group, Kind,
-    NamedFiles, Package, Points, Result, Source, Test, Total,
+    Addition, Attachment, Building, Checker, CheckerStyle, Comparison, Error, Group, Package,
+    Points, Result, Source, Test, Total,
 };
 use crate::package::files::{Folder, TemporaryFiles, has_extension};
 use crate::package::options::Overrides;
-use crate::package::parts::listed::{self, Listed};
-use crate::package::parts::{programs, samples, subtasks};
-use crate::package::settings::{parse_file_name, parse_limits, read_settings};
+use crate::package::parts::{listed, programs, samples, subtasks};
+use crate::package::settings::{parse_file_name, parse_limits, parse_named_files, read_settings};
 
 pub const FORMAT: Format =
     Format { settings: &["*.cdf"], recognises: |it| contest_files(it).next().is_some(), read };
@@ -97,69 +96,55 @@ fn read(folder: &Folder, _: &Overrides, _: &mut TemporaryFiles) -> Result<Vec<Pa
 impl TaskReader<'_> {
     fn problem(&self) -> Result<Package> {
         let (task, optional) = (self.task, &self.task.optional);
-        let named = |is_standard: bool, name| {
-            (!is_standard).then(|| parse_file_name(name)).transpose().map_err(|it| self.error(it))
-        };
         let name = Some(&optional.source_file_name).filter(|name| !name.is_empty());
         let mut problem = Package { format: "Lemon contest", ..Package::default() };
         problem.task.name = name.unwrap_or(&task.problem_title).clone();
         problem.task.title = Some(task.problem_title.clone());
-        problem.task.kind = Kind::Batch(NamedFiles {
-            input: named(task.standard_input_check, &optional.input_file_name)?,
-            output: named(task.standard_output_check, &optional.output_file_name)?,
-        });
+        let input = (!task.standard_input_check).then_some(&*optional.input_file_name);
+        let output = (!task.standard_output_check).then_some(&*optional.output_file_name);
+        problem.task.kind = parse_named_files([input, output]).map_err(|it| self.error(it))?;
+        let unsupported = |what: &str| Err(self.error(format!("juror does not support {what}")));
         match optional.task_type {
             0 => {}
-            1 => return Err(self.error("juror does not support answers-only tasks")),
+            1 => return unsupported("answers-only tasks"),
             2 => self.add_grader(&mut problem.task.building)?,
-            _ => return Err(self.error("juror does not support communication tasks")),
+            _ => return unsupported("communication tasks"),
         }
         let (comparison, style) = match task.comparison_mode {
             0 => (Comparison::LemonLines, None),
             1 => (Comparison::LemonTokens, None),
-            2 => return Err(self.error("juror does not support comparing with an external diff")),
+            2 => return unsupported("comparing with an external diff"),
             3 => (Comparison::LemonReals { precision: optional.real_precision.unwrap_or(3) }, None),
             4 => (Comparison::LemonTokens, Some(CheckerStyle::Lemon)),
             5 => (Comparison::LemonTokens, Some(programs::testlib())),
-            mode => {
-                return Err(self.error(format!("juror does not support comparison mode {mode}")));
-            }
+            mode => return unsupported(&format!("comparison mode {mode}")),
         };
         if let Some(style) = style {
             problem.task.checking.checkers.push(Checker { source: self.special_judge()?, style });
         }
-        let mut tests = Listed::default();
         let groups = task.test_cases.iter().zip(1..).map(|(subtask, number): (_, usize)| {
-            let mut group = self.subtask(subtask, comparison, &mut tests)?;
+            let group = self.subtask(subtask, comparison, &mut problem.task.tests)?;
             // A plain list of tests is stored as subtasks of one test each.
             let is_plain = task.test_cases.iter().all(|it| it.input_files.len() == 1);
-            group.name = (!is_plain).then(|| format!("subtask {number}"));
-            Ok(group)
+            Ok(Group { name: (!is_plain).then(|| format!("subtask {number}")), ..group })
         });
         problem.task.scoring = subtasks::sum(self.file, groups.collect::<Result<_>>()?)?;
         problem.task.scoring.whole_points = true;
         problem.authoring.total = Some(Total::Usual(100.into()));
-        problem.task.tests = tests.tests;
         Ok(problem)
     }
 
-    fn subtask(
-        &self,
-        subtask: &TestCase,
-        comparison: Comparison,
-        tests: &mut Listed,
-    ) -> Result<Group> {
+    fn subtask(&self, case: &TestCase, rule: Comparison, tests: &mut Vec<Test>) -> Result<Group> {
         let (dependencies, inputs): (Vec<_>, Vec<_>) =
-            subtask.input_files.iter().partition(|name| name.ends_with(DEPENDENCY));
-        if inputs.len() != subtask.output_files.len() || inputs.is_empty() {
+            case.input_files.iter().partition(|name| name.ends_with(DEPENDENCY));
+        if inputs.len() != case.output_files.len() || inputs.is_empty() {
             return Err(self.error("each subtask needs inputs, and as many outputs"));
         }
-        let (time, memory) =
-            (format!("{}ms", subtask.time_limit), subtask.memory_limit.to_string());
+        let (time, memory) = (format!("{}ms", case.time_limit), case.memory_limit.to_string());
         let limits = parse_limits(&time, &memory).map_err(|cause| self.error(cause))?;
-        let points = Points::from(i64::from(subtask.full_score));
-        let first = tests.tests.len();
-        for (input, answer) in inputs.into_iter().zip(&subtask.output_files) {
+        let points = Points::from(i64::from(case.full_score));
+        let first = tests.len();
+        for (input, answer) in inputs.into_iter().zip(&case.output_files) {
             // The first folder is the task's own.
             let (folder, below) = input.split_once(['/', '\\']).unwrap_or(("", input));
             let name = listed::name_of(below);
@@ -169,7 +154,7 @@ impl TaskReader<'_> {
                 input: self.named_file(input)?,
                 answer: Some(self.data.place(answer).map_or_else(|| self.named_file(answer), Ok)?),
                 limits,
-                comparison,
+                comparison: rule,
                 points: Some(points.clone()),
                 ..Test::default()
             });
@@ -181,7 +166,7 @@ impl TaskReader<'_> {
                 .ok_or_else(|| self.error(format!("a subtask depends on {number}, which is none")))
         });
         let capped_by = capped_by.collect::<Result<_>>()?;
-        Ok(Group { capped_by, ..Group::min(first..tests.tests.len(), &points) })
+        Ok(Group { capped_by, ..Group::min(first..tests.len(), &points) })
     }
 
     /// Lemon names an executable, often one for Windows, so a source beside it is preferred.

@@ -8,8 +8,7 @@ use crate::model::{Checker, Combine, Group, Member, Package, Result, Scoring, Ta
 use crate::package::files::{Folder, TemporaryFiles};
 use crate::package::options::Overrides;
 use crate::package::parts::{pairing, programs, roles, subtasks};
-use crate::package::settings::read_settings;
-use crate::package::settings::yaml::Table;
+use crate::package::settings::{Table, read_settings};
 
 pub const FORMAT: Format = Format {
     settings: &["config.yaml", "config.yml"],

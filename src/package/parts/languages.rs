@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::language::Languages;
+use crate::package::files::files_at;
 
 /// The ids of the built-in languages. The usual choices for a reference come first.
 pub fn ids() -> impl Iterator<Item = &'static str> {
@@ -21,8 +22,6 @@ pub fn id(name: &str) -> String {
 
 /// The built-in language of a source file, or of the sources in a folder.
 pub fn of_program(path: &Path) -> Option<&'static str> {
-    let files = walkdir::WalkDir::new(path).into_iter().flatten();
-    let found: Vec<_> =
-        files.filter_map(|file| named(file.path().extension()?.to_str()?)).collect();
+    let found: Vec<_> = files_at(path).filter_map(|it| named(it.extension()?.to_str()?)).collect();
     ids().find(|id| found.contains(id))
 }

@@ -1,31 +1,10 @@
 //! Tests that a file of settings lists.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::samples;
 use crate::model::{Result, Test};
 use crate::package::files::{Folder, TemporaryFiles, as_text};
-
-/// Tests in the order of their listing. One that is listed again is run again, as its own judge does.
-#[derive(Default)]
-pub struct Listed {
-    pub tests: Vec<Test>,
-    uses: HashMap<String, usize>,
-}
-
-impl Listed {
-    /// Adds a test, and returns its index. A repeated name gets a number, as in `a (2)`.
-    pub fn push(&mut self, mut test: Test) -> usize {
-        let uses = self.uses.entry(test.name.clone()).or_default();
-        *uses += 1;
-        if *uses > 1 {
-            test.name = format!("{} ({uses})", test.name);
-        }
-        self.tests.push(test);
-        self.tests.len() - 1
-    }
-}
 
 /// The name of the test whose input is listed as `path`.
 pub fn name_of(path: &str) -> String {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::PathBuf;
 
-use super::roles::{self, Reading, Role, Sign};
+use super::roles::{self, Evidence, FileRole, Reading};
 use super::samples;
 use crate::model::text::visible;
 use crate::model::{Diagnostic, Result, Test};
@@ -19,15 +19,15 @@ pub struct Paired {
 }
 
 /// A folder that is searched.
-struct Place<'a> {
+struct SearchedFolder<'a> {
     folder: &'a Folder,
     /// The path from the top, which is empty or ends in a slash.
     prefix: String,
     names: Vec<Cow<'a, str>>,
 }
 
-struct Candidate<'a> {
-    place: &'a Place<'a>,
+struct TestFile<'a> {
+    place: &'a SearchedFolder<'a>,
     /// Which of the place's files it is.
     index: usize,
     reading: Reading<'a>,
@@ -36,16 +36,16 @@ struct Candidate<'a> {
 /// The files that compete for one test.
 #[derive(Default)]
 struct Rivals<'a> {
-    inputs: Vec<&'a Candidate<'a>>,
-    answers: Vec<&'a Candidate<'a>>,
+    inputs: Vec<&'a TestFile<'a>>,
+    answers: Vec<&'a TestFile<'a>>,
 }
 
 /// Finds the tests in `top`, and in those of its subfolders that `enter` allows.
 pub fn pair(top: &Folder, enter: impl Fn(&Folder) -> bool) -> Result<Paired> {
     let below = top.folders.iter().filter(|folder| enter(folder)).flat_map(Folder::tree);
-    let places = std::iter::once(top).chain(below).map(|folder| Place::new(top, folder));
+    let places = std::iter::once(top).chain(below).map(|folder| SearchedFolder::new(top, folder));
     let places = places.collect::<Result<Vec<_>>>()?;
-    let candidates: Vec<_> = places.iter().flat_map(Place::candidates).collect();
+    let candidates: Vec<_> = places.iter().flat_map(SearchedFolder::candidates).collect();
 
     // Files that differ only in their extension belong together, whatever words they hold.
     let (mut matched, single) =
@@ -57,17 +57,17 @@ pub fn pair(top: &Folder, enter: impl Fn(&Folder) -> bool) -> Result<Paired> {
     // Beside `01` and `01.a`, a lone `02` is an input too, and a lone `03.a` an answer.
     let guesses = matched.iter().flat_map(|rivals| [rivals.inputs[0], rivals.answers[0]]);
     let guesses = guesses.filter(|it| it.is_guess());
-    let shapes: HashSet<_> = guesses.map(Candidate::shape).collect();
+    let shapes: HashSet<_> = guesses.map(TestFile::shape).collect();
     let mut paired = Paired::default();
     for candidate in single {
         if candidate.is_guess() && !shapes.contains(&candidate.shape()) {
             continue;
         }
         match candidate.reading.role {
-            Role::Input => paired.tests.push(candidate.test(None)),
+            FileRole::Input => paired.tests.push(candidate.test(None)),
             // That is a compiler's output, and no answer.
-            Role::Answer if candidate.file_name() == "a.out" => {}
-            Role::Answer => paired.stray_answers.push(candidate.path()),
+            FileRole::Answer if candidate.file_name() == "a.out" => {}
+            FileRole::Answer => paired.stray_answers.push(candidate.path()),
         }
     }
     let mut ambiguous = Vec::new();
@@ -95,7 +95,8 @@ pub fn pair(top: &Folder, enter: impl Fn(&Folder) -> bool) -> Result<Paired> {
 /// Whether there are tests directly in this folder.
 pub fn holds_tests(folder: &Folder) -> bool {
     let is_input = |name: &Cow<str>| {
-        roles::read(name, None).is_some_and(|it| it.role == Role::Input && it.sign != Sign::Guess)
+        roles::read(name, None)
+            .is_some_and(|it| it.role == FileRole::Input && it.evidence != Evidence::Guess)
     };
     folder.files.iter().any(|name| is_input(&as_text(name)))
         || !pair(folder, |_| false).is_ok_and(|paired| paired.tests.is_empty())
@@ -115,9 +116,9 @@ pub fn sort(tests: &mut [Test]) -> Result<()> {
 
 /// The files that have a partner under `key`, and the rest, both in their given order.
 fn gather<'a, K: Hash + Eq>(
-    candidates: impl ExactSizeIterator<Item = &'a Candidate<'a>>,
-    key: impl Fn(&Candidate<'a>) -> K,
-) -> (Vec<Rivals<'a>>, Vec<&'a Candidate<'a>>) {
+    candidates: impl ExactSizeIterator<Item = &'a TestFile<'a>>,
+    key: impl Fn(&TestFile<'a>) -> K,
+) -> (Vec<Rivals<'a>>, Vec<&'a TestFile<'a>>) {
     let mut index = HashMap::with_capacity(candidates.len());
     let mut all: Vec<Rivals> = Vec::new();
     for candidate in candidates {
@@ -126,11 +127,11 @@ fn gather<'a, K: Hash + Eq>(
             all.push(Rivals::default());
         }
         let side = match candidate.reading.role {
-            Role::Input => &mut all[at].inputs,
-            Role::Answer => &mut all[at].answers,
+            FileRole::Input => &mut all[at].inputs,
+            FileRole::Answer => &mut all[at].answers,
         };
-        side.retain(|rival| rival.reading.sign >= candidate.reading.sign);
-        if side.first().is_none_or(|rival| rival.reading.sign == candidate.reading.sign) {
+        side.retain(|rival| rival.reading.evidence >= candidate.reading.evidence);
+        if side.first().is_none_or(|rival| rival.reading.evidence == candidate.reading.evidence) {
             side.push(candidate);
         }
     }
@@ -148,7 +149,7 @@ impl Rivals<'_> {
     }
 }
 
-impl<'a> Place<'a> {
+impl<'a> SearchedFolder<'a> {
     fn new(top: &Folder, folder: &'a Folder) -> Result<Self> {
         folder.check()?;
         let below = folder.path.strip_prefix(&top.path).unwrap_or(&folder.path);
@@ -156,17 +157,17 @@ impl<'a> Place<'a> {
         Ok(Self { folder, prefix, names: folder.files.iter().map(|name| as_text(name)).collect() })
     }
 
-    fn candidates(&'a self) -> impl Iterator<Item = Candidate<'a>> {
+    fn candidates(&'a self) -> impl Iterator<Item = TestFile<'a>> {
         let around = self.prefix.rsplit('/').find_map(roles::of_word);
         self.names.iter().enumerate().filter_map(move |(index, name)| {
-            Some(Candidate { place: self, index, reading: roles::read(name, around)? })
+            Some(TestFile { place: self, index, reading: roles::read(name, around)? })
         })
     }
 }
 
-impl Candidate<'_> {
+impl TestFile<'_> {
     fn is_guess(&self) -> bool {
-        self.reading.sign == Sign::Guess
+        self.reading.evidence == Evidence::Guess
     }
 
     fn file_name(&self) -> &str {

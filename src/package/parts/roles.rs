@@ -8,27 +8,27 @@ const INPUT_EXTENSIONS: [&str; 3] = ["in", "inp", "input"];
 const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "ou", "output"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum FileRole {
     Input,
     Answer,
 }
 
 /// How plainly a name gives its role. Of two files for one place, the plainer is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sign {
-    /// `01`, `a1.txt`, `01.a`: part of a test only if its partner exists.
+pub enum Evidence {
+    /// A file such as `01`, `a1.txt` or `01.a` is part of a test only if its partner exists.
     Guess,
-    /// `input1.txt`, `out/a.txt`.
+    /// A word gives the role, as in `input1.txt` or `out/a.txt`.
     Word,
-    /// `1.in`, `1.ans.txt`.
+    /// The extension gives the role, as in `1.in` or `1.ans.txt`.
     Extension,
 }
 
 /// A file that may be part of a test.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Reading<'a> {
-    pub role: Role,
-    pub sign: Sign,
+    pub role: FileRole,
+    pub evidence: Evidence,
     /// The file's name without its extension; `a` for `a.in1`.
     pub stem: &'a str,
     /// What follows the role in the extension; `1` for `a.in1`.
@@ -36,35 +36,35 @@ pub struct Reading<'a> {
 }
 
 /// The role that a word in a file's name, or the name of a folder, stands for.
-pub fn of_word(word: &str) -> Option<Role> {
+pub fn of_word(word: &str) -> Option<FileRole> {
     among(word, &INPUT_WORDS, &ANSWER_WORDS)
 }
 
 /// Reads the name of a file that lies in a folder of the role `around`.
-pub fn read(name: &str, around: Option<Role>) -> Option<Reading<'_>> {
+pub fn read(name: &str, around: Option<FileRole>) -> Option<Reading<'_>> {
     let split = |name| str::rsplit_once(name, '.').unwrap_or((name, ""));
     let (stem, extension) = split(name);
     let is_text = extension.eq_ignore_ascii_case("txt");
     if let Some(reading) = by_extension(if is_text { stem } else { name }) {
         return Some(reading);
     }
-    let reading = |role, sign, stem| Some(Reading { role, sign, stem, number: "" });
+    let reading = |role, evidence, stem| Some(Reading { role, evidence, stem, number: "" });
     if extension.eq_ignore_ascii_case("a") {
-        return reading(Role::Answer, Sign::Guess, stem);
+        return reading(FileRole::Answer, Evidence::Guess, stem);
     }
     if is_number(extension)
         && let Some(role) = among(stem, &["i"], &["o"]).or(of_word(stem))
     {
-        return Some(Reading { role, sign: Sign::Word, stem: "", number: extension });
+        return Some(Reading { role, evidence: Evidence::Word, stem: "", number: extension });
     }
     if !is_text && !extension.is_empty() && !extension.eq_ignore_ascii_case("dat") {
         return None;
     }
     let is_plain = words(stem).all(|word| of_word(word).is_some());
     match (around, words(stem).find_map(of_word)) {
-        (_, Some(role)) if is_plain => reading(role, Sign::Word, stem),
-        (Some(role), _) => reading(role, Sign::Word, stem),
-        (None, role) => reading(role.unwrap_or(Role::Input), Sign::Guess, stem),
+        (_, Some(role)) if is_plain => reading(role, Evidence::Word, stem),
+        (Some(role), _) => reading(role, Evidence::Word, stem),
+        (None, role) => reading(role.unwrap_or(FileRole::Input), Evidence::Guess, stem),
     }
 }
 
@@ -94,15 +94,15 @@ fn by_extension(name: &str) -> Option<Reading<'_>> {
         (stem, word, &last[word.len()..])
     };
     let role = among(word, &INPUT_EXTENSIONS, &ANSWER_EXTENSIONS)?;
-    Some(Reading { role, sign: Sign::Extension, stem, number })
+    Some(Reading { role, evidence: Evidence::Extension, stem, number })
 }
 
-fn among(word: &str, inputs: &[&str], answers: &[&str]) -> Option<Role> {
+fn among(word: &str, inputs: &[&str], answers: &[&str]) -> Option<FileRole> {
     let is_in = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
-    is_in(inputs).then_some(Role::Input).or_else(|| is_in(answers).then_some(Role::Answer))
+    is_in(inputs).then_some(FileRole::Input).or_else(|| is_in(answers).then_some(FileRole::Answer))
 }
 
-/// `12`, and also `3b`, as some olympiads number their tests.
+/// A number is `12`, and also `3b`, as some olympiads number their tests.
 fn is_number(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric())

@@ -11,7 +11,7 @@ pub const WA: &[Verdict] = &[WrongAnswer, PartlyCorrect, OutputLimit];
 pub const TLE: &[Verdict] = &[TimeLimit];
 pub const RTE: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
 
-/// That every test has a `permitted` verdict, and some test a `required` one.
+/// Expects that every test has a `permitted` verdict, and some test a `required` one.
 pub fn expect(permitted: &[&[Verdict]], required: &[&[Verdict]]) -> Expectation {
     let (permitted, required) = (permitted.concat(), required.concat());
     Expectation { permitted, required, ..Expectation::default() }
@@ -30,7 +30,7 @@ pub fn expectation(label: &str) -> Option<Expectation> {
     })
 }
 
-/// Each file or folder in each subfolder of `top`, with what its label promises.
+/// Each file or folder in a subfolder of `top` is a solution, and that subfolder is its label.
 pub fn labelled(top: &Folder) -> Vec<Solution> {
     let mut all = Vec::new();
     for folder in &top.folders {

@@ -5,12 +5,12 @@ use std::path::Path;
 use crate::model::text::visible;
 use crate::model::{Error, Group, Points, Result, Scoring};
 
-/// Points only for passing every test, so that judging ends at the first failure.
+/// Gives points only for passing every test, so that judging ends at the first failure.
 pub fn pass_fail(tests: usize) -> Scoring {
     Scoring::of(vec![Group::all(0..tests, &Points::from(100))])
 }
 
-/// The sum of subtasks that may depend on later ones; each is put after those it depends on.
+/// Adds up subtasks, which may depend on later ones. Each is put after those it depends on.
 pub fn sum(settings: &Path, subtasks: Vec<Group>) -> Result<Scoring> {
     let mut place = vec![None; subtasks.len()];
     let mut is_open = vec![false; subtasks.len()];

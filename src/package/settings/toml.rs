@@ -14,17 +14,17 @@ use super::values::{parse_factor, parse_points, read_settings};
 use crate::model::units::{parse_size, parse_time};
 use crate::model::{Comparison, Diagnostic, Error, FileSpan, Points, Result};
 
-pub type Text = Spanned<String>;
+pub type SpannedText = Spanned<String>;
 
 /// Gives advice on an unknown key, from the keys that are known in its place.
 type KeyAdvice = fn(&str, &[&str]) -> Option<String>;
 
-pub struct Document {
+pub struct TomlFile {
     pub path: PathBuf,
     text: String,
 }
 
-impl Document {
+impl TomlFile {
     /// The document at `path`, or an empty one.
     pub fn read(path: Option<PathBuf>) -> Result<Self> {
         let text = path.as_deref().map(read_settings).transpose()?.unwrap_or_default();
@@ -42,7 +42,7 @@ impl Document {
         })
     }
 
-    /// An error at these bytes. An empty `help` is none.
+    /// Makes an error at these bytes. An empty `help` is none.
     pub fn error(&self, bytes: Range<usize>, message: impl Display, help: impl Display) -> Error {
         let span = Some(FileSpan { text: self.text.clone(), bytes });
         let help = Some(help.to_string()).filter(|help| !help.is_empty());
@@ -50,7 +50,7 @@ impl Document {
     }
 
     /// The file or folder that a setting names.
-    pub fn existing(&self, name: &Text) -> Result<PathBuf> {
+    pub fn existing(&self, name: &SpannedText) -> Result<PathBuf> {
         let path = self.folder().join(name.get_ref());
         if name.get_ref().is_empty() {
             return Err(self.error(name.span(), "no file is named", "name one, or remove the key"));
@@ -99,7 +99,7 @@ impl Parse for Duration {
     }
 }
 
-/// A size in bytes.
+/// A whole number is a size in bytes.
 impl Parse for u64 {
     fn parse(text: &str) -> Result<Self, String> {
         parse_size(text)
@@ -118,7 +118,7 @@ impl Parse for Points {
     }
 }
 
-/// A multiplier.
+/// A plain number is a multiplier.
 impl Parse for f64 {
     fn parse(text: &str) -> Result<Self, String> {
         parse_factor(text)

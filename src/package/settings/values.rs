@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use globset::{Glob, GlobBuilder};
 
 use crate::model::units::{MIB, parse_size, parse_time, show_size};
-use crate::model::{Error, Limits, Points, Result};
+use crate::model::{Error, Kind, Limits, NamedFiles, Points, Result};
 
 pub const LARGEST_SETTINGS: u64 = 16 * MIB;
 pub const MOST_PASSES: u32 = 100;
@@ -61,4 +61,10 @@ pub fn parse_file_name(name: &str) -> Result<String, String> {
 /// The limits of a test, from a time and a size that have their units.
 pub fn parse_limits(time: &str, memory: &str) -> Result<Limits, String> {
     Ok(Limits { time: parse_time(time)?, memory: parse_size(memory)?, output: None })
+}
+
+/// The kind of a task whose input and output are files, where they are named.
+pub fn parse_named_files(names: [Option<&str>; 2]) -> Result<Kind, String> {
+    let [input, output] = names.map(|name| name.map(parse_file_name).transpose());
+    Ok(Kind::Batch(NamedFiles { input: input?, output: output? }))
 }

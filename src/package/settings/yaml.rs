@@ -18,7 +18,7 @@ const MISSPELT: f64 = 0.93;
 const MOST_VALUES: usize = 250_000;
 const DEEPEST: usize = 64;
 
-/// A key without a value counts as absent.
+/// The keys of a mapping that are yet to be read. A key without a value counts as absent.
 #[derive(Clone, Default)]
 pub struct Table {
     file: PathBuf,
@@ -29,7 +29,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// The mapping in a file; an empty one if there is no file.
+    /// Reads the mapping in a file, which is empty if there is no file.
     pub fn read(file: Option<PathBuf>) -> Result<Self> {
         let Some(file) = file else { return Ok(Self::default()) };
         let text = read_settings(&file)?;
@@ -53,12 +53,9 @@ impl Table {
             },
         };
         let value = serde_saphyr::from_str_with_options(text, options);
-        let entries = match value.map_err(|cause| Error::at(&file, explain(&cause)))? {
-            Value::Object(entries) => entries,
-            Value::Null => Map::new(),
-            _ => return Err(Error::at(&file, "expected lines of the form `key: value`")),
-        };
-        Ok(Self { file, entries, ..Self::default() })
+        let value = value.map_err(|cause| Error::at(&file, explain(&cause)))?;
+        let expected = || Error::at(&file, "expected lines of the form `key: value`");
+        Ok(Self { entries: mapping(value).ok_or_else(expected)?, file, ..Self::default() })
     }
 
     pub fn file(&self) -> &Path {
@@ -98,7 +95,7 @@ impl Table {
         }
     }
 
-    /// A single value, read by `parse`.
+    /// Reads a single value with `parse`.
     pub fn parsed<T>(
         &mut self,
         key: &'static str,
@@ -112,7 +109,7 @@ impl Table {
         self.parsed(key, |text| Ok(text.to_owned()))
     }
 
-    /// A list, or a single value as a list of one.
+    /// Reads a list, or a single value as a list of one.
     pub fn texts(&mut self, key: &'static str) -> Result<Option<Vec<String>>> {
         let texts = self.take(key).map(|value| match value {
             Value::Array(items) => items.into_iter().map(scalar).collect(),
@@ -121,7 +118,7 @@ impl Table {
         texts.transpose().map_err(|cause| self.error(key, cause))
     }
 
-    /// A list, or a string of blank-separated words.
+    /// Reads a list, or a string of blank-separated words.
     pub fn words(&mut self, key: &'static str) -> Result<Option<Vec<String>>> {
         self.take(key).map(words).transpose().map_err(|cause| self.error(key, cause))
     }
@@ -134,7 +131,7 @@ impl Table {
         })
     }
 
-    /// One of a few words, each of which stands for a value.
+    /// Reads one of a few words, each of which stands for a value.
     pub fn choice<T: Copy>(&mut self, key: &'static str, all: &[(&str, T)]) -> Result<Option<T>> {
         self.parsed(key, |word| {
             let names: Vec<_> = all.iter().map(|(name, _)| name.to_string()).collect();
@@ -147,22 +144,22 @@ impl Table {
         self.parsed(key, |text| text.parse().map_err(|_| format!("`{text}` is no fitting integer")))
     }
 
-    /// Points, which are not negative.
+    /// Reads points, which are not negative.
     pub fn points(&mut self, key: &'static str) -> Result<Option<Points>> {
         self.parsed(key, parse_points)
     }
 
-    /// A number of `unit`s, such as `s` or `ms`.
+    /// Reads a number of `unit`s, such as `s` or `ms`.
     pub fn time(&mut self, key: &'static str, unit: &str) -> Result<Option<Duration>> {
         self.parsed(key, |text| parse_time(&with_unit(text, unit)))
     }
 
-    /// A number of `unit`s, such as `K` or `M`, in bytes.
+    /// Reads a number of `unit`s, such as `K` or `M`, in bytes.
     pub fn size(&mut self, key: &'static str, unit: &str) -> Result<Option<u64>> {
         self.parsed(key, |text| parse_size(&with_unit(text, unit)))
     }
 
-    /// The mapping under a key; an empty one if the key is absent.
+    /// Takes the mapping under a key, which is empty if the key is absent.
     pub fn table(&mut self, key: &str) -> Result<Self> {
         let value = self.entries.remove(key).unwrap_or_default();
         self.inner(key, value)
@@ -203,15 +200,13 @@ impl Table {
         Ok(())
     }
 
-    /// Warns of each key left that is not `harmless`. One like a key that was asked for is an error.
+    /// Warns of each key left that is not `harmless`. A misspelling of a known key is an error.
     pub fn finish(&self, harmless: &[&str], flaws: &mut Flaws) -> Result<()> {
         let is_known = |key: &str| harmless.contains(&key) || self.asked.contains(&key);
         for key in self.entries.keys().filter(|key| !is_known(key)) {
-            let known = self.asked.iter().copied();
-            if let Some((meant, MISSPELT..)) = nearest(key, known) {
-                return Err(self
-                    .error(key, "unknown key")
-                    .help(format!("did you mean `{meant}`?")));
+            if let Some((meant, MISSPELT..)) = nearest(key, self.asked.iter().copied()) {
+                let help = format!("did you mean `{meant}`?");
+                return Err(self.error(key, "unknown key").help(help));
             }
             let message = format!("the unknown key `{}` is not used", visible(key));
             let warning = Diagnostic::at(&self.file, message);
@@ -223,17 +218,13 @@ impl Table {
     }
 
     fn inner(&self, key: &str, value: Value) -> Result<Self> {
-        let entries = match value {
-            Value::Object(entries) => entries,
-            Value::Null => Map::new(),
-            _ => return Err(self.error(key, "expected keys with values")),
-        };
+        let entries = mapping(value).ok_or_else(|| self.error(key, "expected keys with values"))?;
         let prefix = format!("{}{key}.", self.prefix);
         Ok(Self { file: self.file.clone(), prefix, entries, asked: Vec::new() })
     }
 }
 
-/// A list, or a string of blank-separated words.
+/// Reads a list, or a string of blank-separated words.
 pub fn words(value: Value) -> Result<Vec<String>, String> {
     match value {
         Value::Array(items) => items.into_iter().map(scalar).collect(),
@@ -255,6 +246,13 @@ fn explain(error: &serde_saphyr::Error) -> String {
 /// A bare number gets the unit; anything else has its own.
 fn with_unit(text: &str, unit: &str) -> String {
     if text.parse::<f64>().is_ok() { format!("{text}{unit}") } else { text.to_owned() }
+}
+
+fn mapping(value: Value) -> Option<Map<String, Value>> {
+    match value {
+        Value::Object(entries) => Some(entries),
+        other => other.is_null().then(Map::new),
+    }
 }
 
 fn scalar(value: Value) -> Result<String, String> {

@@ -3,7 +3,7 @@
 use crate::model::{Checker, CheckerStyle, Comparison, ErrorMode, Result, Scale, TestlibScales};
 use crate::package::files::Folder;
 use crate::package::parts::programs;
-use crate::package::settings::yaml::Table;
+use crate::package::settings::Table;
 
 const ERROR_MODES: [(&str, ErrorMode); 3] = [
     ("default", ErrorMode::Either),

@@ -12,12 +12,12 @@ use super::format::Format;
 use crate::model::units::MIB;
 use crate::model::{
     Checker, Combine, Error, Group, LineEnds, Member, Package, Passes, Points, Result, Scoring,
+    Test,
 };
 use crate::package::files::{Folder, TemporaryFiles, as_text};
 use crate::package::options::Overrides;
-use crate::package::parts::listed::{self, Listed};
-use crate::package::parts::pairing;
-use crate::package::settings::yaml::Table;
+use crate::package::parts::{listed, pairing};
+use crate::package::settings::Table;
 
 pub const FORMAT: Format =
     Format { settings: &["init.yml"], recognises: |it| it.file("init.yml").is_some(), read };
@@ -46,8 +46,7 @@ struct CaseReader<'a> {
     /// The problem's folder, and then its archive.
     folders: Vec<&'a Folder>,
     temporary: &'a mut TemporaryFiles,
-    problem: Package,
-    tests: Listed,
+    problem: &'a mut Package,
     /// The checker of the cases so far, and whether their data is binary. All must agree.
     shared: Option<(Option<Checker>, bool)>,
 }
@@ -79,15 +78,13 @@ fn read(
     yaml.finish(&HARMLESS, &mut problem.flaws)?;
 
     let folders = [folder].into_iter().chain(&archive).collect();
-    let mut reader =
-        CaseReader { folders, temporary, problem, tests: Listed::default(), shared: None };
+    let mut reader = CaseReader { folders, temporary, problem: &mut problem, shared: None };
     let scoring = reader.scoring(&yaml, entries)?;
-    let (checker, is_binary) = reader.shared.unwrap_or_default();
-    let task = &mut reader.problem.task;
-    (task.tests, task.scoring) = (reader.tests.tests, scoring);
+    let ((checker, is_binary), task) = (reader.shared.unwrap_or_default(), &mut problem.task);
+    task.scoring = scoring;
     task.checking.checkers.extend(checker.filter(|_| task.kind.interactor().is_none()));
     task.line_ends = if is_binary { LineEnds::Untouched } else { LineEnds::Universal };
-    Ok(vec![reader.problem])
+    Ok(vec![problem])
 }
 
 impl CaseReader<'_> {
@@ -152,12 +149,12 @@ impl CaseReader<'_> {
         let names = [&input, &answer].map(|name| name.as_deref().filter(|it| !it.is_empty()));
         let points = case.points("points")?.unwrap_or(1.into());
         let output = case.size("output_limit_length", "B")?.or(Some(24 * MIB));
-        let number = self.tests.tests.len() + 1;
-        let mut test = listed::test(&self.folders, case.file(), names, number, self.temporary)?;
+        let index = self.problem.task.tests.len();
+        let mut test = listed::test(&self.folders, case.file(), names, index + 1, self.temporary)?;
         (test.limits.output, test.comparison) = (output, comparison);
-        test.points = Some(points.clone());
+        self.problem.task.tests.push(Test { points: Some(points.clone()), ..test });
         case.finish(&HARMLESS, &mut self.problem.flaws)?;
-        Ok((self.tests.push(test), points))
+        Ok((index, points))
     }
 }
 
@@ -170,9 +167,8 @@ fn refuse_unsupported(table: &mut Table) -> Result<()> {
 
 /// The list of cases that the archive's names imply: `a.2-3.in` is case 3 of batch 2.
 fn discover(archive: Option<&Folder>, yaml: &mut Table, problem: &mut Package) -> Result<Value> {
-    let mut format = yaml.table("test_cases")?;
-    format
-        .refuse(&["input_format", "output_format"].map(|key| (key, "patterns for file names")))?;
+    let mut rules = yaml.table("test_cases")?;
+    rules.refuse(&["input_format", "output_format"].map(|key| (key, "patterns for file names")))?;
     let archive =
         archive.ok_or_else(|| yaml.error("test_cases", "list them, or name an `archive`"))?;
     let paired = pairing::pair(archive, |_| true)?;
@@ -206,9 +202,9 @@ fn discover(archive: Option<&Folder>, yaml: &mut Table, problem: &mut Package) -
             return Err(Error::at(&test.input, "another test has this number").help(help));
         }
     }
-    let points = format.texts("case_points")?;
+    let points = rules.texts("case_points")?;
     if points.as_ref().is_some_and(|points| points.len() < places.len()) {
-        return Err(format.error("case_points", format!("{} numbers are needed", places.len())));
+        return Err(rules.error("case_points", format!("{} numbers are needed", places.len())));
     }
     let entries = places.into_values().enumerate().map(|(at, (is_batch, cases))| {
         let mut cases: Vec<_> = cases.into_values().collect();

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use crate::model::units::MIB;
 use crate::model::{
-    Combine, Diagnostic, Flaws, Group, Limits, Member, Package, Points, Result, Test, Total,
+    Combine, Diagnostic, Flaws, Group, Limits, Member, Package, Points, Result, Scoring, Test,
+    Total,
 };
 use crate::package::files::{Folder, TemporaryFiles};
-use crate::package::parts::listed::{self, Listed};
-use crate::package::parts::{pairing, subtasks};
-use crate::package::settings::yaml::Table;
+use crate::package::parts::{listed, pairing, subtasks};
+use crate::package::settings::Table;
 
 /// What the problem, a subtask or a test may set. The innermost limit wins.
 #[derive(Clone, Default)]
@@ -47,7 +47,7 @@ pub fn read(
         subtasks.iter().zip(1..).map(|(it, number)| it.attributes.id.unwrap_or(number).to_string());
     let ids: Vec<_> = ids.collect();
     let scores = share_out(&100.into(), subtasks.iter().map(|subtask| &subtask.attributes));
-    let (mut tests, mut groups) = (Listed::default(), Vec::new());
+    let (mut tests, mut groups) = (Vec::new(), Vec::new());
     for ((subtask, score), id) in subtasks.into_iter().zip(scores).zip(&ids) {
         let Subtask { attributes, combine, needs, mut cases } = subtask;
         if cases.is_empty() {
@@ -67,7 +67,8 @@ pub fn read(
                 output: None,
             };
             let worth = if combine == Combine::Min { worth.min(score.clone()) } else { worth };
-            Member::test(tests.push(Test { limits, points: Some(worth.clone()), ..test }), &worth)
+            tests.push(Test { limits, points: Some(worth.clone()), ..test });
+            Member::test(tests.len() - 1, &worth)
         });
         let mut group = Group::new(combine, members.collect());
         group.name = (ids.len() > 1).then(|| format!("subtask {id}"));
@@ -78,9 +79,8 @@ pub fn read(
         }
         groups.push(group);
     }
-    problem.task.tests = tests.tests;
-    problem.task.scoring = subtasks::sum(yaml.file(), groups)?;
-    problem.task.scoring.whole_points = true;
+    problem.task.tests = tests;
+    problem.task.scoring = Scoring { whole_points: true, ..subtasks::sum(yaml.file(), groups)? };
     problem.authoring.total = Some(Total::Usual(100.into()));
     Ok(())
 }
@@ -152,7 +152,7 @@ fn discover(folder: &Folder, listed: Vec<Subtask>, problem: &mut Package) -> Res
     Ok(subtasks.into_values().collect())
 }
 
-/// Those without a score share the rest in whole points, and the last ones get one more.
+/// Tests or subtasks without a score share the rest in whole points. The last ones get one more.
 fn share_out<'a>(total: &Points, all: impl Iterator<Item = &'a Attributes> + Clone) -> Vec<Points> {
     let stated: Points = all.clone().flat_map(|attributes| &attributes.score).sum();
     let mut rest = (total - &stated).max(Points::default());

@@ -13,8 +13,7 @@ use crate::model::{
 use crate::package::files::{Folder, TemporaryFiles};
 use crate::package::options::Overrides;
 use crate::package::parts::{languages, pairing, programs};
-use crate::package::settings::yaml::{self, Table};
-use crate::package::settings::{parse_factor, parse_file_name};
+use crate::package::settings::{Table, parse_factor, parse_file_name, yaml};
 
 pub const FORMAT: Format =
     Format { settings: &["config.yaml", "config.yml"], recognises: has_judge_settings, read };

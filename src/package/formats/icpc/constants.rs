@@ -9,8 +9,7 @@ use memchr::memmem;
 use crate::model::units::show_size;
 use crate::model::{Error, Package, Result, Source};
 use crate::package::files::{Folder, TemporaryFiles};
-use crate::package::settings::LARGEST_SETTINGS;
-use crate::package::settings::yaml::{self, Table};
+use crate::package::settings::{LARGEST_SETTINGS, Table, yaml};
 
 const LONGEST_CONSTANT_NAME: usize = 256;
 

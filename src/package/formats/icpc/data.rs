@@ -7,8 +7,7 @@ use super::constants;
 use super::metadata::Metadata;
 use crate::model::{Diagnostic, Error, Package, Result, Test, ToolTest};
 use crate::package::files::{Folder, as_text, has_extension};
-use crate::package::settings::read_settings;
-use crate::package::settings::yaml::{self, Table};
+use crate::package::settings::{Table, read_settings, yaml};
 
 const LEGACY_SCORING: [&str; 6] =
     ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];

@@ -1,8 +1,7 @@
 //! DOMjudge's `@EXPECTED_RESULTS@:` comment, by which a solution may have several verdicts.
 
-use walkdir::WalkDir;
-
 use crate::model::{Expectation, Solution};
+use crate::package::files::files_at;
 use crate::package::parts::solutions::{AC, RTE, TLE, WA, expect};
 use crate::package::settings::read_settings;
 
@@ -15,9 +14,7 @@ pub fn read(solution: &Solution) -> Option<Expectation> {
     if PLAIN_LABELS.contains(&&*solution.label) {
         return None;
     }
-    let files = WalkDir::new(&solution.source.path).sort_by_file_name().into_iter().flatten();
-    let files = files.filter(|entry| entry.path().is_file());
-    let mut texts = files.filter_map(|file| read_settings(file.path()).ok());
+    let mut texts = files_at(&solution.source.path).filter_map(|file| read_settings(&file).ok());
     texts.find_map(|text| parse(&text.to_ascii_uppercase()))
 }
 

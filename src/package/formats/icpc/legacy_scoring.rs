@@ -6,7 +6,7 @@ use crate::model::{
     Combine, Diagnostic, Group, Member, Package, Passes, Points, Result, ScoreFiles, Scoring,
 };
 use crate::package::parts::subtasks;
-use crate::package::settings::yaml::Table;
+use crate::package::settings::Table;
 
 /// What `testdata.yaml` says about a folder, or else the folder above.
 #[derive(Clone)]
@@ -38,7 +38,10 @@ pub fn read(
     let mut builder = GroupBuilder { score_files, overall, problem, groups: Vec::new() };
     builder.group(data, LegacyRules::default())?;
     let mut groups = builder.groups;
-    let is_negative = |member: &Member| matches!(member, Member::Test { worth: Some(worth), .. } if worth.is_negative());
+    let is_negative = |member: &Member| match member {
+        Member::Test { worth, .. } => worth.as_ref().is_some_and(Points::is_negative),
+        Member::Group(_) => false,
+    };
     let has_free_scores = matches!(score_files, ScoreFiles::Required | ScoreFiles::Allowed)
         || groups.iter().any(|group| group.grader_args.is_some());
     let may_be_negative = has_free_scores
@@ -188,15 +191,12 @@ impl LegacyRules {
         if let Some(flags) = settings.words("grader_flags")? {
             self.flags = flags;
         }
-        let number =
-            |text: &str| Points::parse(text).ok_or_else(|| format!("`{text}` is no number"));
-        for (key, score) in
-            [("accept_score", &mut self.accept_score), ("reject_score", &mut self.reject_score)]
-        {
-            if let Some(given) = settings.parsed(key, number)? {
-                *score = given;
-            }
-        }
+        let mut score = |key, inherited: &Points| {
+            let number = |text: &str| Points::parse(text).ok_or(format!("`{text}` is no number"));
+            settings.parsed(key, number).map(|given| given.unwrap_or(inherited.clone()))
+        };
+        self.accept_score = score("accept_score", &self.accept_score)?;
+        self.reject_score = score("reject_score", &self.reject_score)?;
         Ok(())
     }
 }

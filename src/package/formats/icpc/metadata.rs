@@ -1,5 +1,6 @@
 //! `problem.yaml`, and the files in which DOMjudge keeps a time limit.
 
+use std::path::Path;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -11,8 +12,7 @@ use crate::model::{
 };
 use crate::package::files::Folder;
 use crate::package::parts::languages;
-use crate::package::settings::yaml::{self, Table};
-use crate::package::settings::{MOST_PASSES, parse_factor, read_settings};
+use crate::package::settings::{MOST_PASSES, Table, parse_factor, read_settings, yaml};
 
 /// The limit under which solutions are timed, where the real one follows from their times.
 const TIME_TO_MEASURE: Duration = Duration::from_secs(60);
@@ -45,7 +45,7 @@ pub struct Metadata {
     /// Whether a legacy package's validator gives scores.
     pub validator_scores: bool,
     pub validator_flags: Vec<String>,
-    /// Where the oldest packages keep their scoring.
+    /// The oldest packages keep their scoring here.
     pub grading: Table,
     pub limits: Limits,
     pub constants: Constants,
@@ -110,30 +110,26 @@ impl Metadata {
 
     /// Returns the time limit, if one is stored.
     fn read_domjudge(&mut self, folder: &Folder, task: &mut Task) -> Result<Option<Duration>> {
+        let parse = |file: &Path, text: &str| parse_time(text).map_err(|it| Error::at(file, it));
         let mut time = None;
         let file = folder.path.join(".timelimit");
         if file.symlink_metadata().is_ok() {
-            time =
-                Some(parse_time(read_settings(&file)?.trim()).map_err(|it| Error::at(&file, it))?);
+            time = Some(parse(&file, read_settings(&file)?.trim())?);
         }
         let Some(file) = folder.file("domjudge-problem.ini") else { return Ok(time) };
         for (key, value) in read_settings(&file)?.lines().filter_map(|line| line.split_once('=')) {
             let value = value.split(" ;").next().unwrap_or(value).trim().trim_matches(['"', '\'']);
             match key.trim() {
                 _ if value.is_empty() => {}
-                "timelimit" => {
-                    time = Some(parse_time(value).map_err(|cause| Error::at(&file, cause))?)
-                }
+                "timelimit" => time = Some(parse(&file, value)?),
                 "name" => _ = task.title.get_or_insert_with(|| value.into()),
                 "special_compare_args" if self.validator_flags.is_empty() => {
                     self.validator_flags = value.split_whitespace().map(String::from).collect();
                 }
                 key @ ("special_compare" | "special_run") if !self.is_custom => {
                     let feature = "programs that are installed in DOMjudge";
-                    return Err(Error::at(
-                        &file,
-                        format!("`{key}`: juror does not support {feature}"),
-                    ));
+                    let message = format!("`{key}`: juror does not support {feature}");
+                    return Err(Error::at(&file, message));
                 }
                 _ => {}
             }

@@ -4,11 +4,9 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use walkdir::WalkDir;
-
 use super::metadata::Metadata;
 use crate::model::{Addition, Error, Result, Source, Validator};
-use crate::package::files::{Folder, as_text, has_extension};
+use crate::package::files::{Folder, as_text, files_at, has_extension};
 use crate::package::parts::languages;
 use crate::package::parts::programs::{is_header, is_no_program, with_headers};
 
@@ -61,14 +59,9 @@ pub fn grader(package: &Folder) -> Result<Source> {
 pub fn note_python_2(source: &mut Source) {
     let first_line =
         |path: &Path| BufReader::new(File::open(path).ok()?.take(200)).lines().next()?.ok();
-    let is_python_2 = |path: &Path| {
-        has_extension(path, &["py"])
-            && path.is_file()
-            && first_line(path)
-                .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
-    };
-    let mut files = WalkDir::new(&source.path).into_iter().flatten();
-    if source.language.is_none() && files.any(|file| is_python_2(file.path())) {
+    let is_for_python_2 = |line: String| line.starts_with("#!") && line.contains("python2");
+    let scripts = files_at(&source.path).filter(|file| has_extension(file, &["py"]));
+    if source.language.is_none() && scripts.filter_map(|it| first_line(&it)).any(is_for_python_2) {
         source.language = Some("python2".into());
     }
 }

@@ -2,8 +2,7 @@
 
 use super::data::DataFolder;
 use crate::model::{Combine, Error, Group, Member, Passes, Points, Result, Scoring, Test};
-use crate::package::settings::parse_points;
-use crate::package::settings::yaml::Table;
+use crate::package::settings::{Table, parse_points};
 
 /// What `test_group.yaml` says.
 struct GroupRules {

@@ -9,8 +9,7 @@ use crate::model::{Expectation, Package, Points, Result, Solution, Test, Verdict
 use crate::package::files::Folder;
 use crate::package::parts::languages;
 use crate::package::parts::solutions::{self, AC, RTE, TLE, WA, expect};
-use crate::package::settings::parse_pattern;
-use crate::package::settings::yaml::Table;
+use crate::package::settings::{Table, parse_pattern};
 
 /// An expectation, and whether it lets a solution bound the time limit from below.
 #[derive(Clone)]

@@ -12,8 +12,7 @@ use crate::model::{
     Diagnostic, Error, Group, Member, Package, Points, Result, Scoring, Test, Total,
 };
 use crate::package::parts::subtasks;
-use crate::package::settings::toml::Document;
-use crate::package::settings::{nearest, parse_pattern, suggest};
+use crate::package::settings::{TomlFile, nearest, parse_pattern, suggest};
 
 /// Matching their patterns takes time in proportion to groups times tests.
 const MOST_GROUPS: usize = 2000;
@@ -26,7 +25,7 @@ struct GroupDraft<'a> {
 }
 
 /// Sets the problem's scoring, and what each test gets from its groups.
-pub fn apply(document: &Document, settings: &Settings, problem: &mut Package) -> Result<()> {
+pub fn apply(document: &TomlFile, settings: &Settings, problem: &mut Package) -> Result<()> {
     let tests = &mut problem.task.tests;
     let total = settings.points.as_ref().map_or(Points::from(100), |points| points.0.clone());
     if settings.groups.is_empty() {
@@ -103,7 +102,7 @@ pub fn apply(document: &Document, settings: &Settings, problem: &mut Package) ->
 
 /// The tests of each group. A pattern matches a test's name or one of its folders, with or
 /// without a folder that holds all the tests.
-fn members(document: &Document, drafts: &[GroupDraft], tests: &[Test]) -> Result<Vec<Vec<usize>>> {
+fn members(document: &TomlFile, drafts: &[GroupDraft], tests: &[Test]) -> Result<Vec<Vec<usize>>> {
     let mut patterns = Vec::new();
     for (group, draft) in drafts.iter().enumerate() {
         match &draft.settings.tests {
@@ -164,7 +163,7 @@ fn set_visibility(drafts: &[GroupDraft], members: &[Vec<usize>], tests: &mut [Te
 }
 
 fn set_limits(
-    document: &Document,
+    document: &TomlFile,
     drafts: &[GroupDraft],
     members: &[Vec<usize>],
     tests: &mut [Test],

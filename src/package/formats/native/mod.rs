@@ -15,8 +15,9 @@ use crate::model::{
 use crate::package::files::{Folder, as_text};
 use crate::package::options::{Overrides, line_ends_for};
 use crate::package::parts::{languages, pairing, programs, solutions};
-use crate::package::settings::toml::{Document, Parsed, Text};
-use crate::package::settings::{MOST_PASSES, parse_file_name, suggest};
+use crate::package::settings::{
+    MOST_PASSES, Parsed, SpannedText, TomlFile, parse_file_name, suggest,
+};
 use settings::{JudgeStyle, Settings};
 
 pub const SETTINGS: &str = "problem.toml";
@@ -29,7 +30,7 @@ pub const FORMAT: Format = Format {
 pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> Result<Package> {
     let file = home.file(SETTINGS);
     let format = if file.is_some() { SETTINGS } else { "bare folder" };
-    let document = Document::read(file)?;
+    let document = TomlFile::read(file)?;
     let settings: Settings = document.parse(settings::misplaced)?;
 
     let mut paired = pairing::pair(home, |folder| folder.name() != "solutions")?;
@@ -70,7 +71,7 @@ pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> 
 
 fn read_languages(settings: &Settings, Package { task, flaws, .. }: &mut Package) {
     // The user may have added languages, so an unknown one is no error.
-    let mut id = |name: &Text| {
+    let mut id = |name: &SpannedText| {
         let name = name.get_ref();
         let id = languages::named(&name.to_lowercase());
         if id.is_none() {
@@ -81,7 +82,7 @@ fn read_languages(settings: &Settings, Package { task, flaws, .. }: &mut Package
         }
         id.unwrap_or(name).to_owned()
     };
-    let mut factors = |table: &BTreeMap<Text, Parsed<f64>>| {
+    let mut factors = |table: &BTreeMap<SpannedText, Parsed<f64>>| {
         table.iter().map(|(name, factor)| (id(name), factor.0)).collect()
     };
     task.time_factors = factors(&settings.time_multipliers);
@@ -91,7 +92,7 @@ fn read_languages(settings: &Settings, Package { task, flaws, .. }: &mut Package
 }
 
 fn read_judges(
-    document: &Document,
+    document: &TomlFile,
     settings: &Settings,
     overrides: &Overrides,
     task: &mut Task,
@@ -142,7 +143,7 @@ fn read_judges(
 }
 
 fn read_programs(
-    document: &Document,
+    document: &TomlFile,
     settings: &Settings,
     home: &Folder,
     Package { task, authoring, flaws, .. }: &mut Package,
@@ -185,12 +186,12 @@ fn read_programs(
     Ok(())
 }
 
-fn program(document: &Document, name: &Option<Text>) -> Result<Option<Source>> {
+fn program(document: &TomlFile, name: &Option<SpannedText>) -> Result<Option<Source>> {
     let path = name.as_ref().map(|name| document.existing(name)).transpose()?;
     Ok(path.map(|path| programs::with_headers(path, &[document.folder()])))
 }
 
-fn file_name(document: &Document, name: &Text) -> Result<String> {
+fn file_name(document: &TomlFile, name: &SpannedText) -> Result<String> {
     parse_file_name(name.get_ref())
         .map_err(|cause| document.error(name.span(), cause, "write one like sum.in"))
 }

@@ -7,13 +7,13 @@ use super::settings::Settings;
 use crate::model::{Authoring, Recipe, Result, Test};
 use crate::package::files::Folder;
 use crate::package::parts::{pairing, samples};
-use crate::package::settings::toml::Document;
+use crate::package::settings::TomlFile;
 
 const TEST_FOLDER: &str = "tests";
 
 /// Adds a test for each input that is yet to be written, so that groups can name it.
 pub fn read(
-    document: &Document,
+    document: &TomlFile,
     settings: &Settings,
     (home, testdata): (&Folder, Option<&Folder>),
     tests: &mut Vec<Test>,

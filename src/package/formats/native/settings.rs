@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::model::{Comparison, Points};
-use crate::package::settings::toml::{Parsed, Text};
+use crate::package::settings::{Parsed, SpannedText};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -17,21 +17,21 @@ pub struct Settings {
     pub memory_limit: Option<Parsed<u64>>,
     pub output_limit: Option<Parsed<u64>>,
     pub code_limit: Option<Parsed<u64>>,
-    pub time_multipliers: BTreeMap<Text, Parsed<f64>>,
-    pub memory_multipliers: BTreeMap<Text, Parsed<f64>>,
-    pub languages: Option<Vec<Text>>,
+    pub time_multipliers: BTreeMap<SpannedText, Parsed<f64>>,
+    pub memory_multipliers: BTreeMap<SpannedText, Parsed<f64>>,
+    pub languages: Option<Vec<SpannedText>>,
     pub compare: Option<Parsed<Comparison>>,
-    pub reference: Option<Text>,
-    pub validator: Option<Text>,
-    pub generator: Option<Text>,
+    pub reference: Option<SpannedText>,
+    pub validator: Option<SpannedText>,
+    pub generator: Option<SpannedText>,
     pub generated: Vec<Generated>,
-    pub checker: Option<Text>,
-    pub interactor: Option<Text>,
+    pub checker: Option<SpannedText>,
+    pub interactor: Option<SpannedText>,
     pub checker_style: Option<Spanned<JudgeStyle>>,
     pub passes: Option<Spanned<u32>>,
-    pub include: Vec<Text>,
-    pub input_file: Option<Text>,
-    pub output_file: Option<Text>,
+    pub include: Vec<SpannedText>,
+    pub input_file: Option<SpannedText>,
+    pub output_file: Option<SpannedText>,
     pub points: Option<Parsed<Points>>,
     pub groups: Vec<Spanned<GroupSettings>>,
 }
@@ -39,11 +39,11 @@ pub struct Settings {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GroupSettings {
-    pub name: Option<Text>,
-    pub tests: Option<Vec<Text>>,
+    pub name: Option<SpannedText>,
+    pub tests: Option<Vec<SpannedText>>,
     pub points: Option<Parsed<Points>>,
     pub scoring: GroupRule,
-    pub depends_on: Vec<Text>,
+    pub depends_on: Vec<SpannedText>,
     pub visible: Option<bool>,
     pub time_limit: Option<Parsed<Duration>>,
     pub memory_limit: Option<Parsed<u64>>,
@@ -52,7 +52,7 @@ pub struct GroupSettings {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Generated {
-    pub name: Text,
+    pub name: SpannedText,
     pub seed: u64,
     pub size: u64,
 }

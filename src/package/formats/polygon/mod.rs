@@ -6,10 +6,10 @@ mod testset;
 mod xml;
 
 use super::format::Format;
-use crate::model::{CheckerStyle, Error, Kind, NamedFiles, Package, Result};
+use crate::model::{CheckerStyle, Error, Package, Result};
 use crate::package::files::{Folder, TemporaryFiles};
 use crate::package::options::Overrides;
-use crate::package::settings::parse_file_name;
+use crate::package::settings::parse_named_files;
 use assets::XmlReader;
 
 pub const FORMAT: Format =
@@ -28,13 +28,10 @@ fn read(folder: &Folder, _: &Overrides, _: &mut TemporaryFiles) -> Result<Vec<Pa
     let names = &xml.names.all;
     let title = names.iter().find(|name| name.language == "english").or(names.first());
     problem.task.title = title.map(|name| name.value.clone());
-    let named = |name: &str, standard| {
-        let is_named = !name.is_empty() && name != standard;
-        is_named.then(|| parse_file_name(name)).transpose().map_err(|cause| Error::at(file, cause))
-    };
-    let input = named(&judging.input_file, "stdin")?;
-    let output = named(&judging.output_file, "stdout")?;
-    problem.task.kind = Kind::Batch(NamedFiles { input, output });
+    let streams = [(&*judging.input_file, "stdin"), (&*judging.output_file, "stdout")];
+    let files =
+        streams.map(|(name, standard)| (name != standard && !name.is_empty()).then_some(name));
+    problem.task.kind = parse_named_files(files).map_err(|cause| Error::at(file, cause))?;
     reader.add_tests(testset, &mut problem)?;
     for other in judging.testset.iter().filter(|it| !matches!(&*it.name, "tests" | "pretests")) {
         problem.flaws.warnings.push(format!("the testset `{}` is not run", other.name).into());

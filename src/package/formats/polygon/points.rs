@@ -50,7 +50,7 @@ fn scoring(file: &Path, testset: &xml::Testset, tests: &mut [Test]) -> Result<Sc
         let points = text.as_deref().map(parse_points).transpose();
         points.map_err(|cause| Error::at(file, cause))
     };
-    // The groups, in the order of their first tests.
+    // The groups come in the order of their first tests.
     let mut groups: Vec<Group> = Vec::new();
     let mut index_of = HashMap::new();
     for (index, test) in tests.iter_mut().enumerate() {
@@ -89,7 +89,7 @@ fn scoring(file: &Path, testset: &xml::Testset, tests: &mut [Test]) -> Result<Sc
         }
         // A group without tests cannot fail.
         let needed = listed.dependencies.all.iter();
-        group.needs = needed.filter_map(|it| index_of.get(&Some(&*it.group)).copied()).collect();
+        group.needs = needed.filter_map(|it| index_of.get(&Some(&*it.name)).copied()).collect();
     }
     subtasks::sum(file, groups)
 }

@@ -55,7 +55,7 @@ impl XmlReader<'_> {
         })
     }
 
-    /// Where a file of this name is to be written. Even its folder may be missing.
+    /// Says where a file of this name is to be written. Even its folder may be missing.
     fn place(&self, name: &str) -> Result<PathBuf> {
         let place = self.folder.path.join(name);
         if !Test::is_usable_name(name) || place.symlink_metadata().is_ok() {

@@ -74,7 +74,7 @@ pub struct Test {
     /// The name of a generator, and its arguments.
     #[serde(rename = "@cmd")]
     pub command: Option<String>,
-    /// Set where one call writes several tests.
+    /// It is set where one call writes several tests.
     #[serde(rename = "@from-file")]
     pub from_file: Option<String>,
     #[serde(rename = "@group")]
@@ -92,14 +92,14 @@ pub struct Group {
     pub points: Option<String>,
     #[serde(rename = "@points-policy")]
     pub points_policy: String,
-    pub dependencies: List<Dependency>,
+    pub dependencies: List<Mention>,
 }
 
+/// It names a group on which another depends, or a program that uses a resource.
 #[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Dependency {
-    #[serde(rename = "@group")]
-    pub group: String,
+pub struct Mention {
+    #[serde(default, rename = "@name", alias = "@group")]
+    pub name: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -116,14 +116,7 @@ pub struct Resource {
     pub path: String,
     #[serde(rename = "@for-types")]
     pub for_types: String,
-    pub assets: List<User>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct User {
-    #[serde(rename = "@name")]
-    pub name: String,
+    pub assets: List<Mention>,
 }
 
 #[derive(Default, Deserialize)]
@@ -153,7 +146,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// Its language, where the extension would suggest another one.
+    /// Gives its language, where the extension would suggest another one.
     pub fn foreign_language(&self) -> Option<String> {
         matches!(&*self.kind, "python.2" | "python.pypy2").then(|| "python2".into())
     }
