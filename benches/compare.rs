@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use model::{Comparison, IcpcFlags, LineEnds};
+use model::{Comparison, LineEnds};
 use rustix::time::{ClockId, clock_gettime};
 
 const SIZE: usize = 200_000_000;
@@ -27,7 +27,7 @@ fn main() -> io::Result<()> {
         Ok((file("answer", number)?, file("output", number)?))
     };
     let (lines, tokens, float) = (Comparison::Lines, Comparison::Tokens, Comparison::Float(1e-6));
-    let (exact, icpc) = (Comparison::Exact, Comparison::Icpc(IcpcFlags::default()));
+    let (exact, icpc) = (Comparison::Exact, Comparison::Icpc(Default::default()));
     let (hydro, dmoj) = (Comparison::Hydro, Comparison::DmojStandard);
 
     let (answer, output) = twins(&|n| format!("{n:09}\n"))?;

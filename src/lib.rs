@@ -7,10 +7,12 @@
 
 mod archive;
 mod audit;
-mod batch;
 mod build;
+mod builtin;
+mod class;
 mod cli;
 mod compare;
+mod engine;
 mod judge;
 mod language;
 mod marks;

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::Path;
 
-use super::crew::Crew;
 use super::naming::answer_path;
 use super::programs::{Reference, Validators, read_output, read_test_file};
 use super::rewrite::links_last;
-use super::{Chore, Fate, Rewriter, Workshop};
-use crate::judge::{Bench, Tools, judge_output};
+use super::{FileStatus, Rewriter, Workspace, WrittenFile};
+use crate::engine::Worker;
+use crate::engine::WorkerPool;
+use crate::judge::Tools;
 use crate::model::{Error, Fault, Package, Result, Test, TestResult, Verdict};
 use crate::store::TemporaryFolder;
 
@@ -22,92 +23,93 @@ struct Writer<'a> {
     updates: bool,
 }
 
-/// One chore for each answer. With `updates`, answers that differ are replaced.
+/// One entry for each answer. With `updates`, answers that differ are replaced.
 pub fn write_answers(
-    shop: Workshop,
+    workspace: Workspace,
     problem: &Package,
     (rewriter, updates): (&Rewriter, bool),
     on_step: &(dyn Fn() + Sync),
-) -> Result<Vec<Chore>> {
+) -> Result<Vec<WrittenFile>> {
     let writer = Writer {
         problem,
-        reference: Reference::build(shop.builder, problem)?,
-        validators: Validators::build(shop.builder, problem)?,
-        tools: Tools::build(shop.builder, &problem.task)?,
+        reference: Reference::build(&workspace.engine.builder, problem)?,
+        validators: Validators::build(&workspace.engine.builder, problem)?,
+        tools: Tools::build(&workspace.engine.builder, &problem.task)?,
         rewriter,
         updates,
     };
-    let mut crew = Crew::new(shop);
-    let mut chores = Vec::new();
+    let mut pool = WorkerPool::new(workspace.engine);
+    let mut written = Vec::new();
     // A package may list a test in several subtasks.
     let mut seen = HashSet::new();
     let (own, repeated): (Vec<_>, Vec<_>) =
         problem.task.tests.iter().partition(|test| seen.insert((&test.input, &test.answer)));
     repeated.iter().for_each(|_| on_step());
     for tests in links_last(own, |test| test.answer.as_ref().unwrap_or(&test.input)) {
-        chores.extend(
-            crew.map(tests, |bench, test| writer.answer(bench, test).inspect(|_| on_step()))?,
+        written.extend(
+            pool.map(tests, |worker, test| writer.answer(worker, test).inspect(|_| on_step()))?,
         );
     }
-    Ok(chores)
+    Ok(written)
 }
 
 impl Writer<'_> {
-    fn answer(&self, bench: &mut Bench, test: &Test) -> Result<Chore> {
+    fn answer(&self, worker: &mut Worker, test: &Test) -> Result<WrittenFile> {
         let path = test.answer.clone().unwrap_or_else(|| answer_path(self.problem, &test.input));
-        let failed = |why: String| Chore::new(&path, Fate::Failed, why);
+        let failed = |why: String| WrittenFile::new(&path, FileStatus::Failed, why);
         if !test.input.exists() {
             return Ok(failed("its input is not generated yet; run `juror generate`".into()));
         }
         let input = read_test_file(&test.input, self.problem.task.line_ends)?;
-        if let Some(why) = self.validators.objection(bench, test, &input)? {
+        if let Some(why) = self.validators.objection(worker, test, &input)? {
             return Ok(failed(format!("its input is not legal: {why}")));
         }
-        let run = self.reference.solve(bench, test)?;
+        let run = self.reference.solve(worker, test)?;
         let TestResult { verdict, message, detail, .. } = run.result;
         let output = match (verdict, run.output) {
             (Verdict::Accepted, Some(output)) => output,
             (Verdict::JudgeError, _) => return Err(Error::judge(message)),
             _ => {
                 let why = format!("the reference gets {verdict}: {message}");
-                return Ok(Chore { detail, ..failed(why) });
+                return Ok(WrittenFile { detail, ..failed(why) });
             }
         };
         let difference = match test.answer {
-            Some(_) => match self.objection(bench, test, &output)? {
-                None => return Ok(Chore::new(path, Fate::Unchanged, "")),
+            Some(_) => match self.objection(worker, test, &output)? {
+                None => return Ok(WrittenFile::new(path, FileStatus::Unchanged, "")),
                 difference => difference,
             },
             None => None,
         };
         let bytes = read_output(&output)?;
-        if let Some(own) = self.objection_to_itself(bench, test, &output, &bytes)? {
+        if let Some(own) = self.objection_to_itself(worker, test, &output, &bytes)? {
             return Ok(failed(format!("the reference's output is not accepted: {}", own.message)));
         }
         match difference {
-            None => {
-                self.rewriter.create(&path, &bytes).map(|()| Chore::new(path, Fate::Written, ""))
-            }
+            None => self
+                .rewriter
+                .create(&path, &bytes)
+                .map(|()| WrittenFile::new(path, FileStatus::Written, "")),
             Some(old) => self.settle(&path, &bytes, old),
         }
     }
 
-    fn settle(&self, path: &Path, bytes: &[u8], old: TestResult) -> Result<Chore> {
+    fn settle(&self, path: &Path, bytes: &[u8], old: TestResult) -> Result<WrittenFile> {
         if self.updates {
             self.rewriter.replace(path, bytes)?;
         }
-        let fate = if self.updates { Fate::Replaced } else { Fate::Differs };
-        Ok(Chore { detail: old.detail, ..Chore::new(path, fate, old.message) })
+        let status = if self.updates { FileStatus::Replaced } else { FileStatus::Differs };
+        Ok(WrittenFile { detail: old.detail, ..WrittenFile::new(path, status, old.message) })
     }
 
     /// A checker fails when the output is better than the answer, so that is an objection too.
     fn objection(
         &self,
-        bench: &mut Bench,
+        worker: &mut Worker,
         test: &Test,
         output: &File,
     ) -> Result<Option<TestResult>> {
-        match judge_output(bench, (&self.problem.task, &self.tools), test, output) {
+        match worker.check_output((&self.problem.task, &self.tools), test, output) {
             Ok(result) => Ok(Some(result).filter(|result| result.verdict != Verdict::Accepted)),
             Err(error) if error.is(Fault::Judge) => {
                 Ok(Some(TestResult::new(Verdict::JudgeError, error.to_string())))
@@ -118,7 +120,7 @@ impl Writer<'_> {
 
     fn objection_to_itself(
         &self,
-        bench: &mut Bench,
+        worker: &mut Worker,
         test: &Test,
         output: &File,
         bytes: &[u8],
@@ -129,6 +131,6 @@ impl Writer<'_> {
         let folder = TemporaryFolder::new()?;
         let draft = folder.path().join("answer");
         fs::write(&draft, bytes).map_err(|cause| Error::cannot("write a temporary file", cause))?;
-        self.objection(bench, &Test { answer: Some(draft), ..test.clone() }, output)
+        self.objection(worker, &Test { answer: Some(draft), ..test.clone() }, output)
     }
 }

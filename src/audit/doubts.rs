@@ -2,23 +2,26 @@
 
 use super::probe::{Misreading, Probe, Prober};
 use super::programs::name_of;
-use crate::build::Builder;
+use crate::engine::Engine;
 use crate::model::text::visible;
 use crate::model::{Error, Fault, Package, Result, Verdict};
 
 /// A checker is tried on this many tests.
-const SPECIMENS: usize = 5;
+const SAMPLE_SIZE: usize = 5;
 
 /// Adds the doubts that only this machine's languages and a run of the checker can raise. Refuses
 /// a checker whose verdicts juror can be shown to misread.
-pub fn check_before_marking(builder: &Builder, problem: &mut Package, jobs: usize) -> Result<()> {
-    let mut doubts = match of_checker(builder, problem, jobs) {
+pub fn check_before_marking(engine: &Engine, problem: &mut Package) -> Result<()> {
+    let mut doubts = match of_checker(engine, problem) {
         // A checker that does not build fails on the submissions too, and then gives no marks.
         Err(error) if error.is(Fault::Judge) => Vec::new(),
         doubts => doubts?,
     };
-    let unknown =
-        problem.flaws.languages_to_add.iter().filter(|id| builder.languages.by_id(id).is_err());
+    let unknown = problem
+        .flaws
+        .languages_to_add
+        .iter()
+        .filter(|id| engine.builder.languages.by_id(id).is_err());
     doubts.extend(unknown.map(|id| {
         format!("no language has the id `{}`; mend it, or add it with --languages", visible(id))
     }));
@@ -26,13 +29,13 @@ pub fn check_before_marking(builder: &Builder, problem: &mut Package, jobs: usiz
     Ok(())
 }
 
-fn of_checker(builder: &Builder, problem: &Package, jobs: usize) -> Result<Vec<String>> {
+fn of_checker(engine: &Engine, problem: &Package) -> Result<Vec<String>> {
     let Some(judge) = problem.task.judges().next() else {
         return Ok(Vec::new());
     };
     let name = name_of(&judge.source);
-    let mut prober = Prober::new(builder, problem, jobs)?;
-    let mut tests = prober.specimens(SPECIMENS);
+    let mut prober = Prober::new(engine, problem)?;
+    let mut tests = prober.sample_tests(SAMPLE_SIZE);
     if let Some(Misreading { fault, fix }) = prober.misreading(&tests)? {
         let problem = visible(&problem.task.name);
         return Err(Error::unusable(format!("{problem}: the checker {name} {fault}; {fix}")));

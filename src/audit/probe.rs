@@ -1,9 +1,9 @@
 //! Shows a checker or an interactor outputs that are made up, to see what it lets through.
 
-use super::crew::Crew;
-use super::programs::{in_memory, judge_patiently, read_test_file};
-use crate::build::Builder;
-use crate::judge::{Case, Tools, judge_output};
+use super::programs::{in_memory, read_test_file};
+use crate::engine::Engine;
+use crate::engine::WorkerPool;
+use crate::judge::{Case, Tools};
 use crate::model::text::visible;
 use crate::model::{
     CheckerStyle, Credit, Error, Fault, Package, Result, Submission, Test, TestResult, Verdict,
@@ -29,14 +29,14 @@ pub enum Probe {
 }
 
 /// A test's result, or how the checker failed on it.
-pub type Outcome<'a> = (&'a Test, Result<TestResult, String>);
+pub type ProbeResult<'a> = (&'a Test, Result<TestResult, String>);
 
 /// Tries probes on one problem.
 pub struct Prober<'a> {
-    builder: &'a Builder,
+    engine: &'a Engine,
     problem: &'a Package,
     tools: Tools,
-    crew: Crew<'a>,
+    pool: WorkerPool<'a>,
 }
 
 impl Probe {
@@ -83,45 +83,45 @@ impl Probe {
 }
 
 impl<'a> Prober<'a> {
-    pub fn new(builder: &'a Builder, problem: &'a Package, jobs: usize) -> Result<Self> {
-        let tools = Tools::build(builder, &problem.task)?;
-        Ok(Self { builder, problem, tools, crew: Crew::of(builder, jobs) })
+    pub fn new(engine: &'a Engine, problem: &'a Package) -> Result<Self> {
+        let tools = Tools::build(&engine.builder, &problem.task)?;
+        Ok(Self { engine, problem, tools, pool: WorkerPool::new(engine) })
     }
 
     /// At most this many tests, spread over the problem.
-    pub fn specimens(&self, most: usize) -> Vec<&'a Test> {
+    pub fn sample_tests(&self, most: usize) -> Vec<&'a Test> {
         let tests = &self.problem.task.tests;
         tests.iter().step_by(tests.len().div_ceil(most).max(1)).collect()
     }
 
     /// An outcome for each of the tests for which the probe can be made.
-    pub fn try_on(&mut self, probe: Probe, tests: &[&'a Test]) -> Result<Vec<Outcome<'a>>> {
+    pub fn try_on(&mut self, probe: Probe, tests: &[&'a Test]) -> Result<Vec<ProbeResult<'a>>> {
         let (problem, tools) = (self.problem, &self.tools);
         if !problem.task.has_plain_answers() {
             let Some(script) = probe.script() else { return Ok(Vec::new()) };
             let command = Submission::Command(["sh", "-c", script].map(Into::into).into());
-            let built = self.builder.submission(&command, &problem.task)?;
+            let built = self.engine.builder.submission(&command, &problem.task)?;
             let program = &*built.map_err(Error::judge)?;
-            return self.crew.map(tests, |bench, &test| {
-                let case = Case { problem: &problem.task, test, program, tools, is_retry: false };
-                caught(test, judge_patiently(bench, &case).map(|judged| judged.result))
+            return self.pool.map(tests, |worker, &test| {
+                let case = Case::new(&problem.task, test, program, tools);
+                caught(test, worker.judge(&case).map(|judged| judged.result))
             });
         }
         let tests = tests.iter().filter(|test| probe != Probe::Answer || test.answer.is_some());
-        let all = self.crew.map(tests, |bench, &test| {
+        let all = self.pool.map(tests, |worker, &test| {
             let answer =
                 test.answer.as_deref().map(|it| read_test_file(it, problem.task.line_ends));
             let Some(output) = probe.output(&answer.transpose()?.unwrap_or_default()) else {
                 return Ok(None);
             };
-            caught(test, judge_output(bench, (&problem.task, tools), test, &in_memory(&output)?))
+            caught(test, worker.check_output((&problem.task, tools), test, &in_memory(&output)?))
                 .map(Some)
         })?;
         Ok(all.into_iter().flatten().collect())
     }
 
     /// The first test on which the probe was accepted, and cannot be right.
-    pub fn wrongly_accepted(&self, probe: Probe, all: &[Outcome<'a>]) -> Option<&'a Test> {
+    pub fn wrongly_accepted(&self, probe: Probe, all: &[ProbeResult<'a>]) -> Option<&'a Test> {
         let accepted: Vec<_> = all.iter().filter(|it| is_accepted(it)).map(|it| it.0).collect();
         // On a few tests, printing nothing may be right.
         let may_be_right = probe == Probe::Empty && accepted.len() < all.len();
@@ -191,7 +191,8 @@ impl<'a> Prober<'a> {
         let own = self.tools.checkers[0].style;
         let found = OTHER_STYLES.into_iter().map(|(name, style)| {
             self.tools.checkers[0].style = style;
-            let is_failed = |it: &Outcome| it.1.as_ref().is_ok_and(|it| it.verdict.is_failure());
+            let is_failed =
+                |it: &ProbeResult| it.1.as_ref().is_ok_and(|it| it.verdict.is_failure());
             let fits = self.try_on(probe, &[test])?.iter().any(is_failed)
                 && self.try_on(Probe::Answer, &[test])?.iter().all(is_accepted);
             Ok(fits.then_some(name))
@@ -216,14 +217,14 @@ pub fn with_first_number(text: &[u8], replacement: &str) -> Option<Vec<u8>> {
     Some([replacement.as_bytes(), &text[first.len()..]].concat())
 }
 
-fn is_accepted((_, outcome): &Outcome) -> bool {
+fn is_accepted((_, outcome): &ProbeResult) -> bool {
     outcome.as_ref().is_ok_and(|result| {
         result.verdict == Verdict::Accepted
             && !matches!(&result.credit, Some(Credit::Absolute(score)) if score.is_zero())
     })
 }
 
-fn caught(test: &Test, outcome: Result<TestResult>) -> Result<Outcome<'_>> {
+fn caught(test: &Test, outcome: Result<TestResult>) -> Result<ProbeResult<'_>> {
     match outcome {
         Ok(result) if result.verdict == Verdict::JudgeError => Ok((test, Err(result.message))),
         Err(error) if error.is(Fault::Judge) => Ok((test, Err(error.to_string()))),

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::build::{Builder, Program};
+use crate::builtin::{self, BuiltIn};
 use crate::compare::open_test_file;
-use crate::judge::{self, Bench, Case, Judged, Tools, capture, one_line, tool_ending, tool_limits};
+use crate::engine::Worker;
+use crate::judge::{Case, Outcome, Tools, one_line, tool_ending, tool_limits};
 use crate::model::text::visible;
 use crate::model::units::MIB;
 use crate::model::{Error, Fault, LineEnds, Package, Result, Source, Submission, Test, ToolLimits};
 use crate::sandbox::{self, Ending, Facts};
-use crate::solver;
 
 /// All that decides whether an input is legal.
 #[derive(Default)]
@@ -23,7 +24,7 @@ pub struct Validators {
 }
 
 enum Validator {
-    WordChain,
+    BuiltIn(&'static BuiltIn),
     /// `place` is its index among the problem's validators.
     Program {
         program: Arc<Program>,
@@ -46,23 +47,18 @@ pub struct Reference<'a> {
     tools: Tools,
 }
 
-/// Gives tests that bring no programs the built-in solver, if most are its inputs.
-pub fn assume_word_chain(problem: &mut Package) -> bool {
-    let fits = |test: &&Test| {
-        let mut input = Vec::new();
-        let file = open_test_file(&test.input, problem.task.line_ends);
-        file.and_then(|file| file.take(MIB).read_to_end(&mut input)).is_ok()
-            && solver::check_input(&input).is_ok()
-    };
-    let is_assumed = problem.authoring.reference.is_none()
-        && problem.authoring.solutions.is_empty()
-        && !problem.task.has_judge()
-        && problem.task.tests.iter().filter(fits).count()
-            >= problem.task.tests.len().div_ceil(2).max(1);
-    if is_assumed {
-        problem.authoring.reference = Some(Submission::WordChain);
+/// Gives tests that bring no programs a built-in solver, if most of them are its inputs.
+pub fn assume_built_in(problem: &mut Package) -> Option<&'static BuiltIn> {
+    let Package { task, authoring, .. } = problem;
+    if authoring.reference.is_some() || !authoring.solutions.is_empty() || task.has_judge() {
+        return None;
     }
-    is_assumed
+    let built_in = builtin::ALL.iter().find(|built_in| {
+        let fitting = task.tests.iter().filter(|test| built_in.objection(task, test) == Ok(None));
+        fitting.count() >= task.tests.len().div_ceil(2).max(1)
+    })?;
+    authoring.reference = Some(built_in.solver());
+    Some(built_in)
 }
 
 impl Validators {
@@ -79,9 +75,9 @@ impl Validators {
             }
         }
         if problem.authoring.validators.is_empty()
-            && problem.authoring.reference == Some(Submission::WordChain)
+            && let Some(Submission::BuiltIn(name)) = problem.authoring.reference
         {
-            built.all.push(Validator::WordChain);
+            built.all.extend(builtin::named(name).map(Validator::BuiltIn));
         }
         Ok(built)
     }
@@ -92,7 +88,7 @@ impl Validators {
 
     pub fn names(&self) -> String {
         let names = self.all.iter().map(|validator| match validator {
-            Validator::WordChain => "the built-in validator",
+            Validator::BuiltIn(_) => "the built-in validator",
             Validator::Program { name, .. } => name,
         });
         names.collect::<Vec<_>>().join(" and ")
@@ -101,17 +97,24 @@ impl Validators {
     /// Why `input` is not legal in the place of `test`'s.
     pub fn objection(
         &self,
-        bench: &mut Bench,
+        worker: &mut Worker,
         test: &Test,
         input: &[u8],
     ) -> Result<Option<String>> {
         for validator in &self.all {
-            let Validator::Program { program, name, success, place } = validator else {
-                let objection = solver::check_input(input).err();
-                return Ok(objection.map(|why| format!("the built-in validator rejects it: {why}")));
+            let (program, name, success, place) = match validator {
+                Validator::Program { program, name, success, place } => {
+                    (program, name, success, place)
+                }
+                Validator::BuiltIn(built_in) => {
+                    let objection = (built_in.check_input)(input).err();
+                    return Ok(
+                        objection.map(|why| format!("the built-in validator rejects it: {why}"))
+                    );
+                }
             };
             let arguments = test.validator_args.get(*place).into_iter().flatten();
-            let (facts, stdout) = run(bench, program, arguments, input)?;
+            let (facts, stdout) = run(worker, program, arguments, input)?;
             let how = match (facts.stopped, facts.ending) {
                 (None, Ending::Exited(status)) if status == i32::from(*success) => continue,
                 (None, Ending::Exited(_)) => "rejects it".into(),
@@ -135,8 +138,13 @@ impl Generator {
     }
 
     /// The input, or how the generator failed.
-    pub fn make(&self, bench: &mut Bench, seed: u64, size: u64) -> Result<Result<Vec<u8>, String>> {
-        self.call(bench, &[seed, size].map(|it| it.to_string()))
+    pub fn make(
+        &self,
+        worker: &mut Worker,
+        seed: u64,
+        size: u64,
+    ) -> Result<Result<Vec<u8>, String>> {
+        self.call(worker, &[seed, size].map(|it| it.to_string()))
     }
 
     /// A call, as messages show it.
@@ -145,8 +153,12 @@ impl Generator {
     }
 
     /// As [`Self::make`], with any arguments.
-    pub fn call(&self, bench: &mut Bench, arguments: &[String]) -> Result<Result<Vec<u8>, String>> {
-        let (facts, input) = run(bench, &self.program, arguments, b"")?;
+    pub fn call(
+        &self,
+        worker: &mut Worker,
+        arguments: &[String],
+    ) -> Result<Result<Vec<u8>, String>> {
+        let (facts, input) = run(worker, &self.program, arguments, b"")?;
         if facts.succeeded() {
             return Ok(Ok(input));
         }
@@ -175,25 +187,13 @@ impl<'a> Reference<'a> {
         Ok(Self { problem, program, tools })
     }
 
-    pub fn solve(&self, bench: &mut Bench, test: &Test) -> Result<Judged> {
+    pub fn solve(&self, worker: &mut Worker, test: &Test) -> Result<Outcome> {
         let mut test = test.clone();
         let old_size =
             test.answer.take().and_then(|it| it.metadata().ok()).map_or(0, |it| it.len());
         test.limits.output = Some(test.limits.output_for(old_size));
         let (problem, program, tools) = (self.problem, &*self.program, &self.tools);
-        judge_patiently(
-            bench,
-            &Case { problem: &problem.task, test: &test, program, tools, is_retry: false },
-        )
-    }
-}
-
-/// Judges again if the machine's load may have caused the verdict.
-pub fn judge_patiently(bench: &mut Bench, case: &Case) -> Result<Judged> {
-    let first = judge::judge(bench, case)?;
-    match first.retry_reason {
-        Some(_) => judge::judge(bench, &Case { is_retry: true, ..*case }),
-        None => Ok(first),
+        worker.judge(&Case::new(&problem.task, &test, program, tools))
     }
 }
 
@@ -219,14 +219,13 @@ pub fn name_of(source: &Source) -> String {
 }
 
 fn run(
-    bench: &mut Bench,
+    worker: &mut Worker,
     program: &Program,
     arguments: impl IntoIterator<Item = impl Into<std::ffi::OsString>>,
     stdin: &[u8],
 ) -> Result<(Facts, Vec<u8>)> {
     let (stdin, limits) = (in_memory(stdin)?, tool_limits(ToolLimits::default()));
-    let (facts, stdout) = bench
-        .with_runner(program, |_, runner| capture(runner, program, arguments, &stdin, limits))?;
+    let (facts, stdout) = worker.run_tool(program, arguments, &stdin, limits)?;
     if facts.stopped == Some(sandbox::Stop::Overloaded) || facts.ending == Ending::KilledFromOutside
     {
         return Err(Error::judge(format!("one of the problem's programs {}", ending(&facts))));

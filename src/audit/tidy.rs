@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use super::crew::Crew;
 use super::programs::{Validators, read_test_file};
 use super::rewrite::links_last;
-use super::{Rewriter, Workshop};
+use super::{Rewriter, Workspace};
 use crate::compare::is_binary;
+use crate::engine::WorkerPool;
 use crate::model::{Comparison, Error, LineEnds, Package, Result, Test};
 
 const MARKS: [&[u8]; 3] = [b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"];
@@ -30,31 +30,36 @@ enum Blanks {
     Meant,
 }
 
-pub fn find<'a>(shop: Workshop, problem: &'a Package) -> Result<Vec<Untidy<'a>>> {
-    let found = Crew::new(shop).map(text_files(problem), |bench, (test, file)| {
-        let untidy = inspect(file, Blanks::Stray)?;
-        if untidy.is_none() || file != test.input {
-            return Ok(untidy);
-        }
-        // The check of the inputs tells of a validator that does not build.
-        let Ok(validators) = Validators::build(shop.builder, problem) else { return Ok(untidy) };
-        let mut is_legal = |blanks| {
-            Ok::<_, Error>(validators.objection(bench, test, &mended(file, blanks)?)?.is_none())
-        };
-        if !is_legal(Blanks::Stray)? && is_legal(Blanks::Meant)? {
-            return inspect(file, Blanks::Meant);
-        }
-        Ok(untidy)
-    })?;
+pub fn find<'a>(workspace: Workspace, problem: &'a Package) -> Result<Vec<Untidy<'a>>> {
+    let found =
+        WorkerPool::new(workspace.engine).map(text_files(problem), |worker, (test, file)| {
+            let untidy = inspect(file, Blanks::Stray)?;
+            if untidy.is_none() || file != test.input {
+                return Ok(untidy);
+            }
+            // The check of the inputs tells of a validator that does not build.
+            let Ok(validators) = Validators::build(&workspace.engine.builder, problem) else {
+                return Ok(untidy);
+            };
+            let mut is_legal = |blanks| {
+                Ok::<_, Error>(
+                    validators.objection(worker, test, &mended(file, blanks)?)?.is_none(),
+                )
+            };
+            if !is_legal(Blanks::Stray)? && is_legal(Blanks::Meant)? {
+                return inspect(file, Blanks::Meant);
+            }
+            Ok(untidy)
+        })?;
     Ok(found.into_iter().flatten().collect())
 }
 
 /// Returns how many files were mended.
-pub fn mend(shop: Workshop, problem: &Package, rewriter: &Rewriter) -> Result<usize> {
+pub fn mend(workspace: Workspace, problem: &Package, rewriter: &Rewriter) -> Result<usize> {
     let mut count = 0;
-    let rounds = links_last(find(shop, problem)?, |untidy| untidy.file);
+    let rounds = links_last(find(workspace, problem)?, |untidy| untidy.file);
     for Untidy { file, blanks, .. } in rounds.into_iter().flatten() {
-        shop.builder.sandbox.interrupt.check()?;
+        workspace.engine.builder.sandbox.interrupt.check()?;
         if inspect(file, blanks)?.is_some() {
             rewriter.replace(file, &mended(file, blanks)?)?;
             count += 1;

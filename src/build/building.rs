@@ -27,7 +27,7 @@ impl Builder {
 
     pub fn build(&self, bundle: &Bundle, problem: &Task) -> Result<Built> {
         match &bundle.form {
-            Form::WordChain => return Ok(Ok(Arc::new(Program::word_chain()?))),
+            Form::BuiltIn(name) => return Ok(Ok(Arc::new(Program::built_in(name)?))),
             Form::Command(words) => {
                 return Ok(Ok(Arc::new(Program::command(words, uses_files(problem))?)));
             }
@@ -51,14 +51,13 @@ impl Builder {
         let bundle = submission::resolve_tool(source, &self.languages)?;
         let has_testlib = bundle.files.keys().any(|name| name.ends_with("testlib.h"));
         self.run_job(&self.job(&bundle, ToolLimits::default(), false)?)?.map_err(|said| {
-            let path = source.path.display();
+            let failed = |how: &str| Error::judge(how).about(format!("the {what}"), &source.path);
             if !has_testlib && said.contains("testlib.h") {
-                let lack = "needs testlib.h, which the problem does not bring";
-                return Error::judge(format!("the {what} {path} {lack}"))
+                return failed("needs testlib.h, which the problem does not bring")
                     .help("put a copy beside it");
             }
             let said = program::with_own_name(said, bundle.renamed.as_ref());
-            Error::judge(format!("the {what} {path} does not compile:\n{said}"))
+            failed(&format!("does not compile:\n{said}"))
         })
     }
 

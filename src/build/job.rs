@@ -39,7 +39,7 @@ impl Builder {
     pub fn identify(&self, bundle: &Bundle, problem: &Task) -> Result<Identity> {
         let content = content_key(bundle, &read_all(bundle)?);
         let is_built = refusal(bundle, problem).is_none()
-            && !matches!(bundle.form, Form::Command(_) | Form::WordChain);
+            && !matches!(bundle.form, Form::Command(_) | Form::BuiltIn(_));
         let toolchains = is_built.then(|| self.toolchains_for(bundle).ok()).flatten();
         let settings = (problem.building.limits, defines_online_judge(problem));
         Ok(Identity { content, build: toolchains.map(|it| self.build_key(content, &it, settings)) })

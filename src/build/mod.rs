@@ -15,5 +15,6 @@ mod toolchain;
 mod warnings;
 
 pub use builder::Builder;
+pub use building::Built;
 pub use job::Identity;
 pub use program::Program;

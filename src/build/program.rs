@@ -98,12 +98,12 @@ impl Program {
         }
     }
 
-    pub(super) fn word_chain() -> Result<Self> {
+    pub(super) fn built_in(name: &str) -> Result<Self> {
         let juror =
             env::current_exe().map_err(|cause| Error::cannot("find juror's own file", cause))?;
         let cell =
             Access { role: Role::Native, readable: vec![juror.clone()], ..Access::default() };
-        let words = vec![juror.into(), "solve".into(), "word-chain".into()];
+        let words = vec![juror.into(), "solve".into(), name.into()];
         Ok(Self::plain(cell, words, Vec::new()))
     }
 

@@ -2,7 +2,7 @@
 
 use super::exit::Status;
 use super::setting::{ProgramFlags, Writing, status_of, warn_of_unusable_validators};
-use crate::audit::{Fate, answers};
+use crate::audit::{FileStatus, answers};
 use crate::model::text::visible;
 use crate::model::{Error, Package, Result};
 use crate::report::progress::Screen;
@@ -39,12 +39,12 @@ pub fn run(Args { update, programs, writing }: &Args) -> Result<Status> {
     let steps = |problem: &Package| {
         if problem.task.has_plain_answers() { problem.task.tests.len() } else { 0 }
     };
-    let fates = writing.work_on(&loaded, steps, &|shop, problem, rewriter, on_step| {
-        warn_of_unusable_validators(shop, problem)?;
-        answers::write_answers(shop, problem, (rewriter, *update), on_step)
+    let statuses = writing.work_on(&loaded, steps, &|workspace, problem, rewriter, on_step| {
+        warn_of_unusable_validators(workspace, problem)?;
+        answers::write_answers(workspace, problem, (rewriter, *update), on_step)
     })?;
-    if fates.contains(&Fate::Differs) {
+    if statuses.contains(&FileStatus::Differs) {
         screen.print("if the reference is right, --update replaces the stale answers\n");
     }
-    Ok(status_of(&fates))
+    Ok(status_of(&statuses))
 }

@@ -3,6 +3,7 @@
 use super::exit::Status;
 use super::flags::MachineFlags;
 use crate::build::Builder;
+use crate::engine::Engine;
 use crate::model::units::show_size;
 use crate::model::{Error, Result};
 use crate::os;
@@ -25,14 +26,14 @@ pub struct Args {
 
 /// A language that is not installed is no failure; one that is installed and broken is.
 pub fn run(args: &Args) -> Result<Status> {
-    let builder = args.machine.builder_in_any_tier(&[])?;
+    let Engine { builder, jobs, .. } = args.machine.engine_in_any_tier(&[])?;
     let mut screen = Screen::new(false);
     screen.print(&sandbox_report(&builder));
     let cache = &builder.cache;
     let place =
         if cache.is_temporary() { "temporary".into() } else { cache.path().display().to_string() };
     screen.print(&format!("{} {place}\n", paint(BOLD, "Cache:")));
-    screen.print(&format!("{} {}\n", paint(BOLD, "Jobs:"), args.machine.jobs(&[])));
+    screen.print(&format!("{} {}\n", paint(BOLD, "Jobs:"), jobs));
 
     screen.print(&format!("{}\n", paint(BOLD, "Languages:")));
     let mut status = Status::Passed;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::files::Files;
-use crate::batch;
 use crate::build::Builder;
+use crate::engine::{Engine, default_jobs};
 use crate::language::Languages;
 use crate::model::units::{parse_size, parse_time};
 use crate::model::{Comparison, Error, Package, Result};
@@ -79,20 +79,20 @@ impl MachineFlags {
     /// Sets up the sandbox, with the problems' folders hidden. From here on, Ctrl-C is caught.
     ///
     /// A tier that leaves the user's files open to programs is used only if it is asked for.
-    pub fn builder(&self, problems: &[Package]) -> Result<Builder> {
-        let builder = self.builder_in_any_tier(problems)?;
-        if builder.sandbox.tier == Tier::C && self.sandbox_tier.is_none() {
+    pub fn engine(&self, problems: &[Package]) -> Result<Engine> {
+        let engine = self.engine_in_any_tier(problems)?;
+        if engine.builder.sandbox.tier == Tier::C && self.sandbox_tier.is_none() {
             return Err(Error::unusable(
                 "this machine cannot keep your files from the programs that juror runs; \
                  `juror doctor` says why\nFor code that you trust, pass --sandbox-tier c or set \
                  JUROR_SANDBOX_TIER=c.",
             ));
         }
-        Ok(builder)
+        Ok(engine)
     }
 
     /// For a command that confines nobody's program, or has a stricter rule of its own.
-    pub fn builder_in_any_tier(&self, problems: &[Package]) -> Result<Builder> {
+    pub fn engine_in_any_tier(&self, problems: &[Package]) -> Result<Engine> {
         let languages = Languages::load(self.languages_file().as_deref())?;
         os::raise_open_file_limit();
         let interrupt =
@@ -105,7 +105,9 @@ impl MachineFlags {
         let mut sandbox = Sandbox::new(tiers, interrupt)?;
         sandbox.hide(problems.iter().flat_map(|problem| problem.task.folders.clone()));
         let cache = if self.no_cache { Cache::temporary() } else { Cache::open() }?;
-        Ok(Builder::new(sandbox, cache, languages))
+        let tasks = problems.iter().map(|problem| &problem.task);
+        let jobs = self.jobs.map_or_else(|| default_jobs(tasks), usize::from);
+        Ok(Engine::new(Builder::new(sandbox, cache, languages), jobs))
     }
 
     /// The file that was named, or else the user's own if there is one.
@@ -123,9 +125,5 @@ impl MachineFlags {
         let mut files = Files::default();
         files.reads(self.languages_file()).reads_problems(problems);
         files
-    }
-
-    pub fn jobs(&self, problems: &[Package]) -> usize {
-        self.jobs.map_or_else(|| batch::default_jobs(problems), usize::from)
     }
 }

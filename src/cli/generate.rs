@@ -2,7 +2,7 @@
 
 use super::exit::Status;
 use super::setting::{ProgramFlags, Writing, status_of};
-use crate::audit::{Fate, generate};
+use crate::audit::{FileStatus, generate};
 use crate::model::{Error, Result};
 use crate::report::progress::Screen;
 
@@ -29,13 +29,13 @@ pub fn run(Args { writing }: &Args) -> Result<Status> {
              generated = [{ name = \"random-1\", seed = 1, size = 10 }]",
         ));
     }
-    let fates = writing.work_on(
+    let statuses = writing.work_on(
         &loaded,
         |problem| problem.authoring.recipes.len(),
         &generate::write_inputs,
     )?;
-    if fates.iter().any(|fate| matches!(fate, Fate::Written | Fate::Replaced)) {
+    if statuses.iter().any(|status| matches!(status, FileStatus::Written | FileStatus::Replaced)) {
         Screen::new(false).print("`juror answers` writes the answers to new inputs\n");
     }
-    Ok(status_of(&fates))
+    Ok(status_of(&statuses))
 }

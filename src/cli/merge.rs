@@ -7,7 +7,7 @@ use super::files::{Files, resolved};
 use super::grade::omitted_flags::{ForgetFlags, MarkFlags};
 use super::grade::outputs::{OutputFlags, Outputs};
 use super::grade::overlap;
-use crate::batch::class;
+use crate::class;
 use crate::model::Result;
 use crate::store::Store;
 

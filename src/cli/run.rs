@@ -1,7 +1,8 @@
 //! `juror run`: one submission, or each problem's reference, on its tests.
 
 use std::ffi::OsString;
-use std::io::Read;
+use std::fs::{self, File};
+use std::io::{self, Seek};
 use std::path::{Component, Path, PathBuf};
 
 use std::sync::Arc;
@@ -12,19 +13,19 @@ use super::ci::{self, CiFlags};
 use super::exit::Status;
 use super::files::Kind;
 use super::flags::{MachineFlags, ProblemFlags};
-use crate::batch::{self, Entry};
 use crate::build::Builder;
-use crate::compare::open_test_file;
+use crate::engine::{BatchOptions, Entry, Settled, Skipping, judge_all, settle};
 use crate::model::text::visible;
-use crate::model::units::MIB;
-use crate::model::{Error, Fault, Package, Result, Solution, Source, Submission, Verdict};
+use crate::model::{
+    Error, Fault, Package, Result, Solution, Source, Submission, Task, Test, Verdict,
+};
 use crate::report::ci::{gradescope, suites};
 use crate::report::progress::Screen;
 use crate::report::terminal::{Heading, Terminal, warning};
 use crate::report::{self, Judgement};
 use crate::sandbox::Tier;
 use crate::submission::Bundle;
-use crate::{audit, package, solver};
+use crate::{audit, builtin, package};
 
 /// Judge a program on a folder of tests
 #[derive(clap::Args)]
@@ -78,11 +79,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let found = package::load(&args.tests, &args.problem.options(given.is_some()));
     let mut found = found.map_err(|error| args.with_order_hint(error))?;
     args.check_outputs(&found.problems)?;
-    let builder = match args.command.is_empty() && args.gradescope.is_none() {
-        true => args.machine.builder(&found.problems)?,
-        false => args.machine.builder_in_any_tier(&found.problems)?,
+    let engine = match args.command.is_empty() && args.gradescope.is_none() {
+        true => args.machine.engine(&found.problems)?,
+        false => args.machine.engine_in_any_tier(&found.problems)?,
     };
-    let jobs = args.machine.jobs(&found.problems);
+    let builder = &engine.builder;
     let is_stdout_taken = args.ci.takes_stdout(&[&args.json, &args.gradescope])?;
     let mut screen = Screen::new(is_stdout_taken);
     if builder.sandbox.tier == Tier::C && args.command.is_empty() {
@@ -116,7 +117,7 @@ pub fn run(args: &Args) -> Result<Status> {
         )));
     }
     let submissions =
-        found.problems.iter().map(|problem| submission_for(problem, given.as_ref(), &builder));
+        found.problems.iter().map(|problem| submission_for(problem, given.as_ref(), builder));
     let submissions = submissions.collect::<Result<Vec<_>>>();
     if let (Err(why), Some(path), Some(submission)) =
         (&submissions, &args.gradescope, &args.submission)
@@ -126,22 +127,24 @@ pub fn run(args: &Args) -> Result<Status> {
         report::file::write(path, |out| gradescope::write_refusal(why, out))?;
     }
     let submissions = submissions?;
-    let mut notes = Vec::new();
-    for problem in &mut found.problems {
+    let mut settled = Vec::new();
+    for mut problem in found.problems.drain(..) {
         if args.gradescope.is_some() {
-            audit::check_before_marking(&builder, problem, jobs)?;
+            audit::check_before_marking(&engine, &mut problem)?;
         }
         if problem.derived_time_limit.is_some() {
             screen.start_spinner("timing the accepted solutions");
         }
-        notes.push(batch::derive_time_limit(&builder, problem, jobs)?);
+        let mut problem = settle(&engine, problem, None)?;
         if !filter.is_empty() {
-            problem.task.retain_tests(|test| is_wanted(&test.name));
+            problem.package.task.retain_tests(|test| is_wanted(&test.name));
         }
+        settled.push(problem);
     }
 
     let (mut entries, mut headings) = (Vec::new(), Vec::new());
-    for ((problem, (submission, bundle)), note) in found.problems.iter().zip(submissions).zip(notes)
+    for (Settled { package: problem, origin }, (submission, bundle)) in
+        settled.iter().zip(submissions)
     {
         let confinement = match submission {
             Submission::Command(_) => "not confined".into(),
@@ -152,20 +155,23 @@ pub fn run(args: &Args) -> Result<Status> {
             (None, Some(_)) => Some("the reference".into()),
             (None, None) => Some("the built-in solver, since no submission was named".into()),
         };
-        let notes = role.into_iter().chain([confinement]).chain(note).collect();
+        let notes = role.into_iter().chain([confinement]).chain(origin.clone()).collect();
         headings.push(Heading { problem, submission: submission.name(), notes });
-        entries.push(Entry { problem: &problem.task, bundle });
+        entries.push(Entry { task: &problem.task, bundle });
     }
-    let options = batch::Options {
-        jobs,
-        runs_all: args.all,
-        fails_fast: args.fail_fast,
-        keep_output: args.keep_output.clone(),
+    let skipping = match (args.all, args.fail_fast) {
+        (true, _) => Skipping::Nothing,
+        (_, true) => Skipping::AfterFirstFailure,
+        _ => Skipping::Needless,
     };
+    let keep = |task: &Task, test: &Test, output: File| {
+        let path = args.kept_output(task, test, settled.len());
+        path.map_or(Ok(()), |path| save(output, &path))
+    };
+    let options = BatchOptions { skipping, store: None, keep_output: Some(&keep) };
     let mut terminal = Terminal::new(&mut screen, &headings, args.verbose);
-    let results = batch::judge_all(&builder, &entries, &options, &mut |entry, event| {
-        terminal.observe(entry, event)
-    })?;
+    let results =
+        judge_all(&engine, &entries, options, &mut |entry, event| terminal.observe(entry, event))?;
     terminal.finish(&results);
 
     let judgements: Vec<_> = (headings.iter().zip(&results))
@@ -193,18 +199,16 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
+    /// A package may call a test anything, so only the plain parts of its name are used.
+    fn kept_output(&self, task: &Task, test: &Test, problems: usize) -> Option<PathBuf> {
+        let name = format!("{}/{}.got", if problems > 1 { &task.name[..] } else { "" }, test.name);
+        let parts = Path::new(&name).components().filter(|it| matches!(it, Component::Normal(_)));
+        Some(self.keep_output.as_ref()?.join(PathBuf::from_iter(parts)))
+    }
+
     fn check_outputs(&self, problems: &[Package]) -> Result<()> {
-        let kept = self.keep_output.iter().flat_map(|folder| {
-            problems.iter().flat_map(move |problem| {
-                let part = if problems.len() > 1 { &problem.task.name[..] } else { "" };
-                problem.task.tests.iter().map(move |test| {
-                    let name = format!("{part}/{}.got", test.name);
-                    let parts = Path::new(&name).components();
-                    folder.join(PathBuf::from_iter(
-                        parts.filter(|it| matches!(it, Component::Normal(_))),
-                    ))
-                })
-            })
+        let kept = problems.iter().flat_map(|Package { task, .. }| {
+            task.tests.iter().filter_map(|test| self.kept_output(task, test, problems.len()))
         });
         (self.machine.files(problems))
             .reads([&self.tests])
@@ -240,6 +244,13 @@ impl Args {
     }
 }
 
+fn save(mut output: File, path: &Path) -> Result<()> {
+    let saved = fs::create_dir_all(path.parent().unwrap_or(path))
+        .and_then(|()| output.rewind())
+        .and_then(|()| io::copy(&mut output, &mut File::create(path)?));
+    saved.map(drop).map_err(|cause| Error::cannot(format!("write {}", path.display()), cause))
+}
+
 fn submission_for(
     problem: &Package,
     given: Option<&Submission>,
@@ -247,7 +258,7 @@ fn submission_for(
 ) -> Result<(Submission, Arc<Bundle>)> {
     let submission = match given.or(problem.authoring.reference.as_ref()) {
         Some(given) => as_the_problem_has_it(given, problem).unwrap_or_else(|| given.clone()),
-        None => check_word_chain(problem).map(|()| Submission::WordChain)?,
+        None => built_in_solver(&problem.task)?,
     };
     builder.resolve(&submission, &problem.task).map(|bundle| (submission, bundle))
 }
@@ -263,20 +274,17 @@ fn as_the_problem_has_it(submission: &Submission, problem: &Package) -> Option<S
     Some(Submission::Source(problem.authoring.solutions.iter().find(is_it)?.source.clone()))
 }
 
-fn check_word_chain(problem: &Package) -> Result<()> {
-    for test in &problem.task.tests {
-        let mut input = Vec::new();
-        open_test_file(&test.input, problem.task.line_ends)
-            .and_then(|file| file.take(MIB).read_to_end(&mut input))
-            .map_err(|cause| Error::unreadable(&test.input, cause))?;
-        solver::check_input(&input).map_err(|why| {
-            Error::unusable(format!(
+fn built_in_solver(task: &Task) -> Result<Submission> {
+    let built_in = builtin::DEFAULT;
+    for test in &task.tests {
+        if let Some(why) = built_in.objection(task, test)? {
+            let (problem, test, name) = (visible(&task.name), visible(&test.name), built_in.name);
+            return Err(Error::unusable(format!(
                 "name a submission to judge: juror run TESTS SUBMISSION\n\
-                 {} has no reference solution, and test {} is not for the built-in word-chain solver: {why}",
-                visible(&problem.task.name),
-                visible(&test.name)
-            ))
-        })?;
+                 {problem} has no reference solution, and test {test} is not for the built-in \
+                 {name} solver: {why}"
+            )));
+        }
     }
-    Ok(())
+    Ok(built_in.solver())
 }

@@ -4,18 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::exit::Status;
 use super::flags::{MachineFlags, ProblemFlags};
-use crate::audit::{self, Chore, Fate, Rewriter, Validators, Workshop};
+use crate::audit::{self, FileStatus, Rewriter, Validators, Workspace, WrittenFile};
+use crate::builtin::{self, BuiltIn};
 use crate::model::text::visible;
 use crate::model::{Error, Package, Result, Source, Submission, Validator};
 use crate::package::{self, Found};
-use crate::report::chores;
 use crate::report::progress::Screen;
 use crate::report::style::{BOLD, paint};
 use crate::report::terminal::warning;
-
-const BUILT_IN: &str = "builtin:word-chain";
-pub const ASSUMED: &str =
-    "no reference is named, and the inputs are word chain's, so the built-in solver serves";
+use crate::report::written;
 
 /// Programs that replace the problem's own, or serve a bare folder.
 #[derive(Clone, Default, clap::Args)]
@@ -33,8 +30,8 @@ pub struct ProgramFlags {
 pub struct Loaded {
     pub found: Found,
     pub problems: Vec<Package>,
-    /// For each problem, whether the built-in solver is only assumed to be its reference.
-    pub is_assumed: Vec<bool>,
+    /// For each problem, the built-in solver that is only assumed to be its reference.
+    pub assumed: Vec<Option<&'static BuiltIn>>,
 }
 
 impl ProgramFlags {
@@ -42,12 +39,12 @@ impl ProgramFlags {
         let mut found = package::load_unfinished(path, options)?;
         let mut problems = std::mem::take(&mut found.problems);
         for problem in &mut problems {
-            match &self.reference {
-                Some(path) if path == BUILT_IN => {
-                    problem.authoring.reference = Some(Submission::WordChain)
-                }
-                Some(path) => problem.authoring.reference = Some(Submission::Source(source(path)?)),
-                None => {}
+            if let Some(path) = &self.reference {
+                problem.authoring.reference =
+                    Some(match path.to_str().and_then(builtin::referred_to) {
+                        Some(built_in) => built_in.solver(),
+                        None => Submission::Source(source(path)?),
+                    });
             }
             if let Some(path) = &self.validator {
                 problem.authoring.validators =
@@ -55,8 +52,8 @@ impl ProgramFlags {
                 problem.task.tests.iter_mut().for_each(|test| test.validator_args.clear());
             }
         }
-        let is_assumed = problems.iter_mut().map(audit::assume_word_chain).collect();
-        Ok(Loaded { found, problems, is_assumed })
+        let assumed = problems.iter_mut().map(audit::assume_built_in).collect();
+        Ok(Loaded { found, problems, assumed })
     }
 
     /// These flags and those in `options` that decide what is right, as a command line has them.
@@ -70,6 +67,14 @@ impl ProgramFlags {
         ];
         let words = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
         words.flatten().chain(options.one_problem.then(|| "--one-problem".into())).collect()
+    }
+}
+
+pub fn tell_of_assumed(screen: &mut Screen, assumed: Option<&BuiltIn>) {
+    if let Some(BuiltIn { title, .. }) = assumed {
+        screen.print(&format!(
+            "  no reference is named, and the inputs are {title}'s, so the built-in solver serves\n"
+        ));
     }
 }
 
@@ -89,9 +94,9 @@ pub struct Writing {
     pub machine: MachineFlags,
 }
 
-/// Does a problem's chores. It gets a function to call as each is done.
+/// Writes a problem's files. It gets a function to call as each is done.
 pub type Work<'a> =
-    &'a dyn Fn(Workshop, &Package, &Rewriter, &(dyn Fn() + Sync)) -> Result<Vec<Chore>>;
+    &'a dyn Fn(Workspace, &Package, &Rewriter, &(dyn Fn() + Sync)) -> Result<Vec<WrittenFile>>;
 
 impl Writing {
     /// Works on the problems for which `steps` is not 0, and returns what became of their files.
@@ -100,34 +105,30 @@ impl Writing {
         loaded: &Loaded,
         steps: fn(&Package) -> usize,
         work: Work,
-    ) -> Result<Vec<Fate>> {
-        let Loaded { found, problems, is_assumed } = loaded;
-        let builder = self.machine.builder(problems)?;
-        let shop = Workshop { builder: &builder, found, jobs: self.machine.jobs(problems) };
+    ) -> Result<Vec<FileStatus>> {
+        let Loaded { found, problems, assumed } = loaded;
+        let engine = self.machine.engine(problems)?;
+        let workspace = Workspace { engine: &engine, found };
         let mut screen = Screen::new(false);
-        let mut fates = Vec::new();
-        for (problem, &is_assumed) in
-            problems.iter().zip(is_assumed).filter(|(it, _)| steps(it) > 0)
-        {
+        let mut statuses = Vec::new();
+        for (problem, &assumed) in problems.iter().zip(assumed).filter(|(it, _)| steps(it) > 0) {
             let rewriter = Rewriter::new(found, problem)?;
             screen.print(&format!("{}\n", paint(BOLD, visible(&problem.task.name))));
-            if is_assumed {
-                screen.print(&format!("  {ASSUMED}\n"));
-            }
+            tell_of_assumed(&mut screen, assumed);
             screen.start_bar(steps(problem), "writing");
-            let done = work(shop, problem, &rewriter, &screen.stepper());
+            let done = work(workspace, problem, &rewriter, &screen.stepper());
             screen.end_bar();
-            done.iter().for_each(|done| screen.print(&chores::draw(done, found)));
+            done.iter().for_each(|done| screen.print(&written::draw(done, found)));
             tell_of_backup(&mut screen, found, rewriter);
-            fates.extend(done?.iter().map(|chore| chore.fate));
+            statuses.extend(done?.iter().map(|entry| entry.status));
         }
-        Ok(fates)
+        Ok(statuses)
     }
 }
 
-pub fn warn_of_unusable_validators(shop: Workshop, problem: &Package) -> Result<()> {
-    for path in Validators::build(shop.builder, problem)?.unusable {
-        let path = shop.found.shown(&path);
+pub fn warn_of_unusable_validators(workspace: Workspace, problem: &Package) -> Result<()> {
+    for path in Validators::build(&workspace.engine.builder, problem)?.unusable {
+        let path = workspace.found.shown(&path);
         Screen::new(true).print(&warning(&format!(
             "juror cannot run the validator {path}, so it checks nothing; add its language with --languages"
         )));
@@ -141,7 +142,8 @@ pub fn tell_of_backup(screen: &mut Screen, found: &Found, rewriter: Rewriter) {
     }
 }
 
-pub fn status_of(fates: &[Fate]) -> Status {
-    let has_failed = fates.iter().any(|fate| matches!(fate, Fate::Differs | Fate::Failed));
+pub fn status_of(statuses: &[FileStatus]) -> Status {
+    let has_failed =
+        statuses.iter().any(|status| matches!(status, FileStatus::Differs | FileStatus::Failed));
     if has_failed { Status::Failed } else { Status::Passed }
 }

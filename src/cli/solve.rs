@@ -2,37 +2,32 @@
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
 use super::exit::Status;
+use crate::builtin::{self, BuiltIn, SolveFlags};
 use crate::model::{Error, Result};
-use crate::solver::{self, Method, Puzzle};
 
 /// Solve a built-in problem, from stdin to stdout
 #[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  juror solve word-chain < testdata/word-chain/sample.in
-  echo 2 at tact a | juror solve word-chain --chain")]
 pub struct Args {
     /// The problem to solve
-    problem: BuiltIn,
-    /// How to search
-    #[arg(long, value_enum, default_value_t)]
-    method: Method,
-    /// Also print a longest chain, on a second line
-    #[arg(long)]
-    chain: bool,
+    #[arg(value_parser = built_in())]
+    problem: &'static BuiltIn,
+    #[command(flatten)]
+    flags: SolveFlags,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum BuiltIn {
-    /// The longest chain of overlapping words (NOIP 2000)
-    WordChain,
+fn built_in() -> impl TypedValueParser<Value = &'static BuiltIn> {
+    let names = builtin::ALL.iter().map(|it| PossibleValue::new(it.name).help(it.summary));
+    PossibleValuesParser::new(names).try_map(|name| builtin::named(&name).ok_or("unknown problem"))
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    let answer = match args.problem {
-        BuiltIn::WordChain => word_chain(args).map_err(Error::unusable)?,
-    };
+pub fn run(Args { problem, flags }: &Args) -> Result<Status> {
+    if io::stdin().is_terminal() {
+        let _ = writeln!(io::stderr(), "{}", problem.prompt);
+    }
+    let answer = (problem.solve)(&mut io::stdin(), flags).map_err(Error::unusable)?;
     match io::stdout().write_all(answer.as_bytes()) {
         // A reader such as `head` may leave as soon as it has enough.
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
@@ -40,13 +35,4 @@ pub fn run(args: &Args) -> Result<Status> {
         }
         _ => Ok(Status::Passed),
     }
-}
-
-fn word_chain(args: &Args) -> Result<String, String> {
-    if io::stdin().is_terminal() {
-        let _ = writeln!(io::stderr(), "Type n, n words and the head letter, then press Ctrl-D.");
-    }
-    let chain = solver::solve(&Puzzle::read(io::stdin())?, args.method)?;
-    let length = chain.len();
-    Ok(if args.chain { format!("{length}\n{chain}\n") } else { format!("{length}\n") })
 }

@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use super::exit::Status;
 use super::files::{Kind, resolved};
 use super::flags::{MachineFlags, ProblemFlags};
-use super::setting::{ASSUMED, Loaded, ProgramFlags, source, warn_of_unusable_validators};
-use crate::audit::stress::{self, Counterexample, MAX_SEED, Plan, Rig, Search};
-use crate::audit::{Rewriter, Workshop};
-use crate::batch;
+use super::setting::{Loaded, ProgramFlags, source, tell_of_assumed, warn_of_unusable_validators};
+use crate::audit::stress::{self, Counterexample, MAX_SEED, Search, SearchPlan, StressTest};
+use crate::audit::{Rewriter, Workspace};
+use crate::engine::settle;
 use crate::model::text::visible;
 use crate::model::units::{count, parse_time};
 use crate::model::{Error, Package, Result, Source, Submission};
@@ -84,30 +84,28 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let Loaded { found, mut problems, is_assumed } = args.load()?;
+    let Loaded { found, mut problems, assumed } = args.load()?;
     args.check_outputs(&problems[0])?;
-    let (builder, jobs) = (args.machine.builder(&problems)?, args.machine.jobs(&problems));
+    let engine = args.machine.engine(&problems)?;
     let mut screen = Screen::new(args.json.as_ref().is_some_and(|path| path == file::STDOUT));
     screen.start_spinner("building");
-    batch::derive_time_limit(&builder, &mut problems[0], jobs)?;
-    let (shop, problem) = (Workshop { builder: &builder, found: &found, jobs }, &problems[0]);
+    let problem = &settle(&engine, problems.remove(0), None)?.package;
+    let workspace = Workspace { engine: &engine, found: &found };
     let new_test = args
         .save
         .as_ref()
         .map(|name| Ok((Rewriter::new(&found, problem)?, stress::new_test_files(problem, name)?)));
     let new_test = new_test.transpose()?;
     let submission = args.submission();
-    let rig = Rig::build(shop, problem, &submission)?;
+    let stress_test = StressTest::build(workspace, problem, &submission)?;
     let plan = args.plan(problem);
     screen.print(&wording::heading(problem, &submission, plan));
-    if is_assumed[0] {
-        screen.print(&format!("  {ASSUMED}\n"));
-    }
-    warn_of_unusable_validators(shop, problem)?;
+    tell_of_assumed(&mut screen, assumed[0]);
+    warn_of_unusable_validators(workspace, problem)?;
 
-    let mut search = search(&mut screen, shop, &rig, plan)?;
+    let mut search = search(&mut screen, workspace, &stress_test, plan)?;
     if let Some(best) = &mut search.found {
-        let shrunk = args.shrink(&mut screen, shop, &rig, best);
+        let shrunk = args.shrink(&mut screen, workspace, &stress_test, best);
         screen.print(&wording::counterexample(best));
         args.write(&mut screen, &found, problem, best)?;
         shrunk?;
@@ -133,10 +131,15 @@ pub fn run(args: &Args) -> Result<Status> {
     Ok(if search.found.is_some() { Status::Failed } else { Status::Passed })
 }
 
-fn search(screen: &mut Screen, shop: Workshop, rig: &Rig, plan: Plan) -> Result<Search> {
+fn search(
+    screen: &mut Screen,
+    workspace: Workspace,
+    stress_test: &StressTest,
+    plan: SearchPlan,
+) -> Result<Search> {
     screen.start_counter("inputs tried");
     let (start, step, tried) = (Instant::now(), screen.stepper(), AtomicUsize::new(0));
-    let search = stress::search(shop, rig, plan, &|| {
+    let search = stress::search(workspace, stress_test, plan, &|| {
         tried.fetch_add(1, Ordering::Relaxed);
         step();
     });
@@ -212,8 +215,8 @@ impl Args {
         }
     }
 
-    fn plan(&self, problem: &Package) -> Plan {
-        Plan {
+    fn plan(&self, problem: &Package) -> SearchPlan {
+        SearchPlan {
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % MAX_SEED),
             max_size: self.max_size.unwrap_or_else(|| stress::default_size(problem)),
             cases: self.cases,
@@ -224,8 +227,8 @@ impl Args {
     fn shrink(
         &self,
         screen: &mut Screen,
-        shop: Workshop,
-        rig: &Rig,
+        workspace: Workspace,
+        stress_test: &StressTest,
         best: &mut Counterexample,
     ) -> Result<()> {
         if self.no_shrink {
@@ -233,12 +236,12 @@ impl Args {
         }
         screen.start_spinner("shrinking; Ctrl-C keeps the smallest so far");
         let (before, start) = (best.input.clone(), Instant::now());
-        let is_done = stress::shrink(shop, rig, best, self.shrink_time);
+        let is_done = stress::shrink(workspace, stress_test, best, self.shrink_time);
         screen.end_bar();
         screen.print(&wording::shrinking(&before, best, start.elapsed()));
         if !is_done? {
             screen.print("  the time ran out; a longer --shrink-time may get further\n");
-        } else if !rig.has_validator() {
+        } else if !stress_test.has_validator() {
             screen.print(
                 "  only smaller sizes were tried; with a --validator that it can run, juror also edits the input\n",
             );

@@ -6,9 +6,10 @@ use super::ci::CiFlags;
 use super::exit::Status;
 use super::files::Kind;
 use super::flags::{MachineFlags, ProblemFlags};
-use super::setting::{ASSUMED, Loaded, ProgramFlags, tell_of_backup};
+use super::setting::{Loaded, ProgramFlags, tell_of_assumed, tell_of_backup};
 use crate::audit::verify::{Level, Report, Subject};
-use crate::audit::{self, Rewriter, Workshop};
+use crate::audit::{self, Rewriter, Workspace};
+use crate::builtin::BuiltIn;
 use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{Error, Package, Result, Shard};
@@ -80,18 +81,18 @@ pub fn run(args: &Args) -> Result<Status> {
         screen.print(&format!("Shard {shard} takes {}\n", count(own.len(), "problem")));
     }
     let problems: Vec<_> = all.iter().flat_map(|loaded| loaded.problems.clone()).collect();
-    let (builder, jobs) = (args.machine.builder(&problems)?, args.machine.jobs(&problems));
+    let engine = args.machine.engine(&problems)?;
     if args.fix {
         for Loaded { found, problems, .. } in &all {
-            let shop = Workshop { builder: &builder, found, jobs };
-            problems.iter().try_for_each(|problem| args.mend(&mut screen, shop, problem))?;
+            let workspace = Workspace { engine: &engine, found };
+            problems.iter().try_for_each(|problem| args.mend(&mut screen, workspace, problem))?;
         }
     }
     let mut reports = Vec::new();
-    for Loaded { found, problems, is_assumed } in &all {
-        let shop = Workshop { builder: &builder, found, jobs };
-        for (problem, &is_assumed) in problems.iter().zip(is_assumed) {
-            reports.push(args.verify(&mut screen, shop, problem, is_assumed)?);
+    for Loaded { found, problems, assumed } in &all {
+        let workspace = Workspace { engine: &engine, found };
+        for (problem, &assumed) in problems.iter().zip(assumed) {
+            reports.push(args.verify(&mut screen, workspace, problem, assumed)?);
         }
     }
     screen.print(&checklist::conclusion(&reports, args.strict));
@@ -130,7 +131,7 @@ impl Args {
         Ok(all)
     }
 
-    fn mend(&self, screen: &mut Screen, shop: Workshop, problem: &Package) -> Result<()> {
+    fn mend(&self, screen: &mut Screen, workspace: Workspace, problem: &Package) -> Result<()> {
         let name = visible(&problem.task.name);
         // The comparison that is overruled may be one under which blanks count.
         let is_overruled = self.problem.options(false).overrides.comparison.is_some();
@@ -139,30 +140,28 @@ impl Args {
                 "--fix goes by the comparison in the settings of {name}; leave out --compare"
             )));
         }
-        let rewriter = Rewriter::new(shop.found, problem)?;
+        let rewriter = Rewriter::new(workspace.found, problem)?;
         screen.start_spinner("mending");
-        let mended = audit::mend(shop, problem, &rewriter);
+        let mended = audit::mend(workspace, problem, &rewriter);
         if let Ok(files @ 1..) = mended {
             screen.print(&format!("mended {} of {name}\n", count(files, "file")));
         }
-        tell_of_backup(screen, shop.found, rewriter);
+        tell_of_backup(screen, workspace.found, rewriter);
         mended.map(drop)
     }
 
     fn verify(
         &self,
         screen: &mut Screen,
-        shop: Workshop,
+        workspace: Workspace,
         problem: &Package,
-        is_assumed: bool,
+        assumed: Option<&BuiltIn>,
     ) -> Result<Report> {
         screen.start_spinner("timing the accepted solutions");
         let flags = self.programs.words(&self.problem.options(false));
-        let subject = Subject::prepare(shop, problem, &flags)?;
+        let subject = Subject::prepare(workspace, problem, &flags)?;
         screen.print(&describe(&subject.problem()));
-        if is_assumed {
-            screen.print(&format!("  {ASSUMED}\n"));
-        }
+        tell_of_assumed(screen, assumed);
         let most_mutants = self.mutate.then_some(self.max_mutants);
         let report = subject.examine(most_mutants, &|activity| screen.set_activity(activity))?;
         screen.end_bar();
@@ -172,6 +171,6 @@ impl Args {
 }
 
 fn retain(loaded: &mut Loaded, keep: impl Fn(&Package) -> bool) {
-    let pairs = loaded.problems.drain(..).zip(loaded.is_assumed.drain(..));
-    (loaded.problems, loaded.is_assumed) = pairs.filter(|(problem, _)| keep(problem)).unzip();
+    let pairs = loaded.problems.drain(..).zip(loaded.assumed.drain(..));
+    (loaded.problems, loaded.assumed) = pairs.filter(|(problem, _)| keep(problem)).unzip();
 }

@@ -5,15 +5,17 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::allowance::tool_limits;
-use super::bench::{Bench, capture};
 use super::conventions::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Statement};
+use super::limits::tool_limits;
+use super::runners::{Runners, capture};
 use super::verdict::{Opinion, tool_ending};
 use crate::build::{Builder, Program};
-use crate::compare::open_test_file;
+use crate::compare::{self, open_test_file};
 use crate::model::text::visible;
 use crate::model::units::KIB;
-use crate::model::{Checker, CheckerStyle, Error, Result, Task, Test, Verdict};
+use crate::model::{
+    Checker, CheckerStyle, Detail, Error, Mismatch, Result, Task, Test, TestResult, Verdict,
+};
 use crate::sandbox::{self, Ending, Facts, Runner, Scratch};
 
 const NEXT_PASS: &str = "nextpass.in";
@@ -38,7 +40,7 @@ pub struct Tool {
 
 /// One pass over a test, as the problem's own programs see it.
 pub struct Pass<'a> {
-    pub problem: &'a Task,
+    pub task: &'a Task,
     pub test: &'a Test,
     pub input: File,
     /// What the last pass left in the feedback folder.
@@ -46,8 +48,22 @@ pub struct Pass<'a> {
     next_input: Option<File>,
 }
 
+/// What the checkers, or else the comparison, make of an output that is already at hand.
+pub fn check_output(
+    runners: &mut Runners,
+    (task, tools): (&Task, &Tools),
+    test: &Test,
+    output: &File,
+) -> Result<TestResult> {
+    let mut pass = Pass::first(task, test)?;
+    let (Opinion { verdict, credit, message }, mismatch) =
+        tools.check_or_compare(runners, &mut pass, output)?;
+    let detail = mismatch.map(|it| Box::new(Detail { mismatch: Some(it), ..Detail::default() }));
+    Ok(TestResult { credit, detail, ..TestResult::new(verdict, message) })
+}
+
 impl Tools {
-    pub fn build(builder: &Builder, problem: &Task) -> Result<Self> {
+    pub fn build(builder: &Builder, task: &Task) -> Result<Self> {
         let build = |checker: &Checker, what: &str| {
             let name = checker.source.path.file_name().unwrap_or_default();
             Ok(Tool {
@@ -58,18 +74,14 @@ impl Tools {
             })
         };
         Ok(Self {
-            checkers: problem
+            checkers: task
                 .checking
                 .checkers
                 .iter()
                 .map(|checker| build(checker, "checker"))
                 .collect::<Result<_>>()?,
-            interactor: problem
-                .kind
-                .interactor()
-                .map(|tool| build(tool, "interactor"))
-                .transpose()?,
-            grader: problem
+            interactor: task.kind.interactor().map(|tool| build(tool, "interactor")).transpose()?,
+            grader: task
                 .checking
                 .grader
                 .as_ref()
@@ -78,17 +90,39 @@ impl Tools {
         })
     }
 
+    /// The checkers' word on `output`, or without any, the comparison's.
+    pub(super) fn check_or_compare(
+        &self,
+        runners: &mut Runners,
+        pass: &mut Pass,
+        output: &File,
+    ) -> Result<(Opinion, Option<Mismatch>)> {
+        if let Some(opinion) = self.check(runners, pass, output)? {
+            return Ok((opinion, None));
+        }
+        let differs = |answer| {
+            compare::compare(pass.test.comparison, answer, pass.task.line_ends, output)
+                .map_err(|cause| Error::unreadable(answer, cause))
+        };
+        let mismatch = pass.test.answer.as_deref().map(differs).transpose()?.flatten();
+        let opinion = match &mismatch {
+            Some(mismatch) => Opinion::new(Verdict::WrongAnswer, &mismatch.summary),
+            None => Opinion::new(Verdict::Accepted, ""),
+        };
+        Ok((opinion, mismatch))
+    }
+
     /// The first rejection of `output`, or else the last checker's word. `None` without checkers.
     pub fn check(
         &self,
-        bench: &mut Bench,
+        runners: &mut Runners,
         pass: &mut Pass,
         output: &File,
     ) -> Result<Option<Opinion>> {
         let mut last = None;
         for tool in &self.checkers {
             let opinion =
-                bench.with_runner(&tool.program, |_, runner| tool.check(runner, pass, output))?;
+                runners.with(&tool.program, |_, runner| tool.check(runner, pass, output))?;
             if opinion.verdict != Verdict::Accepted {
                 return Ok(Some(opinion));
             }
@@ -114,7 +148,7 @@ impl Tool {
             &self.program,
             arguments,
             &stdin,
-            tool_limits(pass.problem.checking.limits),
+            tool_limits(pass.task.checking.limits),
         )?;
         self.opinion(&runner.scratch, pass, &facts, Some(&stdout))
     }
@@ -125,7 +159,7 @@ impl Tool {
             scratch.put(INPUT, from_start(&pass.input)?)?;
             match &pass.test.answer {
                 Some(answer) => {
-                    scratch.put(ANSWER, open_test_file(answer, pass.problem.line_ends)?)?
+                    scratch.put(ANSWER, open_test_file(answer, pass.task.line_ends)?)?
                 }
                 None => scratch.put(ANSWER, io::empty())?,
             }
@@ -158,7 +192,7 @@ impl Tool {
             ))
         };
         let (None, Ending::Exited(status)) = (facts.stopped, facts.ending) else {
-            return Err(failed(&tool_ending(facts, &tool_limits(pass.problem.checking.limits))));
+            return Err(failed(&tool_ending(facts, &tool_limits(pass.task.checking.limits))));
         };
         if self.has_crashed(status, facts) {
             return Err(failed("crashed"));
@@ -174,7 +208,7 @@ impl Tool {
         if opinion.message.is_empty() && opinion.verdict != Verdict::Accepted {
             opinion.message = format!("{} gives no reason", self.title);
         }
-        if pass.problem.checking.max_passes.is_some() {
+        if pass.task.checking.max_passes.is_some() {
             pass.take_feedback(scratch)
                 .map_err(|cause| failed(&format!("left unreadable feedback ({cause})")))?;
             if pass.next_input.is_some() && opinion.verdict != Verdict::Accepted {
@@ -194,10 +228,10 @@ impl Tool {
 }
 
 impl<'a> Pass<'a> {
-    pub fn first(problem: &'a Task, test: &'a Test) -> Result<Self> {
-        let input = open_test_file(&test.input, problem.line_ends).and_then(sandbox::sealed_copy);
+    pub fn first(task: &'a Task, test: &'a Test) -> Result<Self> {
+        let input = open_test_file(&test.input, task.line_ends).and_then(sandbox::sealed_copy);
         let input = input.map_err(|cause| Error::unreadable(&test.input, cause))?;
-        Ok(Self { problem, test, input, feedback: Vec::new(), next_input: None })
+        Ok(Self { task, test, input, feedback: Vec::new(), next_input: None })
     }
 
     /// Moves on to the pass that the checker asked for, if it did.

@@ -1,9 +1,9 @@
 //! Runs a problem's grader, which scores groups of tests.
 
-use super::allowance::tool_limits;
-use super::bench::{Bench, capture};
 use super::checker::note;
 use super::conventions::one_line;
+use super::limits::tool_limits;
+use super::runners::{Runners, capture};
 use super::verdict::tool_ending;
 use crate::build::Program;
 use crate::model::text::visible;
@@ -12,8 +12,8 @@ use crate::sandbox;
 
 /// The verdict and score that `grader` gives a group whose members have these.
 pub fn grade(
-    bench: &mut Bench,
-    (problem, grader): (&Task, &Program),
+    runners: &mut Runners,
+    (task, grader): (&Task, &Program),
     args: &[String],
     members: &[(Verdict, Points)],
 ) -> Result<(Verdict, Points)> {
@@ -22,11 +22,11 @@ pub fn grade(
         .collect();
     let stdin = sandbox::sealed_copy(lines.as_bytes())
         .map_err(|cause| Error::cannot("hand the results to the grader", cause))?;
-    let limits = tool_limits(problem.checking.limits);
+    let limits = tool_limits(task.checking.limits);
     let (facts, stdout) =
-        bench.with_runner(grader, |_, runner| capture(runner, grader, args, &stdin, limits))?;
+        runners.with(grader, |_, runner| capture(runner, grader, args, &stdin, limits))?;
     let failed = |how: String| {
-        let name = problem.checking.grader.as_ref().and_then(|source| source.path.file_name());
+        let name = task.checking.grader.as_ref().and_then(|source| source.path.file_name());
         let name = visible(name.unwrap_or_default().as_encoded_bytes());
         let said = one_line(grader.shown(&facts.stderr.tail).as_bytes());
         let colon = if said.is_empty() { "" } else { ": " };

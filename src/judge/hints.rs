@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Case;
+use super::case::Case;
 use crate::model::Hindrance;
 use crate::model::text::visible;
 use crate::sandbox::{Denial, Excerpt, Facts};
@@ -47,7 +47,7 @@ fn explain(case: &Case, denial: &Denial) -> String {
     let tried = match denial {
         Denial::Absent(path) => {
             let source = case
-                .problem
+                .task
                 .kind
                 .named_files()
                 .input

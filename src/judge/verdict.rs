@@ -1,6 +1,6 @@
 //! From facts to a verdict. Nothing here touches the machine.
 
-use super::allowance::{Allowance, NEAR_MISS};
+use super::limits::{NEAR_MISS, TestLimits};
 use crate::model::units::{show_size, show_time};
 use crate::model::{Credit, Verdict};
 use crate::sandbox::{Ending, Facts, MAX_FILES, MAX_TASKS, RunLimits, Stop};
@@ -28,7 +28,7 @@ impl Opinion {
 }
 
 /// What is wrong with a run, whatever it printed.
-pub fn fault(facts: &Facts, allowed: &Allowance, signs: MemorySigns) -> Option<Opinion> {
+pub fn fault(facts: &Facts, allowed: &TestLimits, signs: MemorySigns) -> Option<Opinion> {
     let used = if facts.stopped.is_some() { "was stopped at" } else { "used" };
     let (verdict, message) = match facts.stopped {
         Some(Stop::Overloaded) => (
@@ -89,7 +89,7 @@ pub fn fault(facts: &Facts, allowed: &Allowance, signs: MemorySigns) -> Option<O
 }
 
 /// An MLE for a run that failed within the memory limit, if it failed for want of more.
-pub fn lack_of_memory(facts: &Facts, allowed: &Allowance, signs: MemorySigns) -> Option<Opinion> {
+pub fn lack_of_memory(facts: &Facts, allowed: &TestLimits, signs: MemorySigns) -> Option<Opinion> {
     let cause = if let Some(size) = facts.refused_allocation {
         format!("asked for {} at once", show_size(size))
     } else if signs.static_size > allowed.memory && facts.ending == Ending::INVALID_ACCESS {
@@ -102,13 +102,13 @@ pub fn lack_of_memory(facts: &Facts, allowed: &Allowance, signs: MemorySigns) ->
     Some(over_memory(&cause, allowed))
 }
 
-fn over_memory(cause: &str, allowed: &Allowance) -> Opinion {
+fn over_memory(cause: &str, allowed: &TestLimits) -> Opinion {
     let limit = show_size(allowed.memory);
     Opinion::new(Verdict::MemoryLimit, format!("{cause}; the memory limit is {limit}"))
 }
 
 /// Why a run that got TLE deserves another, alone.
-pub fn retry_reason(facts: &Facts, allowed: &Allowance) -> Option<String> {
+pub fn retry_reason(facts: &Facts, allowed: &TestLimits) -> Option<String> {
     if facts.stopped == Some(Stop::Wall) && facts.waited > facts.wall.mul_f64(NEAR_MISS) {
         return Some(format!(
             "it hit the wall-clock limit after waiting {} for a CPU",
@@ -139,8 +139,8 @@ mod tests {
 
     use super::*;
 
-    const ALLOWED: Allowance =
-        Allowance { time: Duration::from_secs(1), memory: 1000, output: 100 };
+    const ALLOWED: TestLimits =
+        TestLimits { time: Duration::from_secs(1), memory: 1000, output: 100 };
 
     fn millis(count: u64) -> Duration {
         Duration::from_millis(count)

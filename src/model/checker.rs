@@ -15,7 +15,7 @@ pub struct Checker {
 ///
 /// A test's `checker_args` follow the arguments listed here. For a test without an answer,
 /// `ANSWER` is an empty file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum CheckerStyle {
     /// `checker INPUT OUTPUT ANSWER`, with the message on stderr. Exit 0 is AC; 1 and 2 (also 4
     /// and 8, for surplus and missing output) are WA; 3 is the checker's own failure; 7 comes
@@ -42,7 +42,7 @@ pub enum CheckerStyle {
 }
 
 /// What the numbers in a testlib checker's message mean; each judge has its own idea.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct TestlibScales {
     /// For `points X`.
     pub points: Scale,
@@ -57,7 +57,7 @@ impl Default for TestlibScales {
 }
 
 /// What a checker's number is measured in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Scale {
     /// This number is full marks.
     OutOf(u16),
@@ -99,7 +99,7 @@ impl Scale {
 }
 
 /// What an ICPC validator's `score.txt` and `score_multiplier.txt` mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum ScoreFiles {
     /// They are not read.
     Ignored,
@@ -117,7 +117,7 @@ pub enum ScoreFiles {
 }
 
 /// A problem's limits for a compiler or a checker. `None` leaves the judge's default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct ToolLimits {
     pub time: Option<Duration>,
     /// In bytes.

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::text::visible;
 
 /// When an output counts as equal to the answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub enum Comparison {
     /// Equal apart from blanks at line ends and empty lines at the end. Also Luogu's rule.
     #[default]
@@ -36,7 +36,7 @@ pub enum Comparison {
 }
 
 /// The arguments of ICPC's default validator.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct IcpcFlags {
     pub case_sensitive: bool,
     pub space_change_sensitive: bool,
@@ -45,7 +45,7 @@ pub struct IcpcFlags {
 }
 
 /// Which error DMOJ's `floats` bounds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum ErrorMode {
     /// DMOJ's `default`.
     Either,

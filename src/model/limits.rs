@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::units::MIB;
 
 /// The limits of one test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Limits {
     /// CPU time over all threads.
     pub time: Duration,

@@ -26,23 +26,26 @@ pub mod text;
 pub mod units;
 mod verdict;
 
-pub use attention::*;
-pub use checker::*;
-pub use comparison::*;
-pub use diagnostic::*;
-pub use doubt::*;
-pub use graded::*;
-pub use limits::*;
-pub use mismatch::*;
-pub use once::*;
-pub use package::*;
-pub use points::*;
-pub use program::*;
-pub use results::*;
-pub use scoring::*;
-pub use shard::*;
-pub use solution::*;
-pub use student::*;
-pub use task::*;
-pub use test::*;
-pub use verdict::*;
+pub use attention::{Attention, csv_cell, override_line};
+pub use checker::{Checker, CheckerStyle, Scale, ScoreFiles, TestlibScales, ToolLimits, Validator};
+pub use comparison::{Comparison, ErrorMode};
+pub use diagnostic::{Diagnostic, Error, Fault, FileSpan, Result, printable, visible_path};
+pub use doubt::{Cause, Doubt, Hindrance};
+pub use graded::{
+    Attempt, Cell, EXPLAINED_FAILURES, GradedClass, GradedProblem, GradedStudent, GradedTest, Host,
+    SourceText,
+};
+pub use limits::Limits;
+pub use mismatch::{DiffLine, Mismatch, Side, Span};
+pub use once::OncePerKey;
+pub use package::{Authoring, Flaws, Package, Recipe, ToolTest, Total};
+pub use points::{Points, exact};
+pub use program::{Addition, Attachment, BUILT_IN_PREFIX, Source, Submission};
+pub use results::{Credit, Detail, GroupScore, Score, SubmissionResult, TestResult, Usage};
+pub use scoring::{Combine, Group, Member, Passes, Scoring};
+pub use shard::{MAX_SHARDS, Shard};
+pub use solution::{DerivedTimeLimit, Expectation, Solution};
+pub use student::{Account, Student, Team, unique};
+pub use task::{Building, Checking, Kind, NamedFiles, Task};
+pub use test::{LineEnds, Test};
+pub use verdict::Verdict;

@@ -123,6 +123,10 @@ impl fmt::Display for Points {
 
 impl Serialize for Points {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // Keys are hashed from a binary form, and must tell apart what reports round alike.
+        if !serializer.is_human_readable() {
+            return exact::serialize(self, serializer);
+        }
         let rounded = self.rounded().0;
         match rounded.to_i64().filter(|_| rounded.is_integer()) {
             Some(whole) => serializer.serialize_i64(whole),

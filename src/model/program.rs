@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
+/// What stands before a built-in solver's name where a file could be named.
+pub const BUILT_IN_PREFIX: &str = "builtin:";
+
 /// Something that can be judged.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Submission {
-    /// The built-in word-chain solver.
-    WordChain,
+    /// One of juror's own solvers, by its name.
+    BuiltIn(&'static str),
     /// Source files, or an executable.
     Source(Source),
     /// The user's own command, which runs unconfined in the current folder.
@@ -24,7 +27,7 @@ impl Submission {
     /// What reports call it.
     pub fn name(&self) -> String {
         match self {
-            Self::WordChain => "builtin:word-chain".into(),
+            Self::BuiltIn(name) => format!("{BUILT_IN_PREFIX}{name}"),
             Self::Source(Source { path, .. }) => {
                 path.file_name().unwrap_or(path.as_os_str()).display().to_string()
             }

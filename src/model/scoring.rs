@@ -3,7 +3,7 @@
 use super::Points;
 
 /// A tree of groups. Without any, all tests share 100 points equally.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Scoring {
     /// Each refers only to groups before it. The last is the whole problem.
     pub groups: Vec<Group>,
@@ -12,7 +12,7 @@ pub struct Scoring {
 }
 
 /// Tests and smaller groups that are scored together.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Group {
     /// A group without a name is not reported.
     pub name: Option<String>,
@@ -41,7 +41,7 @@ pub struct Group {
 }
 
 /// What a group holds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub enum Member {
     /// A test, which may be in other groups too, and what it earns in this one when accepted.
     /// With no worth, the checker gives a score that has no upper bound.
@@ -53,7 +53,7 @@ pub enum Member {
 }
 
 /// How the members' scores make the group's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Combine {
     Sum,
     Average,
@@ -62,7 +62,7 @@ pub enum Combine {
 }
 
 /// When a group has passed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Passes {
     /// Every member passed; a partly correct test has not.
     IfAll,

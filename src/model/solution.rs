@@ -59,7 +59,7 @@ impl Expectation {
 }
 
 /// The rule for a time limit that a package does not store.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct DerivedTimeLimit {
     pub multiplier: f64,
     /// The limit is a multiple of this, which is never zero.

@@ -38,7 +38,7 @@ pub enum Kind {
 }
 
 /// The files that a submission uses instead of standard input and output.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct NamedFiles {
     pub input: Option<String>,
     pub output: Option<String>,

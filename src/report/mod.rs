@@ -1,6 +1,5 @@
 //! One file per output. All read the same events and results.
 
-pub mod chores;
 pub mod ci;
 pub mod class;
 pub mod detail;
@@ -16,6 +15,7 @@ pub mod style;
 pub mod terminal;
 pub mod verify;
 pub mod writer;
+pub mod written;
 
 use crate::model::{SubmissionResult, Task};
 

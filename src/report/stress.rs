@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::style::{BOLD, DIM, GOOD, of_verdict, paint};
 use super::{detail, json_line};
-use crate::audit::stress::{Counterexample, Draw, Plan, Search};
+use crate::audit::stress::{Counterexample, Draw, Search, SearchPlan};
 use crate::model::text::{visible, visible_lines};
 use crate::model::units::{count, show_size, show_time};
 use crate::model::{Package, Submission};
@@ -15,7 +15,7 @@ use crate::model::{Package, Submission};
 const LINES_SHOWN: usize = 20;
 const BYTES_PER_LINE: usize = 200;
 
-pub fn heading(problem: &Package, submission: &Submission, plan: Plan) -> String {
+pub fn heading(problem: &Package, submission: &Submission, plan: SearchPlan) -> String {
     let reference =
         problem.authoring.reference.iter().map(|it| visible(it.name())).collect::<String>();
     format!(
@@ -89,7 +89,7 @@ fn excerpt(title: &str, text: &[u8]) -> Vec<String> {
 }
 
 /// Users' scripts depend on these names.
-pub fn write_json(plan: Plan, search: &Search, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_json(plan: SearchPlan, search: &Search, out: &mut dyn Write) -> io::Result<()> {
     let counterexample = search.found.as_ref().map(|found| {
         json!({
             "verdict": found.result.verdict,

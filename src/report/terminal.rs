@@ -8,8 +8,8 @@ use unicode_width::UnicodeWidthStr;
 use super::detail;
 use super::progress::Screen;
 use super::style::{BOLD, CAUTION, DIM, of_verdict, padded, paint};
-use crate::batch::Event;
 use crate::build::Program;
+use crate::engine::Event;
 use crate::judge::multipliers;
 use crate::model::text::visible;
 use crate::model::units::{count, show_size, show_time};
@@ -134,7 +134,7 @@ impl<'a> Section<'a> {
 
     fn note_multipliers(&mut self, program: &Program) {
         if let (Some(language), (time, memory)) =
-            (&program.language, multipliers(self.task, program))
+            (&program.language, multipliers(self.task, program.language.as_deref()))
             && (time, memory) != (1.0, 1.0)
         {
             let name = &language.name;

@@ -77,8 +77,8 @@ pub enum Form {
     Executable,
     /// A folder with a `build` or `run` script, as ICPC packages have.
     Scripted,
-    /// The built-in word-chain solver.
-    WordChain,
+    /// One of juror's own solvers, by its name.
+    BuiltIn(&'static str),
     /// The user's own command.
     Command(Vec<OsString>),
 }

@@ -27,7 +27,7 @@ const MOST_BYTES: u64 = 256 * MIB;
 /// A submission to `problem`, with the files that the problem adds.
 pub fn resolve(submission: &Submission, problem: &Task, languages: &Languages) -> Result<Bundle> {
     let source = match submission {
-        Submission::WordChain => return Ok(Bundle::of(Form::WordChain)),
+        Submission::BuiltIn(name) => return Ok(Bundle::of(Form::BuiltIn(name))),
         Submission::Command(words) => return Ok(Bundle::of(Form::Command(words.clone()))),
         Submission::Source(source) => source,
     };

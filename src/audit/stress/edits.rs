@@ -13,7 +13,7 @@ const SHORT_LIST: usize = 12;
 const FEW_NUMBERS: usize = 3;
 
 /// An input, cut into lines and tokens.
-pub struct Text<'a> {
+pub struct InputText<'a> {
     bytes: &'a [u8],
     lines: Vec<Line>,
     tokens: Vec<Token>,
@@ -35,7 +35,7 @@ struct Token {
 pub type Edit = Vec<(Range<usize>, String)>;
 
 #[derive(Clone, Copy)]
-pub enum Pass {
+pub enum EditKind {
     DropLines,
     DropTokens,
     Flatten,
@@ -43,7 +43,7 @@ pub enum Pass {
     LowerAlike,
 }
 
-impl Pass {
+impl EditKind {
     pub const ALL: [Self; 5] =
         [Self::DropLines, Self::DropTokens, Self::Flatten, Self::ShortenTokens, Self::LowerAlike];
 
@@ -56,7 +56,7 @@ impl Pass {
     }
 }
 
-impl<'a> Text<'a> {
+impl<'a> InputText<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         let (mut lines, mut tokens, mut at) = (Vec::new(), Vec::new(), 0);
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {
@@ -86,21 +86,23 @@ impl<'a> Text<'a> {
     }
 
     /// The boldest come first.
-    pub fn edits(&self, pass: Pass) -> Box<dyn Iterator<Item = Edit> + Send + '_> {
-        match pass {
-            Pass::DropLines => {
+    pub fn edits(&self, kind: EditKind) -> Box<dyn Iterator<Item = Edit> + Send + '_> {
+        match kind {
+            EditKind::DropLines => {
                 Box::new(stretches(self.lines.len()).flat_map(|it| self.drop_lines(it)))
             }
-            Pass::DropTokens => Box::new((0..self.lines.len()).flat_map(move |line| {
+            EditKind::DropTokens => Box::new((0..self.lines.len()).flat_map(move |line| {
                 let length = self.lines[line].tokens.len();
                 let stretches = stretches(length).filter(move |stretch| stretch.len() < length);
                 stretches.flat_map(move |stretch| self.drop_tokens(line, stretch))
             })),
-            Pass::Flatten => Box::new(stretches(self.tokens.len()).flat_map(move |stretch| {
+            EditKind::Flatten => Box::new(stretches(self.tokens.len()).flat_map(move |stretch| {
                 [0, 1].into_iter().filter_map(move |value| self.flatten(stretch.clone(), value))
             })),
-            Pass::ShortenTokens => Box::new((0..self.tokens.len()).flat_map(|at| self.shorten(at))),
-            Pass::LowerAlike => {
+            EditKind::ShortenTokens => {
+                Box::new((0..self.tokens.len()).flat_map(|at| self.shorten(at)))
+            }
+            EditKind::LowerAlike => {
                 Box::new(self.equal_tokens().into_iter().flat_map(|it| self.lower_alike(it)))
             }
         }
@@ -244,8 +246,8 @@ mod tests {
     use super::*;
 
     fn edited(input: &str) -> Vec<Vec<u8>> {
-        let text = Text::new(input.as_bytes());
-        let edits = Pass::ALL.into_iter().flat_map(|pass| text.edits(pass));
+        let text = InputText::new(input.as_bytes());
+        let edits = EditKind::ALL.into_iter().flat_map(|kind| text.edits(kind));
         edits.map(|edit| text.with(&edit)).collect()
     }
 

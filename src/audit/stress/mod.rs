@@ -13,11 +13,11 @@ use std::time::{Duration, Instant};
 
 pub use schedule::{Draw, MAX_SEED, default_size};
 pub use shrink::shrink;
-pub use trial::{Counterexample, Rig};
+pub use trial::{Counterexample, StressTest};
 
-use super::crew::Crew;
 use super::programs::read_test_file;
-use super::{Rewriter, Workshop, naming};
+use super::{Rewriter, Workspace, naming};
+use crate::engine::WorkerPool;
 use crate::model::{Error, Package, Result, Test};
 use crate::store::Key;
 
@@ -26,7 +26,7 @@ const TELLING_CASES: u64 = 100;
 
 /// Which inputs are tried, and for how long.
 #[derive(Clone, Copy)]
-pub struct Plan {
+pub struct SearchPlan {
     pub seed: u64,
     pub max_size: u64,
     pub cases: Option<u64>,
@@ -44,9 +44,9 @@ pub struct Search {
 
 /// `on_case` is called as each input is done.
 pub fn search(
-    shop: Workshop,
-    rig: &Rig,
-    plan: Plan,
+    workspace: Workspace,
+    stress_test: &StressTest,
+    plan: SearchPlan,
     on_case: &(dyn Fn() + Sync),
 ) -> Result<Search> {
     let (start, tried) = (Instant::now(), AtomicU64::new(0));
@@ -57,12 +57,12 @@ pub fn search(
             is_first || plan.duration.is_none_or(|duration| start.elapsed() < duration)
         });
     let variety = Mutex::new(Variety::default());
-    let found = Crew::new(shop).first(limited, |bench, draw| {
+    let found = WorkerPool::new(workspace.engine).first(limited, |worker, draw| {
         tried.fetch_add(1, Ordering::Relaxed);
-        let input = rig.generate(bench, draw)?;
+        let input = stress_test.generate(worker, draw)?;
         let key = Key::of_bytes(&input);
         variety.lock().unwrap_or_else(PoisonError::into_inner).note(draw.size, key);
-        rig.try_input(bench, &input, draw).inspect(|_| on_case())
+        stress_test.try_input(worker, &input, draw).inspect(|_| on_case())
     })?;
     let cases = found.as_ref().map_or(tried.into_inner(), |(at, _)| *at as u64 + 1);
     let largest_size = draws().take(cases as usize).map(|draw| draw.size).max().unwrap_or(0);

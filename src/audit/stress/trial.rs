@@ -6,11 +6,12 @@ use std::sync::Arc;
 use tempfile::NamedTempFile;
 
 use super::Draw;
-use crate::audit::Workshop;
-use crate::audit::crew::Crew;
-use crate::audit::programs::{Generator, Reference, Validators, judge_patiently, read_output};
+use crate::audit::Workspace;
+use crate::audit::programs::{Generator, Reference, Validators, read_output};
 use crate::build::Program;
-use crate::judge::{Allowance, Bench, Case, Tools};
+use crate::engine::Worker;
+use crate::engine::WorkerPool;
+use crate::judge::{Case, Tools};
 use crate::model::text::visible;
 use crate::model::{Error, Fault, Package, Result, Submission, Test, TestResult, Verdict};
 use crate::store::TemporaryFolder;
@@ -19,7 +20,7 @@ use crate::store::TemporaryFolder;
 const REFERENCE_TIME: u32 = 5;
 
 /// All that a stress test runs.
-pub struct Rig<'a> {
+pub struct StressTest<'a> {
     problem: &'a Package,
     pub(super) generator: Generator,
     pub(super) validators: Validators,
@@ -51,9 +52,13 @@ pub(super) enum Trial {
     ReferenceFailed(TestResult),
 }
 
-impl<'a> Rig<'a> {
-    pub fn build(shop: Workshop, problem: &'a Package, submission: &Submission) -> Result<Self> {
-        let builder = shop.builder;
+impl<'a> StressTest<'a> {
+    pub fn build(
+        workspace: Workspace,
+        problem: &'a Package,
+        submission: &Submission,
+    ) -> Result<Self> {
+        let builder = &workspace.engine.builder;
         let generator = problem.authoring.generator.as_ref().ok_or_else(|| {
             Error::unusable(format!(
                 "{} has no generator; name one with --generator FILE\n\
@@ -74,7 +79,7 @@ impl<'a> Rig<'a> {
             &|| Validators::build(builder, problem).map(drop),
             &|| Tools::build(builder, &problem.task).map(drop),
         ];
-        Crew::new(shop).map(builds, |_, build| build())?;
+        WorkerPool::new(workspace.engine).map(builds, |_, build| build())?;
         let most_lenient =
             problem.task.tests.iter().max_by_key(|test| (test.limits.time, !test.visible));
         Ok(Self {
@@ -94,26 +99,26 @@ impl<'a> Rig<'a> {
         !self.validators.is_empty() && self.validators.unusable.is_empty()
     }
 
-    pub(super) fn generate(&self, bench: &mut Bench, draw: Draw) -> Result<Vec<u8>> {
-        let made = self.generator.make(bench, draw.seed, draw.size)?;
+    pub(super) fn generate(&self, worker: &mut Worker, draw: Draw) -> Result<Vec<u8>> {
+        let made = self.generator.make(worker, draw.seed, draw.size)?;
         made.map_err(|how| Error::judge(with_size_advice(how, draw)))
     }
 
     /// Only an input that shows something is validated, which saves a run on all the others.
     pub(super) fn try_input(
         &self,
-        bench: &mut Bench,
+        worker: &mut Worker,
         input: &[u8],
         draw: Draw,
     ) -> Result<Option<Counterexample>> {
         let Draw { seed, size } = draw;
         let advised = |what| with_size_advice(what, draw);
-        let trial = self.run(bench, input, draw);
+        let trial = self.run(worker, input, draw);
         if matches!(trial, Ok(Trial::Passed)) {
             return Ok(None);
         }
         let origin = format!("the input of `{} {seed} {size}`", self.generator.name);
-        if let Some(why) = self.objection(bench, input)? {
+        if let Some(why) = self.objection(worker, input)? {
             return Err(Error::unusable(advised(format!("{origin} is not legal: {why}"))));
         }
         match trial {
@@ -129,15 +134,15 @@ impl<'a> Rig<'a> {
         }
     }
 
-    pub(super) fn objection(&self, bench: &mut Bench, input: &[u8]) -> Result<Option<String>> {
-        self.validators.objection(bench, self.model, input)
+    pub(super) fn objection(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<String>> {
+        self.validators.objection(worker, self.model, input)
     }
 
-    pub(super) fn run(&self, bench: &mut Bench, input: &[u8], draw: Draw) -> Result<Trial> {
+    pub(super) fn run(&self, worker: &mut Worker, input: &[u8], draw: Draw) -> Result<Trial> {
         let input_file = self.file(input)?;
         let mut test = Test { input: input_file.path().into(), ..self.model.clone() };
         test.limits.time *= REFERENCE_TIME;
-        let solved = self.reference.solve(bench, &test)?;
+        let solved = self.reference.solve(worker, &test)?;
         if solved.result.verdict != Verdict::Accepted {
             return Ok(Trial::ReferenceFailed(solved.result));
         }
@@ -147,8 +152,8 @@ impl<'a> Rig<'a> {
         test.answer = answer_file.as_ref().map(|file| file.path().into());
         test.limits = self.model.limits;
         let (problem, program, tools) = (self.problem, &*self.submission, &self.tools);
-        let case = Case { problem: &problem.task, test: &test, program, tools, is_retry: false };
-        let judged = judge_patiently(bench, &case)?;
+        let case = Case::new(&problem.task, &test, program, tools);
+        let judged = worker.judge(&case)?;
         let result = judged.result;
         Ok(match result.verdict {
             Verdict::Accepted => Trial::Passed,
@@ -158,7 +163,7 @@ impl<'a> Rig<'a> {
                 answer,
                 output: judged.output.as_ref().map(read_output).transpose()?,
                 is_near_miss: result.verdict == Verdict::TimeLimit
-                    && Allowance::of(&case)?.is_near_miss(result.usage.cpu),
+                    && case.limits()?.is_near_miss(result.usage.cpu),
                 result,
                 draw,
                 is_edited: false,

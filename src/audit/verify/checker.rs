@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Check, Finding, Level, Subject, Topic};
-use crate::audit::probe::{Misreading, Outcome, Probe, Prober};
+use crate::audit::probe::{Misreading, Probe, ProbeResult, Prober};
 use crate::audit::programs::name_of;
 use crate::model::text::visible;
 use crate::model::units::count;
@@ -27,18 +27,18 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     let Some(judge) = problem.task.judges().next() else {
         return Ok(Vec::new());
     };
-    let mut prober = Prober::new(subject.shop.builder, problem, subject.shop.jobs)?;
+    let mut prober = Prober::new(subject.workspace.engine, problem)?;
     let on_answers =
         prober.try_on(Probe::Answer, &problem.task.tests.iter().collect::<Vec<_>>())?;
     let mut findings = rejected_answers(subject, judge, &on_answers);
-    let specimens = prober.specimens(SPECIMENS);
+    let sample_tests = prober.sample_tests(SPECIMENS);
     let finding =
         |level, message, fix: &str| subject.finding(level, &judge.source.path, message, fix);
-    if let Some(Misreading { fault, fix }) = prober.misreading(&specimens)? {
+    if let Some(Misreading { fault, fix }) = prober.misreading(&sample_tests)? {
         findings.push(finding(Level::Error, fault, &fix));
     }
     for (probe, level) in PROBES {
-        let (what, all) = (probe.name(), prober.try_on(probe, &specimens)?);
+        let (what, all) = (probe.name(), prober.try_on(probe, &sample_tests)?);
         if let Some((test, Err(how))) = all.iter().find(|(_, outcome)| outcome.is_err()) {
             let message = format!("fails on {what}, in test {}: {how}", visible(&test.name));
             let fix = "make it reject such an output; as it is, that submission gets no mark";
@@ -57,7 +57,7 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     Ok(vec![Check::new(Topic::Checker, summary, findings)])
 }
 
-fn rejected_answers(subject: &Subject, checker: &Checker, all: &[Outcome]) -> Vec<Finding> {
+fn rejected_answers(subject: &Subject, checker: &Checker, all: &[ProbeResult]) -> Vec<Finding> {
     let rejections = all.iter().filter_map(|(test, opinion)| match opinion {
         Ok(result) if result.verdict != Verdict::WrongAnswer => None,
         Ok(TestResult { message, .. }) | Err(message) => Some((test.answer.as_ref()?, message)),

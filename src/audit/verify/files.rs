@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::Level::{Advice, Error, Warning};
 use super::{Check, Finding, Subject, Topic};
-use crate::audit::crew::Crew;
 use crate::audit::naming::answer_path;
 use crate::audit::programs::read_test_file;
 use crate::audit::tidy;
+use crate::engine::WorkerPool;
 use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{Package, Result, Test, Total};
@@ -94,7 +94,7 @@ fn contents(subject: &Subject) -> Result<Vec<Finding>> {
         Ok(Content { key: Key::of_bytes(&text), is_blank: text.trim_ascii().is_empty() })
     };
     let tests = problem.task.tests.iter().enumerate().filter(|(_, test)| test.input.exists());
-    let all = Crew::new(subject.shop).map(tests, |_, (index, test)| {
+    let all = WorkerPool::new(subject.workspace.engine).map(tests, |_, (index, test)| {
         Ok((index, read(&test.input)?, test.answer.as_deref().map(read).transpose()?))
     })?;
     let groups = groups_of_tests(problem);
@@ -194,7 +194,7 @@ fn points(subject: &Subject) -> Vec<Finding> {
 
 fn untidy(subject: &Subject) -> Result<Vec<Finding>> {
     let fix = format!("run {}", subject.command("verify", &["--fix"]));
-    let findings = tidy::find(subject.shop, subject.whole)?.into_iter().map(|found| Finding {
+    let findings = tidy::find(subject.workspace, subject.whole)?.into_iter().map(|found| Finding {
         line: Some(found.first_line),
         ..subject.finding(Warning, found.file, format!("has {}", found.kinds.join(" and ")), &fix)
     });

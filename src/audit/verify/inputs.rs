@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::Level::{self, Advice, Error, Warning};
 use super::{Check, Finding, Subject, Topic};
-use crate::audit::crew::Crew;
 use crate::audit::probe::with_first_number;
 use crate::audit::programs::{Generator, Validators, read_test_file};
 use crate::audit::tidy;
+use crate::engine::WorkerPool;
 use crate::model::units::count;
 use crate::model::{Result, Test};
 
@@ -62,7 +62,7 @@ const DAMAGES: [Damage; 7] = [
 
 pub fn validate(subject: &Subject) -> Result<Vec<Check>> {
     let problem = subject.whole;
-    let validators = Validators::build(subject.shop.builder, problem)?;
+    let validators = Validators::build(&subject.workspace.engine.builder, problem)?;
     let unusable = validators.unusable.iter().map(|path| {
         let fix = "add its language with --languages, or name another with --validator";
         subject.finding(Warning, path, "juror cannot run this validator", fix)
@@ -72,11 +72,11 @@ pub fn validate(subject: &Subject) -> Result<Vec<Check>> {
         let check = Check::skipped(Topic::Inputs, "no validator; name one with --validator");
         return Ok(vec![Check { findings, ..check }]);
     }
-    let mut crew = Crew::new(subject.shop);
+    let mut pool = WorkerPool::new(subject.workspace.engine);
     let tests = problem.task.tests.iter().filter(|test| test.input.exists());
-    let opinions = crew.map(tests, |bench, test| {
+    let opinions = pool.map(tests, |worker, test| {
         let input = read_test_file(&test.input, problem.task.line_ends)?;
-        Ok((test, input.len(), validators.objection(bench, test, &input)?))
+        Ok((test, input.len(), validators.objection(worker, test, &input)?))
     })?;
     let mut legal = Vec::new();
     for (test, size, objection) in &opinions {
@@ -93,8 +93,8 @@ pub fn validate(subject: &Subject) -> Result<Vec<Check>> {
     let mut checks = vec![Check { is_skipped: opinions.is_empty(), ..check }];
     if !legal.is_empty() {
         legal.sort_by_key(|(size, _)| *size);
-        let specimens: Vec<_> = legal.iter().take(SPECIMENS).map(|(_, test)| *test).collect();
-        checks.push(try_damaged(subject, &mut crew, &validators, &specimens)?);
+        let sample_tests: Vec<_> = legal.iter().take(SPECIMENS).map(|(_, test)| *test).collect();
+        checks.push(try_damaged(subject, &mut pool, &validators, &sample_tests)?);
     }
     Ok(checks)
 }
@@ -102,19 +102,19 @@ pub fn validate(subject: &Subject) -> Result<Vec<Check>> {
 /// A damaged input may happen to be legal, so one rejection of each kind is enough.
 fn try_damaged(
     subject: &Subject,
-    crew: &mut Crew,
+    pool: &mut WorkerPool,
     validators: &Validators,
-    specimens: &[&Test],
+    sample_tests: &[&Test],
 ) -> Result<Check> {
     let read = |test: &&Test| read_test_file(&test.input, subject.whole.task.line_ends);
-    let inputs = specimens.iter().map(read).collect::<Result<Vec<_>>>()?;
-    let outcomes = crew.map(&DAMAGES, |bench, damage| {
+    let inputs = sample_tests.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let outcomes = pool.map(&DAMAGES, |worker, damage| {
         let damaged: Option<Vec<_>> = inputs.iter().map(|input| (damage.apply)(input)).collect();
         let Some(damaged) = damaged.filter(|all| !all.iter().any(|it| inputs.contains(it))) else {
             return Ok(None);
         };
-        for (test, input) in specimens.iter().zip(damaged) {
-            if validators.objection(bench, test, &input)?.is_some() {
+        for (test, input) in sample_tests.iter().zip(damaged) {
+            if validators.objection(worker, test, &input)?.is_some() {
                 return Ok(Some((damage, true)));
             }
         }
@@ -146,10 +146,10 @@ pub fn regenerate(subject: &Subject) -> Result<Vec<Check>> {
     else {
         return Ok(Vec::new());
     };
-    let generator = Generator::build(subject.shop.builder, source)?;
+    let generator = Generator::build(&subject.workspace.engine.builder, source)?;
     let recipes = problem.authoring.recipes.iter().filter(|recipe| recipe.input.exists());
-    let outcomes = Crew::new(subject.shop).map(recipes, |bench, recipe| {
-        Ok(match generator.call(bench, &recipe.arguments)? {
+    let outcomes = WorkerPool::new(subject.workspace.engine).map(recipes, |worker, recipe| {
+        Ok(match generator.call(worker, &recipe.arguments)? {
             Ok(input) if tidy::holds(&recipe.input, &input)? => None,
             Ok(_) => {
                 let message = format!("is not what {} prints", generator.shown(&recipe.arguments));

@@ -1,16 +1,16 @@
 //! Whether the answers agree with the reference, and each solution earns its label.
 
-use super::runs::Contestant;
+use super::runs::AuthorSolution;
 use super::{Check, Finding, Level, Run, Subject, Topic};
 use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{Expectation, Side, Test, TestResult, Verdict};
 
-/// The contestants, each with its run.
-pub type Field<'a> = [(&'a Contestant, &'a Run)];
+/// The solutions, each with its run.
+pub type SolutionRuns<'a> = [(&'a AuthorSolution, &'a Run)];
 
-pub fn answers(subject: &Subject, field: &Field) -> Check {
-    let Some(&(reference, run)) = field.iter().find(|(it, _)| it.is_reference) else {
+pub fn answers(subject: &Subject, runs: &SolutionRuns) -> Check {
+    let Some(&(reference, run)) = runs.iter().find(|(it, _)| it.is_reference) else {
         return Check::skipped(Topic::Answers, "no reference solution; name one with --reference");
     };
     let (problem, name) = (&subject.ready, &reference.name);
@@ -30,7 +30,7 @@ pub fn answers(subject: &Subject, field: &Field) -> Check {
             match (verdict, test.answer.as_ref().filter(|_| problem.task.has_plain_answers())) {
                 (Verdict::WrongAnswer, Some(answer)) => {
                     let update = subject.command("answers", &["--update"]);
-                    let fix = match witness(field, index) {
+                    let fix = match witness(runs, index) {
                         Some(other) => format!("{other} gets this answer, so mend {name} first"),
                         None => {
                             format!(
@@ -70,31 +70,31 @@ pub fn answers(subject: &Subject, field: &Field) -> Check {
 }
 
 /// The name of a right solution that passes the test.
-fn witness<'a>(field: &Field<'a>, test: usize) -> Option<&'a str> {
+fn witness<'a>(runs: &SolutionRuns<'a>, test: usize) -> Option<&'a str> {
     let passes =
         |run: &Run| run.result.tests.get(test).is_some_and(|it| it.verdict == Verdict::Accepted);
-    field.iter().find(|(it, run)| it.is_right() && passes(run)).map(|(it, _)| &*it.name)
+    runs.iter().find(|(it, run)| it.is_right() && passes(run)).map(|(it, _)| &*it.name)
 }
 
-pub fn solutions(subject: &Subject, field: &Field) -> Check {
-    let labelled: Vec<_> = field.iter().filter(|(it, _)| it.label.is_some()).collect();
+pub fn solutions(subject: &Subject, runs: &SolutionRuns) -> Check {
+    let labelled: Vec<_> = runs.iter().filter(|(it, _)| it.label.is_some()).collect();
     if labelled.is_empty() {
         return Check::skipped(Topic::Solutions, "none is labelled, as in solutions/wrong_answer/");
     }
-    let reference = field.iter().find(|(it, _)| it.is_reference).map(|(_, run)| *run);
+    let reference = runs.iter().find(|(it, _)| it.is_reference).map(|(_, run)| *run);
     let (mut findings, mut earned, mut left_out, mut free) = (Vec::new(), 0, 0, 0);
-    for &&(contestant, run) in &labelled {
-        if let Some(finding) = unjudged(subject, contestant, run) {
+    for &&(solution, run) in &labelled {
+        if let Some(finding) = unjudged(subject, solution, run) {
             // The check of the answers tells of the reference.
-            findings.extend(Some(finding).filter(|_| !contestant.is_reference));
+            findings.extend(Some(finding).filter(|_| !solution.is_reference));
             left_out += 1;
             continue;
         }
-        let promise = Promise { subject, contestant, run, reference };
-        let mut all = contestant.expectations.iter();
-        match all.find_map(|it| promise.broken(it)).or_else(|| promise.too_good()) {
+        let check = LabelCheck { subject, solution, run, reference };
+        let mut all = solution.expectations.iter();
+        match all.find_map(|it| check.broken(it)).or_else(|| check.too_good()) {
             Some(finding) => findings.push(finding),
-            None if contestant.expectations.is_empty() && !promise.is_partial() => free += 1,
+            None if solution.expectations.is_empty() && !check.is_partial() => free += 1,
             None => earned += 1,
         }
     }
@@ -109,19 +109,15 @@ pub fn solutions(subject: &Subject, field: &Field) -> Check {
 }
 
 /// Why there are no verdicts to go by.
-fn unjudged(subject: &Subject, contestant: &Contestant, run: &Run) -> Option<Finding> {
+fn unjudged(subject: &Subject, solution: &AuthorSolution, run: &Run) -> Option<Finding> {
     let result = &run.result;
     let failed = result.tests.iter().find(|test| test.verdict == Verdict::JudgeError);
     let said = failed.map_or(&result.message, |test| &test.message);
     let (level, message, fix) = match result.score.verdict {
         Verdict::CompileError => (Level::Error, format!("does not compile:\n{said}"), "mend it"),
         Verdict::Skipped if result.tests.is_empty() => {
-            let level = if contestant.is_reference { Level::Error } else { Level::Warning };
-            // The rest of that message is advice for `juror run`.
-            let why = said.split("; ").next().unwrap_or(said);
-            let why = why.split(": juror takes").next().unwrap_or(why);
-            let why = why.replace(&*contestant.file(subject).to_string_lossy(), "this file");
-            (level, format!("was not run: {why}"), "add its language with --languages")
+            let level = if solution.is_reference { Level::Error } else { Level::Warning };
+            (level, format!("was not run: {said}"), "add its language with --languages")
         }
         Verdict::JudgeError => (
             Level::JudgeError,
@@ -130,18 +126,18 @@ fn unjudged(subject: &Subject, contestant: &Contestant, run: &Run) -> Option<Fin
         ),
         _ => return None,
     };
-    Some(subject.finding(level, &contestant.file(subject), message, fix))
+    Some(subject.finding(level, &solution.file(subject), message, fix))
 }
 
 /// A labelled solution that was judged.
-struct Promise<'a> {
+struct LabelCheck<'a> {
     subject: &'a Subject<'a>,
-    contestant: &'a Contestant,
+    solution: &'a AuthorSolution,
     run: &'a Run,
     reference: Option<&'a Run>,
 }
 
-impl Promise<'_> {
+impl LabelCheck<'_> {
     fn broken(&self, expected: &Expectation) -> Option<Finding> {
         let all = self.subject.ready.task.tests.iter().zip(&self.run.result.tests).enumerate();
         let concerned: Vec<_> =
@@ -192,7 +188,7 @@ impl Promise<'_> {
     }
 
     fn is_partial(&self) -> bool {
-        self.contestant.label.as_deref() == Some("partially_accepted")
+        self.solution.label.as_deref() == Some("partially_accepted")
     }
 
     /// No list of verdicts can say this, since a checker's scores alone may cost it points.
@@ -222,7 +218,7 @@ impl Promise<'_> {
         if wanted == Verdict::TimeLimit {
             "add a harder test, lower the time limit, or give it another label".into()
         } else if subject.ready.authoring.generator.is_some() {
-            let file = subject.shown(&self.contestant.file(subject));
+            let file = subject.shown(&self.solution.file(subject));
             let stress = subject.command("stress", &[&file, "--save", "NAME"]);
             format!("add a test that catches it; {stress} looks for one")
         } else {
@@ -231,8 +227,8 @@ impl Promise<'_> {
     }
 
     fn finding(&self, what: String, fix: impl Into<String>) -> Finding {
-        let label = self.contestant.label.as_deref().unwrap_or_default();
+        let label = self.solution.label.as_deref().unwrap_or_default();
         let message = format!("is labelled {label}, but {what}");
-        self.subject.finding(Level::Error, &self.contestant.file(self.subject), message, fix)
+        self.subject.finding(Level::Error, &self.solution.file(self.subject), message, fix)
     }
 }

@@ -15,13 +15,13 @@ mod tool_tests;
 use std::path::Path;
 
 pub use findings::{Check, Finding, Level, Report, Topic};
-use runs::Contestant;
+use runs::AuthorSolution;
 pub use runs::Run;
 pub use share::share;
 
-use super::Workshop;
-use super::crew::Crew;
-use crate::batch;
+use super::Workspace;
+use crate::engine::WorkerPool;
+use crate::engine::settle;
 use crate::model::text::{visible, visible_lines};
 use crate::model::{Error, Fault, Package, Result, Source, Test};
 
@@ -29,11 +29,11 @@ type Examination<'a> = &'a dyn Fn(&Subject) -> Result<Vec<Check>>;
 
 /// A problem that is being verified.
 pub struct Subject<'a> {
-    shop: Workshop<'a>,
+    workspace: Workspace<'a>,
     whole: &'a Package,
     /// With only the tests that can be judged, and its time limit settled.
     ready: Package,
-    contestants: Vec<Contestant>,
+    solutions: Vec<AuthorSolution>,
     /// Where the package stores no time limit: how it came about, or why there is none.
     derivation: Option<Result<String, String>>,
     /// The user's flags that a suggested command needs too.
@@ -41,7 +41,11 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn prepare(shop: Workshop<'a>, whole: &'a Package, flags: &'a [String]) -> Result<Self> {
+    pub fn prepare(
+        workspace: Workspace<'a>,
+        whole: &'a Package,
+        flags: &'a [String],
+    ) -> Result<Self> {
         let mut ready = whole.clone();
         let is_ready = |test: &Test| {
             let needs_none =
@@ -51,12 +55,11 @@ impl<'a> Subject<'a> {
         if !whole.task.tests.iter().all(is_ready) {
             ready.task.retain_tests(is_ready);
         }
-        let derivation = match batch::derive_time_limit(shop.builder, &mut ready, shop.jobs) {
-            Ok(origin) => origin.map(Ok),
-            Err(Error::Interrupted) => return Err(Error::Interrupted),
-            Err(error) => Some(Err(visible_lines(error.to_string()))),
+        let (ready, derivation) = match settle(workspace.engine, ready.clone(), None) {
+            Ok(settled) => (settled.package, settled.origin.map(Ok)),
+            Err(error) => (ready, Some(Err(visible_lines(error.diagnostic()?.to_string())))),
         };
-        Ok(Self { shop, whole, contestants: runs::contestants(&ready), ready, derivation, flags })
+        Ok(Self { workspace, whole, solutions: runs::solutions(&ready), ready, derivation, flags })
     }
 
     /// With all its tests, and the time limit under which they are judged.
@@ -95,9 +98,9 @@ impl<'a> Subject<'a> {
             }
             on_activity("judging solutions");
             runs = runs::judge(self)?;
-            let field: Vec<_> = self.contestants.iter().zip(&runs).collect();
+            let runs: Vec<_> = self.solutions.iter().zip(&runs).collect();
             let rules = [labels::answers, labels::solutions, timing::check, strength::check];
-            checks.extend(rules.map(|rule| rule(self, &field)));
+            checks.extend(rules.map(|rule| rule(self, &runs)));
         }
         checks.sort_by_key(|check| check.topic);
         Ok(Report {
@@ -110,17 +113,18 @@ impl<'a> Subject<'a> {
 
     /// Side by side. The builder remembers each outcome, for the check that needs it.
     fn build_all(&self) -> Result<()> {
-        let (builder, problem) = (self.shop.builder, &self.ready);
+        let (builder, problem) = (&self.workspace.engine.builder, &self.ready);
         let tools = self.tools().map(|source| -> Box<dyn Fn() + Send> {
             Box::new(move || drop(builder.tool(source, "program")))
         });
-        let solutions = self.contestants.iter().map(|it| -> Box<dyn Fn() + Send> {
+        let solutions = self.solutions.iter().map(|it| -> Box<dyn Fn() + Send> {
             Box::new(move || drop(builder.submission(&it.submission, &problem.task)))
         });
-        let built = Crew::new(self.shop).map(tools.chain(solutions), |_, build| {
-            build();
-            Ok(())
-        });
+        let built =
+            WorkerPool::new(self.workspace.engine).map(tools.chain(solutions), |_, build| {
+                build();
+                Ok(())
+            });
         built.map(drop)
     }
 
@@ -134,23 +138,16 @@ impl<'a> Subject<'a> {
 
     /// A check that could not be made has not passed.
     fn unfinished(&self, topic: Topic, error: Error) -> Result<Check> {
-        let level = match error {
-            Error::Interrupted => return Err(error),
-            _ if error.is(Fault::User) => Level::Error,
-            _ => Level::JudgeError,
+        let mut why = error.diagnostic()?;
+        let level = if why.fault == Fault::User { Level::Error } else { Level::JudgeError };
+        let tool = why.file.take_if(|file| self.tools().any(|it| it.path == *file));
+        let usual = match tool {
+            Some(_) => "mend it",
+            None => "mend this and verify again; `juror doctor` tries the compilers",
         };
-        let said = error.to_string();
-        let finding =
-            match self.tools().find(|it| said.contains(&format!("{} ", it.path.display()))) {
-                Some(Source { path, .. }) => {
-                    let said = said.replacen(&format!("{} ", path.display()), "", 1);
-                    self.finding(level, path, visible_lines(said), "mend it")
-                }
-                None => {
-                    let fix = "mend this and verify again; `juror doctor` tries the compilers";
-                    self.finding(level, self.settings(), visible_lines(said), fix)
-                }
-            };
+        let fix = why.help.take().unwrap_or_else(|| usual.into());
+        let file = tool.as_deref().unwrap_or(self.settings());
+        let finding = self.finding(level, file, visible_lines(why.to_string()), fix);
         Ok(Check::new(topic, "could not be checked", vec![finding]))
     }
 
@@ -172,7 +169,7 @@ impl<'a> Subject<'a> {
     }
 
     fn shown(&self, file: &Path) -> String {
-        self.shop.found.shown(file)
+        self.workspace.found.shown(file)
     }
 
     fn home(&self) -> &Path {
@@ -187,7 +184,7 @@ impl<'a> Subject<'a> {
     /// A command for this problem, ready to be pasted into a shell.
     fn command(&self, name: &str, arguments: &[&str]) -> String {
         let is_here = std::env::current_dir().is_ok_and(|here| here == self.home());
-        let (home, caveat) = match self.shop.found.is_temporary(self.home()) {
+        let (home, caveat) = match self.workspace.found.is_temporary(self.home()) {
             true => ("FOLDER".into(), " on the unpacked zip"),
             false if is_here => (".".into(), ""),
             false => (self.shown(self.home()), ""),

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::Subject;
-use crate::audit::crew::Crew;
-use crate::audit::programs::judge_patiently;
-use crate::batch::{self, Entry};
-use crate::judge::{Bench, Case, Tools, multipliers};
+use crate::engine::Worker;
+use crate::engine::WorkerPool;
+use crate::engine::{BatchOptions, Skipping, judge_each};
+use crate::judge::{Case, Tools, multipliers};
 use crate::model::text::{visible, visible_lines};
 use crate::model::{
     Error, Expectation, Package, Result, Submission, SubmissionResult, Test, Verdict,
@@ -17,7 +17,7 @@ use crate::score;
 pub const STRETCH: f64 = 3.0;
 
 /// The reference, a labelled solution, or both in one.
-pub struct Contestant {
+pub struct AuthorSolution {
     pub name: String,
     pub submission: Submission,
     pub label: Option<String>,
@@ -45,8 +45,8 @@ pub struct Peak {
     pub is_cut_short: bool,
 }
 
-pub fn contestants(problem: &Package) -> Vec<Contestant> {
-    let labelled = problem.authoring.solutions.iter().map(|solution| Contestant {
+pub fn solutions(problem: &Package) -> Vec<AuthorSolution> {
+    let labelled = problem.authoring.solutions.iter().map(|solution| AuthorSolution {
         name: visible(&solution.name),
         submission: Submission::Source(solution.source.clone()),
         label: Some(visible(&solution.label)),
@@ -60,7 +60,7 @@ pub fn contestants(problem: &Package) -> Vec<Contestant> {
         let (name, submission) = (visible(reference.name()), reference.clone());
         all.insert(
             0,
-            Contestant {
+            AuthorSolution {
                 name,
                 submission,
                 label: None,
@@ -72,7 +72,7 @@ pub fn contestants(problem: &Package) -> Vec<Contestant> {
     all
 }
 
-impl Contestant {
+impl AuthorSolution {
     pub fn file(&self, subject: &Subject) -> PathBuf {
         match &self.submission {
             Submission::Source(source) => source.path.clone(),
@@ -99,59 +99,51 @@ impl Contestant {
     }
 }
 
-/// A run for each contestant.
+/// A run for each solution.
 pub fn judge(subject: &Subject) -> Result<Vec<Run>> {
-    let (builder, problem) = (subject.shop.builder, &subject.ready);
-    let contestants = subject.contestants.iter();
-    let checked: Vec<_> =
-        contestants.map(|it| (it, builder.resolve(&it.submission, &problem.task))).collect();
-    let bundles = checked.iter().filter_map(|(_, bundle)| bundle.clone().ok());
-    let entries = bundles.map(|bundle| Entry { problem: &problem.task, bundle });
-    let options = batch::Options { jobs: subject.shop.jobs, runs_all: true, ..Default::default() };
-    let entries: Vec<_> = entries.collect();
-    let mut results = batch::judge_all(builder, &entries, &options, &mut |_, _| {})?.into_iter();
-    let judged = checked.into_iter().map(|(contestant, usable)| {
-        let unjudged = |error: Error| SubmissionResult {
-            score: score::unjudged(&problem.task, Verdict::Skipped),
-            message: visible_lines(error.to_string()),
-            doubt: None,
-            tests: Vec::new(),
-        };
-        let result = usable.map_or_else(unjudged, |_| results.next().expect("one for each entry"));
-        (contestant, result)
-    });
-    Crew::new(subject.shop).map(judged, |bench, (contestant, result)| {
-        let peak = match peak(subject, bench, contestant, &result) {
+    let (engine, task) = (subject.workspace.engine, &subject.ready.task);
+    let submissions = subject.solutions.iter().map(|it| it.submission.clone());
+    let options = BatchOptions { skipping: Skipping::Nothing, ..Default::default() };
+    let judged = subject.solutions.iter().zip(judge_each(engine, task, submissions, options)?);
+    WorkerPool::new(subject.workspace.engine).map(judged, |worker, (solution, result)| {
+        let result = result.or_else(|error| {
+            // Its advice is for `juror run`.
+            let message = visible_lines(error.diagnostic()?.message);
+            let score = score::unjudged(task, Verdict::Skipped);
+            Ok(SubmissionResult { score, message, doubt: None, tests: Vec::new() })
+        })?;
+        let peak = match peak(subject, worker, solution, &result) {
             Err(Error::Interrupted) => return Err(Error::Interrupted),
             // The result already tells of a judge that fails.
             peak => peak.unwrap_or_default(),
         };
-        Ok(Run { name: contestant.name.clone(), label: contestant.label.clone(), result, peak })
+        Ok(Run { name: solution.name.clone(), label: solution.label.clone(), result, peak })
     })
 }
 
 fn peak(
     subject: &Subject,
-    bench: &mut Bench,
-    contestant: &Contestant,
+    worker: &mut Worker,
+    solution: &AuthorSolution,
     result: &SubmissionResult,
 ) -> Result<Option<Peak>> {
-    if result.tests.is_empty() || !(contestant.is_right() || contestant.is_slow()) {
+    if result.tests.is_empty() || !(solution.is_right() || solution.is_slow()) {
         return Ok(None);
     }
-    let (builder, problem) = (subject.shop.builder, &subject.ready);
-    let built = builder.submission(&contestant.submission, &problem.task)?;
+    let (builder, problem) = (&subject.workspace.engine.builder, &subject.ready);
+    let built = builder.submission(&solution.submission, &problem.task)?;
     let (program, tools) = (&*built.map_err(Error::judge)?, &Tools::build(builder, &problem.task)?);
     let mut highest: Option<Peak> = None;
     // The last tests tend to be the hardest, and the first that is cut short settles it.
     for (index, (test, first)) in problem.task.tests.iter().zip(&result.tests).enumerate().rev() {
-        let limit = test.limits.time.mul_f64(multipliers(&problem.task, program).0);
+        let limit =
+            test.limits.time.mul_f64(multipliers(&problem.task, program.language.as_deref()).0);
         let mut cpu = first.usage.cpu;
         if first.verdict == Verdict::TimeLimit {
             let mut test = Test::clone(test);
             test.limits.time = test.limits.time.mul_f64(STRETCH);
-            let case = Case { problem: &problem.task, test: &test, program, tools, is_retry: true };
-            let second = judge_patiently(bench, &case)?.result;
+            let case = Case { is_retry: true, ..Case::new(&problem.task, &test, program, tools) };
+            let second = worker.judge(&case)?.result;
             if second.verdict == Verdict::TimeLimit {
                 return Ok(Some(Peak { test: index, share: STRETCH, is_cut_short: true }));
             }

@@ -1,6 +1,6 @@
 //! Which problems a shard verifies. Each stays whole, since its checks compare all its solutions.
 
-use crate::batch::shard::{Share, taken_by};
+use crate::engine::shard::{Share, taken_by};
 use crate::model::{Package, Shard, Verdict};
 
 /// Guesses, in milliseconds.

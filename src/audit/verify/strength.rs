@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::labels::Field;
+use super::labels::SolutionRuns;
 use super::{Check, Level, Run, Subject, Topic};
 use crate::model::Verdict;
 use crate::model::text::visible;
@@ -17,24 +17,24 @@ impl Run {
     }
 }
 
-pub fn check(subject: &Subject, field: &Field) -> Check {
+pub fn check(subject: &Subject, runs: &SolutionRuns) -> Check {
     let is_judged =
         |run: &Run| !run.result.tests.is_empty() && run.result.score.verdict != Verdict::JudgeError;
-    let wrong: Vec<_> = field.iter().filter(|(it, run)| it.is_wrong() && is_judged(run)).collect();
+    let wrong: Vec<_> = runs.iter().filter(|(it, run)| it.is_wrong() && is_judged(run)).collect();
     if wrong.is_empty() {
         return Check::skipped(Topic::Strength, "no wrong solution to catch");
     }
     let tests = &subject.ready.task.tests;
     let (mut is_useful, mut caught) = (vec![false; tests.len()], 0);
     // A test that fails the reference too catches nothing.
-    let references = field.iter().filter(|(it, _)| it.is_reference);
+    let references = runs.iter().filter(|(it, _)| it.is_reference);
     let broken: HashSet<_> = references.flat_map(|(_, run)| run.caught_by()).collect();
     let mut findings = Vec::new();
-    for (contestant, run) in &wrong {
+    for (solution, run) in &wrong {
         let catchers: Vec<_> = run.caught_by().filter(|test| !broken.contains(test)).collect();
         catchers.iter().for_each(|&test| is_useful[test] = true);
         let Some(&first) = catchers.first() else {
-            let (file, fix) = (contestant.file(subject), "add a test that catches it");
+            let (file, fix) = (solution.file(subject), "add a test that catches it");
             findings.push(subject.finding(Level::Warning, &file, "is caught by no test", fix));
             continue;
         };
@@ -56,7 +56,7 @@ pub fn check(subject: &Subject, field: &Field) -> Check {
         } else {
             continue;
         };
-        findings.push(subject.finding(level, &contestant.file(subject), message, fix));
+        findings.push(subject.finding(level, &solution.file(subject), message, fix));
     }
     let useful = is_useful.iter().filter(|&&is_useful| is_useful).count();
     let summary = format!(

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::labels::Field;
-use super::runs::{Contestant, Peak};
+use super::labels::SolutionRuns;
+use super::runs::{AuthorSolution, Peak};
 use super::{Check, Level, Subject, Topic};
 use crate::model::text::visible;
 use crate::model::units::show_time;
@@ -15,12 +15,12 @@ const BELOW_SLOW: f64 = 1.5;
 /// A suggestion keeps this far inside the margins where it can, so that it holds on the next run.
 const SLACK: f64 = 1.2;
 
-pub fn check(subject: &Subject, field: &Field) -> Check {
-    let peaks = |keep: fn(&Contestant) -> bool| {
-        field.iter().filter(move |(it, _)| keep(it)).filter_map(|&(it, run)| Some((it, run.peak?)))
+pub fn check(subject: &Subject, runs: &SolutionRuns) -> Check {
+    let peaks = |keep: fn(&AuthorSolution) -> bool| {
+        runs.iter().filter(move |(it, _)| keep(it)).filter_map(|&(it, run)| Some((it, run.peak?)))
     };
-    let right = peaks(Contestant::is_right).max_by(|a, b| a.1.share.total_cmp(&b.1.share));
-    let slow = peaks(Contestant::is_slow).min_by(|a, b| a.1.share.total_cmp(&b.1.share));
+    let right = peaks(AuthorSolution::is_right).max_by(|a, b| a.1.share.total_cmp(&b.1.share));
+    let slow = peaks(AuthorSolution::is_slow).min_by(|a, b| a.1.share.total_cmp(&b.1.share));
     if let Some(Err(why)) = &subject.derivation {
         let fix = "add an accepted solution that juror can run, or state a time limit";
         let finding = subject.finding(Level::Error, subject.settings(), why, fix);
@@ -31,11 +31,11 @@ pub fn check(subject: &Subject, field: &Field) -> Check {
     };
     let tests = &subject.ready.task.tests;
     let limit = tests.iter().map(|test| test.limits.time).max().unwrap_or_default();
-    let takes = |(contestant, peak): (&Contestant, Peak)| {
+    let takes = |(solution, peak): (&AuthorSolution, Peak)| {
         let over = if peak.is_cut_short { "over " } else { "" };
         let (percent, test) = (peak.share * 100.0, visible(&tests[peak.test].name));
         let percent = if percent < 1.0 { "under 1".into() } else { format!("{over}{percent:.0}") };
-        format!("{} takes {percent}% of it on {test}", contestant.name)
+        format!("{} takes {percent}% of it on {test}", solution.name)
     };
     let fix = advice(limit, right, slow);
     let warn = |message: String| subject.finding(Level::Warning, subject.settings(), message, &fix);
@@ -64,8 +64,8 @@ pub fn check(subject: &Subject, field: &Field) -> Check {
 
 fn advice(
     limit: Duration,
-    right: (&Contestant, Peak),
-    slow: Option<(&Contestant, Peak)>,
+    right: (&AuthorSolution, Peak),
+    slow: Option<(&AuthorSolution, Peak)>,
 ) -> String {
     if right.1.is_cut_short {
         return format!("speed up {}, or time it under a far higher --time-limit", right.0.name);

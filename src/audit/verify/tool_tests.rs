@@ -1,13 +1,13 @@
 //! The tests that a package brings for its own validators and checkers.
 
 use super::{Check, Level, Subject, Topic};
-use crate::audit::crew::Crew;
 use crate::audit::programs::{Validators, in_memory, read_test_file};
-use crate::judge::{Tools, judge_output};
+use crate::engine::WorkerPool;
+use crate::judge::Tools;
 use crate::model::{Fault, Result, ToolTest, Verdict};
 
 pub fn check(subject: &Subject) -> Result<Vec<Check>> {
-    let (builder, problem) = (subject.shop.builder, subject.whole);
+    let (builder, problem) = (&subject.workspace.engine.builder, subject.whole);
     if problem.authoring.tool_tests.is_empty() {
         return Ok(Vec::new());
     }
@@ -18,21 +18,20 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
         None => !validators.is_empty() && validators.unusable.is_empty(),
         Some(_) => problem.task.has_plain_answers(),
     };
-    let outcomes = Crew::new(subject.shop).map(
+    let outcomes = WorkerPool::new(subject.workspace.engine).map(
         problem.authoring.tool_tests.iter().filter(can_be_run),
-        |bench, it| {
+        |worker, it| {
             let read = |path| read_test_file(path, problem.task.line_ends);
             let Some((output, is_right)) = &it.output else {
                 let is_legal =
-                    validators.objection(bench, &it.test, &read(&it.test.input)?)?.is_none();
+                    validators.objection(worker, &it.test, &read(&it.test.input)?)?.is_none();
                 let (message, fix) =
                     ("is meant to be illegal, but passes", "make a validator reject it");
                 return Ok(
                     is_legal.then(|| subject.finding(Level::Error, &it.test.input, message, fix))
                 );
             };
-            let what = match judge_output(
-                bench,
+            let what = match worker.check_output(
                 (&problem.task, &tools),
                 &it.test,
                 &in_memory(&read(output)?)?,

@@ -4,11 +4,10 @@ use std::env;
 use std::time::{Duration, Instant};
 
 use super::outputs::Outputs;
-use crate::batch::class::{self, Plan};
-use crate::batch::{self, Contents, Reuse};
-use crate::build::Builder;
+use crate::class::{self, Plan};
 use crate::cli::exit::Status;
 use crate::cli::files::shown;
+use crate::engine::{BatchOptions, Contents, Engine, ResultStore, Skipping, settle};
 use crate::marks::MarkedClass;
 use crate::model::text::visible;
 use crate::model::units::{count, show_time};
@@ -23,11 +22,11 @@ const NOTE_INTERVAL: Duration = Duration::from_secs(1);
 
 /// A class that is ready to be judged.
 pub struct Grading<'a> {
-    pub builder: &'a Builder,
-    pub problems: &'a mut [Package],
+    pub engine: &'a Engine,
+    pub problems: Vec<Package>,
     pub contents: Contents,
     pub plan: Plan<'a>,
-    pub options: batch::Options,
+    pub skipping: Skipping,
     /// Whether stored results are to go unused.
     pub starts_afresh: bool,
     pub store: Store,
@@ -54,10 +53,10 @@ impl Grading<'_> {
 
     pub fn shard(mut self, shard: Shard) -> Result<Status> {
         let out = self.store.out().to_owned();
-        let interrupt = Some(&self.builder.sandbox.interrupt);
+        let interrupt = Some(&self.engine.builder.sandbox.interrupt);
         self.store.start_shard(shard, &mut self.outputs.waiting(&out, interrupt))?;
-        let inputs = self.plan.inputs(self.builder, &self.contents, &self.options);
-        self.plan.keep_to(shard, &tasks(self.problems));
+        let inputs = self.plan.inputs(&self.engine.builder, &self.contents, self.skipping);
+        self.plan.keep_to(shard, &tasks(&self.problems));
         let (machine, programs) = (this_machine(), count(self.plan.hand_ins().count(), "program"));
         self.outputs
             .screen
@@ -86,8 +85,9 @@ impl Grading<'_> {
 
     pub fn hold_alone(&mut self) -> Result<()> {
         let out = self.store.out().to_owned();
-        self.store
-            .hold_alone(&mut self.outputs.waiting(&out, Some(&self.builder.sandbox.interrupt)))
+        self.store.hold_alone(
+            &mut self.outputs.waiting(&out, Some(&self.engine.builder.sandbox.interrupt)),
+        )
     }
 
     /// The class with its hand-ins still unsettled, and the attempts that settle them.
@@ -96,23 +96,21 @@ impl Grading<'_> {
         journal: &Journal,
         shard: Option<Shard>,
     ) -> Result<(GradedClass, Vec<Placed>)> {
-        let Self { builder, problems, plan, options, store, .. } = self;
-        let (screen, reuse) =
-            (&mut self.outputs.screen, Reuse { journal, contents: &self.contents });
+        let Self { engine, problems, plan, store, .. } = self;
+        let (screen, results) =
+            (&mut self.outputs.screen, ResultStore { journal, contents: &self.contents });
         let mut notes = Vec::new();
-        for problem in problems.iter_mut() {
+        for problem in std::mem::take(problems) {
             if problem.derived_time_limit.is_some() {
                 screen.start_spinner("timing the accepted solutions");
             }
-            notes.push(batch::derive_stored_time_limit(
-                builder,
-                problem,
-                options.jobs,
-                reuse,
-                store,
-            )?);
-            problem.flaws.warnings.iter().for_each(|text| screen.print(&warning(text)));
+            let settled = settle(engine, problem, Some((results, store)))?;
+            settled.package.flaws.warnings.iter().for_each(|text| screen.print(&warning(text)));
+            problems.push(settled.package);
+            notes.push(settled.origin);
         }
+        let options =
+            BatchOptions { skipping: self.skipping, store: Some(results), keep_output: None };
         let tasks = &tasks(problems);
         let mut frame = plan.frame(tasks);
         frame.attention.extend(doubts(problems));
@@ -123,7 +121,7 @@ impl Grading<'_> {
         screen.start_bar(plan.count_tests(tasks), "grading");
         let start = Instant::now();
         let (mut settled, mut run, mut last_note) = (0, 0, start);
-        let attempts = plan.judge(builder, tasks, options, reuse, &mut |tests, runs| {
+        let attempts = plan.judge(engine, tasks, options, &mut |tests, runs| {
             (settled, run) = (settled + tests, run + runs);
             screen.advance(tests);
             if let Some(shard) = shard.filter(|_| last_note.elapsed() > NOTE_INTERVAL) {
@@ -140,10 +138,10 @@ impl Grading<'_> {
             count(run, "test"),
             results.filter(|result| result.is_cached).count(),
             show_time(start.elapsed()),
-            count(options.jobs, "job"),
-            builder.sandbox.tier
+            count(engine.jobs, "job"),
+            engine.builder.sandbox.tier
         ));
-        frame.hosts = plan.hosts(builder, journal);
+        frame.hosts = plan.hosts(&engine.builder, journal);
         Ok((frame, attempts))
     }
 }

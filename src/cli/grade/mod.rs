@@ -17,8 +17,8 @@ use outputs::{OutputFlags, Outputs};
 use super::exit::Status;
 use super::files::{Kind, shown};
 use super::flags::{MachineFlags, ProblemFlags};
-use crate::batch::class::Plan;
-use crate::batch::{self, Contents};
+use crate::class::Plan;
+use crate::engine::{Contents, Skipping};
 use crate::marks::MarkedClass;
 use crate::model::units::count;
 use crate::model::{Error, MAX_SHARDS, Package, Result, Shard};
@@ -93,9 +93,9 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     outputs.mark_flags = MarkFlags::new(given, &args.forget);
     let mut found = package::load(&args.problems, &args.problem.options(false))?;
     overlap::check_tests_are_apart(&found.problems, &args.problems, &args.submissions)?;
-    let mut builder = args.machine.builder_in_any_tier(&found.problems)?;
+    let mut engine = args.machine.engine_in_any_tier(&found.problems)?;
     let judges_here = !args.dry_run && (args.cluster.slurm.is_none() || args.shard().is_some());
-    if judges_here && builder.sandbox.tier == Tier::C {
+    if judges_here && engine.builder.sandbox.tier == Tier::C {
         return Err(Error::unusable(
             "this machine cannot keep the answers and your files from students' programs; \
              `juror doctor` says why\nIf you trust every submission, pass --no-sandbox.",
@@ -108,15 +108,14 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
         gradebook: outputs.gradebook.as_ref(),
         overrides: args.overrides.as_deref(),
         deadline: args.deadline,
-        languages: &builder.languages,
+        languages: &engine.builder.languages,
     };
     let tasks = tasks(&found.problems);
     let class = roster::read(&args.submissions, &tasks, &options)?;
     args.check_outputs(&found.problems, &class)?;
-    let jobs = args.machine.jobs(&found.problems);
     outputs.screen.start_spinner("trying the checkers");
-    found.problems.iter_mut().try_for_each(|it| audit::check_before_marking(&builder, it, jobs))?;
-    let plan = Plan::new(&builder, &tasks, &class.students, &class.attention)?;
+    found.problems.iter_mut().try_for_each(|it| audit::check_before_marking(&engine, it))?;
+    let plan = Plan::new(&engine.builder, &tasks, &class.students, &class.attention)?;
     let mut frame = plan.frame(&tasks);
     frame.attention.extend(grading::doubts(&found.problems));
     let frame = MarkedClass::of(&frame);
@@ -145,16 +144,19 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
         .iter()
         .try_for_each(|&it| store.save_shard_flags(it, &outputs.mark_flags.given))?;
     let secrets = [&args.problems, &args.submissions, out].map(PathBuf::clone);
-    builder.sandbox.hide(secrets.into_iter().chain(class.temporary_folder().map(Path::to_owned)));
-    builder.expects_many = true;
+    engine
+        .builder
+        .sandbox
+        .hide(secrets.into_iter().chain(class.temporary_folder().map(Path::to_owned)));
+    engine.builder.expects_many = true;
     outputs.screen.start_spinner("reading the tests");
-    let contents = Contents::read(&builder, &found.problems)?;
+    let contents = Contents::read(&engine.builder, &found.problems)?;
     let grading = Grading {
-        builder: &builder,
-        problems: &mut found.problems,
+        engine: &engine,
+        problems: std::mem::take(&mut found.problems),
         contents,
         plan,
-        options: batch::Options { jobs, runs_all: args.all, ..batch::Options::default() },
+        skipping: if args.all { Skipping::Nothing } else { Skipping::Needless },
         starts_afresh: args.machine.no_cache && args.cluster.slurm_task.is_none(),
         store,
         outputs,

@@ -4,8 +4,8 @@ use std::env;
 use std::ffi::OsString;
 
 use super::grading::Grading;
-use crate::batch::class;
-use crate::batch::slurm::{self, Array, News};
+use crate::class;
+use crate::class::slurm::{self, Array, News};
 use crate::cli::exit::Status;
 use crate::cli::files::shown;
 use crate::model::units::count;
@@ -16,7 +16,8 @@ use crate::store::Inputs;
 pub const LOGS_FOLDER: &str = "slurm-logs";
 
 pub fn run(mut grading: Grading, shards: u32, sbatch_options: &[OsString]) -> Result<Status> {
-    let (out, interrupt) = (grading.store.out().to_owned(), &grading.builder.sandbox.interrupt);
+    let (out, interrupt) =
+        (grading.store.out().to_owned(), &grading.engine.builder.sandbox.interrupt);
     grading.hold_alone()?;
     grading.store.discard_shards(|_| true)?;
     if grading.starts_afresh {
@@ -34,7 +35,7 @@ pub fn run(mut grading: Grading, shards: u32, sbatch_options: &[OsString]) -> Re
         logs: out.join(LOGS_FOLDER),
     };
     let (screen, store) = (&mut grading.outputs.screen, &grading.store);
-    screen.start_bar(grading.plan.count_tests(&super::tasks(grading.problems)), "submitting");
+    screen.start_bar(grading.plan.count_tests(&super::tasks(&grading.problems)), "submitting");
     let mut done = vec![0; shards as usize];
     slurm::supervise(&array, store, interrupt, &mut |news| match news {
         News::Submitted { job, shards } => screen.print(&format!(
@@ -62,7 +63,7 @@ pub fn run(mut grading: Grading, shards: u32, sbatch_options: &[OsString]) -> Re
 
     grading.hold_alone()?;
     let (class, inputs) = class::merge(&[&grading.store])?;
-    let own = grading.plan.inputs(grading.builder, &grading.contents, &grading.options);
+    let own = grading.plan.inputs(&grading.engine.builder, &grading.contents, grading.skipping);
     // Whether the sandbox works on this machine does not matter.
     if inputs != (Inputs { settings: inputs.settings.clone(), ..own }) {
         return Err(Error::judge(

@@ -10,8 +10,8 @@ use changes::Change;
 
 use super::{Check, Finding, Level, Subject, Topic};
 use crate::audit::programs::{name_of, read_test_file};
-use crate::audit::stress::{self, Draw, Plan, Rig};
-use crate::batch::{self, Entry};
+use crate::audit::stress::{self, Draw, SearchPlan, StressTest};
+use crate::engine::{BatchOptions, Skipping, judge_each};
 use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{Addition, Attachment, Error, LineEnds, Result, Source, Submission, Verdict};
@@ -66,7 +66,7 @@ pub fn check(subject: &Subject, most: usize) -> Result<Vec<Check>> {
     let all = changes.iter().zip(mutants).zip(&verdicts);
     let survivors: Vec<_> = all.filter(|(_, verdict)| **verdict == Verdict::Accepted).collect();
     let share = SEARCH_TIME / survivors.len().max(1) as u32;
-    let plan = Plan {
+    let plan = SearchPlan {
         seed: 1,
         max_size: stress::default_size(&subject.ready),
         cases: Some(SEARCH_CASES),
@@ -94,15 +94,10 @@ pub fn check(subject: &Subject, most: usize) -> Result<Vec<Check>> {
 }
 
 fn verdicts(subject: &Subject, submissions: &[Submission]) -> Result<Vec<Verdict>> {
-    let (builder, problem) = (subject.shop.builder, &subject.ready);
-    let entries = submissions.iter().map(|it| {
-        Ok(Entry { problem: &problem.task, bundle: builder.resolve(it, &problem.task)? })
-    });
-    let entries = entries.collect::<Result<Vec<_>>>()?;
-    let options =
-        batch::Options { jobs: subject.shop.jobs, fails_fast: true, ..Default::default() };
-    let results = batch::judge_all(subject.shop.builder, &entries, &options, &mut |_, _| {})?;
-    Ok(results.iter().map(|result| result.score.verdict).collect())
+    let (engine, task) = (subject.workspace.engine, &subject.ready.task);
+    let options = BatchOptions { skipping: Skipping::AfterFirstFailure, ..Default::default() };
+    let results = judge_each(engine, task, submissions.iter().cloned(), options)?;
+    results.into_iter().map(|result| Ok(result?.score.verdict)).collect()
 }
 
 /// Many changes alter nothing. Where there is a generator, it may prove that this one does.
@@ -111,10 +106,12 @@ fn survivor(
     (file, text): (&Path, &[u8]),
     change: &Change,
     mutant: &Submission,
-    plan: Plan,
+    plan: SearchPlan,
 ) -> Result<(bool, Finding)> {
-    let rig = Rig::build(subject.shop, &subject.ready, mutant);
-    let search = match rig.and_then(|rig| stress::search(subject.shop, &rig, plan, &|| {})) {
+    let stress_test = StressTest::build(subject.workspace, &subject.ready, mutant);
+    let search = match stress_test
+        .and_then(|stress_test| stress::search(subject.workspace, &stress_test, plan, &|| {}))
+    {
         Err(Error::Interrupted) => return Err(Error::Interrupted),
         search => search.ok(),
     };
@@ -145,10 +142,10 @@ fn survivor(
 
 impl<'a> Original<'a> {
     fn choose(subject: &'a Subject) -> Option<Self> {
-        let languages = &subject.shop.builder.languages;
-        let right = subject.contestants.iter().filter(|contestant| contestant.is_right());
-        let originals = right.filter_map(|contestant| {
-            let Submission::Source(source) = &contestant.submission else { return None };
+        let languages = &subject.workspace.engine.builder.languages;
+        let right = subject.solutions.iter().filter(|solution| solution.is_right());
+        let originals = right.filter_map(|solution| {
+            let Submission::Source(source) = &solution.submission else { return None };
             let files =
                 walkdir::WalkDir::new(&source.path).sort_by_file_name().into_iter().flatten();
             let code = files.filter_map(|file| {
@@ -178,7 +175,7 @@ impl<'a> Original<'a> {
             language: None,
         };
         if self.file == source.path {
-            let language = subject.shop.builder.languages.by_id(&self.language)?;
+            let language = subject.workspace.engine.builder.languages.by_id(&self.language)?;
             let beside =
                 self.file.parent().into_iter().flat_map(Path::read_dir).flatten().flatten();
             let headers = beside.filter(|entry| language.is_header(&entry.path()));

@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::bare;
 use super::format::Format;
-use crate::model::{
+use crate::builtin;
+use crate::model::{BUILT_IN_PREFIX, 
     Addition, Checker, CheckerStyle, Diagnostic, Kind, NamedFiles, Package, Result, ScoreFiles,
     Source, Submission, Task,
 };
@@ -175,10 +176,10 @@ fn read_programs(
         flaws.warnings.extend(unknown.map(|folder| Diagnostic::saying(&folder.path, &message)));
     }
     authoring.reference = match &settings.reference {
-        Some(name) if name.get_ref() == "builtin:word-chain" => Some(Submission::WordChain),
-        Some(name) if name.get_ref().starts_with("builtin:") => {
-            let help = "the only one is `builtin:word-chain`";
-            return Err(document.error(name.span(), "no such built-in solver", help));
+        Some(name) if name.get_ref().starts_with(BUILT_IN_PREFIX) => {
+            let help = format!("use {}", builtin::names());
+            let unknown = || document.error(name.span(), "no such built-in solver", &help);
+            Some(builtin::referred_to(name.get_ref()).ok_or_else(unknown)?.solver())
         }
         Some(name) => Some(Submission::Source(Source::at(document.existing(name)?))),
         None => solutions::reference(&authoring.solutions),

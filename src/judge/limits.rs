@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use super::Case;
 use crate::build::Program;
 use crate::language::Language;
 use crate::model::units::{GIB, MIB};
-use crate::model::{Error, Result, Task, ToolLimits};
+use crate::model::{Error, Result, Task, Test, ToolLimits};
 use crate::sandbox::RunLimits;
 
 /// A run that misses the time limit by less than this share is tried again, alone.
@@ -19,16 +18,15 @@ const TOOL_OUTPUT: u64 = 256 * MIB;
 
 /// A test's limits, with the language's multipliers applied. Sizes are in bytes.
 #[derive(Clone, Copy, Debug)]
-pub struct Allowance {
+pub struct TestLimits {
     pub time: Duration,
     pub memory: u64,
     pub output: u64,
 }
 
-impl Allowance {
-    pub fn of(case: &Case) -> Result<Self> {
-        let Case { problem, test, program, .. } = case;
-        let (time_factor, memory_factor) = multipliers(problem, program);
+impl TestLimits {
+    pub fn of(task: &Task, test: &Test, program: &Program) -> Result<Self> {
+        let (time_factor, memory_factor) = multipliers(task, program.language.as_deref());
         let answer_size = match (&test.answer, test.limits.output) {
             (Some(answer), None) => {
                 answer.metadata().map_err(|cause| Error::unreadable(answer, cause))?.len()
@@ -64,15 +62,10 @@ impl Allowance {
 }
 
 /// For time and for memory. The problem's own go before the language's.
-pub fn multipliers(problem: &Task, program: &Program) -> (f64, f64) {
-    language_multipliers(problem, program.language.as_deref())
-}
-
-pub fn language_multipliers(problem: &Task, language: Option<&Language>) -> (f64, f64) {
+pub fn multipliers(task: &Task, language: Option<&Language>) -> (f64, f64) {
     language.map_or((1.0, 1.0), |language| {
-        let time = problem.time_factors.get(&language.id).copied().or(language.time_multiplier);
-        let memory =
-            problem.memory_factors.get(&language.id).copied().or(language.memory_multiplier);
+        let time = task.time_factors.get(&language.id).copied().or(language.time_multiplier);
+        let memory = task.memory_factors.get(&language.id).copied().or(language.memory_multiplier);
         (time.unwrap_or(1.0), memory.unwrap_or(1.0))
     })
 }

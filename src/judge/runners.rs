@@ -1,4 +1,4 @@
-//! One worker's runners, kept from test to test since starting one costs several runs.
+//! One worker's runners. They are kept from test to test, since starting one costs several runs.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -11,19 +11,19 @@ use crate::sandbox::{self, Access, Facts, RunLimits, Runner, Sandbox};
 /// Enough for a submission, an interactor and checkers.
 const RUNNERS_KEPT: usize = 4;
 
-pub struct Bench<'a> {
+pub struct Runners<'a> {
     pub sandbox: &'a Sandbox,
     /// The one used longest ago comes first.
     idle: Vec<(Access, Runner)>,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Runners<'a> {
     pub fn new(sandbox: &'a Sandbox) -> Self {
         Self { sandbox, idle: Vec::new() }
     }
 
     /// Lends a runner for `program` with an empty scratch folder.
-    pub fn with_runner<T>(
+    pub fn with<T>(
         &mut self,
         program: &Program,
         work: impl FnOnce(&mut Self, &mut Runner) -> Result<T>,

@@ -16,11 +16,11 @@ use crate::submission::{self, Bundle};
 
 pub struct Contents {
     /// By the problem's name, which is its own.
-    problems: BTreeMap<String, ProblemContent>,
+    problems: BTreeMap<String, TaskContent>,
     files: HashMap<PathBuf, (Stamp, Key)>,
 }
 
-struct ProblemContent {
+struct TaskContent {
     /// All that decides a test's result, apart from its limits and the programs.
     tests: Vec<Key>,
     /// All that decides a derived time limit.
@@ -40,13 +40,13 @@ impl Contents {
     }
 
     /// With the limits that the test has now.
-    pub fn of_test(&self, problem: &Task, test: usize) -> Key {
-        let Limits { time, memory, output } = problem.tests[test].limits;
-        Key::of(&(self.problems[&problem.name].tests[test], time, memory, output))
+    pub fn of_test(&self, task: &Task, test: usize) -> Key {
+        let Limits { time, memory, output } = task.tests[test].limits;
+        Key::of(&(self.problems[&task.name].tests[test], time, memory, output))
     }
 
-    pub fn of_timing(&self, problem: &Task) -> Key {
-        self.problems[&problem.name].timing
+    pub fn of_timing(&self, task: &Task) -> Key {
+        self.problems[&task.name].timing
     }
 
     pub fn of_all(&self) -> Key {
@@ -66,9 +66,9 @@ impl Contents {
         Ok(())
     }
 
-    fn problem(&mut self, builder: &Builder, package: &Package) -> Result<ProblemContent> {
+    fn problem(&mut self, builder: &Builder, package: &Package) -> Result<TaskContent> {
+        let task = &package.task;
         // No `..` here or for a test: whoever adds a field must decide whether it counts.
-        let problem = &package.task;
         let Task {
             name,
             title,
@@ -81,7 +81,7 @@ impl Contents {
             time_factors,
             memory_factors,
             folders: _,
-        } = problem;
+        } = task;
         // The additions are part of each program.
         let Building {
             limits: compile_limits,
@@ -93,10 +93,11 @@ impl Contents {
         let Checking { grader, max_passes, limits: checker_limits, checkers: _ } = checking;
         let (derived_time_limit, solutions) =
             (&package.derived_time_limit, &package.authoring.solutions);
-        let (interactor, tools): (_, Vec<_>) = (kind.interactor(), problem.judges().collect());
+        let (interactor, tools): (_, Vec<_>) = (kind.interactor(), task.judges().collect());
         let styles: Vec<_> = tools.iter().map(|tool| tool.style).collect();
-        let judging = (line_ends, kind.named_files(), styles, max_passes, checker_limits);
-        let judging = Key::of(&(name, interactor.is_some(), format!("{judging:?}")));
+        let checking = (styles, max_passes, checker_limits);
+        let judging =
+            Key::of(&(name, interactor.is_some(), line_ends, kind.named_files(), checking));
         let points_count = tools.iter().any(|tool| knows_points(tool));
 
         // Equal tests are told apart, so that each keeps a result of its own.
@@ -109,23 +110,23 @@ impl Contents {
             keys.push(Key::of(&(judging, key, *earlier)));
         }
 
-        let content = |bundle: &Bundle| builder.identify(bundle, problem).ok().map(|it| it.content);
+        let content = |bundle: &Bundle| builder.identify(bundle, task).ok().map(|it| it.content);
         let of_tool =
             |source: &Source| content(&submission::resolve_tool(source, &builder.languages).ok()?);
         let of_solution = |source: &Source| {
-            content(&*builder.resolve(&Submission::Source(source.clone()), problem).ok()?)
+            content(&*builder.resolve(&Submission::Source(source.clone()), task).ok()?)
         };
         let tools: Vec<_> = tools.iter().map(|tool| of_tool(&tool.source)).collect();
         let timed = solutions.iter().filter(|s| s.sets_time_limit && derived_time_limit.is_some());
         let timed: Vec<_> = timed.map(|s| of_solution(&s.source)).collect();
         let limits: Vec<_> = tests.iter().map(|test| test.limits).collect();
-        let rules = format!("{:?}", (limits, derived_time_limit, time_factors, memory_factors));
+        let rules = (limits, derived_time_limit, time_factors, memory_factors);
         let timing = Key::of(&(&keys, tools, timed, rules));
 
         let shown: Vec<_> = tests.iter().map(|test| (&test.name, test.visible)).collect();
         let grader = grader.as_ref().map(of_tool);
-        let marking = format!("{:?}", (scoring, grader, compile_limits, code_limit, languages));
-        Ok(ProblemContent { whole: Key::of(&(timing, title, shown, marking)), timing, tests: keys })
+        let marking = (scoring, grader, compile_limits, code_limit, languages);
+        Ok(TaskContent { whole: Key::of(&(timing, title, shown, marking)), timing, tests: keys })
     }
 
     fn test(&mut self, test: &Test, points_count: bool) -> Result<Key> {
@@ -148,7 +149,7 @@ impl Contents {
         let answer = answer.as_deref().map(|path| self.file(path)).transpose()?;
         let files = files.iter().map(|file| Ok((file.name.as_os_str(), self.file(&file.path)?)));
         let files = files.collect::<Result<Vec<_>>>()?;
-        let rules = format!("{:?}", (comparison, points.as_ref().filter(|_| points_count)));
+        let rules = (comparison, points.as_ref().filter(|_| points_count));
         Ok(Key::of(&(input, answer, files, rules, pass_fail, unscored, checker_args, args)))
     }
 

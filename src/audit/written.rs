@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use crate::model::Detail;
 
-pub struct Chore {
+pub struct WrittenFile {
     pub file: PathBuf,
-    pub fate: Fate,
+    pub status: FileStatus,
     /// Safe to print.
     pub note: String,
     pub detail: Option<Box<Detail>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum FileStatus {
     Written,
     Replaced,
     Unchanged,
@@ -23,8 +23,12 @@ pub enum Fate {
     Failed,
 }
 
-impl Chore {
-    pub(super) fn new(file: impl Into<PathBuf>, fate: Fate, note: impl Into<String>) -> Self {
-        Self { file: file.into(), fate, note: note.into(), detail: None }
+impl WrittenFile {
+    pub(super) fn new(
+        file: impl Into<PathBuf>,
+        status: FileStatus,
+        note: impl Into<String>,
+    ) -> Self {
+        Self { file: file.into(), status, note: note.into(), detail: None }
     }
 }

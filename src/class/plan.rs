@@ -1,15 +1,11 @@
-//! A class: from its hand-ins to the record from which reports are written.
-
-mod merge;
-mod texts;
+//! Which hand-ins of a class are judged, and what is recorded of them.
 
 use std::collections::{BTreeMap, HashSet};
 
-pub use merge::{fill, merge};
-
-use super::shard::{Share, taken_by};
-use super::{Contents, Entry, Event, Options, Reuse, judge_with};
+use super::texts;
 use crate::build::{Builder, Identity};
+use crate::engine::shard::{Share, taken_by};
+use crate::engine::{BatchOptions, Contents, Engine, Entry, Event, Skipping, judge_all};
 use crate::language::Language;
 use crate::model::text::visible;
 use crate::model::{
@@ -96,7 +92,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Call it before [`Self::keep_to`].
-    pub fn inputs(&self, builder: &Builder, contents: &Contents, options: &Options) -> Inputs {
+    pub fn inputs(&self, builder: &Builder, contents: &Contents, skipping: Skipping) -> Inputs {
         let hand_ins = self.pieces.iter().map(|Piece { student, problem, hand_in, identity }| {
             let HandIn { shown, late, is_accepted, bundle, name: _ } = hand_in;
             let left_out: Vec<_> = bundle.left_out.iter().map(|it| it.as_os_str()).collect();
@@ -105,7 +101,8 @@ impl<'a> Plan<'a> {
         let languages = self.pieces.iter().filter_map(|piece| piece.language());
         let languages: BTreeMap<_, _> =
             languages.map(|language| (&language.id, language)).collect();
-        let settings = (languages, options.runs_all, builder.sandbox.tier.protects_files());
+        let settings =
+            (languages, skipping == Skipping::Nothing, builder.sandbox.tier.protects_files());
         Inputs {
             version: format!("{} {}", env!("CARGO_PKG_VERSION"), Key::REVISION),
             problems: contents.of_all().to_string(),
@@ -161,10 +158,9 @@ impl<'a> Plan<'a> {
 
     pub fn judge(
         &self,
-        builder: &Builder,
+        engine: &Engine,
         problems: &[Task],
-        options: &Options,
-        reuse: Reuse,
+        options: BatchOptions,
         progress: Progress,
     ) -> Result<Vec<Placed>> {
         // Copies go last, when the results of the first of their kind are in the store.
@@ -176,7 +172,7 @@ impl<'a> Plan<'a> {
         let mut placed = Vec::with_capacity(self.pieces.len());
         for pieces in [firsts, copies] {
             let entries = pieces.iter().map(|piece| Entry {
-                problem: &problems[piece.problem],
+                task: &problems[piece.problem],
                 bundle: piece.hand_in.bundle.clone(),
             });
             let entries: Vec<_> = entries.collect();
@@ -186,14 +182,14 @@ impl<'a> Plan<'a> {
                     progress(1, (!result.is_cached && result.verdict != Verdict::Skipped).into());
                 }
                 Event::Finished(result) => {
-                    progress(entries[entry].problem.tests.len() - result.tests.len(), 0);
+                    progress(entries[entry].task.tests.len() - result.tests.len(), 0);
                 }
             };
-            let results = judge_with(builder, &entries, options, Some(reuse), &mut observer)?;
+            let results = judge_all(engine, &entries, options, &mut observer)?;
             placed.extend(pieces.iter().zip(results).map(|(piece, result)| {
                 let language = piece.language();
                 let (time_factor, memory_factor) =
-                    judge::language_multipliers(&problems[piece.problem], language);
+                    judge::multipliers(&problems[piece.problem], language);
                 let attempt = Box::new(Attempt {
                     shown: piece.hand_in.shown.clone(),
                     name: piece.hand_in.name.clone(),

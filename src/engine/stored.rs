@@ -1,49 +1,50 @@
 //! Stored results in the place of runs.
 
-use super::sequence::Sequence;
-use super::{Contents, Entry, Options};
-use crate::build::Identity;
+use super::contents::Contents;
+use super::sequence::{Sequence, Skipping};
 use crate::judge::{self, Tools};
 use crate::model::{Hindrance, Result, Task, TestResult};
 use crate::store::{Journal, Key};
+use crate::submission::Bundle;
 
 /// Where results are kept, and what their keys are made of.
 #[derive(Clone, Copy)]
-pub struct Reuse<'a> {
+pub struct ResultStore<'a> {
     pub journal: &'a Journal,
     pub contents: &'a Contents,
 }
 
-/// The stored results of one program on one problem.
-pub struct Shelf<'a> {
-    reuse: Reuse<'a>,
-    problem: &'a Task,
+/// The stored results of one program on one task.
+pub struct ProgramResults<'a> {
+    store: ResultStore<'a>,
+    task: &'a Task,
     programs: Key,
     /// Equal files share results, which must show each author's own name for the file.
     renamed: Option<(String, String)>,
 }
 
-impl<'a> Reuse<'a> {
+impl<'a> ResultStore<'a> {
     /// `None` for a program that cannot be told from others.
-    pub(super) fn shelf(
+    pub(super) fn of_program(
         self,
-        &Entry { problem, ref bundle }: &Entry<'a>,
-        identity: &Identity,
+        task: &'a Task,
+        bundle: &Bundle,
+        build: Option<Key>,
         tools: &Tools,
-    ) -> Option<Shelf<'a>> {
+    ) -> Option<ProgramResults<'a>> {
         let tools = tools.checkers.iter().chain(&tools.interactor).map(|tool| tool.program.key);
         let programs = Key::of(&(
-            identity.build?,
+            build?,
             tools.collect::<Option<Vec<_>>>()?,
-            judge::language_multipliers(problem, bundle.language().map(|it| &**it)),
+            judge::multipliers(task, bundle.language().map(|it| &**it)),
         ));
-        Some(Shelf { reuse: self, problem, programs, renamed: bundle.renamed.clone() })
+        Some(ProgramResults { store: self, task, programs, renamed: bundle.renamed.clone() })
     }
 }
 
-impl Shelf<'_> {
+impl ProgramResults<'_> {
     pub fn get(&self, test: usize) -> Option<TestResult> {
-        let mut result = self.reuse.journal.get(self.key(test))?;
+        let mut result = self.store.journal.get(self.key(test))?;
         if let (Some(detail), Some((standard, own))) = (&mut result.detail, &self.renamed) {
             detail.stderr = detail.stderr.replace(standard, own);
         }
@@ -51,9 +52,9 @@ impl Shelf<'_> {
     }
 
     /// A result for every test, if none has to be run.
-    pub fn get_all(&self, options: &Options) -> Option<Vec<TestResult>> {
-        let mut sequence = Sequence::new(self.problem, options);
-        for test in 0..self.problem.tests.len() {
+    pub fn get_all(&self, skipping: Skipping) -> Option<Vec<TestResult>> {
+        let mut sequence = Sequence::new(self.task, skipping);
+        for test in 0..self.task.tests.len() {
             sequence.push(sequence.skipped(test).or_else(|| self.get(test))?);
         }
         Some(sequence.settled)
@@ -61,7 +62,7 @@ impl Shelf<'_> {
 
     /// Whether a run of the test just now was a run of what its key stands for.
     pub fn check_unchanged(&self, test: usize) -> Result<()> {
-        self.reuse.contents.check_unchanged(&self.problem.tests[test])
+        self.store.contents.check_unchanged(&self.task.tests[test])
     }
 
     pub fn put(&self, test: usize, result: &TestResult) -> Result<()> {
@@ -74,10 +75,10 @@ impl Shelf<'_> {
         if let (Some(detail), Some((standard, own))) = (&mut result.detail, &self.renamed) {
             detail.stderr = detail.stderr.replace(own, standard);
         }
-        self.reuse.journal.put(self.key(test), &result)
+        self.store.journal.put(self.key(test), &result)
     }
 
     fn key(&self, test: usize) -> Key {
-        Key::of(&(self.programs, self.reuse.contents.of_test(self.problem, test)))
+        Key::of(&(self.programs, self.store.contents.of_test(self.task, test)))
     }
 }

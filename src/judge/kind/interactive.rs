@@ -8,13 +8,14 @@ use std::fs::File;
 use std::time::Duration;
 use std::{io, mem};
 
-use super::allowance::{Allowance, tool_limits};
-use super::bench::Bench;
-use super::checker::{Pass, Tool, from_start};
-use super::conventions::OUTPUT;
 use super::relay::{Relay, Transcript};
-use super::verdict::Opinion;
-use super::{Case, Round};
+use crate::judge::case::Case;
+use crate::judge::checker::{Pass, Tool, from_start};
+use crate::judge::conventions::OUTPUT;
+use crate::judge::limits::{TestLimits, tool_limits};
+use crate::judge::outcome::PassResult;
+use crate::judge::runners::Runners;
+use crate::judge::verdict::Opinion;
 use crate::model::{CheckerStyle, Error, Result, Verdict};
 use crate::os::AsFd;
 use crate::sandbox::{self, Ending, Facts, Progress, RunLimits, Runner, Stop};
@@ -43,7 +44,7 @@ struct Dialogue<'a> {
     up: Relay,
     down: Relay,
     transcript: Transcript,
-    allowed: &'a Allowance,
+    allowed: &'a TestLimits,
     tool_wall: Duration,
     /// How long all who still run have been asleep; it starts again when the submission ends.
     idle: Duration,
@@ -51,29 +52,29 @@ struct Dialogue<'a> {
     cpu_when_listening: Option<Duration>,
 }
 
-pub fn play(
-    bench: &mut Bench,
+pub fn run_pass(
+    runners: &mut Runners,
     case: &Case,
-    tool: &Tool,
     pass: &mut Pass,
-    allowed: &Allowance,
-) -> Result<Round> {
-    let mut round = bench.with_runner(case.program, |bench, submission| {
-        bench.with_runner(&tool.program, |bench, interactor| {
+    allowed: &TestLimits,
+) -> Result<PassResult> {
+    let tool = case.tools.interactor.as_ref().expect("an interactive task has one");
+    let mut result = runners.with(case.program, |runners, submission| {
+        runners.with(&tool.program, |runners, interactor| {
             let (mut dialogue, stdout) =
                 Dialogue::start(case, tool, pass, allowed, submission, interactor)?;
-            let facts = dialogue.until_interactor_ends(bench)?;
+            let facts = dialogue.until_interactor_ends(runners)?;
             let opinion =
                 tool.opinion(&dialogue.interactor.runner.scratch, pass, &facts, stdout.as_ref());
-            dialogue.conclude(bench, case, &facts, opinion)
+            dialogue.conclude(runners, case, &facts, opinion)
         })
     })?;
-    if let (Verdict::Accepted, Some(result)) = (round.opinion.verdict, round.output.take())
-        && let Some(opinion) = case.tools.check(bench, pass, &result)?
+    if let (Verdict::Accepted, Some(output)) = (result.opinion.verdict, result.output.take())
+        && let Some(opinion) = case.tools.check(runners, pass, &output)?
     {
-        round.opinion = opinion;
+        result.opinion = opinion;
     }
-    Ok(round)
+    Ok(result)
 }
 
 impl<'a> Dialogue<'a> {
@@ -82,7 +83,7 @@ impl<'a> Dialogue<'a> {
         case: &Case,
         tool: &Tool,
         pass: &Pass,
-        allowed: &'a Allowance,
+        allowed: &'a TestLimits,
         submission: &'a mut Runner,
         interactor: &'a mut Runner,
     ) -> Result<(Self, Option<File>)> {
@@ -90,7 +91,7 @@ impl<'a> Dialogue<'a> {
             (Relay::new("program").map_err(broken)?, Relay::new("judge").map_err(broken)?);
         let own =
             RunLimits { wall: allowed.wall() * WALL_LIMITS_IN_ALL, ..allowed.run_limits(true) };
-        let tools = tool_limits(case.problem.checking.limits);
+        let tools = tool_limits(case.task.checking.limits);
 
         let arguments = tool.stage(&mut interactor.scratch, pass)?;
         let limits = RunLimits { wall: own.wall * 2 + tools.wall, ..tools };
@@ -127,16 +128,16 @@ impl<'a> Dialogue<'a> {
         Ok((dialogue, stdout))
     }
 
-    fn until_interactor_ends(&mut self, bench: &Bench) -> Result<Facts> {
+    fn until_interactor_ends(&mut self, runners: &Runners) -> Result<Facts> {
         loop {
             if let Some(facts) = &self.interactor.facts {
                 return Ok(facts.clone());
             }
-            self.step(bench)?;
+            self.step(runners)?;
         }
     }
 
-    fn until_submission_ends(&mut self, bench: &Bench) -> Result<Facts> {
+    fn until_submission_ends(&mut self, runners: &Runners) -> Result<Facts> {
         self.up.discard();
         loop {
             if let Some(facts) = &self.submission.facts {
@@ -145,17 +146,17 @@ impl<'a> Dialogue<'a> {
             if self.down.is_flushed().map_err(broken)? {
                 self.down.close();
             }
-            self.step(bench)?;
+            self.step(runners)?;
         }
     }
 
     fn conclude(
         mut self,
-        bench: &Bench,
+        runners: &Runners,
         case: &Case,
         interactors: &Facts,
         opinion: Result<Opinion>,
-    ) -> Result<Round> {
+    ) -> Result<PassResult> {
         let was_broken_off = self.up.is_closed();
         let rejects =
             !opinion.as_ref().is_ok_and(|opinion| opinion.verdict != Verdict::WrongAnswer);
@@ -163,7 +164,7 @@ impl<'a> Dialogue<'a> {
         if decides {
             self.submission.stop(Stop::Asked)?;
         }
-        let facts = self.until_submission_ends(bench)?;
+        let facts = self.until_submission_ends(runners)?;
         let fault = case.fault(&facts, self.allowed).filter(|_| !decides);
         // An interactor may well trip over the end of its input. These endings are its own.
         let is_own_failure = interactors.ending == Ending::KilledFromOutside
@@ -178,24 +179,27 @@ impl<'a> Dialogue<'a> {
                 format!("the program ended the dialogue early, and then {error}"),
             ),
         };
-        let mut round =
-            Round { opinion, transcript: self.transcript.text(), ..Round::accepted(facts) };
-        if round.facts.stopped == Some(Stop::Wall) {
-            round.hints.push("both sides were waiting; flush the output after each line".into());
+        let mut result = PassResult {
+            opinion,
+            transcript: self.transcript.text(),
+            ..PassResult::accepted(facts)
+        };
+        if result.facts.stopped == Some(Stop::Wall) {
+            result.hints.push("both sides were waiting; flush the output after each line".into());
         }
         if !case.tools.checkers.is_empty() {
-            let result = self.interactor.runner.scratch.open(OUTPUT).transpose();
-            round.output = Some(result.unwrap_or_else(sandbox::memory_file).map_err(broken)?);
+            let output = self.interactor.runner.scratch.open(OUTPUT).transpose();
+            result.output = Some(output.unwrap_or_else(sandbox::memory_file).map_err(broken)?);
         }
-        Ok(round)
+        Ok(result)
     }
 
     /// Waits for one event or one silence, and acts on it.
-    fn step(&mut self, bench: &Bench) -> Result<()> {
+    fn step(&mut self, runners: &Runners) -> Result<()> {
         let is_finishing =
             self.submission.facts.is_some() && !self.up.is_closed() && self.idle < SILENCE;
         let silence = if is_finishing { SHORT_SILENCE } else { SILENCE };
-        let interrupt = &bench.sandbox.interrupt;
+        let interrupt = &runners.sandbox.interrupt;
         let to_read = [
             self.up.to_read(),
             self.down.to_read(),

@@ -1,0 +1,9 @@
+//! A class: from its hand-ins to the record from which reports are written.
+
+mod merge;
+mod plan;
+pub mod slurm;
+mod texts;
+
+pub use merge::{fill, merge};
+pub use plan::Plan;

@@ -1,0 +1,213 @@
+//! Many programs on many tests. Each worker takes steps from the scheduler until none is left.
+
+use std::fs::File;
+use std::ops::Range;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use super::pool::WorkerPool;
+use super::scheduler::{Entry, Observer, Prepared, ReadyEntry, Scheduler, Step};
+use super::sequence::Skipping;
+use super::stored::ResultStore;
+use super::worker::{Engine, Worker};
+use crate::judge::{Case, Tools};
+use crate::model::{
+    Error, OncePerKey, Result, Score, Submission, SubmissionResult, Task, Test, TestResult, Verdict,
+};
+use crate::score;
+
+/// It is given what a program printed on a test that it failed.
+pub type OutputKeeper<'a> = &'a (dyn Fn(&Task, &Test, File) -> Result<()> + Sync);
+
+#[derive(Clone, Copy, Default)]
+pub struct BatchOptions<'a> {
+    pub skipping: Skipping,
+    /// Results are taken from there and put there. Since it has every failure's details, only the
+    /// first few are returned.
+    pub store: Option<ResultStore<'a>>,
+    pub keep_output: Option<OutputKeeper<'a>>,
+}
+
+/// One result for each entry, the same for any number of jobs. The judge's failure on an entry is
+/// that entry's verdict, so the only errors are an interruption, a lack of threads, and a result
+/// that cannot be stored.
+pub fn judge_all(
+    engine: &Engine,
+    entries: &[Entry],
+    options: BatchOptions,
+    observer: Observer,
+) -> Result<Vec<SubmissionResult>> {
+    let scheduler =
+        Mutex::new(Scheduler::new(entries, options.skipping, options.store.is_some(), observer));
+    let (failure, build_ended, tools) = Default::default();
+    let batch = Batch { engine, entries, options, scheduler, failure, build_ended, tools };
+    let tests: usize = entries.iter().map(|entry| entry.task.tests.len()).sum();
+    let done = WorkerPool::of(engine, tests).on_each(|worker| batch.work(worker));
+    engine.builder.sandbox.interrupt.check().inspect_err(|_| {
+        options.store.iter().for_each(|store| store.journal.retract_recent_failures());
+    })?;
+    done?;
+    let scheduler = batch.scheduler.into_inner().unwrap_or_else(PoisonError::into_inner);
+    batch.failure.into_inner().map_or_else(|| Ok(scheduler.into_results()), Err)
+}
+
+/// For each of a task's own solutions: its result, or why it cannot be made sense of.
+pub fn judge_each(
+    engine: &Engine,
+    task: &Task,
+    submissions: impl IntoIterator<Item = Submission>,
+    options: BatchOptions,
+) -> Result<Vec<Result<SubmissionResult>>> {
+    let bundles: Vec<_> =
+        submissions.into_iter().map(|it| engine.builder.resolve(&it, task)).collect();
+    let entries: Vec<_> =
+        bundles.iter().flatten().map(|it| Entry { task, bundle: it.clone() }).collect();
+    let mut results = judge_all(engine, &entries, options, &mut |_, _| {})?.into_iter();
+    Ok(bundles
+        .into_iter()
+        .map(|it| it.map(|_| results.next().expect("one for each entry")))
+        .collect())
+}
+
+struct Batch<'a> {
+    engine: &'a Engine,
+    entries: &'a [Entry<'a>],
+    options: BatchOptions<'a>,
+    scheduler: Mutex<Scheduler<'a>>,
+    build_ended: Condvar,
+    /// Why results cannot be stored, which ends all work.
+    failure: OnceLock<Error>,
+    /// By the task's name, which is its own.
+    tools: OncePerKey<String, Result<Arc<Tools>>>,
+}
+
+impl<'a> Batch<'a> {
+    fn work(&self, worker: &mut Worker) {
+        let mut own = None;
+        let mut scheduler = self.lock();
+        while self.engine.builder.sandbox.interrupt.check().is_ok() && self.failure.get().is_none()
+        {
+            match scheduler.next_step(own) {
+                Step::Build(entry) => {
+                    drop(scheduler);
+                    own = Some(entry);
+                    let prepared = self.prepare(&self.entries[entry]);
+                    scheduler = self.lock();
+                    let refusal = |why| Prepared::Refused(Verdict::JudgeError, why);
+                    if let Some(prepared) = or_judge_error(prepared, refusal) {
+                        scheduler.prepared(entry, prepared);
+                    }
+                    self.build_ended.notify_all();
+                }
+                Step::Test(entry, tests, ready) => {
+                    drop(scheduler);
+                    own = Some(entry);
+                    let results =
+                        self.results(worker, self.entries[entry].task, tests.clone(), &ready);
+                    scheduler = self.lock();
+                    tests.zip(results).for_each(|(test, it)| scheduler.tested(entry, test, it));
+                }
+                Step::Score(entry, tests) => {
+                    drop(scheduler);
+                    let score = self.score(worker, self.entries[entry].task, &tests);
+                    scheduler = self.lock();
+                    if score != Err(Error::Interrupted) {
+                        scheduler.scored(entry, tests, score);
+                    }
+                }
+                Step::Wait => {
+                    scheduler =
+                        self.build_ended.wait(scheduler).unwrap_or_else(PoisonError::into_inner)
+                }
+                Step::Leave => break,
+            }
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Scheduler<'a>> {
+        self.scheduler.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn prepare(&self, &Entry { task, ref bundle }: &Entry<'a>) -> Result<Prepared<'a>> {
+        let (mut stored, mut expected) = (None, None);
+        if let Some(store) = self.options.store {
+            expected = self.engine.builder.identify(bundle, task)?.build;
+            stored = store.of_program(task, bundle, expected, &*self.tools(task)?);
+        }
+        if let Some(results) = stored.as_ref().and_then(|it| it.get_all(self.options.skipping)) {
+            return Ok(Prepared::Stored(results));
+        }
+        let (built, tools) = (self.engine.build(bundle, task)?, self.tools(task)?);
+        Ok(match built {
+            // A data file may have been edited since it was identified.
+            Ok(program) => {
+                let stored = stored.filter(|_| program.key == expected);
+                Prepared::Ready(ReadyEntry { program, tools, stored })
+            }
+            Err(said) => Prepared::Refused(Verdict::CompileError, said),
+        })
+    }
+
+    fn tools(&self, task: &Task) -> Result<Arc<Tools>> {
+        self.tools.get_or(task.name.clone(), || self.engine.tools(task))
+    }
+
+    fn score(&self, worker: &mut Worker, task: &Task, tests: &[TestResult]) -> Result<Score> {
+        score::of_tests(task, tests, &mut |arguments, members| {
+            let tools = self.tools(task)?;
+            let grader = tools.grader.as_ref().expect("a task with graded groups has a grader");
+            worker.grade_group((task, grader), arguments, members)
+        })
+    }
+
+    /// A result for each of `tests`, stored or new. After an interruption there are fewer.
+    fn results(
+        &self,
+        worker: &mut Worker,
+        task: &Task,
+        tests: Range<usize>,
+        ready: &ReadyEntry,
+    ) -> Vec<TestResult> {
+        let mut results = Vec::new();
+        while let rest = (tests.start + results.len()..tests.end)
+            && !rest.is_empty()
+        {
+            let next = match ready.stored.as_ref().and_then(|stored| stored.get(rest.start)) {
+                Some(result) => Ok(vec![result]),
+                None => self.run(worker, task, rest, ready),
+            };
+            let failure = |why| vec![TestResult::new(Verdict::JudgeError, why)];
+            let Some(next) = or_judge_error(next, failure) else { break };
+            results.extend(next);
+        }
+        results
+    }
+
+    /// The results of the first of `tests`, and of those after it that the same run settles.
+    fn run(
+        &self,
+        worker: &mut Worker,
+        task: &Task,
+        tests: Range<usize>,
+        ReadyEntry { program, tools, stored }: &ReadyEntry,
+    ) -> Result<Vec<TestResult>> {
+        let case = Case::new(task, &task.tests[tests.start], program, tools);
+        let outcomes = worker.judge_with_next(&case, &task.tests[tests.start + 1..tests.end])?;
+        let results = tests.zip(outcomes).map(|(test, outcome)| {
+            let output = outcome.output.filter(|_| outcome.result.verdict.is_failure());
+            if let Some((keep, output)) = self.options.keep_output.zip(output) {
+                keep(task, &task.tests[test], output)?;
+            }
+            if let Some(stored) = stored {
+                stored.check_unchanged(test)?;
+                _ = stored.put(test, &outcome.result).map_err(|error| self.failure.set(error));
+            }
+            Ok(outcome.result)
+        });
+        results.collect()
+    }
+}
+
+/// `None` after an interruption.
+fn or_judge_error<T>(outcome: Result<T>, stand_in: impl FnOnce(String) -> T) -> Option<T> {
+    outcome.or_else(|error| error.diagnostic().map(|why| stand_in(why.to_string()))).ok()
+}

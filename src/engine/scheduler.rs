@@ -1,0 +1,223 @@
+//! Who does what next, and the results so far. Nothing here waits or runs anything.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::sequence::{Sequence, Skipping};
+use super::stored::ProgramResults;
+use crate::build::Program;
+use crate::judge::{self, Tools};
+use crate::model::{
+    EXPLAINED_FAILURES, Result, Score, SubmissionResult, Task, TestResult, Verdict,
+};
+use crate::score;
+use crate::submission::Bundle;
+
+/// One submission to one task.
+pub struct Entry<'a> {
+    pub task: &'a Task,
+    pub bundle: Arc<Bundle>,
+}
+
+/// What has happened to an entry. Its own events come in order; those of others come between.
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    Built(&'a Program),
+    /// With the test's index.
+    Tested(usize, &'a TestResult),
+    Finished(&'a SubmissionResult),
+}
+
+/// It is told each event and the index of its entry, by one thread at a time.
+pub type Observer<'a> = &'a mut (dyn FnMut(usize, Event) + Send);
+
+/// All that an entry's tests need.
+pub struct ReadyEntry<'a> {
+    pub program: Arc<Program>,
+    pub tools: Arc<Tools>,
+    pub stored: Option<ProgramResults<'a>>,
+}
+
+/// What came of a [`Step::Build`].
+pub enum Prepared<'a> {
+    Ready(ReadyEntry<'a>),
+    /// Every test's result was stored, so nothing was built.
+    Stored(Vec<TestResult>),
+    /// It cannot be run, and why.
+    Refused(Verdict, String),
+}
+
+/// What a worker is to do, with the index of the entry concerned.
+pub enum Step<'a> {
+    Build(usize),
+    /// Run these of its tests, which one run of the program may settle.
+    Test(usize, Range<usize>, Arc<ReadyEntry<'a>>),
+    /// Add up the results of all its tests.
+    Score(usize, Vec<TestResult>),
+    /// A build is under way, and its tests can be shared.
+    Wait,
+    Leave,
+}
+
+pub struct Scheduler<'a> {
+    entries: &'a [Entry<'a>],
+    skipping: Skipping,
+    observer: Observer<'a>,
+    /// Whether a finished entry keeps the details of only its first failures.
+    is_brief: bool,
+    next_entry: usize,
+    building: usize,
+    testing: BTreeMap<usize, Testing<'a>>,
+    unscored: Vec<(usize, Vec<TestResult>)>,
+    finished: BTreeMap<usize, SubmissionResult>,
+}
+
+struct Testing<'a> {
+    ready: Arc<ReadyEntry<'a>>,
+    next_test: usize,
+    sequence: Sequence<'a>,
+    /// Results that wait for those of earlier tests.
+    early: BTreeMap<usize, TestResult>,
+}
+
+impl<'a> Scheduler<'a> {
+    pub fn new(
+        entries: &'a [Entry<'a>],
+        skipping: Skipping,
+        is_brief: bool,
+        observer: Observer<'a>,
+    ) -> Self {
+        let (next_entry, building, testing, unscored, finished) = Default::default();
+        Self {
+            entries,
+            skipping,
+            observer,
+            is_brief,
+            next_entry,
+            building,
+            testing,
+            unscored,
+            finished,
+        }
+    }
+
+    /// A worker keeps to its `own` entry, whose runner it has, and then starts a new one. It helps
+    /// with others only when none is left.
+    pub fn next_step(&mut self, own: Option<usize>) -> Step<'a> {
+        if let Some(step) =
+            own.and_then(|entry| self.next_test(entry)).or_else(|| self.next_score())
+        {
+            return step;
+        }
+        if self.next_entry < self.entries.len() {
+            self.next_entry += 1;
+            self.building += 1;
+            return Step::Build(self.next_entry - 1);
+        }
+        let open: Vec<_> = self.testing.keys().copied().collect();
+        let shared = open.into_iter().find_map(|entry| self.next_test(entry));
+        let idle = if self.building > 0 { Step::Wait } else { Step::Leave };
+        // Skipping its last tests may just have finished an entry.
+        shared.or_else(|| self.next_score()).unwrap_or(idle)
+    }
+
+    pub fn prepared(&mut self, entry: usize, prepared: Prepared<'a>) {
+        self.building -= 1;
+        match prepared {
+            Prepared::Ready(ready) => {
+                (self.observer)(entry, Event::Built(&ready.program));
+                let sequence = Sequence::new(self.entries[entry].task, self.skipping);
+                let (ready, early) = (Arc::new(ready), BTreeMap::new());
+                self.testing.insert(entry, Testing { ready, next_test: 0, sequence, early });
+                self.take_in_order(entry);
+            }
+            Prepared::Stored(tests) => {
+                for (test, result) in tests.iter().enumerate() {
+                    (self.observer)(entry, Event::Tested(test, result));
+                }
+                self.unscored.push((entry, tests));
+            }
+            Prepared::Refused(verdict, message) => self.refuse(entry, verdict, message),
+        }
+    }
+
+    pub fn tested(&mut self, entry: usize, test: usize, result: TestResult) {
+        if let Some(testing) = self.testing.get_mut(&entry) {
+            testing.early.insert(test, result);
+            self.take_in_order(entry);
+        }
+    }
+
+    pub fn scored(&mut self, entry: usize, tests: Vec<TestResult>, score: Result<Score>) {
+        match score {
+            Ok(score) => self.finish(entry, score, String::new(), tests),
+            Err(error) => self.refuse(entry, Verdict::JudgeError, error.to_string()),
+        }
+    }
+
+    pub fn into_results(self) -> Vec<SubmissionResult> {
+        self.finished.into_values().collect()
+    }
+
+    fn next_score(&mut self) -> Option<Step<'a>> {
+        self.unscored.pop().map(|(entry, tests)| Step::Score(entry, tests))
+    }
+
+    fn next_test(&mut self, entry: usize) -> Option<Step<'a>> {
+        let task = self.entries[entry].task;
+        loop {
+            let testing =
+                self.testing.get_mut(&entry).filter(|it| it.next_test < task.tests.len())?;
+            let first = testing.next_test;
+            let Some(skipped) = testing.sequence.skipped(first) else {
+                testing.next_test += judge::tests_in_run(task, first);
+                return Some(Step::Test(
+                    entry,
+                    first..testing.next_test,
+                    Arc::clone(&testing.ready),
+                ));
+            };
+            testing.next_test += 1;
+            self.tested(entry, first, skipped);
+        }
+    }
+
+    /// Passes on the results that have no gap before them.
+    fn take_in_order(&mut self, entry: usize) {
+        let Some(testing) = self.testing.get_mut(&entry) else { return };
+        while let Some(result) = testing.early.remove(&testing.sequence.settled.len()) {
+            let test = testing.sequence.settled.len();
+            (self.observer)(entry, Event::Tested(test, testing.sequence.push(result)));
+        }
+        if testing.sequence.settled.len() == self.entries[entry].task.tests.len()
+            && let Some(testing) = self.testing.remove(&entry)
+        {
+            self.unscored.push((entry, testing.sequence.settled));
+        }
+    }
+
+    fn refuse(&mut self, entry: usize, verdict: Verdict, message: String) {
+        self.finish(entry, score::unjudged(self.entries[entry].task, verdict), message, Vec::new());
+    }
+
+    fn finish(&mut self, entry: usize, score: Score, message: String, tests: Vec<TestResult>) {
+        let Entry { task, bundle } = &self.entries[entry];
+        let mut result = SubmissionResult { score, message, tests, doubt: None };
+        result.doubt = judge::doubt(bundle, &result);
+        (self.observer)(entry, Event::Finished(&result));
+        if self.is_brief {
+            drop_later_details(task, &mut result.tests);
+        }
+        self.finished.insert(entry, result);
+    }
+}
+
+fn drop_later_details(task: &Task, results: &mut [TestResult]) {
+    for is_visible in [true, false] {
+        let pairs = task.tests.iter().zip(&mut *results);
+        let explained =
+            pairs.filter(|(test, result)| test.visible == is_visible && result.detail.is_some());
+        explained.skip(EXPLAINED_FAILURES).for_each(|(_, result)| result.detail = None);
+    }
+}

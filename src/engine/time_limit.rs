@@ -1,0 +1,153 @@
+//! The time limit of a package that stores none, from its accepted solutions.
+
+use std::time::Duration;
+use std::{fs, slice};
+
+use super::batch::{BatchOptions, judge_each};
+use super::contents::Contents;
+use super::sequence::Skipping;
+use super::stored::ResultStore;
+use super::worker::Engine;
+use crate::model::text::visible;
+use crate::model::units::show_time;
+use crate::model::{
+    DerivedTimeLimit, Error, Package, Result, Solution, Submission, SubmissionResult, Task, Verdict,
+};
+use crate::os;
+use crate::store::{Key, Store};
+
+const LIMIT_FILE: &str = "time-limit";
+
+/// A package whose task is final.
+pub struct Settled {
+    pub package: Package,
+    /// How its time limit came about, if it was derived.
+    pub origin: Option<String>,
+}
+
+/// A limit that was derived.
+struct Derived {
+    limit: Duration,
+    origin: String,
+    /// Each solution that did not count, and why. The limit may be too low without them.
+    left_out: Vec<(String, String)>,
+}
+
+/// Gives every test its time limit. With `stored`, the solutions' times and the limit are kept
+/// there, so that a regrade and all shards that share it get the same one; otherwise in the cache.
+pub fn settle(
+    engine: &Engine,
+    mut package: Package,
+    stored: Option<(ResultStore, &Store)>,
+) -> Result<Settled> {
+    let Some(rule) = package.derived_time_limit else {
+        return Ok(Settled { package, origin: None });
+    };
+    let Derived { limit, origin, left_out } = match stored {
+        Some((results, store)) => agree_in_store(engine, &package, rule, results, store)?,
+        None => keep_in_cache(engine, &package, rule)?,
+    };
+    left_out.into_iter().for_each(|(_, reason)| package.doubt(reason));
+    package.task.tests.iter_mut().for_each(|test| test.limits.time = limit);
+    Ok(Settled { package: Package { derived_time_limit: None, ..package }, origin: Some(origin) })
+}
+
+fn keep_in_cache(engine: &Engine, package: &Package, rule: DerivedTimeLimit) -> Result<Derived> {
+    let (cache, contents) =
+        (&engine.builder.cache, Contents::read(&engine.builder, slice::from_ref(package))?);
+    let key = Key::of(&(LIMIT_FILE, contents.of_timing(&package.task), os::processor()));
+    let kept = cache.get(key).and_then(|folder| fs::read_to_string(folder.join(LIMIT_FILE)).ok());
+    if let Some(limit) = kept.and_then(|nanos| nanos.parse().ok()).map(Duration::from_nanos) {
+        let origin = "time limit derived in an earlier run (--no-cache derives it again)".into();
+        return Ok(Derived { limit, origin, left_out: Vec::new() });
+    }
+    let derived = derive(engine, package, rule, None)?;
+    // A solution that was left out may count once its language or library is installed.
+    if derived.left_out.is_empty() {
+        let nanos = derived.limit.as_nanos().to_string();
+        cache.put(key, |folder| fs::write(folder.join(LIMIT_FILE), nanos))?;
+    }
+    Ok(derived)
+}
+
+fn agree_in_store(
+    engine: &Engine,
+    package: &Package,
+    rule: DerivedTimeLimit,
+    results: ResultStore,
+    store: &Store,
+) -> Result<Derived> {
+    let derived = derive(engine, package, rule, Some(results))?;
+    // A kept limit holds only while the same solutions count towards it.
+    let left_out: Vec<_> = derived.left_out.iter().map(|(name, _)| name).collect();
+    let key = Key::of(&(results.contents.of_timing(&package.task), left_out));
+    Ok(match store.agree_on_time_limit(key, derived.limit)? {
+        limit if limit == derived.limit => derived,
+        limit => {
+            Derived { limit, origin: "time limit derived in an earlier run".into(), ..derived }
+        }
+    })
+}
+
+fn derive(
+    engine: &Engine,
+    package: &Package,
+    rule: DerivedTimeLimit,
+    store: Option<ResultStore>,
+) -> Result<Derived> {
+    let task = &package.task;
+    let solutions: Vec<_> =
+        package.authoring.solutions.iter().filter(|it| it.sets_time_limit).collect();
+    let times_of = |solutions: &[&Solution], store| {
+        let options = BatchOptions { skipping: Skipping::Nothing, store, keep_output: None };
+        let submissions = solutions.iter().map(|it| Submission::Source(it.source.clone()));
+        let results = solutions.iter().zip(judge_each(engine, task, submissions, options)?);
+        Ok::<Vec<_>, Error>(results.map(|(it, result)| slowest_time(task, it, result)).collect())
+    };
+    let (mut timed, mut left_out) = (Vec::new(), Vec::new());
+    for (&solution, mut time) in solutions.iter().zip(times_of(&solutions, store)?) {
+        // A stored failure may be the machine's, and mended by now.
+        if time.is_err() && store.is_some() {
+            time = times_of(&[solution], None)?.remove(0);
+        }
+        let name = visible(&solution.name);
+        match time {
+            Ok(time) => timed.push((time, name, solution.is_right())),
+            Err(why) => {
+                let reason = format!("{name} does not count towards the time limit: {why}");
+                left_out.push((name, reason));
+            }
+        }
+    }
+    // A wrong solution may be fast only because it is wrong.
+    let lacks_right_one =
+        solutions.iter().any(|it| it.is_right()) && !timed.iter().any(|(.., is_right)| *is_right);
+    let Some((slowest, name, _)) = timed.into_iter().max().filter(|_| !lacks_right_one) else {
+        let reasons: String = left_out.iter().map(|(_, reason)| format!("\n{reason}")).collect();
+        let name = visible(&task.name);
+        let message =
+            format!("{name} stores no time limit and no accepted solution could be timed{reasons}");
+        return Err(Error::judge(message).help("mend one, or pass --time-limit"));
+    };
+    let origin = format!("time limit derived from {name}, which takes {}", show_time(slowest));
+    Ok(Derived { limit: rule.limit(slowest), origin, left_out })
+}
+
+/// The most time that the solution takes on a test, or why its times say nothing.
+fn slowest_time(
+    task: &Task,
+    solution: &Solution,
+    result: Result<SubmissionResult>,
+) -> Result<Duration, String> {
+    let first_line = |text: &str| visible(text.lines().next().unwrap_or_default());
+    let result = result.map_err(|error| first_line(&error.to_string()))?;
+    for (test, run) in task.tests.iter().zip(&result.tests) {
+        let mut expected = solution.expectations.iter().filter(|it| it.concerns(&test.name));
+        let is_unfinished = matches!(run.verdict, Verdict::TimeLimit | Verdict::JudgeError);
+        if is_unfinished || !expected.all(|it| it.permits(run.verdict)) {
+            let (name, said) = (visible(&test.name), first_line(&run.message));
+            return Err(format!("it gets {} on {name} ({said})", run.verdict));
+        }
+    }
+    result.tests.iter().map(|run| run.usage.cpu).max().ok_or_else(|| first_line(&result.message))
+}

@@ -1,0 +1,65 @@
+//! One program, one test, and the files that the program is given.
+
+use std::fs::File;
+
+use super::checker::Tools;
+use super::limits::TestLimits;
+use super::verdict::{self, MemorySigns, Opinion};
+use crate::build::Program;
+use crate::model::{Addition, Attachment, Error, Result, Task, Test};
+use crate::sandbox::{Facts, Scratch};
+
+/// What is to be judged.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub task: &'a Task,
+    /// With neither an answer nor a checker, any output is accepted.
+    pub test: &'a Test,
+    pub program: &'a Program,
+    pub tools: &'a Tools,
+    /// Whether this is the second try, in which waiting for a CPU does not count.
+    pub is_retry: bool,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(task: &'a Task, test: &'a Test, program: &'a Program, tools: &'a Tools) -> Self {
+        Self { task, test, program, tools, is_retry: false }
+    }
+
+    pub fn limits(&self) -> Result<TestLimits> {
+        TestLimits::of(self.task, self.test, self.program)
+    }
+
+    pub(super) fn fault(&self, facts: &Facts, allowed: &TestLimits) -> Option<Opinion> {
+        verdict::fault(facts, allowed, self.memory_signs())
+    }
+
+    pub(super) fn memory_signs(&self) -> MemorySigns<'_> {
+        let messages =
+            self.program.language.as_ref().map_or(&[][..], |language| &language.out_of_memory);
+        MemorySigns { static_size: self.program.static_size, messages }
+    }
+
+    /// What the program finds in its working folder: its own data, the problem's, and the test's files.
+    pub(super) fn files(&self) -> impl Iterator<Item = &Attachment> {
+        let language = self.program.language.as_deref();
+        let is_data = move |Addition { file, language: meant }: &&Addition| {
+            meant.as_ref().is_none_or(|meant| language.is_some_and(|own| own.id == *meant))
+                && !language
+                    .is_some_and(|own| own.compiles(&file.name) || own.is_header(&file.name))
+                && self.test.files.iter().all(|own| own.name != file.name)
+        };
+        // An old output that came with the program must not pass for this run's.
+        let named = self.task.kind.named_files();
+        let is_free = |it: &&Attachment| named.all().all(|name| it.name != **name);
+        let added = self.task.building.additions.iter().filter(is_data).map(|it| &it.file);
+        self.program.data.iter().filter(is_free).chain(added).chain(&self.test.files)
+    }
+
+    pub(super) fn stage_files(&self, scratch: &mut Scratch) -> Result<()> {
+        self.files().try_for_each(|file| {
+            let put = File::open(&file.path).and_then(|content| scratch.put(&file.name, content));
+            put.map_err(|cause| Error::cannot(format!("copy {}", file.path.display()), cause))
+        })
+    }
+}

@@ -1,0 +1,31 @@
+//! The kinds of task, one file each, and the one place that tells them apart.
+
+mod batch;
+mod interactive;
+mod relay;
+
+use super::case::Case;
+use super::outcome::{Outcome, in_passes};
+use super::runners::Runners;
+use crate::model::{Kind, Result, Task, Test};
+
+/// How many tests, from the one at `first`, one run of a program can settle.
+pub fn tests_in_run(task: &Task, _first: usize) -> usize {
+    match task.kind {
+        Kind::Batch(_) | Kind::Interactive(_) => 1,
+    }
+}
+
+/// Runs the program once. The outcomes are for the case's test and then for any of the `next`, in
+/// their order; the engine runs those that are left. An error is the judge's own failure.
+pub fn run(runners: &mut Runners, case: &Case, _next: &[Test]) -> Result<Vec<Outcome>> {
+    let outcome = match &case.task.kind {
+        Kind::Batch(files) => in_passes(runners, case, &|runners, pass, limits| {
+            batch::run_pass(runners, case, files, pass, limits)
+        }),
+        Kind::Interactive(_) => in_passes(runners, case, &|runners, pass, limits| {
+            interactive::run_pass(runners, case, pass, limits)
+        }),
+    };
+    Ok(vec![outcome?])
+}
