@@ -51,7 +51,11 @@ impl Builder {
         let bundle = submission::resolve_tool(source, &self.languages)?;
         let has_testlib = bundle.files.keys().any(|name| name.ends_with("testlib.h"));
         self.run_job(&self.job(&bundle, ToolLimits::default(), false)?)?.map_err(|said| {
-            let failed = |how: &str| Error::judge(how).about(format!("the {what}"), &source.path);
+            let failed = |how: &str| {
+                Error::judge(how)
+                    .about(format!("the {what}"), &source.path)
+                    .changed(|it| it.file_is_subject = true)
+            };
             if !has_testlib && said.contains("testlib.h") {
                 return failed("needs testlib.h, which the problem does not bring")
                     .help("put a copy beside it");

@@ -49,7 +49,7 @@ fn the_matrix_tells_which_tests_catch_which_solutions() {
     expect_findings(
         &problem,
         "strength",
-        &["advice solutions/wrong_answer/once.c: hangs on a single test: only tests/2"],
+        &["advice solutions/wrong_answer/once.c: is caught by only one test, tests/2"],
     );
 
     desk.write("problem.toml", "[[groups]]\ntests = ['1', '3']");

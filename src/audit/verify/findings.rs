@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::Run;
-use crate::model::Detail;
+use crate::model::{Detail, SubmissionResult};
 
 /// All that is known of one problem.
 pub struct Report {
@@ -12,6 +11,26 @@ pub struct Report {
     pub tests: Vec<String>,
     pub checks: Vec<Check>,
     pub runs: Vec<Run>,
+}
+
+/// One row of the matrix of solutions against tests.
+pub struct Run {
+    pub name: String,
+    /// `None` for a reference that is not among the labelled solutions.
+    pub label: Option<String>,
+    /// SKIP, with the reason, where juror does not know its language.
+    pub result: SubmissionResult,
+    pub peak: Option<Peak>,
+}
+
+/// The test on which a solution comes nearest to its time limit, or goes furthest past it.
+#[derive(Clone, Copy)]
+pub struct Peak {
+    pub test: usize,
+    /// Its time as a multiple of its limit.
+    pub share: f64,
+    /// Whether it had still not ended by then.
+    pub is_cut_short: bool,
 }
 
 /// One line of the checklist.

@@ -1,6 +1,6 @@
 //! Whether the answers agree with the reference, and each solution earns its label.
 
-use super::runs::AuthorSolution;
+use super::author_solution::AuthorSolution;
 use super::{Check, Finding, Level, Run, Subject, Topic};
 use crate::model::text::visible;
 use crate::model::units::count;
@@ -126,7 +126,7 @@ fn unjudged(subject: &Subject, solution: &AuthorSolution, run: &Run) -> Option<F
         ),
         _ => return None,
     };
-    Some(subject.finding(level, &solution.file(subject), message, fix))
+    Some(subject.finding(level, &subject.file_of(solution), message, fix))
 }
 
 /// A labelled solution that was judged.
@@ -218,7 +218,7 @@ impl LabelCheck<'_> {
         if wanted == Verdict::TimeLimit {
             "add a harder test, lower the time limit, or give it another label".into()
         } else if subject.ready.authoring.generator.is_some() {
-            let file = subject.shown(&self.solution.file(subject));
+            let file = subject.shown(&subject.file_of(self.solution));
             let stress = subject.command("stress", &[&file, "--save", "NAME"]);
             format!("add a test that catches it; {stress} looks for one")
         } else {
@@ -229,6 +229,6 @@ impl LabelCheck<'_> {
     fn finding(&self, what: String, fix: impl Into<String>) -> Finding {
         let label = self.solution.label.as_deref().unwrap_or_default();
         let message = format!("is labelled {label}, but {what}");
-        self.subject.finding(Level::Error, &self.solution.file(self.subject), message, fix)
+        self.subject.finding(Level::Error, &self.subject.file_of(self.solution), message, fix)
     }
 }

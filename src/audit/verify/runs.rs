@@ -1,103 +1,18 @@
 //! Judges the reference and the labelled solutions on every test.
 
-use std::path::PathBuf;
-
 use super::Subject;
+use super::author_solution::AuthorSolution;
+use super::findings::{Peak, Run};
 use crate::engine::Worker;
 use crate::engine::WorkerPool;
 use crate::engine::{BatchOptions, Skipping, judge_each};
 use crate::judge::{Case, Tools, multipliers};
-use crate::model::text::{visible, visible_lines};
-use crate::model::{
-    Error, Expectation, Package, Result, Submission, SubmissionResult, Test, Verdict,
-};
+use crate::model::text::visible_lines;
+use crate::model::{Error, Result, SubmissionResult, Test, Verdict};
 use crate::score;
 
 /// A solution that gets TLE is run again with this many times the limit, to see by how much.
 pub const STRETCH: f64 = 3.0;
-
-/// The reference, a labelled solution, or both in one.
-pub struct AuthorSolution {
-    pub name: String,
-    pub submission: Submission,
-    pub label: Option<String>,
-    pub expectations: Vec<Expectation>,
-    pub is_reference: bool,
-}
-
-/// One row of the matrix of solutions against tests.
-pub struct Run {
-    pub name: String,
-    /// `None` for a reference that is not among the labelled solutions.
-    pub label: Option<String>,
-    /// SKIP, with the reason, where juror does not know its language.
-    pub result: SubmissionResult,
-    pub peak: Option<Peak>,
-}
-
-/// The test on which a solution comes nearest to its time limit, or goes furthest past it.
-#[derive(Clone, Copy)]
-pub struct Peak {
-    pub test: usize,
-    /// Its time as a multiple of its limit.
-    pub share: f64,
-    /// Whether it had still not ended by then.
-    pub is_cut_short: bool,
-}
-
-pub fn solutions(problem: &Package) -> Vec<AuthorSolution> {
-    let labelled = problem.authoring.solutions.iter().map(|solution| AuthorSolution {
-        name: visible(&solution.name),
-        submission: Submission::Source(solution.source.clone()),
-        label: Some(visible(&solution.label)),
-        expectations: solution.expectations.clone(),
-        is_reference: matches!(&problem.authoring.reference, Some(Submission::Source(it)) if it.path == solution.source.path),
-    });
-    let mut all: Vec<_> = labelled.collect();
-    if let (Some(reference), false) =
-        (&problem.authoring.reference, all.iter().any(|it| it.is_reference))
-    {
-        let (name, submission) = (visible(reference.name()), reference.clone());
-        all.insert(
-            0,
-            AuthorSolution {
-                name,
-                submission,
-                label: None,
-                expectations: Vec::new(),
-                is_reference: true,
-            },
-        );
-    }
-    all
-}
-
-impl AuthorSolution {
-    pub fn file(&self, subject: &Subject) -> PathBuf {
-        match &self.submission {
-            Submission::Source(source) => source.path.clone(),
-            _ => subject.settings().into(),
-        }
-    }
-
-    /// Whether no test may fail it.
-    pub fn is_right(&self) -> bool {
-        self.is_reference || self.expectations.iter().any(Expectation::forbids_failure)
-    }
-
-    /// Whether some test must fail it.
-    pub fn is_wrong(&self) -> bool {
-        let must_fail =
-            |it: &Expectation| !it.required.is_empty() && !it.required.contains(&Verdict::Accepted);
-        self.expectations.iter().any(must_fail)
-    }
-
-    /// Whether the time limit is what must stop it.
-    pub fn is_slow(&self) -> bool {
-        let must_time_out = |it: &Expectation| it.required == [Verdict::TimeLimit];
-        self.expectations.iter().any(must_time_out)
-    }
-}
 
 /// A run for each solution.
 pub fn judge(subject: &Subject) -> Result<Vec<Run>> {

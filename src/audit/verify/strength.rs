@@ -34,7 +34,7 @@ pub fn check(subject: &Subject, runs: &SolutionRuns) -> Check {
         let catchers: Vec<_> = run.caught_by().filter(|test| !broken.contains(test)).collect();
         catchers.iter().for_each(|&test| is_useful[test] = true);
         let Some(&first) = catchers.first() else {
-            let (file, fix) = (solution.file(subject), "add a test that catches it");
+            let (file, fix) = (subject.file_of(solution), "add a test that catches it");
             findings.push(subject.finding(Level::Warning, &file, "is caught by no test", fix));
             continue;
         };
@@ -51,12 +51,12 @@ pub fn check(subject: &Subject, runs: &SolutionRuns) -> Check {
             let message = format!("is caught only by tests that students see, such as {first}");
             (Level::Advice, message, "add a hidden test that catches it")
         } else if catchers.len() == 1 && tests.len() > 1 {
-            let message = format!("hangs on a single test: only {first} catches it");
+            let message = format!("is caught by only one test, {first}");
             (Level::Advice, message, "keep that test, and add another that catches it")
         } else {
             continue;
         };
-        findings.push(subject.finding(level, &solution.file(subject), message, fix));
+        findings.push(subject.finding(level, &subject.file_of(solution), message, fix));
     }
     let useful = is_useful.iter().filter(|&&is_useful| is_useful).count();
     let summary = format!(

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use super::author_solution::AuthorSolution;
+use super::findings::Peak;
 use super::labels::SolutionRuns;
-use super::runs::{AuthorSolution, Peak};
 use super::{Check, Level, Subject, Topic};
 use crate::model::text::visible;
 use crate::model::units::show_time;

@@ -3,14 +3,23 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use super::Array;
 use crate::model::text::visible;
 use crate::model::{Error, Result, Shard};
 use crate::os::{CommandExt, OsStrExt};
+
+/// Each shard runs `command`, its number and `arguments`, in the current folder.
+pub struct Array<'a> {
+    pub shards: u32,
+    pub command: Vec<OsString>,
+    pub arguments: Vec<OsString>,
+    /// The user's own, for sbatch.
+    pub options: &'a [OsString],
+    pub logs: PathBuf,
+}
 
 /// What squeue says of a job that ended a while ago.
 const FORGOTTEN: &str = "Invalid job id";

@@ -3,11 +3,10 @@
 mod commands;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsString;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
+pub use commands::Array;
 use commands::Job;
 
 use crate::model::{Error, Result, Shard};
@@ -23,16 +22,6 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 const STEP: Duration = Duration::from_millis(50);
 const LOG_LINES: usize = 10;
-
-/// Each shard runs `command`, its number and `arguments`, in the current folder.
-pub struct Array<'a> {
-    pub shards: u32,
-    pub command: Vec<OsString>,
-    pub arguments: Vec<OsString>,
-    /// The user's own, for sbatch.
-    pub options: &'a [OsString],
-    pub logs: PathBuf,
-}
 
 pub enum News {
     Submitted {

@@ -3,7 +3,7 @@
 use std::env;
 use std::ffi::OsString;
 
-use super::grading::Grading;
+use super::grading::{Grading, tasks};
 use crate::class;
 use crate::class::slurm::{self, Array, News};
 use crate::cli::exit::Status;
@@ -35,7 +35,7 @@ pub fn run(mut grading: Grading, shards: u32, sbatch_options: &[OsString]) -> Re
         logs: out.join(LOGS_FOLDER),
     };
     let (screen, store) = (&mut grading.outputs.screen, &grading.store);
-    screen.start_bar(grading.plan.count_tests(&super::tasks(&grading.problems)), "submitting");
+    screen.start_bar(grading.plan.count_tests(&tasks(&grading.problems)), "submitting");
     let mut done = vec![0; shards as usize];
     slurm::supervise(&array, store, interrupt, &mut |news| match news {
         News::Submitted { job, shards } => screen.print(&format!(

@@ -12,14 +12,13 @@ use super::{Check, Finding, Level, Subject, Topic};
 use crate::audit::programs::{name_of, read_test_file};
 use crate::audit::stress::{self, Draw, SearchPlan, StressTest};
 use crate::engine::{BatchOptions, Skipping, judge_each};
+use crate::language::Languages;
 use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{Addition, Attachment, Error, LineEnds, Result, Source, Submission, Verdict};
 use crate::store::TemporaryFolder;
 use crate::syntax::Grammar;
 
-/// Of several right solutions, the one that is likely to build and run soonest is changed.
-const PREFERRED: [&str; 5] = ["c", "cpp", "go", "rust", "pascal"];
 /// The generator gets this many inputs to tell a surviving mutant from the reference.
 const SEARCH_CASES: u64 = 500;
 /// The survivors share this time, within these bounds for each.
@@ -158,8 +157,9 @@ impl<'a> Original<'a> {
             });
             code.max_by_key(|(size, _)| *size).map(|(_, original)| original)
         });
+        // Of several, the one that is likely to build and run soonest is changed.
         originals.min_by_key(|it| {
-            PREFERRED.iter().position(|id| *id == it.language).unwrap_or(usize::MAX)
+            Languages::built_in().named(&it.language).map_or(u8::MAX, |it| it.rank.mutants)
         })
     }
 

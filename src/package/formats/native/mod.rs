@@ -9,9 +9,9 @@ use std::collections::{BTreeMap, HashSet};
 use super::bare;
 use super::format::Format;
 use crate::builtin;
-use crate::model::{BUILT_IN_PREFIX, 
-    Addition, Checker, CheckerStyle, Diagnostic, Kind, NamedFiles, Package, Result, ScoreFiles,
-    Source, Submission, Task,
+use crate::model::{
+    Addition, BUILT_IN_PREFIX, Checker, CheckerStyle, Diagnostic, Kind, NamedFiles, Package,
+    Result, ScoreFiles, Source, Submission, Task,
 };
 use crate::package::files::{Folder, as_text};
 use crate::package::options::{Overrides, line_ends_for};

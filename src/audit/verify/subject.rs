@@ -1,0 +1,121 @@
+//! A problem that is being verified, and the wording of findings about it.
+
+use std::path::{Path, PathBuf};
+
+use super::author_solution::{self, AuthorSolution};
+use super::findings::{Finding, Level};
+use crate::audit::Workspace;
+use crate::engine::settle;
+use crate::model::text::{visible, visible_lines};
+use crate::model::{Package, Result, Source, Submission, Test};
+
+pub struct Subject<'a> {
+    pub(super) workspace: Workspace<'a>,
+    pub(super) whole: &'a Package,
+    /// With only the tests that can be judged, and its time limit settled.
+    pub(super) ready: Package,
+    pub(super) solutions: Vec<AuthorSolution>,
+    /// Where the package stores no time limit: how it came about, or why there is none.
+    pub(super) derivation: Option<Result<String, String>>,
+    /// The user's flags that a suggested command needs too.
+    flags: &'a [String],
+}
+
+impl<'a> Subject<'a> {
+    pub fn prepare(
+        workspace: Workspace<'a>,
+        whole: &'a Package,
+        flags: &'a [String],
+    ) -> Result<Self> {
+        let mut ready = whole.clone();
+        let is_ready = |test: &Test| {
+            let needs_none =
+                whole.task.has_judge() && !whole.flaws.missing_answers.contains_key(&test.input);
+            test.input.exists() && (needs_none || test.answer.is_some())
+        };
+        if !whole.task.tests.iter().all(is_ready) {
+            ready.task.retain_tests(is_ready);
+        }
+        let (ready, derivation) = match settle(workspace.engine, ready.clone(), None) {
+            Ok(settled) => (settled.package, settled.origin.map(Ok)),
+            Err(error) => (ready, Some(Err(visible_lines(error.diagnostic()?.to_string())))),
+        };
+        Ok(Self {
+            workspace,
+            whole,
+            solutions: author_solution::all_of(&ready),
+            ready,
+            derivation,
+            flags,
+        })
+    }
+
+    /// With all its tests, and the time limit under which they are judged.
+    pub fn problem(&self) -> Package {
+        let mut problem = self.whole.clone();
+        if let (Some(Ok(_)), Some(first)) = (&self.derivation, self.ready.task.tests.first()) {
+            problem.task.tests.iter_mut().for_each(|test| test.limits.time = first.limits.time);
+        }
+        problem
+    }
+
+    pub(super) fn tools(&self) -> impl Iterator<Item = &Source> + Send {
+        let problem = &self.ready;
+        let judges = problem.task.judges().map(|it| &it.source);
+        let generator =
+            problem.authoring.generator.iter().filter(|_| !problem.authoring.recipes.is_empty());
+        problem.authoring.validators.iter().map(|it| &it.source).chain(judges).chain(generator)
+    }
+
+    pub(super) fn finding(
+        &self,
+        level: Level,
+        file: &Path,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Finding {
+        Finding {
+            level,
+            file: self.shown(file),
+            line: None,
+            message: message.into(),
+            fix: fix.into(),
+            detail: None,
+        }
+    }
+
+    pub(super) fn shown(&self, file: &Path) -> String {
+        self.workspace.found.shown(file)
+    }
+
+    pub(super) fn file_of(&self, solution: &AuthorSolution) -> PathBuf {
+        match &solution.submission {
+            Submission::Source(source) => source.path.clone(),
+            _ => self.settings().into(),
+        }
+    }
+
+    pub(super) fn home(&self) -> &Path {
+        &self.whole.task.folders[0]
+    }
+
+    /// The file of settings, or else the folder.
+    pub(super) fn settings(&self) -> &Path {
+        self.whole.settings_file.as_deref().unwrap_or(self.home())
+    }
+
+    /// A command for this problem, ready to be pasted into a shell.
+    pub(super) fn command(&self, name: &str, arguments: &[&str]) -> String {
+        let is_here = std::env::current_dir().is_ok_and(|here| here == self.home());
+        let (home, caveat) = match self.workspace.found.is_temporary(self.home()) {
+            true => ("FOLDER".into(), " on the unpacked zip"),
+            false if is_here => (".".into(), ""),
+            false => (self.shown(self.home()), ""),
+        };
+        // `generate` runs no solution, and judges nothing.
+        let flags = self.flags.iter().filter(|_| name != "generate").map(String::as_str);
+        let words = ["juror", name, &home].into_iter().chain(arguments.iter().copied());
+        let line = shlex::try_join(words.chain(flags)).unwrap_or_default();
+        format!("`{}`{caveat}", visible(line))
+    }
+}
