@@ -20,6 +20,8 @@ use crate::model::units::{MIB, show_size};
 pub const MOST_CODE: u64 = 8 * MIB;
 /// Most of a notebook is pictures, which are not kept.
 const LARGEST_NOTEBOOK: u64 = 64 * MIB;
+/// Syntax is read in this many bytes of one author's code, the smallest files first.
+const MOST_PARSED: usize = MIB as usize;
 /// Following what files ask of each other stops after this many steps, of about one comparison of
 /// names each. A limit on time would let the machine's load decide what a program is.
 const MOST_STEPS: usize = 20_000_000;
@@ -72,6 +74,15 @@ impl Codebase {
             (unit.file, unit.upload) = (Some(at), file.upload);
             unit.claim = file.claim(author, &context.names);
             code.units.insert(at, Arc::new(unit));
+        }
+        let mut by_size = Vec::from_iter(code.units.values());
+        by_size.sort_by_key(|unit| unit.text.len());
+        let mut total = 0;
+        for unit in by_size {
+            total += unit.text.len();
+            if total > MOST_PARSED {
+                unit.leave_unparsed();
+            }
         }
         code
     }

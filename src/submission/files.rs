@@ -104,8 +104,9 @@ impl File {
     pub fn is_compiled(&self) -> bool {
         let mut start = [0; 4];
         let marks: [&[u8]; 3] = [b"\x7fELF", b"\xCF\xFA\xED\xFE", b"!<ar"];
-        fs::File::open(&self.path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && marks.contains(&&start[..])
+        is_among(&extension(&self.inner), "o obj exe")
+            || fs::File::open(&self.path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+                && marks.contains(&&start[..])
     }
 
     pub fn is_code(&self) -> bool {

@@ -66,6 +66,10 @@ impl Unit {
         })
     }
 
+    pub fn leave_unparsed(&self) {
+        self.outline.get_or_init(|| Outline::unread(self.has_sign_of_main()));
+    }
+
     /// A cheap test that any file with a `main` passes.
     pub fn has_sign_of_main(&self) -> bool {
         self.language.entry_sign.as_deref().is_none_or(|sign| self.mentions_in_any_case(sign))
