@@ -53,6 +53,8 @@ fn c_builds_however_its_files_are_spread() {
             &[("main.c", CALLS_ADD), ("macros.c", by_macro)],
             &[("main.c", CALLS_ADD), ("list.c", &with_test), ("test.c", "int main(void) {}")],
             &[("main.c", &including("\"table.txt\"")), ("table.txt", ADD)],
+            &[("a.c", CALLS_ADD), ("b.c", &format!("int main(void);\n{ADD}"))],
+            &[("main.c", CALLS_ADD), ("add.c", ADD), ("add - Copy.c", &ADD.replace('+', "-"))],
         ],
     );
 }
@@ -123,6 +125,38 @@ fn a_program_finds_its_data_but_never_the_answers() {
     let desk = Desk::new();
     desk.write("p/in/1.txt", "").write("p/out/1.txt", "2").write("p/a.c", reading("\"out/1.txt\""));
     expect(&desk.judge(&["p", "p"]), "RE", "");
+    desk.write("q/a.c", reading("\"out/1.txt\""));
+    let packed = desk.program("tar").args(["-cf", "q/p.tar", "-C", "p", "in", "out"]).status();
+    assert!(packed.unwrap().success());
+    expect(&desk.judge(&["q/p.tar", "q"]), "RE", "");
+}
+
+#[test]
+fn a_folder_of_shell_scripts_starts_at_the_one_that_uses_the_rest() {
+    all_pass(&[], &[&[("run.sh", ". ./lib.sh; two"), ("lib.sh", "two() { echo 2; }")]]);
+}
+
+#[test]
+fn a_folder_in_a_users_language_is_built_together() {
+    let desk = Desk::with_sums(&["1"]);
+    let joined = r#"[joined]
+        extensions = ["j"]
+        tools = ["sh"]
+        compile = "{tool} -c 'cat \"$@\" > all' - {sources}"
+        run = "{tool} {folder}/all""#;
+    desk.write("own.toml", joined).write("a/main.j", "two\n");
+    desk.write("a/functions.j", "# For main.\ntwo() { echo 2; }\n");
+    expect(&desk.judge(&["tests", "a", "--languages", "own.toml"]), "AC", "");
+}
+
+#[test]
+fn a_checkers_folder_is_built_together() {
+    let desk = Desk::with_sums(&["1"]);
+    desk.write("check/main.c", "int status = 1;\nint main(void) { return status; }").write(
+        "check/setup.c",
+        "extern int status;\n__attribute__((constructor)) static void set(void) { status = 0; }",
+    );
+    expect(&desk.judge(&["tests", "--checker", "check", "--", "echo", "9"]), "AC", "");
 }
 
 #[test]
@@ -160,6 +194,18 @@ fn a_makefile_builds_what_the_plain_command_cannot() {
         &[
             &[("main.c", main), ("makefile", "a: main.c\n\tgcc -s -DN=2 main.c\n")],
             &[("src/main.c", main), ("check.c", "int main(void) {}"), ("Makefile", several)],
+            &[("main.c", main), ("Makefile", "CC = cc-99\nbin/a:\n\t$(CC) -DN=2 -o $@ main.c")],
+            &[("main.c", main), ("main.o", "stale"), ("Makefile", "CFLAGS=-DN=2\nmain: main.o\n")],
+            &[
+                ("main.c", &format!("#ifndef N\n#define N 1\n#endif\n{main}")),
+                ("Makefile", "CFLAGS=-DN=2\nmain: main.c"),
+            ],
+            &[
+                ("main.c", CALLS_ADD),
+                ("adding.c", ADD),
+                ("stub.c", &ADD.replace('+', "-")),
+                ("Makefile", "main: main.c adding.c"),
+            ],
         ],
     );
 }
@@ -176,6 +222,12 @@ fn cpp_builds_as_its_author_built_it() {
         &[
             &[("a.cpp", &program("char a[9];", "cin >> (a + 1) >> (a + 1); cout << a + 1;"))],
             &[("a.cpp", &program("int next = 2;", "cout << next;"))],
+            &[("a.cpp", &program("", "if (INT_MAX) cout << strlen(\"ab\");"))],
+            &[("main.c", CALLS_ADD), ("util.cpp", ADD)],
+            &[
+                ("a.cpp", &program("extern \"C\" int two();", "cout << two();")),
+                ("two.c", "int two(void) { int new = 2; return new; }"),
+            ],
             &[("a.cpp", &program("", "cout << 2; return;").replace("int main", "void main"))],
             &[
                 ("a.cpp", &program("#include \"two.hpp\"", "cout << two<int>();")),
@@ -204,6 +256,8 @@ fn python_runs_as_a_script_a_package_or_a_notebook() {
             &[("Untitled.ipynb", &notebook)],
             &[("src/a.py", beside), ("src/n.txt", "2")],
             &[("main.py", "print(__import__('two').TWO)"), ("two.py", "TWO = 2")],
+            &[("Test 1/run.py", &importing("ops")), ("Test 1/ops.py", PYTHON_ADD)],
+            &[("hw.py", "print(2)"), ("env/pyvenv.cfg", ""), ("env/Scripts/activate.py", "pass")],
         ],
     );
     let driver = format!("import sys\nfrom ops import *\n{PYTHON_MAIN}");
@@ -229,7 +283,30 @@ fn java_fits_a_driver_whatever_its_package_and_own_main() {
         ],
     );
     let nested = "public class Sum { static class Start { public static void main(String[] a) { System.out.print(new Two().get()); } } }";
-    all_pass(&[], &[&[("Sum.java", nested), ("Two.java", two)]]);
+    let printing = |value: &str| main.replace("new Two().get()", value);
+    let with_own_main = "class Two { int get() { Main m; return 2; } static void main() {} }";
+    let class_in =
+        |name: &str| format!("package {name}; public class N {{ public static int N = 1; }}");
+    let reading = format!(
+        "package hw; {}",
+        printing("(char) Main.class.getResourceAsStream(\"n.txt\").read()")
+    );
+    all_pass(
+        &[],
+        &[
+            &[("Sum.java", nested), ("Two.java", two)],
+            &[("Main.java", main), ("Two.java", with_own_main)],
+            &[
+                ("Main.java", &printing("x.N.N + y.N.N")),
+                ("x/N.java", &class_in("x")),
+                ("y/N.java", &class_in("y")),
+            ],
+            &[
+                ("java/hw/Main.java", &reading.replace("a) {", "a) throws Exception {")),
+                ("resources/hw/n.txt", "2"),
+            ],
+        ],
+    );
 }
 
 #[test]
@@ -247,7 +324,7 @@ fn a_compact_java_file_runs() {
 #[ignore = "needs go and node"]
 fn go_modules_and_node_packages_run() {
     let main = "package main\nimport (\"fmt\"; \"example.org/hw/util\")\nfunc main() { fmt.Print(util.Two) }";
-    let module = "module example.org/hw\n\ngo 1.18\n";
+    let module = "module example.org/hw\n\ngo 1.99.1\n\ntoolchain go1.99.1\n";
     all_pass(
         &[],
         &[

@@ -66,9 +66,37 @@ fn a_file_that_was_left_out_or_passed_over_is_offered() {
     desk.c("class/a/a.c", r#"putchar(fgetc(fopen("input.txt", "r")));"#)
         .write("class/a/input.txt", "2")
         .c("class/b/main.c", r#"puts("Hello, World!");"#)
-        .write("class/b/homework.c", SUM);
-    assert_eq!(desk.totals(&[]), "? ?");
-    assert_eq!(desk.settled_totals(), "100 100");
+        .write("class/b/homework.c", SUM)
+        .c("class/c/main.c", r#"int twice(int); printf("%d", twice(1));"#)
+        .write("class/c/doubling.c", TWICE)
+        .write("class/c/stub.c", TWICE.replace('2', "0"));
+    assert_eq!(desk.totals(&[]), "? ? ?");
+    assert_eq!(desk.settled_totals(), "100 100 100");
+}
+
+#[test]
+fn a_macro_of_a_build_that_is_not_run_holds_only_what_it_could_explain() {
+    let desk = Desk::with_sums(&["1"]);
+    for (student, body) in [("a", "printf(\"%d\", N);"), ("b", "puts(\"N\");")] {
+        desk.c(&format!("class/{student}/a.c"), body)
+            .write(format!("class/{student}/CMakeLists.txt"), "add_compile_definitions(N=2)");
+    }
+    assert_eq!(desk.totals(&[]), "? 0");
+}
+
+#[test]
+#[ignore = "needs make, go and python3"]
+fn a_build_file_or_a_library_does_not_hold_what_is_simply_wrong() {
+    let desk = Desk::with_sums(&["1"]);
+    desk.c("class/a/a.c", "oops(")
+        .write("class/a/Makefile", "CC = cc-99\na: a.c")
+        .c("class/b/a.c", "oops(")
+        .write("class/b/Makefile", "help:\n\techo make a")
+        .write("class/c/a.go", "package main\nfunc main() { oops() }")
+        .write("class/c/go.mod", "module a\ngo 1.99\n")
+        .write("class/d/a.py", "from collections import Deque")
+        .write("class/e/a.c", SUM.replace("stdio.h", "stdio"));
+    assert_eq!(desk.totals(&[]), "0 0 0 0 0");
 }
 
 #[test]
@@ -133,4 +161,6 @@ fn a_python_driver_that_crashes_by_itself_holds_the_marks() {
     assert_eq!(desk.totals(&[]), "? ?");
     desk.write("tests/main.py", "from ops import two\nprint(two() + 0)");
     assert_eq!(desk.totals(&[]), "100 0");
+    desk.write("class/b/ops.py", "def two(): return 2\nprint(two())");
+    assert_eq!(desk.totals(&[]), "100 ?");
 }

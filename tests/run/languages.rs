@@ -148,6 +148,22 @@ fn python_reads_and_prints_numbers_of_any_length() {
     expect(&desk.judge(&["tests", "a.py"]), "AC", "");
 }
 
+#[test]
+#[ignore = "needs python3"]
+fn a_virtual_environment_gives_its_packages_but_not_the_files_around_it() {
+    let desk = Desk::with_sums(&["1"]);
+    let made = desk.program("python3").args(["-m", "venv", "--without-pip", "course"]).status();
+    assert!(made.unwrap().success());
+    let library = desk.path("course/lib").read_dir().unwrap().next().unwrap().unwrap().path();
+    desk.write(library.join("site-packages/two.py"), "print(2)").write("course/lib/marks", "2");
+    desk.write("own.toml", format!("python.tools = [{:?}]", desk.path("course/bin/python3")));
+    let reading = format!("print(open({:?}).read())", desk.path("course/lib/marks"));
+    for (source, verdict) in [("import two", "AC"), (&reading, "RE")] {
+        desk.write("a.py", source);
+        expect(&desk.judge(&["tests", "a.py", "--languages", "own.toml"]), verdict, "");
+    }
+}
+
 const RUST: &str = r#"fn main() {
     match std::io::read_to_string(std::io::stdin()).unwrap().trim() {
         "sum" => std::thread::spawn(|| println!("3")).join().unwrap(),
