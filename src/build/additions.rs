@@ -2,7 +2,7 @@
 
 use super::attempts::Variant;
 use super::builder::Builder;
-use super::job::Job;
+use super::job::BuildJob;
 use crate::model::text::visible;
 use crate::model::{Error, Result, Submission, Task};
 use crate::submission::Bundle;
@@ -10,7 +10,7 @@ use crate::submission::Bundle;
 impl Builder {
     /// Fails if the added files do not compile without the submission either, of whose build the
     /// compiler `said` this. Where that cannot be shown, the submission keeps the blame.
-    pub(super) fn check_additions(&self, job: &Job, problem: &Task, said: &str) -> Result<()> {
+    pub(super) fn check_additions(&self, job: &BuildJob, problem: &Task, said: &str) -> Result<()> {
         if !names_addition(job, said) {
             return Ok(());
         }
@@ -26,7 +26,7 @@ impl Builder {
     }
 
     /// A header proves nothing by itself, since it may count on what comes before it.
-    fn rejection_apart(&self, whole: &Job, problem: &Task) -> Result<Option<String>> {
+    fn rejection_apart(&self, whole: &BuildJob, problem: &Task) -> Result<Option<String>> {
         let can_tell = whole.language().is_some_and(|it| it.compile_apart.is_some());
         if !can_tell || !whole.bundle.has_added_code() {
             return Ok(None);
@@ -51,7 +51,7 @@ impl Builder {
     }
 
     /// `None` unless the problem has other accepted solutions in this language, and all fail.
-    fn rejection_of_accepted(&self, failed: &Job, problem: &Task) -> Result<Option<String>> {
+    fn rejection_of_accepted(&self, failed: &BuildJob, problem: &Task) -> Result<Option<String>> {
         let language = failed.language().map(|language| &language.id);
         let mut rejection = None;
         for source in &problem.building.right_solutions {
@@ -73,6 +73,6 @@ impl Builder {
     }
 }
 
-fn names_addition(job: &Job, said: &str) -> bool {
+fn names_addition(job: &BuildJob, said: &str) -> bool {
     job.bundle.added.iter().any(|name| said.contains(&*name.to_string_lossy()))
 }

@@ -6,8 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::builder::Builder;
-use super::compile::{self, Compilation, Compiled, Failure};
-use super::job::{Files, Job};
+use super::compile::{self, BuildFailure, Compilation, Compiled};
+use super::job::{BuildFiles, BuildJob};
 use super::{program, warnings};
 use crate::language::{Language, Values};
 use crate::model::Result;
@@ -33,7 +33,7 @@ pub enum Variant<'a> {
 
 impl Builder {
     /// The build's folder, or else the text of its compile error.
-    pub(super) fn build_folder(&self, job: &Job) -> Result<Result<PathBuf, String>> {
+    pub(super) fn build_folder(&self, job: &BuildJob) -> Result<Result<PathBuf, String>> {
         if let Some(folder) = self.cache.get(job.key) {
             return Ok(fs::read_to_string(folder.join(REJECTION_FILE)).map_or(Ok(folder), Err));
         }
@@ -83,13 +83,13 @@ impl Builder {
     }
 
     /// Puts what the compiler made into the cache.
-    fn keep(&self, job: &Job, compiled: Compiled) -> Result<Result<PathBuf, Failure>> {
+    fn keep(&self, job: &BuildJob, compiled: Compiled) -> Result<Result<PathBuf, BuildFailure>> {
         let (runner, said) = match compiled.finished() {
             Ok(finished) => finished,
             Err(failure) => return Ok(Err(failure)),
         };
         if let Some(reason) = lacks_start(job, &runner.scratch.path_outside()) {
-            return Ok(Err(Failure { said: reason.into(), is_final: true }));
+            return Ok(Err(BuildFailure { said: reason.into(), is_final: true }));
         }
         let fill = |folder: &Path| {
             compile::collect(&runner, folder, false)?;
@@ -107,7 +107,7 @@ impl Builder {
     /// `None` if there is nothing to compile.
     pub(super) fn compile(
         &self,
-        job: &Job,
+        job: &BuildJob,
         variant: Variant,
         warm_cache: Option<PathBuf>,
     ) -> Result<Option<Compiled>> {
@@ -145,13 +145,13 @@ impl Builder {
         compilation.run(&self.sandbox).map(Some)
     }
 
-    pub(super) fn keep_as_they_are(&self, job: &Job) -> Result<PathBuf> {
+    pub(super) fn keep_as_they_are(&self, job: &BuildJob) -> Result<PathBuf> {
         self.cache.put(job.key, |folder| compile::write_files(&job.files, folder))
     }
 }
 
 /// Under a course's strict flags, `void main` stays the error that the course makes it.
-pub fn give_exit_status(job: &Job, command: &[OsString], files: &mut Files) {
+pub fn give_exit_status(job: &BuildJob, command: &[OsString], files: &mut BuildFiles) {
     let language = job.language().filter(|language| !language.is_strict());
     let Some((grammar, entry)) =
         language.and_then(|it| it.grammar()).zip(job.bundle.entry.as_ref())
@@ -168,7 +168,7 @@ pub fn give_exit_status(job: &Job, command: &[OsString], files: &mut Files) {
     }
 }
 
-fn source_values(job: &Job, language: &Language, variant: Variant) -> Values {
+fn source_values(job: &BuildJob, language: &Language, variant: Variant) -> Values {
     let has_spares = matches!(variant, Variant::WithSpares | Variant::Mixed);
     let spares = job.bundle.spare_sources.iter().filter(|_| has_spares);
     let sources = job.bundle.sources.iter().chain(spares);
@@ -195,7 +195,7 @@ pub fn file_values(
 }
 
 /// Why a build that succeeded still cannot be started, as when it made a library.
-fn lacks_start(job: &Job, folder: &Path) -> Option<&'static str> {
+fn lacks_start(job: &BuildJob, folder: &Path) -> Option<&'static str> {
     let Some(language) = job.language() else {
         return (!folder.join("run").is_file()).then_some("the `build` script made no `run`");
     };

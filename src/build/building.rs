@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::builder::Builder;
-use super::job::{Job, refusal, uses_files};
+use super::job::{BuildJob, refusal, uses_files};
 use super::program::{self, Program};
 use super::quotes::Quotable;
 use crate::model::{Error, Result, Source, Submission, Task, ToolLimits};
@@ -66,7 +66,7 @@ impl Builder {
     }
 
     /// A compile error is still in the compiler's own words.
-    pub(super) fn run_job(&self, job: &Job) -> Result<Built> {
+    pub(super) fn run_job(&self, job: &BuildJob) -> Result<Built> {
         let folder = self.builds.get_or(job.key, || self.build_folder(job))?;
         Ok(folder.map(|folder| Arc::new(Program::built(job, folder))))
     }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use walkdir::WalkDir;
 
-use super::job::Files;
+use super::job::BuildFiles;
 use super::toolchain::{self, Toolchain, home_in};
 use crate::model::text::visible_lines;
 use crate::model::units::{GIB, KIB, MIB, show_size, show_time};
@@ -40,7 +40,7 @@ const ENDED_FROM_OUTSIDE: [Ending; 3] =
 
 pub struct Compilation<'a> {
     pub toolchains: &'a [Arc<Toolchain>],
-    pub files: &'a Files,
+    pub files: &'a BuildFiles,
     pub command: Vec<OsString>,
     pub limits: ToolLimits,
     /// A folder that the compiler may read besides.
@@ -59,7 +59,7 @@ pub struct Compiled {
 }
 
 /// A build that gave no program.
-pub struct Failure {
+pub struct BuildFailure {
     pub said: String,
     /// Whether the same files would fail in the same way again, as they need not at a limit.
     pub is_final: bool,
@@ -77,11 +77,11 @@ impl Compiled {
         self.ending == CompilerEnding::Done
     }
 
-    pub fn finished(self) -> Result<(Runner, String), Failure> {
+    pub fn finished(self) -> Result<(Runner, String), BuildFailure> {
         match self.ending {
             CompilerEnding::Done => Ok((self.runner, self.said)),
             ending => {
-                Err(Failure { said: self.said, is_final: ending == CompilerEnding::Rejected })
+                Err(BuildFailure { said: self.said, is_final: ending == CompilerEnding::Rejected })
             }
         }
     }

@@ -10,16 +10,16 @@ use crate::language::Language;
 use crate::model::units::show_size;
 use crate::model::{Result, Task, ToolLimits};
 use crate::store::Key;
-use crate::submission::{Bundle, Content, Form, file_name};
+use crate::submission::{Bundle, FileContent, Form, file_name};
 
 /// Files in memory, by their paths in the build's folder.
-pub type Files = BTreeMap<PathBuf, Arc<[u8]>>;
+pub type BuildFiles = BTreeMap<PathBuf, Arc<[u8]>>;
 
-pub struct Job<'a> {
+pub struct BuildJob<'a> {
     pub bundle: &'a Bundle,
-    pub files: Files,
+    pub files: BuildFiles,
     /// What the author's own build tool needs besides.
-    pub project_files: Files,
+    pub project_files: BuildFiles,
     pub toolchains: Vec<Arc<Toolchain>>,
     pub limits: ToolLimits,
     pub defines_online_judge: bool,
@@ -45,7 +45,7 @@ impl Builder {
         Ok(Identity { content, build: toolchains.map(|it| self.build_key(content, &it, settings)) })
     }
 
-    pub(super) fn job_for<'a>(&self, bundle: &'a Bundle, problem: &Task) -> Result<Job<'a>> {
+    pub(super) fn job_for<'a>(&self, bundle: &'a Bundle, problem: &Task) -> Result<BuildJob<'a>> {
         self.job(bundle, problem.building.limits, defines_online_judge(problem))
     }
 
@@ -54,12 +54,12 @@ impl Builder {
         bundle: &'a Bundle,
         limits: ToolLimits,
         defines_online_judge: bool,
-    ) -> Result<Job<'a>> {
+    ) -> Result<BuildJob<'a>> {
         let (toolchains, all) = (self.toolchains_for(bundle)?, read_all(bundle)?);
         let key =
             self.build_key(content_key(bundle, &all), &toolchains, (limits, defines_online_judge));
         let [files, project_files] = all;
-        Ok(Job { bundle, files, project_files, toolchains, limits, defines_online_judge, key })
+        Ok(BuildJob { bundle, files, project_files, toolchains, limits, defines_online_judge, key })
     }
 
     fn toolchains_for(&self, bundle: &Bundle) -> Result<Vec<Arc<Toolchain>>> {
@@ -89,7 +89,7 @@ impl Builder {
     }
 }
 
-impl Job<'_> {
+impl BuildJob<'_> {
     pub fn language(&self) -> Option<&Arc<Language>> {
         self.bundle.language()
     }
@@ -108,8 +108,8 @@ fn defines_online_judge(problem: &Task) -> bool {
 }
 
 /// The bundle's files, and those of its project.
-fn read_all(bundle: &Bundle) -> Result<[Files; 2]> {
-    let read = |(name, content): (&PathBuf, &Content)| Ok((name.clone(), content.read()?));
+fn read_all(bundle: &Bundle) -> Result<[BuildFiles; 2]> {
+    let read = |(name, content): (&PathBuf, &FileContent)| Ok((name.clone(), content.read()?));
     let of_project = bundle.project.iter().flat_map(|project| &project.files);
     Ok([
         bundle.files.iter().map(read).collect::<Result<_>>()?,
@@ -117,7 +117,7 @@ fn read_all(bundle: &Bundle) -> Result<[Files; 2]> {
     ])
 }
 
-fn content_key(bundle: &Bundle, all: &[Files; 2]) -> Key {
+fn content_key(bundle: &Bundle, all: &[BuildFiles; 2]) -> Key {
     let contents = all.each_ref().map(|files| {
         files.iter().map(|(name, text)| (name.as_os_str(), Key::of_bytes(text))).collect::<Vec<_>>()
     });

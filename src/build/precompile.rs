@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::builder::Builder;
 use super::compile::{self, Compilation};
-use super::job::Files;
+use super::job::BuildFiles;
 use super::toolchain::Toolchain;
 use crate::language::Values;
 use crate::model::ToolLimits;
@@ -21,7 +21,7 @@ impl Builder {
     pub(super) fn precompiled(
         &self,
         toolchain: &Arc<Toolchain>,
-        files: &Files,
+        files: &BuildFiles,
         values: &Values,
     ) -> Option<PathBuf> {
         let header = toolchain.language.precompiled_header.as_deref()?;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use elf::ElfStream;
 use elf::endian::AnyEndian;
 
-use super::job::Job;
+use super::job::BuildJob;
 use super::quotes::Quotable;
 use super::toolchain::{self, home_in, variable};
 use super::warnings;
@@ -55,8 +55,8 @@ enum Start {
 
 impl Program {
     /// The program whose build lies in `folder`.
-    pub(super) fn built(job: &Job, folder: PathBuf) -> Self {
-        let Job { bundle, toolchains, .. } = job;
+    pub(super) fn built(job: &BuildJob, folder: PathBuf) -> Self {
+        let BuildJob { bundle, toolchains, .. } = job;
         let executable = folder.join(EXECUTABLE);
         let static_size = static_size(&executable);
         let (start, role) = match &bundle.form {

@@ -10,8 +10,8 @@ use elf::endian::AnyEndian;
 
 use super::attempts::{file_values, give_exit_status};
 use super::builder::Builder;
-use super::compile::{self, Compilation, Compiled, Failure};
-use super::job::{Files, Job};
+use super::compile::{self, BuildFailure, Compilation, Compiled};
+use super::job::{BuildFiles, BuildJob};
 use super::warnings;
 use crate::model::Result;
 use crate::sandbox::Scratch;
@@ -24,16 +24,16 @@ impl Builder {
     /// `None` if the program has no such build, or if that tells nothing about its code.
     pub(super) fn build_project(
         &self,
-        job: &Job,
+        job: &BuildJob,
         warm_cache: Option<PathBuf>,
-    ) -> Result<Option<Result<PathBuf, Failure>>> {
+    ) -> Result<Option<Result<PathBuf, BuildFailure>>> {
         let (Some(language), Some(project)) = (job.language(), &job.bundle.project) else {
             return Ok(None);
         };
         let mut files = job.project_files.clone();
         files.extend(job.files.clone());
         give_exit_status(job, &[], &mut files);
-        let files: Files =
+        let files: BuildFiles =
             files.into_iter().map(|(name, text)| (Path::new(FOLDER).join(name), text)).collect();
 
         let mut values = job.toolchains[0].values();
@@ -66,7 +66,7 @@ impl Builder {
         Ok(lack)
     }
 
-    fn keep_program(&self, job: &Job, compiled: &Compiled, program: &Path) -> Result<PathBuf> {
+    fn keep_program(&self, job: &BuildJob, compiled: &Compiled, program: &Path) -> Result<PathBuf> {
         self.cache.put(job.key, |folder| {
             let data = job.files.iter().filter(|(name, _)| job.bundle.data.contains(name));
             compile::write_files(data, folder)?;
@@ -79,7 +79,7 @@ impl Builder {
 }
 
 /// One Makefile may build several problems' programs, of which only this one has to work.
-fn program_of(job: &Job, compiled: &Compiled, given: &Files) -> Option<PathBuf> {
+fn program_of(job: &BuildJob, compiled: &Compiled, given: &BuildFiles) -> Option<PathBuf> {
     let entry = job.bundle.entry.as_deref()?;
     let mut made = executables(&compiled.runner.scratch, given);
     if let Some(own) = made.iter().find(|it| it.sources.contains(&file_name(entry))) {
@@ -101,7 +101,7 @@ struct Executable {
     sources: Vec<String>,
 }
 
-fn executables(scratch: &Scratch, given: &Files) -> Vec<Executable> {
+fn executables(scratch: &Scratch, given: &BuildFiles) -> Vec<Executable> {
     let is_new = |name: &Path| {
         let is_hidden = name.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
         name.starts_with(FOLDER) && !is_hidden && !given.contains_key(name)

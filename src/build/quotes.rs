@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::job::Job;
+use super::job::BuildJob;
 use crate::submission::file_name;
 
 /// Shorter lines, such as `}` or `else`, give nothing away and turn up anywhere.
@@ -16,7 +16,7 @@ pub struct Quotable {
 }
 
 impl Quotable {
-    pub fn of(job: &Job) -> Arc<Self> {
+    pub fn of(job: &BuildJob) -> Arc<Self> {
         let mut all = Self::default();
         let is_code = |name| job.language().is_some_and(|language| language.is_code(name));
         for (name, text) in job.files.iter().filter(|_| !job.bundle.added.is_empty()) {

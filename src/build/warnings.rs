@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::{fs, io};
 
-use super::job::Job;
+use super::job::BuildJob;
 
 const FILE: &str = ".warnings";
 const MOST: usize = 3;
 
-pub fn write(job: &Job, said: &str, folder: &Path) -> io::Result<()> {
+pub fn write(job: &BuildJob, said: &str, folder: &Path) -> io::Result<()> {
     let pattern = job.language().and_then(|language| language.warnings.as_ref());
     let found = pattern.into_iter().flat_map(|pattern| pattern.groups_in(said));
     let own = found.filter(|[file, ..]| !job.bundle.added.iter().any(|it| it.ends_with(file)));

@@ -11,7 +11,7 @@ use crate::language::Languages;
 use crate::model::{Attention, Result, Student, Task};
 use crate::store::TemporaryFolder;
 use crate::submission::files::{self, File};
-use crate::submission::scratch::Scratch;
+use crate::submission::unpacker::Unpacker;
 
 /// What is known of a class besides its files.
 #[derive(Clone, Copy)]
@@ -48,7 +48,7 @@ impl Class {
 pub fn read(submissions: &Path, problems: &[Task], options: &ClassOptions) -> Result<Class> {
     let lists = [options.roster, options.gradebook.map(Gradebook::path)].into_iter().flatten();
     let context = ClassContext::new(problems, options.languages, options.overrides, lists)?;
-    let mut scratch = Scratch::default();
+    let mut scratch = Unpacker::default();
     let mut layout = downloads::read(submissions, &context, &mut scratch)?;
     let gradebook = options.gradebook.map(|it| ("the gradebook", it.listings()));
     let roster = options.roster.map(roster_file::read).transpose()?.map(|it| ("the roster", it));

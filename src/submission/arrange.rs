@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::bundle::{Bundle, Content, Contents, Form, Macro, Project, STANDARD_STEM, file_name};
+use super::bundle::{
+    Bundle, BundleFiles, FileContent, Form, Macro, Project, STANDARD_STEM, file_name,
+};
 use super::codebase::Codebase;
 use super::context::Context;
 use super::data::DataFile;
@@ -12,7 +14,7 @@ use super::edits;
 use super::names::extension;
 use super::paths::{common_folder, place_of};
 use super::project::ProjectFile;
-use super::selection::{Part, Selection};
+use super::selection::{ProgramPart, Selection};
 use crate::model::text::visible;
 use crate::model::{Cause, Doubt};
 
@@ -21,7 +23,7 @@ struct Arranger<'a> {
     code: &'a Codebase,
     selection: &'a Selection,
     /// The parts under the names that they are built with, and their texts.
-    parts: Vec<(Part, Arc<[u8]>)>,
+    parts: Vec<(ProgramPart, Arc<[u8]>)>,
     /// The place that becomes the build's folder.
     top: PathBuf,
     bundle: Bundle,
@@ -84,7 +86,7 @@ impl Arranger<'_> {
         place.strip_prefix(&self.top).unwrap_or(place).to_owned()
     }
 
-    fn start(&self) -> &Part {
+    fn start(&self) -> &ProgramPart {
         &self.parts[self.selection.start()].0
     }
 
@@ -109,11 +111,11 @@ impl Arranger<'_> {
             let (place, target) = (self.within(place), self.within(&self.parts[*at].0.place));
             let up = "../".repeat(place.iter().count() - 1);
             let text = forward.replace("{path}", &format!("{up}{}", target.display()));
-            self.bundle.files.insert(place, Content::of(text + "\n"));
+            self.bundle.files.insert(place, FileContent::of(text + "\n"));
         }
         for (part, text) in &self.parts {
             let (name, bundle) = (self.within(&part.place), &mut self.bundle);
-            bundle.files.insert(name.clone(), Content::InMemory(Arc::clone(text)));
+            bundle.files.insert(name.clone(), FileContent::InMemory(Arc::clone(text)));
             bundle.added.extend(part.unit.file.is_none().then(|| name.clone()));
             let list = if part.is_spare { &mut bundle.spare_sources } else { &mut bundle.sources };
             if !part.unit.is_header && !part.is_included && !list.contains(&name) {
@@ -125,7 +127,7 @@ impl Arranger<'_> {
 
     fn put_added_data(&mut self, problem: usize, context: &Context) {
         for file in context.added_data(problem, &self.selection.language) {
-            self.bundle.files.insert(file.name.clone(), Content::OnDisk(file.path.clone()));
+            self.bundle.files.insert(file.name.clone(), FileContent::OnDisk(file.path.clone()));
             self.bundle.data.retain(|name| *name != file.name);
             self.bundle.added.push(file.name.clone());
         }
@@ -143,7 +145,7 @@ impl Arranger<'_> {
                 let module = start.with_extension("").to_string_lossy().replace('/', ".");
                 let text = launcher.replace("{module}", &serde_json::json!(module).to_string());
                 let name = Path::new(STANDARD_STEM).with_extension(&language.extensions[0]);
-                self.bundle.files.insert(name.clone(), Content::of(text));
+                self.bundle.files.insert(name.clone(), FileContent::of(text));
                 Some(name)
             }
             _ => Some(start),
@@ -153,7 +155,7 @@ impl Arranger<'_> {
     fn put_project(&mut self, project: &ProjectFile, context: &Context) {
         let (code, language) = (self.code, &self.selection.language);
         let place = place_of(&code.files[project.file].inner).with_file_name(&project.name);
-        let mut files = Contents::from([(self.within(&place), Content::of(&project.text))]);
+        let mut files = BundleFiles::from([(self.within(&place), FileContent::of(&project.text))]);
         for at in code.files_of_project(project, self.selection, context) {
             files.insert(self.within(&place_of(&code.files[at].inner)), code.content(at));
             if code.units.get(&at).is_some_and(|it| it.fits(language) && !it.has_sign_of_main()) {
@@ -193,12 +195,12 @@ fn named_parts(
     selection: &Selection,
     project: Option<&ProjectFile>,
     is_in_package: bool,
-) -> Vec<(Part, Arc<[u8]>)> {
+) -> Vec<(ProgramPart, Arc<[u8]>)> {
     let is_alone = project.is_none()
         && selection.parts.iter().filter(|it| !it.unit.is_header && !it.is_spare).count() == 1
         && selection.driver.is_none()
         && !is_in_package;
-    let mut parts: Vec<(Part, Arc<[u8]>)> = Vec::new();
+    let mut parts: Vec<(ProgramPart, Arc<[u8]>)> = Vec::new();
     for (at, part) in selection.parts.iter().enumerate() {
         let (unit, mut place) = (&part.unit, part.place.clone());
         let text = match unit.file {
@@ -223,7 +225,7 @@ fn named_parts(
         } else if !unit.is_header && is_in_project(&unit.module) && !is_in_project(&unit.stem) {
             rename(&unit.module);
         }
-        parts.push((Part { place, ..part.clone() }, text));
+        parts.push((ProgramPart { place, ..part.clone() }, text));
     }
     // A namesake of the driver holds more than the author's own `main`, or it would be no part.
     if let Some(driver) = selection.driver.map(|at| parts[at].0.place.clone()) {
@@ -258,7 +260,7 @@ fn package_folder(selection: &Selection) -> Option<PathBuf> {
 }
 
 /// The class to start, as `java` takes its name.
-fn main_class(start: &Part) -> Option<String> {
+fn main_class(start: &ProgramPart) -> Option<String> {
     let outline = start.unit.outline();
     let main = outline.mains.iter().rev().max_by_key(|main| {
         let name = main.classes.last();

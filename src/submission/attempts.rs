@@ -5,13 +5,13 @@ use std::cmp::Ordering;
 use jiff::{SignedDuration, Timestamp};
 
 use super::files::File;
-use super::names::{Attempt, ProblemNames, folded, is_among, is_archive, stems};
+use super::names::{NameVersion, ProblemNames, folded, is_among, is_archive, stems};
 
 /// Files whose times are closer than this may just have been copied one after the other.
 pub const COPYING_TIME: SignedDuration = SignedDuration::from_secs(120);
 
 /// A program's first file.
-pub struct Candidate<'a> {
+pub struct Contender<'a> {
     pub file: &'a File,
     pub language: &'a str,
     /// Whether the file's own name is the problem's.
@@ -19,12 +19,12 @@ pub struct Candidate<'a> {
 }
 
 /// Whether `a` is a later attempt than `b`. Where the signs disagree, it is not.
-pub fn supersedes(a: &Candidate, b: &Candidate, names: &ProblemNames) -> bool {
+pub fn supersedes(a: &Contender, b: &Contender, names: &ProblemNames) -> bool {
     let (stems_a, stems_b) = (stems(&a.file.inner), stems(&b.file.inner));
     let [marks_a, marks_b] = [&stems_a, &stems_b]
-        .map(|stems| stems.iter().map(|it| Attempt::of(it)).collect::<Vec<_>>());
+        .map(|stems| stems.iter().map(|it| NameVersion::of(it)).collect::<Vec<_>>());
     let is_uploaded = a.file.upload.is_some();
-    let are_versions = |(a, b): (&Attempt, &Attempt)| {
+    let are_versions = |(a, b): (&NameVersion, &NameVersion)| {
         let counts_attempts = (a.is_sure && b.is_sure)
             || a.number == b.number
             || a.number.min(b.number) == 0
@@ -44,7 +44,7 @@ pub fn supersedes(a: &Candidate, b: &Candidate, names: &ProblemNames) -> bool {
     if is_uploaded && has_same_path && a.file.upload != b.file.upload {
         return a.file.upload > b.file.upload;
     }
-    let numbers = |marks: &[Attempt]| marks.iter().map(|mark| mark.number).collect::<Vec<_>>();
+    let numbers = |marks: &[NameVersion]| marks.iter().map(|mark| mark.number).collect::<Vec<_>>();
     let by_number =
         if has_same_path { numbers(&marks_a).cmp(&numbers(&marks_b)) } else { Ordering::Equal };
     let by_time = order(a.file.received, b.file.received).then(order(a.file.edited, b.file.edited));
@@ -52,7 +52,7 @@ pub fn supersedes(a: &Candidate, b: &Candidate, names: &ProblemNames) -> bool {
 }
 
 /// Whether the two lie at the same place in archives of different names.
-fn in_archives(a: &Candidate, b: &Candidate) -> bool {
+fn in_archives(a: &Contender, b: &Contender) -> bool {
     let [mut a, mut b] = [a, b].map(|it| it.file.inner.iter());
     let tops = [a.next(), b.next()];
     tops.iter().flatten().all(|top| is_archive(top.as_ref())) && a.eq(b)

@@ -17,10 +17,10 @@ pub const STANDARD_STEM: &str = "juror_main";
 pub const EXECUTABLE: &str = "program";
 
 /// Files by their paths in the build's folder.
-pub type Contents = BTreeMap<PathBuf, Content>;
+pub type BundleFiles = BTreeMap<PathBuf, FileContent>;
 
 #[derive(Clone, Debug)]
-pub enum Content {
+pub enum FileContent {
     InMemory(Arc<[u8]>),
     /// Data stays on disk until it is built with, since a whole class's would fill the memory.
     OnDisk(PathBuf),
@@ -29,7 +29,7 @@ pub enum Content {
 #[derive(Clone, Debug, Default)]
 pub struct Bundle {
     pub form: Form,
-    pub files: Contents,
+    pub files: BundleFiles,
     /// Those of the files that the compiler is given.
     pub sources: Vec<PathBuf>,
     /// Sources that nothing seems to ask for. They are added if the build fails without them.
@@ -91,10 +91,10 @@ pub struct Project {
     /// Whether a plain build would succeed, but give another program.
     pub comes_first: bool,
     /// What it needs besides the bundle's files.
-    pub files: Contents,
+    pub files: BundleFiles,
 }
 
-impl Content {
+impl FileContent {
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
         Self::InMemory(bytes.as_ref().into())
     }

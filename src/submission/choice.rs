@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::attempts::{Candidate, supersedes};
+use super::attempts::{Contender, supersedes};
 use super::codebase::Codebase;
 use super::context::Context;
 use super::driver::Added;
@@ -134,7 +134,7 @@ impl Codebase {
     }
 
     fn latest(&self, rivals: &[(usize, &Selection)], context: &Context) -> Option<usize> {
-        let candidate = |rival: &Selection| Candidate {
+        let candidate = |rival: &Selection| Contender {
             file: &self.files[rival.file()],
             language: &self.units[&rival.file()].language.id,
             is_named: rival.entry.claim.by_file,

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::bundle::Content;
+use super::bundle::FileContent;
 use super::context::Context;
-use super::files::{File, Kind};
+use super::files::{File, FileKind};
 use super::names::extension;
 use super::notebook;
 use super::paths::common_folder;
@@ -37,10 +37,10 @@ pub struct Codebase {
 }
 
 impl Codebase {
-    /// Code that cannot be read, or that passes `most_code` bytes, becomes [`Kind::Sealed`].
+    /// Code that cannot be read, or that passes `most_code` bytes, becomes [`FileKind::Sealed`].
     pub fn read(files: Vec<File>, author: &str, most_code: u64, context: &Context) -> Self {
         let source_language = |file: &File| match &file.kind {
-            Kind::Source(id) => context.languages.by_id(id).ok(),
+            FileKind::Source(id) => context.languages.by_id(id).ok(),
             _ => None,
         };
         let mut present: Vec<_> = files.iter().filter_map(source_language).collect();
@@ -53,7 +53,9 @@ impl Codebase {
         for at in 0..code.files.len() {
             let file = &code.files[at];
             let language = match file.kind {
-                Kind::Header => context.languages.for_header(&typed_path(&file.inner), &present),
+                FileKind::Header => {
+                    context.languages.for_header(&typed_path(&file.inner), &present)
+                }
                 _ => source_language(file),
             };
             let Some(language) = language else { continue };
@@ -61,7 +63,7 @@ impl Codebase {
                 Ok(Some(text)) => text,
                 outcome => {
                     let too_large = || format!("over {} of code", show_size(most_code));
-                    code.files[at].kind = Kind::Sealed(outcome.err().unwrap_or_else(too_large));
+                    code.files[at].kind = FileKind::Sealed(outcome.err().unwrap_or_else(too_large));
                     continue;
                 }
             };
@@ -115,10 +117,10 @@ impl Codebase {
         context.names.is_aside(path.strip_prefix(&self.top).unwrap_or(path))
     }
 
-    pub fn content(&self, file: usize) -> Content {
+    pub fn content(&self, file: usize) -> FileContent {
         match self.units.get(&file) {
-            Some(unit) => Content::InMemory(Arc::clone(&unit.text)),
-            None => Content::OnDisk(self.files[file].path.clone()),
+            Some(unit) => FileContent::InMemory(Arc::clone(&unit.text)),
+            None => FileContent::OnDisk(self.files[file].path.clone()),
         }
     }
 }
@@ -153,7 +155,7 @@ fn buildable_path(file: &File, language: &Language) -> PathBuf {
     let is_usable = path.extension().is_some_and(|own| {
         own == own.to_ascii_lowercase() && language.extensions.iter().any(|known| own == &**known)
     });
-    if is_usable || file.kind == Kind::Header {
+    if is_usable || file.kind == FileKind::Header {
         return path;
     }
     let lower = extension(&path);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::bundle::file_name;
 use super::codebase::Codebase;
 use super::context::Context;
-use super::files::{File, Kind};
+use super::files::{File, FileKind};
 use super::names::{extension, file_stem, is_among};
 use super::paths::{is_near, shared_depth};
 use super::selection::Selection;
@@ -62,7 +62,7 @@ impl Codebase {
                 Some(Need::Asked)
             } else if file.is_code() {
                 self.loads_code(selection, at, taken.contains(&at)).then_some(Need::Named)
-            } else if file.kind != Kind::Other || is_own_test(file) || file.is_compiled() {
+            } else if file.kind != FileKind::Other || is_own_test(file) || file.is_compiled() {
                 None
             } else if self.mentions(selection, &file_name(&file.inner)) {
                 Some(Need::Named)

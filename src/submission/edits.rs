@@ -7,7 +7,7 @@ use super::selection::Selection;
 use super::unit::Unit;
 use crate::syntax::{Grammar, Import, TokenKind};
 
-type Edit = (Range<usize>, String);
+type Replacement = (Range<usize>, String);
 
 /// The text of one of the author's parts, as it is built.
 pub fn text_of(unit: &Unit, selection: &Selection) -> Arc<[u8]> {
@@ -43,7 +43,7 @@ fn without_bad_comments(unit: &Unit, text: &[u8]) -> Arc<[u8]> {
 }
 
 /// The author's own `main`, or class of the driver's name, would clash with the driver's.
-fn renamed_start(unit: &Unit, driver: &Unit) -> Vec<Edit> {
+fn renamed_start(unit: &Unit, driver: &Unit) -> Vec<Replacement> {
     let clashing = match &driver.outline().mains[..] {
         _ if unit.language.names_follow_classes => unit
             .outline()
@@ -67,7 +67,7 @@ fn renamed_start(unit: &Unit, driver: &Unit) -> Vec<Edit> {
 }
 
 /// The driver must find the author's code in the package where it looks.
-fn moved_package(unit: &Unit, driver: &Unit, selection: &Selection) -> Vec<Edit> {
+fn moved_package(unit: &Unit, driver: &Unit, selection: &Selection) -> Vec<Replacement> {
     let (entry, theirs) = (selection.entry.outline(), driver.outline());
     let imports_from = |import: &Import, package: &Import| {
         import.path.starts_with(&package.path) && import.path.len() <= package.path.len() + 1
@@ -117,7 +117,7 @@ pub fn with_exit_status(text: &[u8], grammar: &Grammar, is_old: bool) -> Option<
     ))
 }
 
-fn applied(text: &[u8], mut edits: Vec<Edit>) -> Arc<[u8]> {
+fn applied(text: &[u8], mut edits: Vec<Replacement>) -> Arc<[u8]> {
     edits.sort_by_key(|(span, _)| (span.start, span.end));
     edits.dedup_by(|next, kept| next.0.start < kept.0.end);
     let (mut edited, mut done) = (Vec::new(), 0);

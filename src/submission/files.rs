@@ -10,7 +10,7 @@ use super::context::Context;
 use super::listing::children;
 use super::names::{Claim, ProblemNames, extension, is_among};
 use super::notebook;
-use super::scratch::Scratch;
+use super::unpacker::Unpacker;
 use crate::archive::{self, Allowance};
 use crate::language::Languages;
 use crate::model::Result;
@@ -32,7 +32,7 @@ const OTHER_LANGUAGES: &str = "cs kt rb php swift scala hs ml ts lua pl r jl m d
 
 /// What a file is, as far as grading goes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     /// In the language of this id.
     Source(String),
     Header,
@@ -51,7 +51,7 @@ pub struct File {
     pub inner: PathBuf,
     /// Its path below the submissions.
     pub shown: String,
-    pub kind: Kind,
+    pub kind: FileKind,
     /// When it reached the teacher, or the archive that holds it did.
     pub received: Option<Timestamp>,
     /// What the student's own archive says of it.
@@ -63,7 +63,7 @@ pub struct File {
 impl File {
     /// A file or folder of which nothing is known yet.
     pub fn at(path: impl Into<PathBuf>, inner: impl Into<PathBuf>) -> Self {
-        let (path, inner, kind): (_, PathBuf, _) = (path.into(), inner.into(), Kind::Other);
+        let (path, inner, kind): (_, PathBuf, _) = (path.into(), inner.into(), FileKind::Other);
         let shown = inner.display().to_string();
         Self {
             path,
@@ -80,7 +80,7 @@ impl File {
     /// Its name, and why it is sealed if it is.
     pub fn described(&self) -> String {
         match &self.kind {
-            Kind::Sealed(why) => format!("{} ({why})", self.name()),
+            FileKind::Sealed(why) => format!("{} ({why})", self.name()),
             _ => self.name(),
         }
     }
@@ -110,7 +110,7 @@ impl File {
     }
 
     pub fn is_code(&self) -> bool {
-        matches!(self.kind, Kind::Source(_) | Kind::Header)
+        matches!(self.kind, FileKind::Source(_) | FileKind::Header)
     }
 }
 
@@ -120,49 +120,53 @@ pub fn is_code_as_text(name: &str, languages: &Languages) -> bool {
     extension(name) == "txt" && code_kind(&name.with_extension(""), languages).is_some()
 }
 
-fn code_kind(path: &Path, languages: &Languages) -> Option<Kind> {
+fn code_kind(path: &Path, languages: &Languages) -> Option<FileKind> {
     let language = match &*extension(path) {
         notebook::EXTENSION => languages.by_id(notebook::LANGUAGE).ok(),
         _ => languages.by_extension(path),
     };
     let is_header = || languages.all().iter().any(|language| language.is_header(path));
-    language.map(|it| Kind::Source(it.id.clone())).or_else(|| is_header().then_some(Kind::Header))
+    language
+        .map(|it| FileKind::Source(it.id.clone()))
+        .or_else(|| is_header().then_some(FileKind::Header))
 }
 
-pub fn kind(name: &str, languages: &Languages) -> Kind {
+pub fn kind(name: &str, languages: &Languages) -> FileKind {
     let path = Path::new(name);
     let as_typed = if is_code_as_text(name, languages) { &path.with_extension("") } else { path };
     let extension = extension(path);
     let stem = name.split('.').next().unwrap_or(name);
     match code_kind(as_typed, languages) {
         Some(kind) => kind,
-        None if archive::stem(name).is_some() => Kind::Archive,
-        None if extension == "jar" => Kind::Sealed("a jar, which is not opened".into()),
-        None if is_among(&extension, OTHER_LANGUAGES) => Kind::Sealed("an unknown language".into()),
+        None if archive::stem(name).is_some() => FileKind::Archive,
+        None if extension == "jar" => FileKind::Sealed("a jar, which is not opened".into()),
+        None if is_among(&extension, OTHER_LANGUAGES) => {
+            FileKind::Sealed("an unknown language".into())
+        }
         None if is_among(name, "onlinetext.html text.html link.html") => {
-            Kind::Sealed("typed into the web page".into())
+            FileKind::Sealed("typed into the web page".into())
         }
         None if is_among(&extension, BYPRODUCTS)
             || name.ends_with(['~', '#'])
             || (is_among(stem, PROJECT_FILES) && extension != "pdf") =>
         {
-            Kind::Byproduct
+            FileKind::Byproduct
         }
-        None => Kind::Other,
+        None => FileKind::Other,
     }
 }
 
-/// Fails only where the judge does: what is wrong with a student's files is [`Kind::Sealed`].
+/// Fails only where the judge does: what is wrong with a student's files is [`FileKind::Sealed`].
 ///
 /// Each of `tops` comes with whether its files have times of their own.
 pub fn list(
     tops: impl IntoIterator<Item = (File, bool)>,
     is_skipped: &dyn Fn(&File) -> bool,
     context: &Context,
-    scratch: &mut Scratch,
+    unpacker: &mut Unpacker,
 ) -> Result<Vec<File>> {
     let mut lister =
-        Lister { context, is_skipped, scratch, share: SHARE, visited: 0, files: Vec::new() };
+        Lister { context, is_skipped, unpacker, share: SHARE, visited: 0, files: Vec::new() };
     for (whole, has_times) in tops {
         lister.visit(whole.clone(), Nesting { archives: 0, depth: 0, has_times })?;
         let code_files = lister.files.iter().filter(|file| file.is_code()).count();
@@ -187,7 +191,7 @@ struct Nesting {
 struct Lister<'a> {
     context: &'a Context<'a>,
     is_skipped: &'a dyn Fn(&File) -> bool,
-    scratch: &'a mut Scratch,
+    unpacker: &'a mut Unpacker,
     share: Allowance,
     visited: usize,
     files: Vec<File>,
@@ -214,11 +218,11 @@ impl Lister<'_> {
             Ok(found) if found.is_symlink() => self.seal(file, "a link, which is not followed"),
             Ok(found) if !found.is_file() => self.seal(file, "not an ordinary file"),
             Ok(_) => {
-                let time = self.scratch.time_of(&file.path).filter(|_| nesting.has_times);
+                let time = self.unpacker.time_of(&file.path).filter(|_| nesting.has_times);
                 *(if nesting.archives == 0 { &mut file.received } else { &mut file.edited }) = time;
                 file.kind = kind(&name, self.context.languages);
                 match file.kind {
-                    Kind::Archive => self.archive(file, nesting)?,
+                    FileKind::Archive => self.archive(file, nesting)?,
                     _ => self.files.push(file),
                 }
             }
@@ -250,13 +254,13 @@ impl Lister<'_> {
             self.seal(packed, format!("archives nested more than {MAX_ARCHIVE_NESTING} deep"));
             return Ok(());
         }
-        match self.scratch.unpack(&packed.path, &mut self.share)? {
+        match self.unpacker.unpack(&packed.path, &mut self.share)? {
             Ok(path) => {
                 let listed = self.files.len();
                 let inside = Nesting { archives: nesting.archives + 1, has_times: true, ..nesting };
                 self.folder(File { path, ..packed.clone() }, inside)?;
                 if self.files.len() == listed {
-                    self.files.push(File { kind: Kind::Other, ..packed });
+                    self.files.push(File { kind: FileKind::Other, ..packed });
                 }
             }
             Err(refusal) => self.seal(packed, format!("cannot be unpacked: {}", refusal.cause)),
@@ -268,6 +272,6 @@ impl Lister<'_> {
         if file.inner.as_os_str().is_empty() {
             file.inner = file.shown.clone().into();
         }
-        self.files.push(File { kind: Kind::Sealed(why.to_string()), ..file });
+        self.files.push(File { kind: FileKind::Sealed(why.to_string()), ..file });
     }
 }

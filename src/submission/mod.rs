@@ -21,13 +21,13 @@ mod notebook;
 mod paths;
 mod programs;
 mod project;
-pub mod scratch;
 mod selection;
 #[cfg(test)]
 mod tests;
 mod unit;
+pub mod unpacker;
 
-pub use bundle::{Bundle, Content, EXECUTABLE, Form, Macro, file_name};
+pub use bundle::{Bundle, EXECUTABLE, FileContent, Form, Macro, file_name};
 pub use choice::Reason;
 pub use codebase::{Codebase, MOST_CODE};
 pub use context::Context;

@@ -6,15 +6,15 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::bundle::{Bundle, Content, EXECUTABLE, Form, file_name};
+use super::bundle::{Bundle, EXECUTABLE, FileContent, Form, file_name};
 use super::codebase::{Codebase, MOST_CODE};
 use super::context::Context;
-use super::files::{self, File, Kind};
+use super::files::{self, File, FileKind};
 use super::listing;
 use super::names::is_archive;
-use super::scratch::Scratch;
 use super::selection::Selection;
 use super::unit::{Unit, read_text};
+use super::unpacker::Unpacker;
 use crate::language::{Language, Languages, interpreter};
 use crate::model::text::{listed, visible};
 use crate::model::units::{MIB, show_size};
@@ -35,19 +35,19 @@ pub fn resolve(submission: &Submission, problem: &Task, languages: &Languages) -
     if !source.path.is_dir() && !is_archive(&source.path) {
         return lone_file(source, &context);
     }
-    let (mut scratch, mut top) = (Scratch::default(), File::at(&source.path, ""));
+    let (mut unpacker, mut top) = (Unpacker::default(), File::at(&source.path, ""));
     if !source.path.is_dir() {
         top.inner = file_name(&source.path).into();
     }
     // The folder itself may be a link, since the user named it.
     top.path = top.path.canonicalize().map_err(|cause| Error::unreadable(&source.path, cause))?;
     let is_skipped = |file: &File| file.path != top.path && context.is_problems_folder(&file.path);
-    let files = files::list([(top.clone(), true)], &is_skipped, &context, &mut scratch)?;
+    let files = files::list([(top.clone(), true)], &is_skipped, &context, &mut unpacker)?;
     let mut bundle = folder(source, files, MOST_CODE, false, &context)?;
     // What was unpacked goes when this returns.
     let of_project = bundle.project.iter_mut().flat_map(|project| project.files.values_mut());
-    for content in bundle.files.values_mut().chain(of_project).filter(|_| scratch.root.is_some()) {
-        *content = Content::InMemory(content.read()?);
+    for content in bundle.files.values_mut().chain(of_project).filter(|_| unpacker.root.is_some()) {
+        *content = FileContent::InMemory(content.read()?);
     }
     Ok(bundle)
 }
@@ -80,7 +80,7 @@ pub fn resolve_tool(source: &Source, languages: &Languages) -> Result<Bundle> {
     }
     let contents = with_additions(files, source, languages).into_iter().map(|file| {
         let text = file.is_code().then(|| read_text(&file.path).ok()).flatten();
-        (file.inner, text.map_or(Content::OnDisk(file.path), Content::InMemory))
+        (file.inner, text.map_or(FileContent::OnDisk(file.path), FileContent::InMemory))
     });
     Ok(Bundle { files: contents.collect(), ..Bundle::of(Form::Scripted) })
 }
@@ -109,10 +109,10 @@ fn folder(
     let mut files = with_additions(files, source, context.languages);
     for file in &mut files {
         match (named, &file.kind) {
-            (Some(it), Kind::Source(_)) if it.compiles(&file.inner) => {
-                file.kind = Kind::Source(it.id.clone())
+            (Some(it), FileKind::Source(_)) if it.compiles(&file.inner) => {
+                file.kind = FileKind::Source(it.id.clone())
             }
-            (Some(_), Kind::Source(_)) => file.kind = Kind::Other,
+            (Some(_), FileKind::Source(_)) => file.kind = FileKind::Other,
             _ => {}
         }
     }
@@ -152,7 +152,7 @@ fn folder(
 fn unclear(source: &Source, code: &Codebase, rivals: &[Selection], languages: &Languages) -> Error {
     let path = source.path.display();
     let names: Vec<_> = rivals.iter().map(|rival| code.files[rival.file()].name()).collect();
-    let sealed = code.files.iter().filter(|file| matches!(file.kind, Kind::Sealed(_)));
+    let sealed = code.files.iter().filter(|file| matches!(file.kind, FileKind::Sealed(_)));
     let sealed: Vec<_> = sealed.map(File::described).collect();
     match (names.is_empty(), sealed.is_empty()) {
         (false, _) => Error::unusable(format!(
@@ -180,7 +180,7 @@ fn lone_file(source: &Source, context: &Context) -> Result<Bundle> {
     if let Some(language) =
         named.or_else(|| languages.by_first_line(&text).filter(|_| !file.is_code()))
     {
-        file.kind = Kind::Source(language.id.clone());
+        file.kind = FileKind::Source(language.id.clone());
     }
     if !file.is_code() {
         return executable(source, context);
@@ -205,7 +205,7 @@ fn add_headers(files: &mut Vec<File>, top: &Path, languages: &Languages) {
     while let Some(user) = files.get(next).cloned().filter(|_| next < MOST_FILES) {
         next += 1;
         // What a problem adds is complete, and may be large.
-        let is_own = user.path.starts_with(top) && (next == 1 || user.kind == Kind::Header);
+        let is_own = user.path.starts_with(top) && (next == 1 || user.kind == FileKind::Header);
         let text = is_own.then(|| read_text(&user.path).ok()).flatten().unwrap_or_default();
         let words =
             text.split(|byte| b"\"<>\n".contains(byte)).filter_map(|it| str::from_utf8(it).ok());
@@ -237,8 +237,8 @@ fn executable(source: &Source, context: &Context) -> Result<Bundle> {
     let additions = source.additions.iter().chain(&context.problems[0].building.additions);
     let additions = additions.filter(|it| it.language.is_none()).map(|it| &it.file);
     let mut files: BTreeMap<_, _> =
-        additions.map(|it| (it.name.clone(), Content::OnDisk(it.path.clone()))).collect();
-    files.insert(EXECUTABLE.into(), Content::of(bytes));
+        additions.map(|it| (it.name.clone(), FileContent::OnDisk(it.path.clone()))).collect();
+    files.insert(EXECUTABLE.into(), FileContent::of(bytes));
     Ok(Bundle { files, ..Bundle::of(Form::Executable) })
 }
 
@@ -264,8 +264,8 @@ fn with_entry(bundle: Bundle, source: &Source) -> Bundle {
 fn listed_file(path: &Path, inner: &Path, languages: &Languages) -> File {
     let kind =
         match files::kind(&inner.file_name().unwrap_or_default().to_string_lossy(), languages) {
-            kind @ (Kind::Source(_) | Kind::Header) => kind,
-            _ => Kind::Other,
+            kind @ (FileKind::Source(_) | FileKind::Header) => kind,
+            _ => FileKind::Other,
         };
     File { kind, ..File::at(path, inner) }
 }

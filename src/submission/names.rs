@@ -83,7 +83,7 @@ fn key(name: &str) -> String {
 
 /// A name without the number that a browser, Canvas or the student put at its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Attempt<'a> {
+pub struct NameVersion<'a> {
     pub base: &'a str,
     /// 0 where there is none.
     pub number: u32,
@@ -91,7 +91,7 @@ pub struct Attempt<'a> {
     pub is_sure: bool,
 }
 
-impl<'a> Attempt<'a> {
+impl<'a> NameVersion<'a> {
     pub fn of(stem: &'a str) -> Self {
         let unnumbered = Self { base: stem, number: 0, is_sure: true };
         let bracketed = stem.strip_suffix([')', '）']);
@@ -219,7 +219,7 @@ impl ProblemNames {
     /// The problem `2` for `ex_1_2.c`, which may be that as well as a second attempt at `1`.
     pub fn numbered_at_end(&self, path: &Path) -> Option<usize> {
         let stem = stems(path).pop()?;
-        let Attempt { base, number, is_sure } = Attempt::of(&stem);
+        let NameVersion { base, number, is_sure } = NameVersion::of(&stem);
         let follows_a_number = base.ends_with(|c: char| c.is_ascii_digit());
         self.exactly(&number.to_string()).filter(|_| !is_sure && follows_a_number)
     }
@@ -229,7 +229,7 @@ impl ProblemNames {
             return vec![index];
         }
         // `sum-2` may be problem `sum2`, or the second attempt at `sum`.
-        let attempt = Attempt::of(stem);
+        let attempt = NameVersion::of(stem);
         let readings = [Some(attempt.base), (!attempt.is_sure).then_some(stem)];
         let mentions = readings.into_iter().flatten().flat_map(|it| self.mentions(it, student));
         let mut problems: Vec<_> = mentions.map(|(problem, _)| problem).collect();
@@ -292,7 +292,7 @@ impl ProblemNames {
         };
         let (before, after) = around(stem, &tokens, &run);
         let before = before.trim_end_matches(is_separator);
-        let is_attempt = !before.is_empty() && Attempt::of(&format!("x{after}")).base == "x";
+        let is_attempt = !before.is_empty() && NameVersion::of(&format!("x{after}")).base == "x";
         match after.trim_start_matches(is_separator) {
             after if after.is_empty() || is_attempt => before.to_owned(),
             after if before.is_empty() => after.to_owned(),

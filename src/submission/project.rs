@@ -7,8 +7,8 @@ use std::path::Path;
 use super::bundle::{Macro, file_name};
 use super::codebase::{Codebase, search_steps};
 use super::context::Context;
-use super::files::{File, Kind};
-use super::names::{Attempt, extension, file_stem};
+use super::files::{File, FileKind};
+use super::names::{NameVersion, extension, file_stem};
 use super::paths::is_near;
 use super::selection::Selection;
 use super::unit::{Unit, read_text};
@@ -111,14 +111,14 @@ impl Codebase {
 }
 
 fn is_small(file: &File) -> bool {
-    !matches!(file.kind, Kind::Sealed(_)) && file.path.metadata().is_ok_and(|it| it.len() < MIB)
+    !matches!(file.kind, FileKind::Sealed(_)) && file.path.metadata().is_ok_and(|it| it.len() < MIB)
 }
 
 /// Whether the file is called `name`, apart from letter case, an attempt's number and `.txt`.
 fn is_version_of(file: &Path, name: &str) -> bool {
     let is_renamed = extension(file) == "txt" && !name.ends_with(".txt");
     let file = if is_renamed { &file.with_extension("") } else { file };
-    Attempt::of(&file_stem(&file_name(file))).base.eq_ignore_ascii_case(&file_stem(name))
+    NameVersion::of(&file_stem(&file_name(file))).base.eq_ignore_ascii_case(&file_stem(name))
         && extension(file) == extension(name.as_ref())
 }
 

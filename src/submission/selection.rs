@@ -12,7 +12,7 @@ pub struct Selection {
     /// The author's file that starts the program, or that the problem's driver calls.
     pub entry: Arc<Unit>,
     pub language: Arc<Language>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<ProgramPart>,
     /// The places where a file is looked for, each with the index of the part that is meant.
     pub forwards: BTreeMap<PathBuf, usize>,
     /// The index of the problem's part that starts the program.
@@ -28,7 +28,7 @@ pub struct Selection {
 }
 
 #[derive(Clone, Debug)]
-pub struct Part {
+pub struct ProgramPart {
     pub unit: Arc<Unit>,
     pub place: PathBuf,
     /// Whether another file includes it, so that it must not be compiled by itself.
@@ -72,7 +72,7 @@ impl Selection {
         self.own().filter_map(|part| part.unit.file).chain(self.extras.iter().copied())
     }
 
-    pub fn own(&self) -> impl Iterator<Item = &Part> + Clone {
+    pub fn own(&self) -> impl Iterator<Item = &ProgramPart> + Clone {
         self.parts.iter().filter(|part| part.unit.file.is_some() && !part.is_spare)
     }
 

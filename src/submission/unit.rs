@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use memchr::memmem;
 
-use super::names::{Attempt, Claim, file_stem, is_among};
+use super::names::{Claim, NameVersion, file_stem, is_among};
 use crate::compare::open_test_file;
 use crate::language::{Language, Linking};
 use crate::model::LineEnds;
@@ -41,7 +41,7 @@ pub struct Unit {
 impl Unit {
     pub fn new(path: PathBuf, text: Arc<[u8]>, language: &Arc<Language>) -> Self {
         let stem = file_stem(&path.file_name().unwrap_or_default().to_string_lossy());
-        let Attempt { base, number: attempt, .. } = Attempt::of(&stem);
+        let NameVersion { base, number: attempt, .. } = NameVersion::of(&stem);
         Self {
             is_header: language.is_header(&path),
             module: base.to_owned(),

@@ -10,10 +10,10 @@ use crate::archive::{Allowance, Refusal};
 use crate::model::{Attention, Error, Result, override_line};
 use crate::roster::context::ClassContext;
 use crate::roster::overrides::{self, ALL};
-use crate::submission::files::{self, File, Kind};
+use crate::submission::files::{self, File, FileKind};
 use crate::submission::listing::{Child, children};
 use crate::submission::names::is_archive;
-use crate::submission::scratch::Scratch;
+use crate::submission::unpacker::Unpacker;
 
 pub struct Layout {
     pub description: &'static str,
@@ -52,7 +52,7 @@ impl TopEntry {
     }
 }
 
-pub fn read(submissions: &Path, context: &ClassContext, scratch: &mut Scratch) -> Result<Layout> {
+pub fn read(submissions: &Path, context: &ClassContext, scratch: &mut Unpacker) -> Result<Layout> {
     let list = |folder: &Path| {
         let mut all = children(folder).map_err(|cause| Error::unreadable(folder, cause))?;
         all.retain(|child| !context.is_teachers(&child.path));
@@ -119,8 +119,9 @@ impl Sorter<'_> {
     fn sort(&mut self, level: Vec<Child>, within: &str) -> &'static str {
         let platform = platform_of(&level);
         let kind = |child: &Child| files::kind(&child.name, self.context.code.languages);
-        let is_hand_in =
-            |it: &&Child| !it.kind.is_dir() && matches!(kind(it), Kind::Source(_) | Kind::Archive);
+        let is_hand_in = |it: &&Child| {
+            !it.kind.is_dir() && matches!(kind(it), FileKind::Source(_) | FileKind::Archive)
+        };
         let files = level.iter().filter(is_hand_in).count();
         let folders = level.iter().filter(|child| child.kind.is_dir()).count();
         let rules: Vec<_> =
@@ -146,7 +147,7 @@ impl Sorter<'_> {
                 && child.kind.is_file()
                 && (key.is_empty()
                     || is_table_or_settings(&child)
-                    || matches!(kind(&child), Kind::Byproduct | Kind::Header));
+                    || matches!(kind(&child), FileKind::Byproduct | FileKind::Header));
             if is_nobodys {
                 self.attention.push(unclaimed(&shown));
                 continue;
@@ -158,7 +159,7 @@ impl Sorter<'_> {
             owner.is_certain |= label.is_some()
                 || files > folders
                 || !child.kind.is_file()
-                || kind(&child) != Kind::Other;
+                || kind(&child) != FileKind::Other;
             owner.tops.push(TopEntry { path: child.path, shown, inner, label });
         }
         let plain =

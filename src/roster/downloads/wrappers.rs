@@ -4,10 +4,10 @@ use super::platform::is_table_or_settings;
 use super::platforms::{PLATFORMS, platform_of};
 use crate::archive::{self, Allowance};
 use crate::roster::context::ClassContext;
-use crate::submission::files::{self, Kind};
+use crate::submission::files::{self, FileKind};
 use crate::submission::listing::{Child, children};
-use crate::submission::names::{Attempt, extension, is_among};
-use crate::submission::scratch::Scratch;
+use crate::submission::names::{NameVersion, extension, is_among};
+use crate::submission::unpacker::Unpacker;
 
 /// How many folders may wrap a class.
 const MOST_WRAPPERS: usize = 4;
@@ -18,7 +18,7 @@ const PARTS_OF_A_PROGRAM: &str = "main solution src lib include";
 pub fn unwrapped(
     level: &[Child],
     context: &ClassContext,
-    scratch: &mut Scratch,
+    scratch: &mut Unpacker,
 ) -> Option<Vec<Child>> {
     let source = level.iter().find(|child| child.name == "source" && child.kind.is_dir());
     let mut others = level.iter().filter(|it| !is_table_or_settings(it));
@@ -44,14 +44,16 @@ pub fn unwrapped(
 fn is_a_class(level: &[Child], context: &ClassContext, depth: usize) -> bool {
     let kind = |child: &Child| files::kind(&child.name, context.code.languages);
     let hand_ins: Vec<_> = (level.iter())
-        .filter(|it| it.kind.is_dir() || matches!(kind(it), Kind::Source(_) | Kind::Archive))
+        .filter(|it| {
+            it.kind.is_dir() || matches!(kind(it), FileKind::Source(_) | FileKind::Archive)
+        })
         .collect();
     let is_problem =
-        |child: &Child| context.code.names.exactly(Attempt::of(&child.stem()).base).is_some();
+        |child: &Child| context.code.names.exactly(NameVersion::of(&child.stem()).base).is_some();
     let is_work = |child: &Child| {
         let stem = child.stem();
-        let base = Attempt::of(&stem).base;
-        base.is_empty() || is_among(base, PARTS_OF_A_PROGRAM) || kind(child) == Kind::Header
+        let base = NameVersion::of(&stem).base;
+        base.is_empty() || is_among(base, PARTS_OF_A_PROGRAM) || kind(child) == FileKind::Header
     };
     let holds_a_class = |folder: &Child| {
         folder.kind.is_dir()

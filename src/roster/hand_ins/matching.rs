@@ -11,9 +11,9 @@ use crate::model::{Attention, Doubt, Result, override_line};
 use crate::roster::context::ClassContext;
 use crate::roster::overrides::{ALL, Decision, OverrideRule};
 use crate::roster::people::Person;
-use crate::submission::files::{self, File, Kind};
+use crate::submission::files::{self, File, FileKind};
 use crate::submission::names::{extension, is_among};
-use crate::submission::scratch::Scratch;
+use crate::submission::unpacker::Unpacker;
 use crate::submission::{Codebase, MOST_CODE, Reason, Selection};
 
 const MOST_CHOICES: usize = 8;
@@ -34,7 +34,7 @@ pub fn match_files(
     files: Vec<File>,
     lateness: &Lateness,
     context: &ClassContext,
-    scratch: &mut Scratch,
+    scratch: &mut Unpacker,
 ) -> Result<(Vec<Work>, Vec<Attention>)> {
     let code = Codebase::read(files, &person.name, MOST_CODE, &context.code);
     let (accounted, attention) = Default::default();
@@ -79,7 +79,7 @@ impl Matcher<'_> {
         problem: usize,
         names: &[String],
         chosen: &mut BTreeSet<usize>,
-        scratch: &mut Scratch,
+        scratch: &mut Unpacker,
     ) -> Result<Work> {
         let context = self.context;
         let find = |name: &String| {
@@ -87,7 +87,10 @@ impl Matcher<'_> {
             let is_it = |file: &File| {
                 [name, &forward].iter().any(|it| file.name() == **it || file.shown == **it)
             };
-            self.code.files.iter().position(|it| !matches!(it.kind, Kind::Sealed(_)) && is_it(it))
+            self.code
+                .files
+                .iter()
+                .position(|it| !matches!(it.kind, FileKind::Sealed(_)) && is_it(it))
         };
         if let Some(files) = names.iter().map(find).collect::<Option<Vec<_>>>()
             && let Some(entry) = self.code.units.get(&files[0])
@@ -254,7 +257,8 @@ impl Matcher<'_> {
                 if groups == 1 && which.len() > 1 { vec![ALL.to_owned()] } else { which.clone() };
             let choices =
                 uses.chain(zeros.iter().map(|name| override_line(&["missing", id, name])));
-            let is_sealed = |&file: &usize| matches!(self.code.files[file].kind, Kind::Sealed(_));
+            let is_sealed =
+                |&file: &usize| matches!(self.code.files[file].kind, FileKind::Sealed(_));
             let advice = files.iter().any(is_sealed).then(|| {
                 format!(
                     "; to grade a copy of yours, write {}",
@@ -281,13 +285,13 @@ impl Matcher<'_> {
         let is_named = claim.problems.contains(&problem);
         let is_open = is_named || claim.problems.is_empty();
         match (&file.kind, programs.iter().find(|program| program.file() == at)) {
-            (Kind::Sealed(_), _) => is_open,
+            (FileKind::Sealed(_), _) => is_open,
             // `sum.zip` may hold the other problems too.
             (_, Some(program)) if !program.is_aside && !claim.by_file => true,
             // Beginners call a solution `test.c`, so only a shell script is ruled out.
             (_, Some(program)) if !program.language.role.may_fork() => is_open,
             _ if has_nothing => is_open,
-            (Kind::Byproduct, _) => {
+            (FileKind::Byproduct, _) => {
                 is_named && claim.by_file && !is_among(&extension(&file.inner), "in out ans")
             }
             _ => is_named,
@@ -302,7 +306,7 @@ impl Matcher<'_> {
                 let mut sources = self.accounted.iter().map(|&at| &self.code.files[at].inner);
                 sources.any(|source| source.with_extension("") == file.inner)
             };
-            !self.accounted.contains(at) && file.kind != Kind::Byproduct && !is_built()
+            !self.accounted.contains(at) && file.kind != FileKind::Byproduct && !is_built()
         };
         let unused: Vec<_> = (0..self.code.files.len()).filter(is_unused).collect();
         if unused.is_empty() {

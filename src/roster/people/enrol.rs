@@ -9,7 +9,7 @@ use super::person::{Person, positions};
 use crate::model::{Attention, Result, override_line};
 use crate::roster::downloads::{Owner, unclaimed};
 use crate::roster::overrides::{ALL, Decision, OverridesFile};
-use crate::submission::names::{Attempt, folded, plain};
+use crate::submission::names::{NameVersion, folded, plain};
 
 /// The students in their final order. Each list comes with its name, such as "the roster".
 pub fn enrol(
@@ -122,7 +122,7 @@ fn note_namesakes(people: &mut [Person], attention: &mut Vec<Attention>) {
         if person.tops.first().is_none_or(|top| top.label.is_some()) {
             continue;
         }
-        let attempt = Attempt::of(&person.key);
+        let attempt = NameVersion::of(&person.key);
         let base = folded(if attempt.is_sure { attempt.base } else { &person.key });
         let first = *firsts.entry(base.clone()).or_insert(at);
         let (key, other) = (person.key.clone(), people[first].key.clone());

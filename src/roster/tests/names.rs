@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::problems;
 use crate::model::Account;
 use crate::roster::downloads::platforms::{canvas, moodle};
-use crate::submission::names::{Attempt, ProblemNames};
+use crate::submission::names::{NameVersion, ProblemNames};
 
 fn claimed(problem_names: &str, path: &str) -> String {
     let names = ProblemNames::new(&problems(problem_names));
@@ -90,14 +90,14 @@ proptest! {
     fn an_attempt_mark_comes_off_again(base in "[a-u张é]{4,9}[0-9]?", number in 1..1000u32, form in 0..4usize) {
         let marks = [format!(" ({number})"), format!("（{number}）"), format!("-{number}"), format!("_v{number}")];
         let stem = format!("{base}{}", marks[form]);
-        let attempt = Attempt::of(&stem);
+        let attempt = NameVersion::of(&stem);
         prop_assert_eq!((attempt.base, attempt.number), (&base[..], number));
     }
 
     #[test]
     fn any_text_is_read_without_a_panic(text in r#"([-_ ().0-9/*"'{};#\\\n]|sum|main|\u{301}|\PC){0,50}"#) {
         let names = ProblemNames::new(&problems("sum 1 a -"));
-        prop_assert!(text.starts_with(Attempt::of(&text).base));
+        prop_assert!(text.starts_with(NameVersion::of(&text).base));
         prop_assert!(names.student_in(&text).len() <= text.len());
         prop_assert!(names.claim(text.as_ref(), &text).problems.is_sorted());
         prop_assert!(canvas::label(&text).is_none_or(|label| text.ends_with(&label.file)));

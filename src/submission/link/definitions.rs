@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::linker::Linker;
-use crate::submission::selection::Part;
+use crate::submission::selection::ProgramPart;
 use crate::submission::unit::Unit;
 
 impl Linker<'_> {
-    pub(super) fn take_definers(&mut self, user: &Part) {
+    pub(super) fn take_definers(&mut self, user: &ProgramPart) {
         if user.unit.is_header {
             self.take_source_of_header(user);
         }
@@ -29,7 +29,7 @@ impl Linker<'_> {
             }
         }
         for ((name, package), offers) in offers {
-            let defines = |Part { unit, .. }: &Part| {
+            let defines = |ProgramPart { unit, .. }: &ProgramPart| {
                 self.code.afford(1)
                     && unit.outline().definitions.contains(name)
                     && (package.is_none() || package == package_of(unit))
@@ -41,7 +41,7 @@ impl Linker<'_> {
     }
 
     /// `list.c` goes with `list.h`.
-    fn take_source_of_header(&mut self, header: &Part) {
+    fn take_source_of_header(&mut self, header: &ProgramPart) {
         let is_source = |unit: &Unit| !unit.is_header && unit.is_called(&header.unit.module);
         let sources = self.helpers().filter(|unit| is_source(unit) && !unit.has_own_start());
         if !self.selection.parts.iter().any(|part| is_source(&part.unit))
@@ -52,7 +52,7 @@ impl Linker<'_> {
     }
 
     /// The author's build file knows best. Without it, a file beside the one taken may be meant.
-    fn take_one_of(&mut self, mut offers: Vec<&Arc<Unit>>, user: &Part) {
+    fn take_one_of(&mut self, mut offers: Vec<&Arc<Unit>>, user: &ProgramPart) {
         let names = &self.selection.language.structure.macro_files;
         if offers.len() > 1
             && let Some(build) = self.code.nearest_file(names, &self.selection.entry)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::linker::Linker;
 use crate::submission::names::{extension, file_stem};
 use crate::submission::paths::without_dots;
-use crate::submission::selection::{Part, Selection};
+use crate::submission::selection::{ProgramPart, Selection};
 use crate::submission::unit::Unit;
 use crate::syntax::Include;
 
@@ -14,7 +14,7 @@ use crate::syntax::Include;
 const STEPS_FOR_INCLUDE: usize = 100;
 
 impl Linker<'_> {
-    pub(super) fn take_included(&mut self, user: &Part) {
+    pub(super) fn take_included(&mut self, user: &ProgramPart) {
         for include in &user.unit.outline().includes {
             if !self.code.afford(STEPS_FOR_INCLUDE + self.pool.len() * 2) {
                 return;
@@ -31,7 +31,7 @@ impl Linker<'_> {
     }
 
     /// The file that `include` means, and the place where the compiler will look for it.
-    pub fn included(&self, user: &Part, include: &Include) -> Option<(Arc<Unit>, PathBuf)> {
+    pub fn included(&self, user: &ProgramPart, include: &Include) -> Option<(Arc<Unit>, PathBuf)> {
         let wanted = PathBuf::from(include.path.replace('\\', "/"));
         let name = wanted.file_name()?.to_string_lossy();
         if include.is_system && is_system_header(&include.path) {

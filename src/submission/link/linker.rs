@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::language::{Language, Linking};
 use crate::submission::codebase::{Codebase, search_steps};
 use crate::submission::paths::{place_of, shared_depth};
-use crate::submission::selection::{Part, Selection};
+use crate::submission::selection::{ProgramPart, Selection};
 use crate::submission::unit::Unit;
 
 /// What it costs to work out how near a file is, against comparing two names.
@@ -38,7 +38,7 @@ impl<'a> Linker<'a> {
 
     pub fn put(&mut self, unit: &Arc<Unit>, place: PathBuf) -> usize {
         let (unit, is_spare) = (Arc::clone(unit), self.is_taking_spares);
-        self.selection.parts.push(Part { unit, place, is_included: false, is_spare });
+        self.selection.parts.push(ProgramPart { unit, place, is_included: false, is_spare });
         self.selection.parts.len() - 1
     }
 
@@ -112,7 +112,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Reading syntax costs far more than reading a file, and most programs are one file.
-    fn is_worth_reading(&self, user: &Part) -> bool {
+    fn is_worth_reading(&self, user: &ProgramPart) -> bool {
         let links_unnamed = matches!(self.linking(), Linking::Definitions | Linking::Folder);
         self.pool.iter().filter(|other| !Arc::ptr_eq(other, &user.unit)).any(|other| {
             let part = self.selection.index_of(other).map(|at| &self.selection.parts[at]);
@@ -132,7 +132,7 @@ impl<'a> Linker<'a> {
         })
     }
 
-    fn follow_part(&mut self, user: &Part) {
+    fn follow_part(&mut self, user: &ProgramPart) {
         self.take_included(user);
         match self.linking() {
             Linking::Modules | Linking::Scripts => self.take_modules(user),

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::linker::Linker;
 use crate::submission::codebase::search_steps;
 use crate::submission::names::extension;
-use crate::submission::selection::Part;
+use crate::submission::selection::ProgramPart;
 use crate::submission::unit::Unit;
 
 impl Linker<'_> {
-    pub(super) fn take_modules(&mut self, user: &Part) {
+    pub(super) fn take_modules(&mut self, user: &ProgramPart) {
         let outline = user.unit.outline();
         let imported: BTreeSet<_> = outline.imports.iter().flat_map(|it| &it.path).collect();
         // In `from lib import io`, the member may be a module too.

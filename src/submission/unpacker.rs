@@ -11,7 +11,7 @@ use crate::model::Result;
 use crate::store::TemporaryFolder;
 
 #[derive(Default)]
-pub struct Scratch {
+pub struct Unpacker {
     pub root: Option<TemporaryFolder>,
     paths_given: usize,
     /// What is left for the whole class.
@@ -22,7 +22,7 @@ pub struct Scratch {
     pub has_old_names: bool,
 }
 
-impl Scratch {
+impl Unpacker {
     /// A path at which nothing is yet, and which no other user can reach.
     pub fn new_path(&mut self) -> Result<PathBuf> {
         let root = self.root.take().map_or_else(TemporaryFolder::new, Ok)?;
