@@ -7,6 +7,9 @@ mod compare;
 #[path = "../src/model/mod.rs"]
 #[allow(unused, reason = "comparing needs little of it")]
 mod model;
+#[path = "../src/os/mod.rs"]
+#[allow(unused, reason = "comparing needs little of it")]
+mod os;
 
 use std::fs::{self, File};
 use std::io::{self, Write};

@@ -7,7 +7,7 @@ use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
 use lzma_rust2::XzReader;
 
-use super::DECODER_MEMORY;
+use super::limits::DECODER_MEMORY;
 
 #[derive(Clone, Copy)]
 pub enum Compression {

@@ -7,12 +7,14 @@ use std::io::{self, BufReader, ErrorKind, Read, Seek};
 
 use tar::{Archive, Header};
 
+use super::Allowance;
 use super::compression::Compression;
-use super::{Allowance, Entry, Fault, Format, Kind, Visitor, drain, real_time};
+use super::failure::Failure;
+use super::reader::{EntryKind, Listed, Reader, Visitor, drain, real_time};
 use crate::model::units::MIB;
 
 pub const BLOCK: u64 = 512;
-/// For the headers of one entry, which are held in memory.
+/// The most bytes in the headers of one entry, which are held in memory.
 const LONGEST_HEADERS: u64 = MIB;
 /// By how much a tar may be longer than the allowance, since it is filled up to a whole record.
 const PADDING: u64 = 64 << 10;
@@ -34,7 +36,7 @@ pub struct Tar {
     decoded: u64,
 }
 
-type Member<'a, 'b> = tar::Entry<'a, Metered<'b>>;
+type TarEntry<'a, 'b> = tar::Entry<'a, Metered<'b>>;
 
 impl Tar {
     pub fn new(file: File, compression: Option<Compression>, allowance: &Allowance) -> Self {
@@ -43,8 +45,8 @@ impl Tar {
 
     fn walk(
         &mut self,
-        mut each: impl FnMut(usize, &mut Member) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
+        mut each: impl FnMut(usize, &mut TarEntry) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         self.file.rewind()?;
         let most = self.allowance.bytes.saturating_add(PADDING);
         let meter = Meter::default();
@@ -66,22 +68,25 @@ impl Tar {
             }
             // A whole tar ends in an empty block. Without one, entries may be missing.
             if meter.has_ended.get() {
-                return Err(Fault::damaged());
+                return Err(Failure::damaged());
             }
             allow(most);
             Ok(drain(archive.into_inner())?)
         };
         let outcome = walk();
         self.decoded = meter.count.get();
-        if self.decoded > most { Err(Fault::too_large(&self.allowance)) } else { outcome }
+        if self.decoded > most { Err(Failure::too_large(&self.allowance)) } else { outcome }
     }
 }
 
-impl Format for Tar {
-    fn list(&mut self, admit: &mut dyn FnMut(Entry) -> Result<(), Fault>) -> Result<(), Fault> {
+impl Reader for Tar {
+    fn list(
+        &mut self,
+        admit: &mut dyn FnMut(Listed) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         self.walk(|_, member| {
             let second = member.header().mtime().ok().and_then(|it| it.try_into().ok());
-            admit(Entry {
+            admit(Listed {
                 name: member.path_bytes().into(),
                 kind: kind(member)?,
                 size: member.size(),
@@ -92,7 +97,7 @@ impl Format for Tar {
         })
     }
 
-    fn read(&mut self, _: &dyn Fn(usize) -> bool, visit: Visitor) -> Result<(), Fault> {
+    fn read(&mut self, _: &dyn Fn(usize) -> bool, visit: Visitor) -> Result<(), Failure> {
         self.walk(|index, member| match member.header().entry_type().is_symlink() {
             true => visit(index, &mut &*member.link_name_bytes().unwrap_or_default()),
             false => visit(index, member),
@@ -104,23 +109,23 @@ impl Format for Tar {
     }
 }
 
-fn kind(member: &mut Member) -> io::Result<Kind> {
+fn kind(member: &mut TarEntry) -> io::Result<EntryKind> {
     Ok(match member.header().entry_type().as_byte() {
-        b'1' => Kind::HardLink(member.link_name_bytes().unwrap_or_default().into()),
-        b'2' => Kind::SymbolicLink,
+        b'1' => EntryKind::HardLink(member.link_name_bytes().unwrap_or_default().into()),
+        b'2' => EntryKind::SymbolicLink,
         // `D` is a folder in an incremental backup.
-        b'5' | b'D' => Kind::Folder,
+        b'5' | b'D' => EntryKind::Folder,
         // `g` is a remark on the whole archive, as `git archive` writes.
-        b'3' | b'4' | b'6' | b'g' => Kind::Special,
-        b'M' => Kind::Unreadable("it starts in another volume"),
+        b'3' | b'4' | b'6' | b'g' => EntryKind::Special,
+        b'M' => EntryKind::Unreadable("it starts in another volume"),
         b'x' | b'L' | b'K' => return Err(ErrorKind::InvalidData.into()),
-        _ if is_sparse_in_pax(member)? => Kind::Unreadable("it is stored as a sparse file"),
-        _ => Kind::of_unix_mode(member.header().mode().unwrap_or_default() & 0o777),
+        _ if is_sparse_in_pax(member)? => EntryKind::Unreadable("it is stored as a sparse file"),
+        _ => EntryKind::of_unix_mode(member.header().mode().unwrap_or_default() & 0o777),
     })
 }
 
 /// The decoder fills in the holes of GNU's own format only, and would give other bytes for these.
-fn is_sparse_in_pax(member: &mut Member) -> io::Result<bool> {
+fn is_sparse_in_pax(member: &mut TarEntry) -> io::Result<bool> {
     let mut records = member.pax_extensions()?.into_iter().flatten().flatten();
     Ok(records.any(|record| record.key_bytes().starts_with(b"GNU.sparse.")))
 }

@@ -9,24 +9,28 @@ use jiff::tz::TimeZone;
 use zip::result::ZipError;
 use zip::{ExtraField, ZipArchive};
 
-use super::{Entry, Fault, Format, Kind, Visitor, real_time};
+use super::failure::Failure;
+use super::reader::{EntryKind, Listed, Reader, Visitor, real_time};
 
 pub struct Zip(ZipArchive<BufReader<File>>);
 
 impl Zip {
-    pub fn open(file: File) -> Result<Self, Fault> {
+    pub fn open(file: File) -> Result<Self, Failure> {
         let archive = ZipArchive::new(BufReader::new(file))?;
-        match archive.has_duplicate_names() {
-            true => {
-                Err(Fault::Archive("two entries have the same name; make the zip afresh".into()))
-            }
-            false => Ok(Self(archive)),
+        if archive.has_duplicate_names() {
+            return Err(Failure::Archive(
+                "two entries have the same name; make the zip afresh".into(),
+            ));
         }
+        Ok(Self(archive))
     }
 }
 
-impl Format for Zip {
-    fn list(&mut self, admit: &mut dyn FnMut(Entry) -> Result<(), Fault>) -> Result<(), Fault> {
+impl Reader for Zip {
+    fn list(
+        &mut self,
+        admit: &mut dyn FnMut(Listed) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         let zone = TimeZone::system();
         for index in 0..self.0.len() {
             let entry = self.0.by_index_raw(index)?;
@@ -35,11 +39,11 @@ impl Format for Zip {
                 _ => None,
             });
             let local = || Some(in_zone(entry.last_modified()?, &zone)?.as_second());
-            admit(Entry {
+            admit(Listed {
                 name: entry.name()?.as_bytes().to_vec(),
                 kind: match entry.encrypted() {
-                    true => Kind::ENCRYPTED,
-                    false => Kind::of_unix_mode(entry.unix_mode().unwrap_or_default()),
+                    true => EntryKind::ENCRYPTED,
+                    false => EntryKind::of_unix_mode(entry.unix_mode().unwrap_or_default()),
                 },
                 size: entry.size(),
                 time: exact.or_else(local).and_then(real_time),
@@ -50,7 +54,7 @@ impl Format for Zip {
         Ok(())
     }
 
-    fn read(&mut self, is_wanted: &dyn Fn(usize) -> bool, visit: Visitor) -> Result<(), Fault> {
+    fn read(&mut self, is_wanted: &dyn Fn(usize) -> bool, visit: Visitor) -> Result<(), Failure> {
         let mut wanted = (0..self.0.len()).filter(|&index| is_wanted(index));
         wanted.try_for_each(|index| visit(index, &mut self.0.by_index(index)?))
     }
@@ -63,7 +67,7 @@ fn in_zone(at: zip::DateTime, zone: &TimeZone) -> Option<Timestamp> {
         .ok()
 }
 
-impl From<ZipError> for Fault {
+impl From<ZipError> for Failure {
     fn from(cause: ZipError) -> Self {
         match cause {
             ZipError::InvalidArchive(_) => Self::damaged(),

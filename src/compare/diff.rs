@@ -1,32 +1,32 @@
-//! A few lines around a difference. Only what the rule minds is marked as changed.
+//! A few lines around a difference. Only what matters to the rule is marked as changed.
 
 use std::ops::Range;
 
 use similar::{Algorithm, capture_diff_slices};
 
-use super::excerpt::Excerpt;
+use super::snippet::Snippet;
 use super::tokens::{Spacing, Tokens, is_space};
 use crate::model::text::visible;
 use crate::model::{Comparison, DiffLine, Side, Span};
 
 const LINES_BEFORE: usize = 2;
-/// From the difference on. More are compared than shown, to tell an extra line from a wrong one.
+/// These count from the difference on. More are compared than shown, to tell an extra line from a wrong one.
 const LINES_SHOWN: usize = 3;
 const LINES_COMPARED: usize = 10;
-/// In bytes.
+/// The most bytes that are shown of a line.
 const WIDTH: usize = 72;
 
 pub fn diff(
     rule: Comparison,
     tokens: &Tokens,
-    answer: &Excerpt,
-    output: &Excerpt,
+    answer: &Snippet,
+    output: &Snippet,
 ) -> Vec<DiffLine> {
-    let minds = Minds::of(rule, tokens);
+    let strict = Strictness::of(rule, tokens);
     let ((expected, is_all_expected), (got, is_all_got)) =
-        (lines_from(answer, minds), lines_from(output, minds));
+        (lines_from(answer, strict), lines_from(output, strict));
     let mut steps = align(&expected, &got, |old, new| {
-        let (old, new) = (old.minded(), new.minded());
+        let (old, new) = (old.significant(), new.significant());
         old.len() == new.len() && old.iter().zip(new).all(|(a, b)| tokens.accepts(a, b))
     });
     // The first lines may look alike only because the difference is in what separates lines.
@@ -34,7 +34,7 @@ pub fn diff(
         first.same = false;
     }
 
-    let mut rows = lines_before(output, minds);
+    let mut rows = lines_before(output, strict);
     let mut got_rows = Vec::new();
     for step in steps.iter().take(LINES_SHOWN) {
         let (old, new) = (step.old.map(|at| &expected[at]), step.new.map(|at| &got[at]));
@@ -46,9 +46,9 @@ pub fn diff(
             rows.extend(old.map(|line| line.row(Side::Expected, &old_changes)));
             got_rows.extend(new.map(|line| line.row(Side::Got, &new_changes)));
         }
-        // Past the end of an excerpt, the other file's lines would only seem to be surplus.
+        // Past the end of a snippet, the other file's lines would only seem to be surplus.
         let is_last =
-            |at: Option<usize>, lines: &[Line]| at.is_some_and(|at| at + 1 == lines.len());
+            |at: Option<usize>, lines: &[ShownLine]| at.is_some_and(|at| at + 1 == lines.len());
         if is_last(step.old, &expected) && !is_all_expected
             || is_last(step.new, &got) && !is_all_got
         {
@@ -61,14 +61,14 @@ pub fn diff(
 
 /// Which whitespace can make a line wrong.
 #[derive(Clone, Copy)]
-struct Minds {
+struct Strictness {
     inner_blanks: bool,
     final_blanks: bool,
     line_ends: bool,
     empty_lines: bool,
 }
 
-impl Minds {
+impl Strictness {
     fn of(rule: Comparison, tokens: &Tokens) -> Self {
         let inner_blanks = tokens.spacing == Spacing::Identical;
         Self {
@@ -81,22 +81,22 @@ impl Minds {
 }
 
 /// As much of a line as is shown.
-struct Line<'a> {
+struct ShownLine<'a> {
     number: u64,
-    pieces: Vec<Piece<'a>>,
+    pieces: Vec<LinePart<'a>>,
     is_cut_before: bool,
     is_cut_after: bool,
 }
 
 /// A word, a run of blanks or the line's end.
-struct Piece<'a> {
+struct LinePart<'a> {
     bytes: &'a [u8],
-    /// Whether it could be what is wrong: the rule minds it, and it is not before the difference.
-    minded: bool,
+    /// Whether it could be what is wrong: it matters to the rule, and it is not before the difference.
+    significant: bool,
     is_line_end: bool,
 }
 
-fn lines_before(file: &Excerpt, minds: Minds) -> Vec<DiffLine> {
+fn lines_before(file: &Snippet, strict: Strictness) -> Vec<DiffLine> {
     let mut rows = Vec::new();
     let mut end = file.line_start();
     while end > 0 && rows.len() < LINES_BEFORE {
@@ -105,32 +105,32 @@ fn lines_before(file: &Excerpt, minds: Minds) -> Vec<DiffLine> {
             break;
         }
         let number = file.line - 1 - rows.len() as u64;
-        rows.insert(0, Line::new(file, number, start..end, minds).row(Side::Both, &[]));
+        rows.insert(0, ShownLine::new(file, number, start..end, strict).row(Side::Both, &[]));
         end = start;
     }
     rows
 }
 
 /// The lines from the difference on, and whether the file has no more.
-fn lines_from(file: &Excerpt, minds: Minds) -> (Vec<Line<'_>>, bool) {
+fn lines_from(file: &Snippet, strict: Strictness) -> (Vec<ShownLine<'_>>, bool) {
     let mut lines = Vec::new();
     let mut start = file.line_start();
     for (bytes, number) in file.bytes[start..].split_inclusive(|&b| b == b'\n').zip(file.line..) {
         let is_forgiven = bytes.iter().all(|&byte| is_space(byte))
-            && (!minds.empty_lines
-                || !minds.final_blanks && file.bytes[start..].iter().all(|&byte| is_space(byte)));
+            && (!strict.empty_lines
+                || !strict.final_blanks && file.bytes[start..].iter().all(|&byte| is_space(byte)));
         if lines.len() == LINES_COMPARED {
             return (lines, false);
         } else if number == file.line || !is_forgiven {
-            lines.push(Line::new(file, number, start..start + bytes.len(), minds));
+            lines.push(ShownLine::new(file, number, start..start + bytes.len(), strict));
         }
         start += bytes.len();
     }
     (lines, file.ends_file)
 }
 
-impl<'a> Line<'a> {
-    fn new(file: &'a Excerpt, number: u64, whole: Range<usize>, minds: Minds) -> Self {
+impl<'a> ShownLine<'a> {
+    fn new(file: &'a Snippet, number: u64, whole: Range<usize>, strict: Strictness) -> Self {
         let mut shown = whole.clone();
         if number == file.line && file.at - whole.start > WIDTH * 2 / 3 {
             shown.start = file.whole_characters(file.at - WIDTH / 2..file.at).start;
@@ -149,25 +149,28 @@ impl<'a> Line<'a> {
         for bytes in text.chunk_by(|&a, &b| is_space(a) == is_space(b)) {
             end += bytes.len();
             let is_final = end == shown.start + text.len() && !is_cut_after;
-            let minds_blanks = if is_final { minds.final_blanks } else { minds.inner_blanks };
-            let minded = end >= file.at && (!is_space(bytes[0]) || minds_blanks);
-            pieces.push(Piece { bytes, minded, is_line_end: false });
+            let do_blanks_count = if is_final { strict.final_blanks } else { strict.inner_blanks };
+            let significant = end >= file.at && (!is_space(bytes[0]) || do_blanks_count);
+            pieces.push(LinePart { bytes, significant, is_line_end: false });
         }
-        if minds.line_ends && !ending.is_empty() {
-            pieces.push(Piece { bytes: ending, minded: true, is_line_end: true });
+        if strict.line_ends && !ending.is_empty() {
+            pieces.push(LinePart { bytes: ending, significant: true, is_line_end: true });
         }
         Self { number, pieces, is_cut_before: shown.start > whole.start, is_cut_after }
     }
 
-    fn minded(&self) -> Vec<&'a [u8]> {
-        self.pieces.iter().filter(|piece| piece.minded).map(|piece| piece.bytes).collect()
+    fn significant(&self) -> Vec<&'a [u8]> {
+        self.pieces.iter().filter(|piece| piece.significant).map(|piece| piece.bytes).collect()
     }
 
-    /// `changes` has an entry for each minded piece, or none at all.
+    /// `changes` has an entry for each significant piece, or none at all.
     fn row(&self, side: Side, changes: &[bool]) -> DiffLine {
         let mut changes = changes.iter();
-        let changed: Vec<bool> =
-            self.pieces.iter().map(|piece| piece.minded && changes.next() == Some(&true)).collect();
+        let changed: Vec<bool> = self
+            .pieces
+            .iter()
+            .map(|piece| piece.significant && changes.next() == Some(&true))
+            .collect();
         let mut spans: Vec<Span> = Vec::new();
         let mut push = |text: &str, changed| match spans.last_mut() {
             Some(last) if last.changed == changed => last.text.push_str(text),
@@ -194,9 +197,14 @@ impl<'a> Line<'a> {
     }
 }
 
-/// For each minded piece of two lines, whether the other line lacks it.
-fn changes(tokens: &Tokens, old: Option<&Line>, new: Option<&Line>) -> (Vec<bool>, Vec<bool>) {
-    let [old_pieces, new_pieces] = [old, new].map(|line| line.map_or(Vec::new(), Line::minded));
+/// For each significant piece of two lines, whether the other line lacks it.
+fn changes(
+    tokens: &Tokens,
+    old: Option<&ShownLine>,
+    new: Option<&ShownLine>,
+) -> (Vec<bool>, Vec<bool>) {
+    let [old_pieces, new_pieces] =
+        [old, new].map(|line| line.map_or(Vec::new(), ShownLine::significant));
     let mut steps = align(&old_pieces, &new_pieces, |a, b| tokens.accepts(a, b));
     // What differs at a cut may only be cut off in the other line.
     if old.zip(new).is_some_and(|(old, new)| old.is_cut_after || new.is_cut_after) {
@@ -204,29 +212,29 @@ fn changes(tokens: &Tokens, old: Option<&Line>, new: Option<&Line>) -> (Vec<bool
         let last = steps.iter().rposition(|step| step.old.and(step.new).is_some()).unwrap_or(0);
         steps.iter_mut().skip(last.max(first + 1)).for_each(|step| step.same = true);
     }
-    let side = |index: fn(&Step) -> Option<usize>| {
+    let side = |index: fn(&Pairing) -> Option<usize>| {
         steps.iter().filter_map(|step| index(step).map(|_| !step.same)).collect()
     };
     (side(|step| step.old), side(|step| step.new))
 }
 
 /// An item of one list, or one of each.
-struct Step {
+struct Pairing {
     old: Option<usize>,
     new: Option<usize>,
     same: bool,
 }
 
 /// Pairs up two short lists: by position, unless shifting items explains more.
-fn align<T>(old: &[T], new: &[T], same: impl Fn(&T, &T) -> bool) -> Vec<Step> {
+fn align<T>(old: &[T], new: &[T], same: impl Fn(&T, &T) -> bool) -> Vec<Pairing> {
     let side_by_side = |olds: Range<usize>, news: Range<usize>| {
         let same = &same;
         (0..olds.len().max(news.len())).map(move |at| {
             let (a, b) = (olds.clone().nth(at), news.clone().nth(at));
-            Step { old: a, new: b, same: a.zip(b).is_some_and(|(a, b)| same(&old[a], &new[b])) }
+            Pairing { old: a, new: b, same: a.zip(b).is_some_and(|(a, b)| same(&old[a], &new[b])) }
         })
     };
-    let cost = |steps: &[Step]| steps.iter().filter(|step| !step.same).count();
+    let cost = |steps: &[Pairing]| steps.iter().filter(|step| !step.same).count();
     let by_position: Vec<_> = side_by_side(0..old.len(), 0..new.len()).collect();
     if cost(&by_position) <= 1 {
         return by_position;

@@ -1,12 +1,12 @@
-//! Finds the classic slip behind a wrong answer, by comparing again with that slip forgiven.
+//! Finds the classic mistake behind a wrong answer, by comparing again with that mistake forgiven.
 
 use std::io::{self, Read};
 
-use super::excerpt::Excerpt;
 use super::numbers::Tolerance;
 use super::rule::{as_tokens, first_difference};
+use super::snippet::Snippet;
 use super::tokens::{Spacing, Tokens, is_space};
-use super::window::{Pair, Place, Window};
+use super::window::{Offsets, Pair, Window};
 use crate::model::Comparison;
 
 /// How far into the output the answer is looked for.
@@ -14,7 +14,7 @@ const LONGEST_PREAMBLE: usize = 16 * 1024;
 
 /// A mistake that accounts for every difference in the output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slip {
+pub enum Mistake {
     NoOutput,
     Spacing,
     Case,
@@ -25,7 +25,7 @@ pub enum Slip {
     TextAfter,
 }
 
-impl Slip {
+impl Mistake {
     pub fn advice(self) -> &'static str {
         match self {
             Self::NoOutput => "the program gave no output; check that it prints its result",
@@ -49,30 +49,30 @@ impl Slip {
     }
 }
 
-pub fn slip(rule: Comparison, pair: &mut Pair) -> io::Result<Option<Slip>> {
+pub fn mistake(rule: Comparison, pair: &mut Pair) -> io::Result<Option<Mistake>> {
     pair.each(Window::rewind)?;
     let (first_expected, first_got) = pair.each(|file| file.skip_while(is_space))?;
     if first_expected.is_some() && first_got.is_none() {
-        return Ok(Some(Slip::NoOutput));
+        return Ok(Some(Mistake::NoOutput));
     }
     let unspaced = Tokens { spacing: Spacing::Any, ..as_tokens(rule) };
-    let Some(place) = compare_from(0, &unspaced, pair)? else { return Ok(Some(Slip::Spacing)) };
+    let Some(place) = compare_from(0, &unspaced, pair)? else { return Ok(Some(Mistake::Spacing)) };
     if first_expected.is_some() && pair.answer.peek()?.is_none() && starts_text(pair, place)? {
-        return Ok(Some(Slip::TextAfter));
+        return Ok(Some(Mistake::TextAfter));
     }
     if compare_from(0, &Tokens { ignore_case: true, ..unspaced }, pair)?.is_none() {
         let is_only_case = is_equal_in_lowercase(rule, pair)?;
-        return Ok(Some(if is_only_case { Slip::Case } else { Slip::CaseAndSpacing }));
+        return Ok(Some(if is_only_case { Mistake::Case } else { Mistake::CaseAndSpacing }));
     }
     if compare_from(0, &Tokens { tolerance: Some(Tolerance::Nearly), ..unspaced }, pair)?.is_none()
     {
-        return Ok(Some(Slip::Rounding));
+        return Ok(Some(Mistake::Rounding));
     }
     preamble(&unspaced, pair)
 }
 
 /// Compares the whole answer with the output from `start`, which lies within its first window.
-fn compare_from(start: usize, rule: &Tokens, pair: &mut Pair) -> io::Result<Option<Place>> {
+fn compare_from(start: usize, rule: &Tokens, pair: &mut Pair) -> io::Result<Option<Offsets>> {
     pair.each(Window::rewind)?;
     pair.output.ahead(start)?;
     pair.output.advance(start);
@@ -95,14 +95,14 @@ impl<R: Read> Read for Lowercase<R> {
 }
 
 /// Whether the output has words at `place`, rather than more numbers or the rest of a token.
-fn starts_text(pair: &mut Pair, place: Place) -> io::Result<bool> {
-    let output = Excerpt::read(&mut pair.output, place.output)?;
+fn starts_text(pair: &mut Pair, place: Offsets) -> io::Result<bool> {
+    let output = Snippet::read(&mut pair.output, place.output)?;
     let line = output.after().split(|&byte| byte == b'\n').next().unwrap_or_default();
     Ok(output.word().start == output.at
         && String::from_utf8_lossy(line).contains(char::is_alphabetic))
 }
 
-fn preamble(rule: &Tokens, pair: &mut Pair) -> io::Result<Option<Slip>> {
+fn preamble(rule: &Tokens, pair: &mut Pair) -> io::Result<Option<Mistake>> {
     pair.each(Window::rewind)?;
     if pair.answer.skip_while(is_space)?.is_none() {
         return Ok(None);
@@ -111,13 +111,13 @@ fn preamble(rule: &Tokens, pair: &mut Pair) -> io::Result<Option<Slip>> {
     let head = head[..head.len().min(LONGEST_PREAMBLE)].to_vec();
     let mark = "\u{feff}".as_bytes();
     if head.starts_with(mark) && compare_from(mark.len(), rule, pair)?.is_none() {
-        return Ok(Some(Slip::ByteOrderMark));
+        return Ok(Some(Mistake::ByteOrderMark));
     }
     // A near miss can cost a pass over both files, so few are allowed.
     let mut effort = 0;
     for start in (1..head.len()).filter(|&at| follows_line_or_prompt(&head, at)) {
         match compare_from(start, rule, pair)? {
-            None => return Ok(Some(Slip::TextBefore)),
+            None => return Ok(Some(Mistake::TextBefore)),
             Some(place) => effort += place.answer + 64,
         }
         if effort > 64 * 1024 {

@@ -2,10 +2,10 @@
 
 use std::io;
 
-use super::window::{Pair, Place, Window};
+use super::window::{Offsets, Pair, Window};
 
 /// The same bytes.
-pub fn exact(pair: &mut Pair) -> io::Result<Option<Place>> {
+pub fn exact(pair: &mut Pair) -> io::Result<Option<Offsets>> {
     pair.skip_equal(|_| {})?;
     Ok((pair.each(Window::peek)? != (None, None)).then(|| pair.place()))
 }
@@ -18,7 +18,7 @@ pub fn trimmed(
     pair: &mut Pair,
     trimmed: impl Fn(u8) -> bool,
     counted: Option<fn(u8) -> bool>,
-) -> io::Result<Option<Place>> {
+) -> io::Result<Option<Offsets>> {
     // The first of the lines, since the last that counts in both files, to count in only one.
     let mut surplus = None;
     loop {
@@ -66,7 +66,7 @@ pub fn trimmed(
 
 /// Lemon's mode 0. CR, LF and CRLF are alike; either file may start with one of them, and the
 /// output may end with more of them than the answer, but not with fewer.
-pub fn lemon(pair: &mut Pair) -> io::Result<Option<Place>> {
+pub fn lemon(pair: &mut Pair) -> io::Result<Option<Offsets>> {
     pair.each(Window::take_line_break)?;
     loop {
         let mut last = None;
@@ -77,7 +77,7 @@ pub fn lemon(pair: &mut Pair) -> io::Result<Option<Place>> {
         if pair.answer.peek()?.is_none() {
             let difference = pair.place();
             let more = pair.output.skip_while(|byte| matches!(byte, b'\r' | b'\n'))?;
-            return Ok(more.map(|_| Place { output: pair.output.offset(), ..difference }));
+            return Ok(more.map(|_| Offsets { output: pair.output.offset(), ..difference }));
         }
         let difference = pair.place();
         if pair.each(Window::take_line_break)? != (true, true) {

@@ -4,11 +4,11 @@
 //! are worked out afterwards, so a correct output never pays for them.
 
 mod diff;
-mod excerpt;
 mod hint;
 mod lines;
 mod numbers;
 mod rule;
+mod snippet;
 mod summary;
 mod test_file;
 #[cfg(test)]
@@ -20,7 +20,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use excerpt::Excerpt;
+use snippet::Snippet;
 pub use test_file::{is_binary, open_test_file};
 use window::{Open, Pair, Window};
 
@@ -46,12 +46,12 @@ fn compare_readers<'a>(
 ) -> io::Result<Option<Mismatch>> {
     let mut pair = Pair { answer: Window::new(answer)?, output: Window::new(output)? };
     let Some(place) = rule::first_difference(rule, &mut pair)? else { return Ok(None) };
-    let (answer, output) = Excerpt::pair(&mut pair, place)?;
+    let (answer, output) = Snippet::pair(&mut pair, place)?;
     let tokens = rule::as_tokens(rule);
     Ok(Some(Mismatch {
         summary: summary::summary(&tokens, &answer, &output),
         diff: diff::diff(rule, &tokens, &answer, &output),
-        hint: hint::slip(rule, &mut pair)?.map(|slip| slip.advice().into()),
+        hint: hint::mistake(rule, &mut pair)?.map(|mistake| mistake.advice().into()),
     }))
 }
 

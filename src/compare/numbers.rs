@@ -10,14 +10,14 @@ pub const LONGEST_NUMBER: usize = 32 * 1024;
 pub enum Tolerance {
     /// Absolute or relative; two integers must be equal.
     Float(f64),
-    /// Either suffices.
+    /// Either tolerance suffices.
     Icpc {
         absolute: Option<f64>,
         relative: Option<f64>,
     },
     Lemon(f64),
     Dmoj(f64, ErrorMode),
-    /// Close enough to suspect rounding. For hints only.
+    /// The numbers are close enough to suspect rounding. Only hints use this.
     Nearly,
 }
 

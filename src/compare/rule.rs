@@ -5,11 +5,11 @@ use std::io;
 use super::lines;
 use super::numbers::Tolerance;
 use super::tokens::{Spacing, Tokens};
-use super::window::{Pair, Place};
+use super::window::{Offsets, Pair};
 use crate::model::Comparison;
 
 /// Compares the files from where they stand. `None` means equal.
-pub fn first_difference(rule: Comparison, pair: &mut Pair) -> io::Result<Option<Place>> {
+pub fn first_difference(rule: Comparison, pair: &mut Pair) -> io::Result<Option<Offsets>> {
     let is_blank = |byte| matches!(byte, b' ' | b'\t' | b'\r');
     match rule {
         Comparison::Exact => lines::exact(pair),

@@ -1,14 +1,14 @@
 //! A difference in one line: where it is, what was expected and what came.
 
-use super::excerpt::Excerpt;
 use super::numbers::is_integer;
+use super::snippet::Snippet;
 use super::tokens::{Tokens, is_space};
 use crate::model::text::visible;
 
 /// How many bytes of a long word are shown on each side of the difference.
 const WORD_REACH: usize = 24;
 
-pub fn summary(rule: &Tokens, answer: &Excerpt, output: &Excerpt) -> String {
+pub fn summary(rule: &Tokens, answer: &Snippet, output: &Snippet) -> String {
     let (expected, got) = (describe(answer, output), describe(output, answer));
     let got = if output.bytes.is_empty() { "no output".into() } else { got };
     let source = if answer.line == output.line || answer.next().is_none() {
@@ -21,9 +21,9 @@ pub fn summary(rule: &Tokens, answer: &Excerpt, output: &Excerpt) -> String {
     format!("line {line}, column {column}: expected {expected}{source}, got {got}{error}")
 }
 
-fn describe(file: &Excerpt, other: &Excerpt) -> String {
-    let is_in_word = |file: &Excerpt| file.word().end > file.at;
-    let follows_word = |file: &Excerpt| file.word().start < file.at;
+fn describe(file: &Snippet, other: &Snippet) -> String {
+    let is_in_word = |file: &Snippet| file.word().end > file.at;
+    let follows_word = |file: &Snippet| file.word().start < file.at;
     if is_in_word(file) || follows_word(file) && follows_word(other) && is_in_word(other) {
         return quote_word(file);
     }
@@ -41,7 +41,7 @@ fn describe(file: &Excerpt, other: &Excerpt) -> String {
     }
 }
 
-fn quote_word(file: &Excerpt) -> String {
+fn quote_word(file: &Snippet) -> String {
     let word = file.word();
     let near = file.at.saturating_sub(WORD_REACH)..file.at + WORD_REACH;
     let shown = match word.len() <= 2 * WORD_REACH {
@@ -54,9 +54,9 @@ fn quote_word(file: &Excerpt) -> String {
 }
 
 /// How far apart two numbers are, where a tolerance makes that matter.
-fn error(rule: &Tokens, answer: &Excerpt, output: &Excerpt) -> Option<f64> {
+fn error(rule: &Tokens, answer: &Snippet, output: &Snippet) -> Option<f64> {
     let (expected, got) = (&answer.bytes[answer.word()], &output.bytes[output.word()]);
-    let are_whole = |file: &Excerpt| file.word().start == file.at && file.word().len() < 400;
+    let are_whole = |file: &Snippet| file.word().start == file.at && file.word().len() < 400;
     if !are_whole(answer) || !are_whole(output) || is_integer(expected) && is_integer(got) {
         return None;
     }

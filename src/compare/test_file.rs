@@ -10,7 +10,7 @@ use memchr::memchr;
 use crate::model::LineEnds;
 use crate::model::units::KIB;
 
-/// Small, so that a tiny file is cheap. Large reads pass it by.
+/// The buffer is small, so that a tiny file is cheap. Large reads pass it by.
 const BUFFER: usize = 1024;
 
 /// How much of a file tells whether it is binary.

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::numbers::{LONGEST_NUMBER, Tolerance};
-use super::window::{Pair, Place, Window, common_prefix};
+use super::window::{Offsets, Pair, Window, common_prefix};
 
 /// A comparison token by token.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,7 +43,7 @@ fn is_blank(byte: u8) -> bool {
 }
 
 impl Tokens {
-    pub fn first_difference(&self, pair: &mut Pair) -> io::Result<Option<Place>> {
+    pub fn first_difference(&self, pair: &mut Pair) -> io::Result<Option<Offsets>> {
         if let Some(place) = self.spacing.skip_empty_lines(pair)? {
             return Ok(Some(place));
         }
@@ -113,7 +113,7 @@ impl Tokens {
                 .unwrap_or_else(|| self.ignore_case && expected.eq_ignore_ascii_case(got))
     }
 
-    fn pass_token(&self, pair: &mut Pair) -> io::Result<Option<Place>> {
+    fn pass_token(&self, pair: &mut Pair) -> io::Result<Option<Offsets>> {
         if let (Some(expected_len), Some(got_len)) = pair.each(short_token_len)? {
             let expected = &pair.answer.buffered()[..expected_len];
             if self.accepts(expected, &pair.output.buffered()[..got_len]) {
@@ -130,7 +130,7 @@ impl Tokens {
 
     /// Compares tokens of any length as text, and finds the byte at which they differ.
     #[cold]
-    fn pass_word(&self, pair: &mut Pair) -> io::Result<Option<Place>> {
+    fn pass_word(&self, pair: &mut Pair) -> io::Result<Option<Offsets>> {
         loop {
             let (answer, output) = (pair.answer.ahead(1)?, pair.output.ahead(1)?);
             let mut same = common_prefix(answer, output);
@@ -212,7 +212,7 @@ impl Spacing {
 
     /// Passes over the whitespace before the next tokens.
     #[inline]
-    fn pass(self, pair: &mut Pair) -> io::Result<Option<Place>> {
+    fn pass(self, pair: &mut Pair) -> io::Result<Option<Offsets>> {
         match self {
             Self::Any => pair.each(|file| file.skip_while(is_space)).map(|_| None),
             Self::Identical => loop {
@@ -228,7 +228,7 @@ impl Spacing {
         }
     }
 
-    fn pass_line_by_line(self, pair: &mut Pair) -> io::Result<Option<Place>> {
+    fn pass_line_by_line(self, pair: &mut Pair) -> io::Result<Option<Offsets>> {
         loop {
             let (expected, got) = pair.each(|file| file.skip_while(is_blank))?;
             let line_ends = expected.is_none_or(is_break);
@@ -245,7 +245,7 @@ impl Spacing {
     }
 
     /// At the start of a line, passes over those that the rule drops.
-    fn skip_empty_lines(self, pair: &mut Pair) -> io::Result<Option<Place>> {
+    fn skip_empty_lines(self, pair: &mut Pair) -> io::Result<Option<Offsets>> {
         let (expected, got) = match self {
             Self::SameFilledLines => pair.each(|file| file.skip_while(is_space))?,
             Self::SameNonEmptyLines => pair.each(|file| file.skip_while(is_break))?,

@@ -133,14 +133,14 @@ pub struct Pair<'a> {
 
 /// A byte offset into each file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct Offsets {
     pub answer: u64,
     pub output: u64,
 }
 
 impl<'a> Pair<'a> {
-    pub fn place(&self) -> Place {
-        Place { answer: self.answer.offset(), output: self.output.offset() }
+    pub fn place(&self) -> Offsets {
+        Offsets { answer: self.answer.offset(), output: self.output.offset() }
     }
 
     /// Does the same to the answer and to the output.
@@ -191,7 +191,7 @@ pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {
     same + common_prefix_by_words(&left[same..len], &right[same..len])
 }
 
-/// For slices of one length.
+/// The slices must have one length.
 #[inline]
 fn common_prefix_by_words(left: &[u8], right: &[u8]) -> usize {
     let mut same = 0;

@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 
 use super::protocol::MAX_STREAMS;
 
-/// More than a socket takes by default, so that a message too long fails when it is sent.
+/// This is more than a socket takes by default, so that a message too long fails when it is sent.
 const LONGEST_MESSAGE: usize = 256 << 10;
 const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(MAX_STREAMS));
 

@@ -14,6 +14,8 @@ use super::{Facts, Progress, Role, Run, Scratch, Tier, wait_for_any};
 use crate::model::{Error, Result};
 use crate::os::Interrupt;
 
+const UNEXPECTED_REPLY: &str = "it sent an unexpected reply";
+
 /// The confinement that this machine offers.
 pub struct Sandbox {
     pub tier: Tier,
@@ -23,8 +25,8 @@ pub struct Sandbox {
     secrets: Vec<PathBuf>,
     /// The runner that showed the tier to work. It serves the first program.
     spare: Mutex<Option<Runner>>,
-    /// Links on which a retired runner is being replaced, oldest first.
-    renewed: Mutex<VecDeque<Link>>,
+    /// Connections on which a retired runner is being replaced, oldest first.
+    renewed: Mutex<VecDeque<Connection>>,
 }
 
 /// What one program may see and do.
@@ -55,17 +57,15 @@ impl Sandbox {
             if tier == Tier::Unconfined {
                 return Ok(sandbox);
             }
-            match sandbox.unfurnished_runner(tier) {
+            match sandbox.start_runner(tier) {
                 Ok(runner) => return Ok(Self { spare: Mutex::new(Some(runner)), ..sandbox }),
                 Err(Error::Interrupted) => return Err(Error::Interrupted),
                 Err(reason) => sandbox.passed_over.push((tier, reason.to_string())),
             }
         }
         let reasons = sandbox.passed_over.iter().map(|(tier, why)| format!("\n  {tier}: {why}"));
-        Err(Error::judge(format!(
-            "the sandbox does not work here:{}\nFor code that you trust, pass --no-sandbox.",
-            reasons.collect::<String>()
-        )))
+        let message = format!("the sandbox does not work here:{}", reasons.collect::<String>());
+        Err(Error::judge(message).help("For code that you trust, pass --no-sandbox."))
     }
 
     /// Keeps these from programs, even where they lie inside a folder that programs need.
@@ -73,18 +73,18 @@ impl Sandbox {
         self.secrets.extend(paths.into_iter().filter_map(|path| path.canonicalize().ok()));
     }
 
-    pub fn runner(&self, cell: &Access) -> Result<Runner> {
-        let tier = if cell.is_trusted { Tier::Unconfined } else { self.tier };
+    pub fn runner(&self, access: &Access) -> Result<Runner> {
+        let tier = if access.is_trusted { Tier::Unconfined } else { self.tier };
         let view = if tier.protects_files() {
-            View::new(&cell.readable, &self.secrets)
+            View::new(&access.readable, &self.secrets)
         } else {
             View::default()
         };
         let spare = if tier == self.tier { self.take_spare() } else { None };
-        let mut runner = spare.map_or_else(|| self.unfurnished_runner(tier), Ok)?;
-        let setup = Setup { tier, role: cell.role, view, stays_in_place: cell.stays_in_place };
-        runner.link.channel.send(&setup, &[]).map_err(lost)?;
-        runner.link.receive()?;
+        let mut runner = spare.map_or_else(|| self.start_runner(tier), Ok)?;
+        let setup = Setup { tier, role: access.role, view, stays_in_place: access.stays_in_place };
+        runner.connection.channel.send(&setup, &[]).map_err(lost)?;
+        runner.connection.receive()?;
         Ok(runner)
     }
 
@@ -92,31 +92,31 @@ impl Sandbox {
     /// than starting juror's executable again.
     pub fn retire(&self, runner: Runner) {
         if runner.is_idle()
-            && runner.link.tier == self.tier
-            && runner.link.channel.send(&Request::MakeWay, &[]).is_ok()
+            && runner.connection.tier == self.tier
+            && runner.connection.channel.send(&Request::Replace, &[]).is_ok()
             && let Ok(mut renewed) = self.renewed.lock()
         {
-            renewed.push_back(runner.link);
+            renewed.push_back(runner.connection);
         }
     }
 
     fn take_spare(&self) -> Option<Runner> {
         let first = self.spare.lock().ok()?.take();
         first.or_else(|| {
-            let link = self.renewed.lock().ok()?.pop_front()?;
-            link.into_runner().ok()
+            let connection = self.renewed.lock().ok()?.pop_front()?;
+            connection.into_runner().ok()
         })
     }
 
-    fn unfurnished_runner(&self, tier: Tier) -> Result<Runner> {
-        Link::start(tier, self.interrupt.clone())?.into_runner()
+    fn start_runner(&self, tier: Tier) -> Result<Runner> {
+        Connection::start(tier, self.interrupt.clone())?.into_runner()
     }
 }
 
-/// A process that runs one program after another, all in one [`Access`].
+/// A process that runs one program after another, all with the same [`Access`].
 pub struct Runner {
     pub scratch: Scratch,
-    link: Link,
+    connection: Connection,
     is_busy: bool,
 }
 
@@ -132,30 +132,30 @@ impl Runner {
     pub fn start(&mut self, mut run: Run, streams: &[BorrowedFd]) -> Result<()> {
         run.limits.disk = run.limits.disk.saturating_add(self.scratch.size_put);
         self.is_busy = true;
-        self.link.channel.send(&Request::Start(run), streams).map_err(lost)
+        self.connection.channel.send(&Request::Start(run), streams).map_err(lost)
     }
 
     /// Waits for the run to end.
     pub fn finish(&mut self) -> Result<Facts> {
-        match self.link.receive()?.0 {
+        match self.connection.receive()?.0 {
             Reply::Ended(facts) => self.accept(facts),
-            _ => Err(lost("it spoke out of turn")),
+            _ => Err(lost(UNEXPECTED_REPLY)),
         }
     }
 
     /// How the run is getting on, or else how it ended.
     pub fn probe(&mut self) -> Result<Result<Progress, Facts>> {
-        self.link.channel.send(&Request::Probe, &[]).map_err(lost)?;
-        match self.link.receive()?.0 {
+        self.connection.channel.send(&Request::Probe, &[]).map_err(lost)?;
+        match self.connection.receive()?.0 {
             Reply::Progress(progress) => Ok(Ok(progress)),
             Reply::Ended(facts) => self.accept(facts).map(Err),
-            _ => Err(lost("it spoke out of turn")),
+            _ => Err(lost(UNEXPECTED_REPLY)),
         }
     }
 
     /// Ends the run.
     pub fn stop(&mut self) -> Result<Facts> {
-        self.link.channel.send(&Request::Stop, &[]).map_err(lost)?;
+        self.connection.channel.send(&Request::Stop, &[]).map_err(lost)?;
         self.finish()
     }
 
@@ -169,29 +169,28 @@ impl Runner {
         self.scratch.is_dirty |= facts.left_files;
         if facts.left_files && facts.stopped.is_none() && self.scratch.is_disk_full() {
             let folder = self.scratch.path_inside().display();
-            return Err(Error::judge(format!(
-                "no room is left for {folder}; free some, or set TMPDIR"
-            )));
+            return Err(Error::judge(format!("no room is left for {folder}"))
+                .help("free some, or set TMPDIR"));
         }
         Ok(facts)
     }
 }
 
-/// Readable once the run has ended.
+/// The descriptor turns readable once the run has ended.
 impl AsFd for Runner {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.link.channel.as_fd()
+        self.connection.channel.as_fd()
     }
 }
 
-struct Link {
+struct Connection {
     channel: Channel,
     process: Child,
     tier: Tier,
     interrupt: Interrupt,
 }
 
-impl Link {
+impl Connection {
     fn start(tier: Tier, interrupt: Interrupt) -> Result<Self> {
         let failed = |cause| Error::cannot("start a runner", cause);
         let (channel, theirs) = Channel::pair().map_err(failed)?;
@@ -202,17 +201,22 @@ impl Link {
             .stdin(theirs)
             .stdout(Stdio::null())
             .stderr(Stdio::null());
-        let link = Self { channel, process: command.spawn().map_err(failed)?, tier, interrupt };
-        link.channel.send(&tier, &[]).map_err(lost)?;
-        Ok(link)
+        let connection =
+            Self { channel, process: command.spawn().map_err(failed)?, tier, interrupt };
+        connection.channel.send(&tier, &[]).map_err(lost)?;
+        Ok(connection)
     }
 
     fn into_runner(mut self) -> Result<Runner> {
         let (Reply::Scratch(inside), mut files) = self.receive()? else {
-            return Err(lost("it spoke out of turn"));
+            return Err(lost(UNEXPECTED_REPLY));
         };
         let folder = files.pop().ok_or_else(|| lost("too many files are open"))?;
-        Ok(Runner { link: self, scratch: Scratch::new(folder, inside.into()), is_busy: false })
+        Ok(Runner {
+            connection: self,
+            scratch: Scratch::new(folder, inside.into()),
+            is_busy: false,
+        })
     }
 
     fn receive(&mut self) -> Result<(Reply, Vec<OwnedFd>)> {
@@ -229,7 +233,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for Connection {
     fn drop(&mut self) {
         self.channel.close();
         let _ = self.process.wait();

@@ -33,7 +33,7 @@ pub struct Facts {
 pub enum Ending {
     Exited(i32),
     Signalled(i32),
-    /// By a SIGKILL that came from neither the program nor the sandbox.
+    /// A SIGKILL came from neither the program nor the sandbox.
     KilledFromOutside,
 }
 

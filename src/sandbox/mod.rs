@@ -17,7 +17,7 @@ mod tier;
 mod view;
 
 pub use client::{Access, Runner, Sandbox};
-pub use facts::*;
+pub use facts::{Denial, Ending, Excerpt, Facts, Progress, Stop};
 pub use protocol::{MAX_FILES, MAX_TASKS, Role, Run, RunLimits};
 pub use runner::serve_if_asked;
 pub use scratch::Scratch;

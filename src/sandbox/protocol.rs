@@ -53,7 +53,7 @@ impl Role {
 pub struct Run {
     /// The first word is the path of the executable.
     pub command: Vec<OsString>,
-    /// Each `NAME=value`.
+    /// Each entry is `NAME=value`.
     pub environment: Vec<OsString>,
     pub limits: RunLimits,
 }
@@ -66,9 +66,9 @@ pub struct RunLimits {
     /// Whether time spent waiting for a CPU is left out of `wall`.
     pub is_patient: bool,
     pub memory: u64,
-    /// For standard output, if that is a file.
+    /// The size of standard output, if that is a file.
     pub output: u64,
-    /// For the scratch folder, with what was put there; at least `output`.
+    /// The size of the scratch folder, with what was put there. It is at least `output`.
     pub disk: u64,
 }
 
@@ -81,14 +81,14 @@ pub enum Request {
     /// Ends the run, unless it has ended.
     Stop,
     /// Ends an idle runner. A fresh one takes over the channel, and sends [`Reply::Scratch`].
-    MakeWay,
+    Replace,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
     /// The tier works. Holds the scratch folder's path as programs see it, with its descriptor.
     Scratch(OsString),
-    /// The confinement stands.
+    /// The runner is confined.
     Ready,
     Progress(Progress),
     Ended(Facts),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-/// Not all of `/usr`: container images keep their projects in `/usr/src`.
+/// This is not all of `/usr`, since container images keep their projects in `/usr/src`.
 const SYSTEM: &[&str] = &[
     "/bin",
     "/lib",
@@ -43,7 +43,7 @@ pub struct View {
 }
 
 #[derive(Default)]
-struct Builder {
+struct ViewBuilder {
     roots: BTreeSet<PathBuf>,
     links: BTreeMap<PathBuf, PathBuf>,
 }
@@ -57,13 +57,13 @@ impl View {
     }
 
     fn of<'a>(paths: impl Iterator<Item = &'a Path>, secrets: &[PathBuf]) -> Self {
-        let mut builder = Builder::default();
+        let mut builder = ViewBuilder::default();
         for path in paths {
             if let Some(real) = builder.follow(PathBuf::from("/"), path, 0) {
                 builder.expose(real, secrets);
             }
         }
-        let Builder { roots, links } = builder;
+        let ViewBuilder { roots, links } = builder;
         let is_covered = |path: &Path| path.ancestors().skip(1).any(|above| roots.contains(above));
         let links = links.into_iter().filter(|(link, _)| !is_covered(link));
         Self {
@@ -73,7 +73,7 @@ impl View {
     }
 }
 
-impl Builder {
+impl ViewBuilder {
     /// The real path of `path` seen from the real folder `real`, noting the links on the way.
     fn follow(&mut self, mut real: PathBuf, path: &Path, depth: usize) -> Option<PathBuf> {
         for part in path {

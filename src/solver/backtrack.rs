@@ -1,32 +1,32 @@
 //! The textbook searches, `dfs` and `dfs-table`, which try every chain.
 
 use super::graph::{Graph, Link};
-use super::{Puzzle, USES};
+use super::puzzle::{Puzzle, USES};
 
 /// `dfs`: compares the letters of two words each time that they meet.
 pub fn comparing_words(puzzle: &Puzzle) -> Vec<usize> {
     let words = puzzle.words.len();
-    Search::run(words, |last| {
+    Backtracking::run(words, |last| {
         (0..words).filter_map(move |to| Some(Link { to, gain: puzzle.gain(last, to)? }))
     })
 }
 
 /// `dfs-table`: looks the links up.
 pub fn over_table(graph: &Graph) -> Vec<usize> {
-    Search::run(graph.word_count(), |last| {
+    Backtracking::run(graph.word_count(), |last| {
         graph.links_from(last.unwrap_or(graph.root())).iter().copied()
     })
 }
 
 #[derive(Default)]
-struct Search {
+struct Backtracking {
     uses_left: Vec<u8>,
     order: Vec<usize>,
     best_order: Vec<usize>,
     best_length: u32,
 }
 
-impl Search {
+impl Backtracking {
     fn run<Links>(words: usize, links_after: impl Fn(Option<usize>) -> Links) -> Vec<usize>
     where
         Links: Iterator<Item = Link>,

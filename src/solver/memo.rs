@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::USES;
 use super::graph::{Graph, Link};
+use super::puzzle::USES;
 
 /// The process stays within this, even while the table grows.
 const MAX_MIB: usize = 210;
@@ -11,14 +11,14 @@ const MAX_MIB: usize = 210;
 pub const MAX_STATES: usize = 3_500_000;
 
 /// The use counts in base 3, 40 words to a number, with the last word above the third's 20 digits.
-type State = [u64; 3];
+type MemoKey = [u64; 3];
 const DIGITS: usize = 40;
 
 /// The order of words in a longest chain, unless that takes more than `max_states` to find.
 pub fn longest(graph: &Graph, max_states: usize) -> Result<Vec<usize>, String> {
     let uses = vec![0; graph.word_count()];
     let mut search =
-        Search { graph, uses, counts: State::default(), known: HashMap::new(), max_states };
+        MemoSearch { graph, uses, counts: MemoKey::default(), known: HashMap::new(), max_states };
     search.best_order().ok_or_else(|| {
         format!(
             "--method memo stopped at its memory bound of {max_states} states ({MAX_MIB} MiB); \
@@ -27,15 +27,15 @@ pub fn longest(graph: &Graph, max_states: usize) -> Result<Vec<usize>, String> {
     })
 }
 
-struct Search<'a> {
+struct MemoSearch<'a> {
     graph: &'a Graph,
     uses: Vec<u8>,
-    counts: State,
-    known: HashMap<State, u32>,
+    counts: MemoKey,
+    known: HashMap<MemoKey, u32>,
     max_states: usize,
 }
 
-impl Search<'_> {
+impl MemoSearch<'_> {
     fn best_order(&mut self) -> Option<Vec<usize>> {
         let mut order = Vec::new();
         let mut last = self.graph.root();

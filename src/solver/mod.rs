@@ -11,9 +11,6 @@ mod tests;
 use graph::Graph;
 pub use puzzle::Puzzle;
 
-/// How often a chain may use each word.
-const USES: u8 = 2;
-
 /// A way to find a longest chain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Method {

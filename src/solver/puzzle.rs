@@ -6,6 +6,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::model::text::visible;
 
+/// How often a chain may use each word.
+pub const USES: u8 = 2;
 /// The statement allows 20 words; the solver takes more.
 const MAX_WORDS: usize = 100;
 const MAX_LETTERS: usize = 20;
@@ -45,7 +47,7 @@ impl Puzzle {
             return Err("the input is empty; expected n, then n words, then the head letter".into());
         };
         let n = count.as_count()?;
-        let words = rest.iter().take(n).map(Token::as_word).collect::<Result<Vec<_>, _>>()?;
+        let words = rest.iter().take(n).map(InputToken::as_word).collect::<Result<Vec<_>, _>>()?;
         let Some(head) = rest.get(n) else {
             let last = rest.last().unwrap_or(count);
             return Err(last.fault(&format!(
@@ -89,22 +91,22 @@ impl Puzzle {
     }
 }
 
-struct Token<'a> {
+struct InputToken<'a> {
     line: usize,
     bytes: &'a [u8],
 }
 
-fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
+fn tokens(text: &[u8]) -> impl Iterator<Item = InputToken<'_>> {
     // C's `isspace`, which submissions read by, counts the vertical tab; Rust's test does not.
     let is_space = |byte: &u8| byte.is_ascii_whitespace() || *byte == b'\x0B';
     text.split(|&byte| byte == b'\n').zip(1..).flat_map(move |(text, line)| {
         text.split(is_space)
             .filter(|bytes| !bytes.is_empty())
-            .map(move |bytes| Token { line, bytes })
+            .map(move |bytes| InputToken { line, bytes })
     })
 }
 
-impl Token<'_> {
+impl InputToken<'_> {
     fn as_count(&self) -> Result<usize, String> {
         let count = str::from_utf8(self.bytes).ok().and_then(|text| text.parse().ok());
         count.filter(|n| (1..=MAX_WORDS).contains(n)).ok_or_else(|| {

@@ -6,7 +6,6 @@ mod families;
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 
@@ -43,11 +42,7 @@ fn puzzles(word: &'static str, most_words: usize) -> impl Strategy<Value = Puzzl
 }
 
 proptest! {
-    #![proptest_config(Config {
-        rng_seed: RngSeed::Fixed(2000),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn all_methods_agree(puzzle in puzzles("[ab]{1,6}|[abA]{1,20}", 4)) {

@@ -2,15 +2,15 @@
 //! they are used.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::SystemTime;
 use std::{env, io};
 
 use tempfile::TempDir;
 
-use super::lock::{Attempt, Hold, Lock};
+use super::lock::{Hold, Lock, locked};
 use super::{Key, TemporaryFolder, file};
 use crate::model::units::{GIB, parse_size};
 use crate::model::{Error, Result};
@@ -21,18 +21,18 @@ const ENTRIES: &str = "builds-1";
 const DRAFT_PREFIX: &str = "draft-";
 /// Every juror shares it while it runs. Entries are removed only by one that holds it alone.
 const LOCK_FILE: &str = "lock";
-/// Whoever replaces a damaged entry holds this, so that nobody replaces the sound one in turn.
+/// Whoever replaces a damaged entry holds this, so that nobody replaces the sound one in lock.
 const REPAIR_LOCK_FILE: &str = "repair-lock";
-/// In each entry: a hash of all else that is in it.
+/// Each entry holds this hash of all else that is in it.
 const CHECKSUM_FILE: &str = ".juror-checksum";
-/// Is there if an entry was added since the size was last checked.
+/// This exists if an entry was added since the size was last checked.
 const GROWN_FILE: &str = "grown";
 const SIZE_VARIABLE: &str = "JUROR_CACHE_SIZE";
 const DEFAULT_SIZE: u64 = 2 * GIB;
 
 pub struct Cache {
     entries: PathBuf,
-    /// In bytes. The last juror to leave the cache brings it within this.
+    /// The last juror to leave the cache brings it within this many bytes.
     pub bound: u64,
     lock: Option<Lock>,
     temporary: Option<TemporaryFolder>,
@@ -41,7 +41,7 @@ pub struct Cache {
 }
 
 /// One entry, or what a killed juror left of one.
-struct Stock {
+struct CacheEntry {
     last_used: Option<SystemTime>,
     folder: PathBuf,
     size: u64,
@@ -54,17 +54,14 @@ impl Cache {
         let root = set("JUROR_CACHE_DIR")
             .or_else(|| Some(set("XDG_CACHE_HOME")?.join("juror")))
             .or_else(|| Some(set("HOME")?.join(".cache/juror")));
-        match root.and_then(|root| writable_entries(&root).ok()) {
-            Some(entries) => {
-                let size = set(SIZE_VARIABLE).map(|size| parse_size(&size.to_string_lossy()));
-                let bound = size
-                    .unwrap_or(Ok(DEFAULT_SIZE))
-                    .map_err(|why| Error::unusable(format!("{SIZE_VARIABLE}: {why}")))?;
-                let lock = Lock::at(&entries.join(LOCK_FILE)).ok().inspect(Lock::share);
-                Ok(Self { entries, bound, lock, temporary: None, checked: Mutex::default() })
-            }
-            None => Self::temporary(),
-        }
+        let Some(entries) = root.and_then(|root| writable_entries(&root).ok()) else {
+            return Self::temporary();
+        };
+        let size = set(SIZE_VARIABLE).map(|size| parse_size(&size.to_string_lossy()));
+        let bound = size.unwrap_or(Ok(DEFAULT_SIZE));
+        let bound = bound.map_err(|why| Error::unusable(format!("{SIZE_VARIABLE}: {why}")))?;
+        let lock = Lock::at(&entries.join(LOCK_FILE)).ok().inspect(Lock::share);
+        Ok(Self { entries, bound, lock, temporary: None, checked: Mutex::default() })
     }
 
     /// A cache that goes when this does.
@@ -92,11 +89,11 @@ impl Cache {
     /// The entry's folder, if it is there and intact. It then counts as used.
     pub fn get(&self, key: Key) -> Option<PathBuf> {
         let folder = self.entries.join(key.to_string());
-        let is_checked = self.checked().contains(&key);
+        let is_checked = locked(&self.checked).contains(&key);
         if !is_checked && !Self::is_intact(&folder) {
             return None;
         }
-        self.checked().insert(key);
+        locked(&self.checked).insert(key);
         let _ = File::open(&folder).ok()?.set_modified(SystemTime::now());
         Some(folder)
     }
@@ -127,42 +124,40 @@ impl Cache {
     /// Puts `draft` in the place of a damaged entry. An intact one stays, since another juror has
     /// made it meanwhile and may be running it.
     fn repair(&self, folder: &Path, draft: &Path) -> io::Result<()> {
-        let turn = File::create(self.entries.join(REPAIR_LOCK_FILE))?;
+        let lock = File::create(self.entries.join(REPAIR_LOCK_FILE))?;
         // Some clusters' file systems have no locks.
-        let _ = turn.lock();
+        let _ = lock.lock();
         if Self::is_intact(folder) {
             return Ok(());
         }
-        let bin = TempDir::with_prefix_in(DRAFT_PREFIX, &self.entries)?;
-        fs::rename(folder, bin.path().join("damaged"))?;
+        let discarded = TempDir::with_prefix_in(DRAFT_PREFIX, &self.entries)?;
+        fs::rename(folder, discarded.path().join("damaged"))?;
         // Another juror may take the name while it is free.
         fs::rename(draft, folder).or_else(|e| if Self::is_intact(folder) { Ok(()) } else { Err(e) })
     }
 
-    fn checked(&self) -> MutexGuard<'_, HashSet<Key>> {
-        self.checked.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// The number of entries, and their bytes on disk.
     pub fn measure(&self) -> (usize, u64) {
-        let stock = self.stock();
-        (stock.len(), stock.iter().map(|entry| entry.size).sum())
+        let entries = self.list();
+        (entries.len(), entries.iter().map(|entry| entry.size).sum())
     }
 
     pub fn clear(self) -> Result<()> {
-        if self.lock.as_ref().is_some_and(|lock| lock.try_take(Hold::Alone) == Attempt::Busy) {
-            return Err(Error::judge("another juror is using the cache; try again later"));
+        if let Some(Err(TryLockError::WouldBlock)) =
+            self.lock.as_ref().map(|it| it.try_take(Hold::Alone))
+        {
+            return Err(Error::judge("another juror is using the cache").help("try again later"));
         }
-        let emptied = self.stock().iter().try_for_each(|entry| self.remove(&entry.folder));
+        let emptied = self.list().iter().try_for_each(|entry| self.remove(&entry.folder));
         emptied.map_err(|cause| Error::cannot(format!("clear {}", self.entries.display()), cause))
     }
 
     /// Removes drafts, and the entries that were used longest ago.
     fn trim(&self) -> io::Result<()> {
-        let mut stock = self.stock();
-        stock.sort_by_key(|entry| entry.last_used);
-        let mut size: u64 = stock.iter().map(|entry| entry.size).sum();
-        for entry in stock {
+        let mut entries = self.list();
+        entries.sort_by_key(|entry| entry.last_used);
+        let mut size: u64 = entries.iter().map(|entry| entry.size).sum();
+        for entry in entries {
             if size > self.bound || entry.last_used.is_none() {
                 self.remove(&entry.folder)?;
                 size -= entry.size;
@@ -171,26 +166,25 @@ impl Cache {
         fs::remove_file(self.entries.join(GROWN_FILE))
     }
 
-    fn stock(&self) -> Vec<Stock> {
-        let drafts = file::list(&self.entries, |name| name.starts_with(DRAFT_PREFIX));
-        let whole = file::list(&self.entries, |name| Key::parse(name.as_bytes()).is_some());
-        let stock = |folder: PathBuf, is_whole: bool| {
+    fn list(&self) -> Vec<CacheEntry> {
+        let is_draft = |name: &str| name.starts_with(DRAFT_PREFIX);
+        let names = |name: &str| is_draft(name) || Key::parse(name.as_bytes()).is_some();
+        let describe = |folder: PathBuf| {
             let files = walkdir::WalkDir::new(&folder).into_iter().flatten();
-            let size = files
-                .filter_map(|file| Some(os::size_on_disk(&file.path().metadata().ok()?)))
-                .sum();
+            let files = files.filter_map(|file| file.path().metadata().ok());
+            let size = files.map(|file| os::size_on_disk(&file)).sum();
+            let is_whole = !is_draft(&folder.file_name().unwrap_or_default().to_string_lossy());
             let last_used = folder.metadata().and_then(|folder| folder.modified()).ok();
-            Stock { last_used: last_used.filter(|_| is_whole), folder, size }
+            CacheEntry { last_used: last_used.filter(|_| is_whole), folder, size }
         };
-        let drafts = drafts.into_iter().map(|folder| stock(folder, false));
-        drafts.chain(whole.into_iter().map(|folder| stock(folder, true))).collect()
+        file::list(&self.entries, names).into_iter().map(describe).collect()
     }
 
     /// A kill midway must not leave half an entry under its name.
     fn remove(&self, folder: &Path) -> io::Result<()> {
         let name = folder.file_name().unwrap_or_default().display();
-        let doomed = self.entries.join(format!("{DRAFT_PREFIX}{name}"));
-        fs::rename(folder, &doomed).and_then(|()| fs::remove_dir_all(doomed))
+        let renamed = self.entries.join(format!("{DRAFT_PREFIX}{name}"));
+        fs::rename(folder, &renamed).and_then(|()| fs::remove_dir_all(renamed))
     }
 }
 
@@ -198,7 +192,7 @@ impl Drop for Cache {
     fn drop(&mut self) {
         if let Some(lock) = &self.lock
             && self.entries.join(GROWN_FILE).exists()
-            && lock.try_take(Hold::Alone) == Attempt::Taken
+            && lock.try_take(Hold::Alone).is_ok()
         {
             let _ = self.trim();
         }

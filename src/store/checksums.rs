@@ -4,14 +4,15 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
+use super::lock::locked;
 use super::{Key, Store};
 use crate::model::{Error, Result};
 
 const FILE: &str = "checksums";
 
-/// They go by content alone, so the folder may be moved, and a report named by any path.
+/// Checksums go by content alone, so the folder may be moved, and a report named by any path.
 pub struct Checksums {
     path: PathBuf,
     known: Mutex<HashSet<Key>>,
@@ -32,24 +33,20 @@ impl Store {
 
 impl Checksums {
     pub fn is_empty(&self) -> bool {
-        self.known().is_empty()
+        locked(&self.known).is_empty()
     }
 
     pub fn contains(&self, checksum: Key) -> bool {
-        self.known().contains(&checksum)
+        locked(&self.known).contains(&checksum)
     }
 
     pub fn add(&self, checksum: Key) -> io::Result<()> {
-        let mut known = self.known();
+        let mut known = locked(&self.known);
         if !known.insert(checksum) {
             return Ok(());
         }
         // The line break comes first, so that a line which was cut short spoils no other.
         let mut file = File::options().append(true).create(true).open(&self.path)?;
         file.write_all(format!("\n{checksum}").as_bytes())
-    }
-
-    fn known(&self) -> MutexGuard<'_, HashSet<Key>> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

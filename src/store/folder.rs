@@ -1,8 +1,9 @@
 //! What `grade` keeps in its output folder. `docs/stored-results.md` has the format.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, BufReader, ErrorKind};
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind::{NotADirectory, NotFound};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
@@ -11,12 +12,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::journal::{self, Journal, Machine};
-use super::lock::{Attempt, Hold, Lock};
+use super::lock::{Hold, Lock};
 use super::{Key, file};
 use crate::model::text::visible;
 use crate::model::{Error, GradedClass, Result};
 
-/// Not hidden, since CI services leave hidden files out of artifacts.
+/// The folder is not hidden, since CI services leave hidden files out of artifacts.
 const FOLDER: &str = "stored";
 const VERSION: &str = "1";
 const VERSION_FILE: &str = "format";
@@ -27,7 +28,7 @@ const TIME_LIMITS: &str = "time-limits";
 pub(super) const SHARDS: &str = "shards";
 const LOCK_PAUSE: Duration = Duration::from_millis(100);
 
-/// Is called again and again while another process holds a lock. An error ends the wait.
+/// This is called again and again while another process holds a lock. An error ends the wait.
 pub type Waiting<'a> = &'a mut dyn FnMut() -> Result<()>;
 
 /// The flags that decided marks, by their long names, with their values as they were typed.
@@ -71,21 +72,19 @@ impl Store {
     pub fn open(out: &Path) -> Result<Self> {
         let root = out.join(FOLDER);
         let path = root.join(VERSION_FILE);
+        let refused = |what: &str| Error::unusable(format!("{} {what}", out.display()));
         match fs::read_to_string(&path) {
             Ok(version) if version.trim() == VERSION => Ok(Self { root, locks: Vec::new() }),
-            Ok(version) => Err(Error::unusable(format!(
-                "{} holds results in format {}, and this juror reads format {VERSION}; \
-                 update juror, or grade into another folder",
-                out.display(),
-                visible(version.trim())
-            ))),
-            Err(cause)
-                if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                Err(Error::unusable(format!(
-                    "{} holds no stored results; name a folder that was `--out` for `juror grade`",
-                    out.display()
-                )))
+            Ok(version) => {
+                let other = visible(version.trim());
+                let message = format!(
+                    "holds results in format {other}, and this juror reads format {VERSION}"
+                );
+                Err(refused(&message).help("update juror, or grade into another folder"))
+            }
+            Err(cause) if matches!(cause.kind(), NotFound | NotADirectory) => {
+                Err(refused("holds no stored results")
+                    .help("name a folder that was `--out` for `juror grade`"))
             }
             Err(cause) => Err(Error::unreadable(&path, cause)),
         }
@@ -99,7 +98,7 @@ impl Store {
     /// Waits until no other juror uses the folder, and clears away what a killed one left.
     pub fn hold_alone(&mut self, waiting: Waiting) -> Result<()> {
         self.locks.clear();
-        if self.take("all", Hold::Alone, waiting)? == Attempt::Taken {
+        if self.take("all", Hold::Alone, waiting)? {
             file::remove_drafts(self.out());
             for part in ["", RESULTS, TIME_LIMITS, SHARDS] {
                 file::remove_drafts(&self.root.join(part));
@@ -115,16 +114,17 @@ impl Store {
         self.take("all", Hold::Shared, waiting).map(drop)
     }
 
-    fn take(&mut self, name: &str, hold: Hold, waiting: Waiting) -> Result<Attempt> {
+    /// Returns whether the lock is held, which it is not on a file system without locks.
+    fn take(&mut self, name: &str, hold: Hold, waiting: Waiting) -> Result<bool> {
         let folder = self.root.join("locks");
         let lock = fs::create_dir_all(&folder).and_then(|()| Lock::at(&folder.join(name)));
         let lock = lock.map_err(|cause| self.unwritable(cause))?;
         loop {
             match lock.try_take(hold) {
-                Attempt::Busy => waiting().map(|()| thread::sleep(LOCK_PAUSE))?,
+                Err(TryLockError::WouldBlock) => waiting().map(|()| thread::sleep(LOCK_PAUSE))?,
                 attempt => {
                     self.locks.push(lock);
-                    return Ok(attempt);
+                    return Ok(attempt.is_ok());
                 }
             }
         }
@@ -136,16 +136,13 @@ impl Store {
 
     /// Removes the results of tests, and the time limits that followed from them.
     pub fn forget_results(&self) -> Result<()> {
-        let results = journal::files_in(&self.root.join(RESULTS));
-        let limits = file::list(&self.root.join(TIME_LIMITS), |name| name.ends_with(".json"));
-        self.remove(results.iter().chain(&limits))
+        self.remove(self.result_files())
     }
 
     /// Copies the results of tests from `other`, so that a regrade here can use them.
     pub fn adopt_results(&self, other: &Self) -> Result<()> {
         let size = |path: &Path| path.metadata().ok().map(|file| file.len());
-        let limits = file::list(&other.root.join(TIME_LIMITS), |name| name.ends_with(".json"));
-        for from in journal::files_in(&other.root.join(RESULTS)).into_iter().chain(limits) {
+        for from in other.result_files() {
             let to = self.root.join(from.strip_prefix(&other.root).unwrap_or(&from));
             if size(&to) < size(&from) {
                 let mut content = File::open(&from).map_err(|e| Error::unreadable(&from, e))?;
@@ -154,6 +151,11 @@ impl Store {
             }
         }
         Ok(())
+    }
+
+    fn result_files(&self) -> Vec<PathBuf> {
+        let limits = file::list(&self.root.join(TIME_LIMITS), |name| name.ends_with(".json"));
+        [journal::files_in(&self.root.join(RESULTS)), limits].concat()
     }
 
     /// The limit that was first proposed under `key`, so that all who share the folder agree.
@@ -175,7 +177,7 @@ impl Store {
         }
     }
 
-    /// Those of the last finished run.
+    /// The flags of the last finished run.
     pub fn flags(&self) -> Result<Flags> {
         Ok(read_json(&self.root.join(FLAGS_FILE))?.unwrap_or_default())
     }
@@ -197,7 +199,7 @@ impl Store {
 
     pub(super) fn remove(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
         paths.into_iter().try_for_each(|path| match fs::remove_file(path) {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => Err(self.unwritable(cause)),
+            Err(cause) if cause.kind() != NotFound => Err(self.unwritable(cause)),
             _ => Ok(()),
         })
     }
@@ -207,18 +209,18 @@ impl Store {
     }
 }
 
-/// `None` if there is no such file.
+/// Returns `None` if there is no such file.
 pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     match File::open(path) {
         Ok(file) => serde_json::from_reader(BufReader::with_capacity(1 << 16, file))
             .map(Some)
             .map_err(|cause| damaged(path, cause)),
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        Err(cause) if cause.kind() == NotFound => Ok(None),
         Err(cause) => Err(Error::unreadable(path, cause)),
     }
 }
 
 pub(super) fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
-    let path = path.display();
-    Error::unusable(format!("{path} is damaged ({cause}); remove it and run `juror grade` again"))
+    let message = format!("{} is damaged ({cause})", path.display());
+    Error::unusable(message).help("remove it and run `juror grade` again")
 }

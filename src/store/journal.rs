@@ -6,12 +6,13 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::lock::locked;
 use super::{Key, file};
 use crate::model::{Error, Result, TestResult, Verdict};
 use crate::os::FileExt;
@@ -22,7 +23,7 @@ const CHECK_DIGITS: usize = 16;
 /// A scheduler or a shutdown signals every process, so a program may die just before juror hears
 /// of it. Failures this recent are not trusted after an interruption.
 const DOUBTFUL: Duration = Duration::from_secs(2);
-/// Up to this many, unused results are kept too, in case a change is undone.
+/// Up to this many files, unused results are kept too, in case a change is undone.
 const MOST_FILES: usize = 16;
 
 /// Where results were measured.
@@ -34,14 +35,14 @@ pub struct Machine {
 
 pub struct Journal {
     folder: PathBuf,
-    state: Mutex<State>,
+    state: Mutex<JournalState>,
 }
 
 #[derive(Default)]
-struct State {
-    places: HashMap<Key, Place>,
+struct JournalState {
+    places: HashMap<Key, LineLocation>,
     files: Vec<(PathBuf, Arc<File>)>,
-    /// The first is this one.
+    /// The first is the machine on which this runs.
     machines: Vec<Machine>,
     /// The length of this process's file, which is the last, once there is one.
     written: Option<u64>,
@@ -51,7 +52,7 @@ struct State {
 
 /// Only this is held in memory for each result.
 #[derive(Clone, Copy)]
-struct Place {
+struct LineLocation {
     file: u32,
     machine: u32,
     offset: u64,
@@ -62,13 +63,16 @@ struct Place {
 impl Journal {
     /// Knows nothing of earlier runs until [`Self::load`].
     pub(super) fn new(folder: PathBuf, here: Machine) -> Self {
-        Self { folder, state: Mutex::new(State { machines: vec![here], ..State::default() }) }
+        Self {
+            folder,
+            state: Mutex::new(JournalState { machines: vec![here], ..JournalState::default() }),
+        }
     }
 
     /// Of two results with one key, the later counts.
     pub fn load(self) -> Result<Self> {
         for path in files_in(&self.folder) {
-            self.lock().index(&path).map_err(|cause| Error::unreadable(&path, cause))?;
+            locked(&self.state).index(&path).map_err(|cause| Error::unreadable(&path, cause))?;
         }
         Ok(self)
     }
@@ -76,7 +80,7 @@ impl Journal {
     /// A damaged result counts as absent, and so is judged again.
     pub fn get(&self, key: Key) -> Option<TestResult> {
         let (place, file) = {
-            let state = &mut *self.lock();
+            let state = &mut *locked(&self.state);
             let place = state.places.get_mut(&key)?;
             place.is_used = true;
             (*place, Arc::clone(&state.files[place.file as usize].1))
@@ -91,7 +95,7 @@ impl Journal {
             return Ok(());
         }
         let line = encode(&key.to_string(), result);
-        let mut state = self.lock();
+        let mut state = locked(&self.state);
         let place = state.append(&self.folder, &line).map_err(|cause| self.failure(cause))?;
         state.places.insert(key, place);
         if result.verdict.is_failure() {
@@ -103,7 +107,7 @@ impl Journal {
 
     /// Takes back what the signal that interrupts juror may have caused.
     pub fn retract_recent_failures(&self) {
-        let mut state = self.lock();
+        let mut state = locked(&self.state);
         state.forget_old_failures();
         if let (Some((_, offset)), Some((_, own))) = (state.failures.front(), state.files.last()) {
             let _ = own.set_len(*offset);
@@ -112,14 +116,14 @@ impl Journal {
 
     /// Waits until all that was put is on the disk.
     pub fn flush(&self) -> Result<()> {
-        let state = self.lock();
+        let state = locked(&self.state);
         let own = state.written.and(state.files.last());
         own.map_or(Ok(()), |(_, own)| own.sync_data().map_err(|cause| self.failure(cause)))
     }
 
-    /// Those whose results were used or put, or else this one.
+    /// The machines whose results were used or put, or else this machine.
     pub fn machines(&self) -> BTreeSet<Machine> {
-        let state = self.lock();
+        let state = locked(&self.state);
         let used = state.places.values().filter(|place| place.is_used);
         let mut numbers: BTreeSet<_> = used.map(|place| place.machine as usize).collect();
         numbers.extend(numbers.is_empty().then_some(0));
@@ -129,7 +133,7 @@ impl Journal {
     /// Once enough has piled up, keeps only the results that were used or put. Call it after a
     /// whole run that holds the store alone.
     pub fn tidy(self) -> io::Result<()> {
-        let state = self.lock();
+        let state = locked(&self.state);
         if state.files.len() <= MOST_FILES {
             return Ok(());
         }
@@ -147,10 +151,6 @@ impl Journal {
         state.files.iter().try_for_each(|(path, _)| fs::remove_file(path))
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn failure(&self, cause: io::Error) -> Error {
         let folder = self.folder.display();
         Error::judge(format!(
@@ -160,7 +160,7 @@ impl Journal {
     }
 }
 
-impl State {
+impl JournalState {
     fn index(&mut self, path: &Path) -> io::Result<()> {
         let file = Arc::new(File::open(path)?);
         let mut reader = BufReader::with_capacity(1 << 16, &*file);
@@ -171,7 +171,7 @@ impl State {
             let label = line.split(|&byte| byte == b' ').next().unwrap_or_default();
             if let (Some(key), Some(machine)) = (Key::parse(label), machine) {
                 let length = line.len() as u32;
-                let place = Place { file: number, machine, offset, length, is_used: false };
+                let place = LineLocation { file: number, machine, offset, length, is_used: false };
                 self.places.insert(key, place);
             } else if let Some(found) = decode(&line, MACHINE_LABEL) {
                 machine = Some(self.machines.len() as u32);
@@ -184,7 +184,7 @@ impl State {
         Ok(())
     }
 
-    fn append(&mut self, folder: &Path, line: &[u8]) -> io::Result<Place> {
+    fn append(&mut self, folder: &Path, line: &[u8]) -> io::Result<LineLocation> {
         let offset = match self.written {
             Some(length) => length,
             None => self.start_file(folder)?,
@@ -192,7 +192,7 @@ impl State {
         let file = self.files.len() - 1;
         self.files[file].1.write_all_at(line, offset)?;
         self.written = Some(offset + line.len() as u64);
-        Ok(Place {
+        Ok(LineLocation {
             file: file as u32,
             machine: 0,
             offset,
@@ -216,14 +216,14 @@ impl State {
     }
 }
 
-impl Place {
+impl LineLocation {
     fn read(&self, file: &File) -> io::Result<Vec<u8>> {
         let mut line = vec![0; self.length as usize];
         file.read_exact_at(&mut line, self.offset).map(|()| line)
     }
 }
 
-/// The oldest first.
+/// Lists the oldest first.
 pub(super) fn files_in(folder: &Path) -> Vec<PathBuf> {
     file::list(folder, |name| name.ends_with(EXTENSION))
 }

@@ -108,7 +108,7 @@ impl Store {
         })
     }
 
-    /// By listing the folder, since an NFS client remembers for a while that a name was absent.
+    /// This lists the folder, since an NFS client remembers for a while that a name was absent.
     fn shards_with(&self, kind: &str) -> Vec<Shard> {
         let read = |path: &Path| {
             let stem = path.file_stem().filter(|_| path.extension() == Some(kind.as_ref()))?;

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 
 use sevenz_rust2::EncoderMethod;
 
-use crate::archive::drain;
+use crate::archive::reader::drain;
 
 /// The header's offset counts from here, and it and the header's length stand just before.
 const BODY: u64 = 32;
@@ -15,7 +15,7 @@ const CHECKSUM: u8 = 0x0A;
 const HAS_SETTINGS: u8 = 0x20;
 
 pub enum Header {
-    /// In bytes, once it is decoded.
+    /// Its length in bytes, once it is decoded.
     Length(u64),
     Encrypted,
 }

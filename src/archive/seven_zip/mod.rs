@@ -8,8 +8,9 @@ use std::io::{self, BufReader};
 use header::Header;
 use sevenz_rust2::{Archive, ArchiveEntry, BlockDecoder, Error, Password};
 
-use super::fault::NEEDS_PASSWORD;
-use super::{Allowance, DECODER_MEMORY, Entry, Fault, Format, Kind, Visitor, real_time};
+use super::failure::{Failure, NEEDS_PASSWORD};
+use super::limits::{Allowance, DECODER_MEMORY};
+use super::reader::{EntryKind, Listed, Reader, Visitor, real_time};
 use crate::model::units::MIB;
 
 /// The library may set aside a whole entry for each byte of the header. That memory is taken off the
@@ -39,31 +40,31 @@ impl SevenZip {
         Self { file, allowance: *allowance, archive, header_cost: 0 }
     }
 
-    fn read_header(&mut self) -> Result<Archive, Fault> {
+    fn read_header(&mut self) -> Result<Archive, Failure> {
         let Header::Length(length) = header::measure(&mut self.file)? else {
-            return Err(Fault::unsupported(NEEDS_PASSWORD));
+            return Err(Failure::unsupported(NEEDS_PASSWORD));
         };
         let most = self.allowance.bytes / COST_OF_A_HEADER_BYTE;
         if length > most.clamp(SHORT_HEADER, LONGEST_HEADER) {
-            return Err(Fault::too_large(&self.allowance));
+            return Err(Failure::too_large(&self.allowance));
         }
         self.header_cost = length * COST_OF_A_HEADER_BYTE;
         Ok(Archive::read_with_memory_limit(&mut self.file, &Password::empty(), MEMORY_KIB)?)
     }
 }
 
-impl Format for SevenZip {
-    fn list(&mut self, admit: &mut dyn FnMut(Entry) -> Result<(), Fault>) -> Result<(), Fault> {
+impl Reader for SevenZip {
+    fn list(
+        &mut self,
+        admit: &mut dyn FnMut(Listed) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         self.archive = self.read_header()?;
         self.archive.files.iter().enumerate().try_for_each(|(index, entry)| {
             let seconds = (u64::from(entry.last_modified_date) / TICKS_PER_SECOND) as i64;
-            admit(Entry {
+            let is_encrypted = self.archive.is_file_encrypted(index);
+            admit(Listed {
                 name: entry.name.clone().into(),
-                kind: if self.archive.is_file_encrypted(index) {
-                    Kind::ENCRYPTED
-                } else {
-                    kind(entry)
-                },
+                kind: if is_encrypted { EntryKind::ENCRYPTED } else { kind(entry) },
                 size: entry.size,
                 time: real_time(seconds - SECONDS_BEFORE_1970),
                 replaces: false,
@@ -72,7 +73,7 @@ impl Format for SevenZip {
         })
     }
 
-    fn read(&mut self, is_wanted: &dyn Fn(usize) -> bool, visit: Visitor) -> Result<(), Fault> {
+    fn read(&mut self, is_wanted: &dyn Fn(usize) -> bool, visit: Visitor) -> Result<(), Failure> {
         let Self { file, archive, .. } = self;
         let password = Password::empty();
         for block in 0..archive.blocks.len() {
@@ -100,16 +101,16 @@ impl Format for SevenZip {
     }
 }
 
-fn kind(entry: &ArchiveEntry) -> Kind {
+fn kind(entry: &ArchiveEntry) -> EntryKind {
     match entry.windows_attributes {
-        _ if entry.is_anti_item => Kind::Special,
-        _ if entry.is_directory => Kind::Folder,
-        attributes if attributes & HAS_UNIX_MODE != 0 => Kind::of_unix_mode(attributes >> 16),
-        _ => Kind::File,
+        _ if entry.is_anti_item => EntryKind::Special,
+        _ if entry.is_directory => EntryKind::Folder,
+        attributes if attributes & HAS_UNIX_MODE != 0 => EntryKind::of_unix_mode(attributes >> 16),
+        _ => EntryKind::File,
     }
 }
 
-impl From<Error> for Fault {
+impl From<Error> for Failure {
     fn from(cause: Error) -> Self {
         match cause {
             Error::UnsupportedCompressionMethod(method) => {

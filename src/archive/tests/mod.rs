@@ -7,10 +7,10 @@ use std::fs;
 
 use pack::{ENDINGS, packed};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
 
 use super::*;
+use crate::model::units::MIB;
 
 /// Unpacks into `out/`, beside `a.zip`. That is the name of an archive of any format.
 fn unpacked(bytes: &[u8], allowance: &mut Allowance) -> (TempDir, Result<Unpacked>) {
@@ -146,7 +146,7 @@ fn a_name_gives_its_stem() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(crate::seeded())]
 
     /// A zip's names and a plain tar's files have no checksum, so those two are only cut short.
     #[test]

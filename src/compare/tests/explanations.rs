@@ -1,7 +1,7 @@
 //! What a wrong answer says about itself.
 
 use super::{icpc, mismatch};
-use crate::compare::hint::Slip;
+use crate::compare::hint::Mistake;
 use crate::compare::window::CAPACITY;
 use crate::model::Comparison::{self, *};
 use crate::model::Side;
@@ -133,35 +133,35 @@ fn a_difference_far_into_a_long_line_is_shown_in_its_place() {
 
 #[test]
 fn a_hint_is_given_only_where_it_explains_everything() {
-    for (rule, answer, output, slip) in [
-        (Lines, "1\n", "", Some(Slip::NoOutput)),
-        (Lines, "1\n", " \n", Some(Slip::NoOutput)),
-        (Lines, "1 2\n", "1\n2\n", Some(Slip::Spacing)),
-        (Exact, "1\n", "1", Some(Slip::Spacing)),
+    for (rule, answer, output, mistake) in [
+        (Lines, "1\n", "", Some(Mistake::NoOutput)),
+        (Lines, "1\n", " \n", Some(Mistake::NoOutput)),
+        (Lines, "1 2\n", "1\n2\n", Some(Mistake::Spacing)),
+        (Exact, "1\n", "1", Some(Mistake::Spacing)),
         (Lines, "1 2\n3\n", "1  2\n4\n", None),
-        (Lines, "YES\nNO\n", "Yes \nNo", Some(Slip::Case)),
-        (Lines, "YES\nNO\n", "Yes No", Some(Slip::CaseAndSpacing)),
+        (Lines, "YES\nNO\n", "Yes \nNo", Some(Mistake::Case)),
+        (Lines, "YES\nNO\n", "Yes No", Some(Mistake::CaseAndSpacing)),
         (Lines, "YES\nNO\n", "Yes\nYes\n", None),
-        (Lines, "3.14159\n", "3.14\n", Some(Slip::Rounding)),
-        (Lines, "1000000 2\n", "1e+06 2.0\n", Some(Slip::Rounding)),
-        (Float(1e-9), "0.333333333\n", "0.333333\n", Some(Slip::Rounding)),
+        (Lines, "3.14159\n", "3.14\n", Some(Mistake::Rounding)),
+        (Lines, "1000000 2\n", "1e+06 2.0\n", Some(Mistake::Rounding)),
+        (Float(1e-9), "0.333333333\n", "0.333333\n", Some(Mistake::Rounding)),
         (Lines, "1000\n", "1001\n", None),
         (Lines, "0.001\n", "0.009\n", None),
-        (Lines, "5\n", "\u{feff}5\n", Some(Slip::ByteOrderMark)),
-        (Lines, "5\n6\n", "Enter n: 5\n6\n", Some(Slip::TextBefore)),
-        (Lines, "5\n", "请输入：5\n", Some(Slip::TextBefore)),
-        (Lines, "5\n", "i=5\nj=5\n5\n", Some(Slip::TextBefore)),
-        (Float(1e-3), "1.0\n", "Result: 0.9999\n", Some(Slip::TextBefore)),
+        (Lines, "5\n", "\u{feff}5\n", Some(Mistake::ByteOrderMark)),
+        (Lines, "5\n6\n", "Enter n: 5\n6\n", Some(Mistake::TextBefore)),
+        (Lines, "5\n", "请输入：5\n", Some(Mistake::TextBefore)),
+        (Lines, "5\n", "i=5\nj=5\n5\n", Some(Mistake::TextBefore)),
+        (Float(1e-3), "1.0\n", "Result: 0.9999\n", Some(Mistake::TextBefore)),
         (Lines, "5\n", "Enter n: 6\n", None),
         (Lines, "5\n", "15\n", None),
         (Lines, "5\n", "x -5\n", None),
         (Lines, "5\n", "4 5\n", None),
         (Lines, "possible\n", "impossible\n", None),
-        (Lines, "5\n", "5\nPress any key\n", Some(Slip::TextAfter)),
+        (Lines, "5\n", "5\nPress any key\n", Some(Mistake::TextAfter)),
         (Lines, "5\n", "5\n6\n", None),
         (Lines, "no", "not", None),
     ] {
         let hint = mismatch(rule, answer, output).unwrap().hint;
-        assert_eq!(hint.as_deref(), slip.map(Slip::advice), "{answer:?} {output:?}");
+        assert_eq!(hint.as_deref(), mistake.map(Mistake::advice), "{answer:?} {output:?}");
     }
 }

@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use super::{Trickle, all_rules, mismatch_in_steps};
 use crate::compare::test_file::as_seen;
@@ -151,11 +150,6 @@ fn step() -> impl Strategy<Value = usize> {
     prop_oneof![1..5usize, Just(usize::MAX)]
 }
 
-fn seeded(cases: u32) -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(2);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
-}
-
 fn check(answer: (&str, usize), output: (&str, usize)) -> Result<(), TestCaseError> {
     for rule in all_rules() {
         let found = mismatch_in_steps(
@@ -177,7 +171,7 @@ fn check(answer: (&str, usize), output: (&str, usize)) -> Result<(), TestCaseErr
 }
 
 proptest! {
-    #![proptest_config(seeded(2000))]
+    #![proptest_config(ProptestConfig { cases: 2000, ..crate::seeded() })]
 
     #[test]
     fn each_rule_agrees_with_its_model((answer, output) in near_pair(), steps in (step(), step())) {
@@ -206,7 +200,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(ProptestConfig { cases: 12, ..crate::seeded() })]
 
     #[test]
     fn the_edge_of_a_window_changes_nothing((answer, output) in near_pair(), short_by in 0..16usize) {

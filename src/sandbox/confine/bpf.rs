@@ -24,7 +24,7 @@ const RULES_IN_A_ROW: usize = 16;
 
 /// What becomes of a call.
 #[derive(Clone, Copy)]
-pub enum Action {
+pub enum Effect {
     Allow,
     /// Return this error; 0 pretends that the call worked.
     Fail(i32),
@@ -36,7 +36,7 @@ pub enum Action {
 
 /// A test of 32 bits of an argument.
 #[derive(Clone, Copy)]
-pub struct Test {
+pub struct Condition {
     offset: u32,
     mask: u32,
     value: u32,
@@ -45,12 +45,12 @@ pub struct Test {
 
 /// All that holds for one call. The first case whose tests all hold decides. If none does, the
 /// call fails with ENOSYS.
-pub struct Rule {
+pub struct CallRule {
     pub call: libc::c_long,
-    pub cases: Vec<(Vec<Test>, Action)>,
+    pub cases: Vec<(Vec<Condition>, Effect)>,
 }
 
-impl Test {
+impl Condition {
     /// The lower half of the argument, masked, is `value`.
     pub fn bits(argument: usize, mask: i32, value: i32) -> Self {
         let offset = ARGUMENTS_AT + 8 * argument as u32;
@@ -76,7 +76,7 @@ pub fn check_available() -> io::Result<()> {
 }
 
 /// Installs the filter, and returns the descriptor on which it asks, if it can.
-pub fn install(rules: &[Rule]) -> io::Result<Option<OwnedFd>> {
+pub fn install(rules: &[CallRule]) -> io::Result<Option<OwnedFd>> {
     // An answer of "go ahead" needs Linux 5.5. A filter above this one may have the only listener.
     if kernel_is_at_least(5, 5)
         && let Ok(listener) = load(&compile(rules, true), libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)
@@ -100,7 +100,7 @@ fn load(code: &[sock_filter], flags: libc::c_ulong) -> io::Result<i32> {
     }
 }
 
-fn compile(rules: &[Rule], can_ask: bool) -> Vec<sock_filter> {
+fn compile(rules: &[CallRule], can_ask: bool) -> Vec<sock_filter> {
     let mut sorted: Vec<_> = rules.iter().collect();
     sorted.sort_by_key(|rule| rule.call);
     let start = vec![
@@ -113,7 +113,7 @@ fn compile(rules: &[Rule], can_ask: bool) -> Vec<sock_filter> {
 }
 
 /// A binary search, since on installing a filter the kernel runs it for every call number.
-fn search(sorted: &[&Rule], can_ask: bool) -> Vec<sock_filter> {
+fn search(sorted: &[&CallRule], can_ask: bool) -> Vec<sock_filter> {
     if sorted.len() <= RULES_IN_A_ROW {
         return try_each(sorted, can_ask);
     }
@@ -124,12 +124,12 @@ fn search(sorted: &[&Rule], can_ask: bool) -> Vec<sock_filter> {
     [vec![is_upper, to_upper], below, search(upper, can_ask)].concat()
 }
 
-fn try_each(rules: &[&Rule], can_ask: bool) -> Vec<sock_filter> {
-    let unknown = finish(Action::Fail(libc::ENOSYS), can_ask);
+fn try_each(rules: &[&CallRule], can_ask: bool) -> Vec<sock_filter> {
+    let unknown = finish(Effect::Fail(libc::ENOSYS), can_ask);
     let mut code = Vec::new();
     for rule in rules {
         let mut body = Vec::new();
-        for (tests, action) in &rule.cases {
+        for (tests, effect) in &rule.cases {
             for (at, test) in tests.iter().enumerate() {
                 let to_next_case = 3 * (tests.len() - at - 1) + 1;
                 let (equal, other) =
@@ -137,7 +137,7 @@ fn try_each(rules: &[&Rule], can_ask: bool) -> Vec<sock_filter> {
                 let mask = statement(BPF_ALU | BPF_AND, test.mask);
                 body.extend([read(test.offset), mask, jump_if(test.value, equal, other)]);
             }
-            body.push(finish(*action, can_ask));
+            body.push(finish(*effect, can_ask));
         }
         if rule.cases.last().is_none_or(|(tests, _)| !tests.is_empty()) {
             body.push(unknown);
@@ -149,13 +149,13 @@ fn try_each(rules: &[&Rule], can_ask: bool) -> Vec<sock_filter> {
     code
 }
 
-fn finish(action: Action, can_ask: bool) -> sock_filter {
+fn finish(effect: Effect, can_ask: bool) -> sock_filter {
     let fail = |error| libc::SECCOMP_RET_ERRNO | error as u32;
-    let outcome = match action {
-        Action::Ask { .. } if can_ask => libc::SECCOMP_RET_USER_NOTIF,
-        Action::Allow | Action::Ask { else_allow: true } => libc::SECCOMP_RET_ALLOW,
-        Action::Ask { else_allow: false } => fail(libc::EPERM),
-        Action::Fail(error) => fail(error),
+    let outcome = match effect {
+        Effect::Ask { .. } if can_ask => libc::SECCOMP_RET_USER_NOTIF,
+        Effect::Allow | Effect::Ask { else_allow: true } => libc::SECCOMP_RET_ALLOW,
+        Effect::Ask { else_allow: false } => fail(libc::EPERM),
+        Effect::Fail(error) => fail(error),
     };
     statement(BPF_RET, outcome)
 }
@@ -175,7 +175,7 @@ fn jump_if(value: u32, equal: usize, other: usize) -> sock_filter {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Pass, policy};
+    use super::super::{RunnerToken, policy};
     use super::*;
     use crate::sandbox::Role;
 
@@ -204,18 +204,18 @@ mod tests {
     fn the_filter_decides_each_call_as_its_one_rule_says() {
         const X32_WRITE: u32 = 0x4000_0001;
         for role in [Role::Native, Role::Single, Role::Script, Role::Build] {
-            let rules = policy::rules(role, Pass(0x7_0000_0007), true);
+            let rules = policy::rules(role, RunnerToken(0x7_0000_0007), true);
             let code = compile(&rules, true);
             for call in (0..600).chain([X32_WRITE, u32::MAX]) {
                 let own: Vec<_> = rules.iter().filter(|rule| rule.call as u32 == call).collect();
                 assert!(own.len() <= 1, "call {call} has two rules");
                 for argument in [0, 1, 7, 0x21, u32::MAX] {
                     let holds =
-                        |test: &Test| (argument & test.mask == test.value) == test.wants_equal;
+                        |test: &Condition| (argument & test.mask == test.value) == test.wants_equal;
                     let mut cases = own.iter().flat_map(|rule| &rule.cases);
                     let case = cases.find(|(tests, _)| tests.iter().all(holds));
-                    let action = case.map_or(Action::Fail(libc::ENOSYS), |(_, action)| *action);
-                    assert_eq!(outcome(&code, call, argument), finish(action, true).k, "{call}");
+                    let effect = case.map_or(Effect::Fail(libc::ENOSYS), |(_, effect)| *effect);
+                    assert_eq!(outcome(&code, call, argument), finish(effect, true).k, "{call}");
                 }
             }
         }

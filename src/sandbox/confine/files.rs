@@ -8,7 +8,7 @@ use landlock::{
     RulesetCreatedAttr, RulesetError, RulesetStatus, Scope, path_beneath_rules,
 };
 
-use super::Step;
+use super::NameStep;
 use crate::sandbox::Tier;
 use crate::sandbox::protocol::Setup;
 use crate::sandbox::view::DEVICES;

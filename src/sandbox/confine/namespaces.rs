@@ -1,4 +1,4 @@
-//! Tier A: a world of its own, in which only the view, `/proc` and the scratch folder exist.
+//! Tier A: namespaces in which only the view, `/proc` and the scratch folder exist.
 
 use std::fs::{self, File};
 use std::io;
@@ -10,7 +10,7 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process::{self, Pid};
 use rustix::thread;
 
-use super::Step;
+use super::NameStep;
 use crate::sandbox::view::{DEVICES, View};
 
 pub const FLAGS: i32 = libc::CLONE_NEWUSER
@@ -83,14 +83,14 @@ pub fn change_root() -> io::Result<()> {
 }
 
 /// Mounts the view, and lets go of the rest of the machine.
-pub fn furnish(view: &View) -> io::Result<()> {
+pub fn mount_view(view: &View) -> io::Result<()> {
     for root in view.roots.iter().map(Path::new) {
         bind(root)
             .and_then(|()| make_read_only(root))
             .step(format_args!("mount {}", root.display()))?;
     }
     for (link, target) in &view.links {
-        make_way(link.as_ref())
+        make_parent(link.as_ref())
             .and_then(|()| symlink(target, link))
             .step(format_args!("link {}", link.display()))?;
     }
@@ -115,14 +115,14 @@ pub fn leave_root(view: &View) -> io::Result<()> {
     Ok(())
 }
 
-fn make_way(path: &Path) -> io::Result<()> {
+fn make_parent(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))
 }
 
 /// Mounts the machine's `path` at the same place in the new root.
 fn bind(path: &Path) -> io::Result<()> {
     let source = Path::new(OLD_ROOT).join(path.strip_prefix("/").unwrap_or(path));
-    make_way(path)?;
+    make_parent(path)?;
     if source.is_dir() {
         fs::create_dir(path)?;
     } else {

@@ -3,8 +3,8 @@
 use libc::*;
 use rustix::fs::OFlags;
 
-use super::Pass;
-use super::bpf::{Action, Rule, Test};
+use super::RunnerToken;
+use super::bpf::{CallRule, Condition, Effect};
 use crate::sandbox::{Denial, Role};
 
 /// Opens with this flag are never asked about. Those questions only serve to explain a failure.
@@ -67,110 +67,114 @@ const TRACING: &[c_long] = calls![SYS_ptrace SYS_process_vm_readv SYS_process_vm
 /// Such pages escape the resident size, or outlast the run.
 const SHARED_MEMORY: &[c_long] = calls![SYS_shmget SYS_msgget SYS_semget];
 const FORKS: &[c_long] = calls![; SYS_fork SYS_vfork];
-/// Each with the place of its path, which its flags follow.
+/// Each call comes with the place of its path argument, which its flags follow.
 const OPENS: &[(c_long, usize)] = &[
     (SYS_openat, 1),
     #[cfg(target_arch = "x86_64")]
     (SYS_open, 0),
 ];
 
-const REFUSE: Action = Action::Ask { else_allow: false };
-const OBSERVE: Action = Action::Ask { else_allow: true };
+const REFUSE: Effect = Effect::Ask { else_allow: false };
+const OBSERVE: Effect = Effect::Ask { else_allow: true };
 const WRITES: i32 = O_WRONLY | O_RDWR | O_CREAT;
 /// Any of these bits makes a size at least 256 MiB. No machine refuses less.
 const LARGE: i32 = !0 << 28;
 /// `_IOR('T', 0x2A, struct termios2)`, which newer C libraries use for `isatty`.
 const TCGETS2: i32 = 0x802C_542Au32 as i32;
 
-/// `are_signals_contained` says whether another wall keeps signals from leaving.
-pub fn rules(role: Role, pass: Pass, are_signals_contained: bool) -> Vec<Rule> {
-    let lower = Test::is(Pass::ARGUMENT, pass.0 as i32);
-    let upper = Test::is(Pass::ARGUMENT, (pass.0 >> 32) as i32).upper();
-    let by_runner = || (vec![lower, upper], Action::Allow);
-    let always = |action| vec![(vec![], action)];
-    let for_builds = |otherwise| if role == Role::Build { Action::Fail(0) } else { otherwise };
-    let fork = if role.may_fork() { Action::Allow } else { REFUSE };
-    let lock = for_builds(Action::Fail(ENOLCK));
+/// `are_signals_contained` says whether a namespace or Landlock keeps signals from leaving.
+pub fn rules(role: Role, token: RunnerToken, are_signals_contained: bool) -> Vec<CallRule> {
+    let lower = Condition::is(RunnerToken::ARGUMENT, token.0 as i32);
+    let upper = Condition::is(RunnerToken::ARGUMENT, (token.0 >> 32) as i32).upper();
+    let by_runner = || (vec![lower, upper], Effect::Allow);
+    let always = |effect| vec![(vec![], effect)];
+    let for_builds = |otherwise| if role == Role::Build { Effect::Fail(0) } else { otherwise };
+    let fork = if role.may_fork() { Effect::Allow } else { REFUSE };
+    let lock = for_builds(Effect::Fail(ENOLCK));
 
     let mut rules: Vec<_> = OPENS.iter().map(|&(call, path)| open(call, path + 1, role)).collect();
-    let mut add = |calls: &[c_long], cases: Vec<(Vec<Test>, Action)>| {
-        rules.extend(calls.iter().map(|&call| Rule { call, cases: cases.clone() }));
+    let mut add = |calls: &[c_long], cases: Vec<(Vec<Condition>, Effect)>| {
+        rules.extend(calls.iter().map(|&call| CallRule { call, cases: cases.clone() }));
     };
     add(&[SYS_mmap], mmap());
-    add(&[SYS_mremap], [if_large(2, &[]), always(Action::Allow)].concat());
+    add(&[SYS_mremap], [if_large(2, &[]), always(Effect::Allow)].concat());
     add(&[SYS_clone], [vec![by_runner()], clone(fork)].concat());
     add(FORKS, always(fork));
-    add(SIGNALS, vec![by_runner(), (vec![], Action::Ask { else_allow: are_signals_contained })]);
-    add(&[SYS_setpgid, SYS_setsid], vec![by_runner(), (vec![], Action::Fail(EPERM))]);
-    add(&[SYS_prlimit64, SYS_sched_setaffinity], only(0, &[0], Action::Fail(EPERM)));
-    add(&[SYS_setpriority], always(Action::Fail(EPERM)));
+    add(SIGNALS, vec![by_runner(), (vec![], Effect::Ask { else_allow: are_signals_contained })]);
+    add(&[SYS_setpgid, SYS_setsid], vec![by_runner(), (vec![], Effect::Fail(EPERM))]);
+    add(&[SYS_prlimit64, SYS_sched_setaffinity], only(0, &[0], Effect::Fail(EPERM)));
+    add(&[SYS_setpriority], always(Effect::Fail(EPERM)));
     let options = [PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG, PR_GET_DUMPABLE, PR_SET_TIMERSLACK];
-    add(&[SYS_prctl], only(0, &options, Action::Fail(EINVAL)));
+    add(&[SYS_prctl], only(0, &options, Effect::Fail(EINVAL)));
     let terminal = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|n| n as i32);
     let answering = [SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND].map(|n| n as i32);
     add(
         &[SYS_ioctl],
-        only(1, &[&terminal[..], &answering, &[TCGETS2]].concat(), Action::Fail(ENOTTY)),
+        only(1, &[&terminal[..], &answering, &[TCGETS2]].concat(), Effect::Fail(ENOTTY)),
     );
     let commands = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ];
-    let locks = [F_SETLK, F_SETLKW].map(|command| (vec![Test::is(1, command)], lock));
-    add(&[SYS_fcntl], [locks.to_vec(), only(1, &commands, Action::Fail(EINVAL))].concat());
+    let locks = [F_SETLK, F_SETLKW].map(|command| (vec![Condition::is(1, command)], lock));
+    add(&[SYS_fcntl], [locks.to_vec(), only(1, &commands, Effect::Fail(EINVAL))].concat());
     add(&[SYS_flock], always(lock));
-    add(&[SYS_fallocate], always(Action::Fail(EOPNOTSUPP)));
+    add(&[SYS_fallocate], always(Effect::Fail(EOPNOTSUPP)));
     // The C library tries a local socket whenever it looks up a user.
-    add(&[SYS_socket], vec![(vec![Test::is(0, AF_UNIX)], Action::Fail(EACCES)), (vec![], REFUSE)]);
+    add(
+        &[SYS_socket],
+        vec![(vec![Condition::is(0, AF_UNIX)], Effect::Fail(EACCES)), (vec![], REFUSE)],
+    );
     // A datagram socket of a pair could still send to any address.
-    let paired = |kind| (vec![Test::is(0, AF_UNIX), Test::bits(1, 0xF, kind)], Action::Allow);
+    let paired =
+        |kind| (vec![Condition::is(0, AF_UNIX), Condition::bits(1, 0xF, kind)], Effect::Allow);
     add(&[SYS_socketpair], vec![paired(SOCK_STREAM), paired(SOCK_SEQPACKET)]);
-    add(&[SYS_sendto], always(Action::Allow));
+    add(&[SYS_sendto], always(Effect::Allow));
     add(METADATA, always(for_builds(REFUSE)));
     add(&[LINKS, TRACING, SHARED_MEMORY].concat(), always(REFUSE));
-    add(ALLOWED, always(Action::Allow));
+    add(ALLOWED, always(Effect::Allow));
     rules
 }
 
-fn only(argument: usize, values: &[i32], otherwise: Action) -> Vec<(Vec<Test>, Action)> {
-    let allowed = values.iter().map(|&value| (vec![Test::is(argument, value)], Action::Allow));
+fn only(argument: usize, values: &[i32], otherwise: Effect) -> Vec<(Vec<Condition>, Effect)> {
+    let allowed = values.iter().map(|&value| (vec![Condition::is(argument, value)], Effect::Allow));
     allowed.chain([(vec![], otherwise)]).collect()
 }
 
-fn open(call: c_long, flags: usize, role: Role) -> Rule {
+fn open(call: c_long, flags: usize, role: Role) -> CallRule {
     let unwatched = UNWATCHED.bits() as i32 | O_DIRECTORY;
     // Before its third version, Landlock lets this truncate a file that may only be read.
-    let truncates = Test::bits(flags, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC);
+    let truncates = Condition::bits(flags, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC);
     let mut cases = vec![
-        (vec![truncates], Action::Fail(EACCES)),
-        (vec![Test::bits(flags, O_ACCMODE, O_ACCMODE)], Action::Fail(EACCES)),
-        (vec![Test::any_of(flags, unwatched)], Action::Allow),
+        (vec![truncates], Effect::Fail(EACCES)),
+        (vec![Condition::bits(flags, O_ACCMODE, O_ACCMODE)], Effect::Fail(EACCES)),
+        (vec![Condition::any_of(flags, unwatched)], Effect::Allow),
     ];
     if role == Role::Native {
-        cases.push((vec![Test::bits(flags, O_CLOEXEC | WRITES, O_CLOEXEC)], Action::Allow));
+        cases.push((vec![Condition::bits(flags, O_CLOEXEC | WRITES, O_CLOEXEC)], Effect::Allow));
     }
     // A child's SIGCHLD could interrupt the question, and shells do not expect that of `open`.
-    cases.push((vec![], if role.may_fork() { Action::Allow } else { OBSERVE }));
-    Rule { call, cases }
+    cases.push((vec![], if role.may_fork() { Effect::Allow } else { OBSERVE }));
+    CallRule { call, cases }
 }
 
-fn mmap() -> Vec<(Vec<Test>, Action)> {
+fn mmap() -> Vec<(Vec<Condition>, Effect)> {
     let shared = MAP_SHARED | MAP_ANONYMOUS;
-    let is_committed = [Test::any_of(2, PROT_WRITE), Test::bits(3, MAP_NORESERVE, 0)];
-    let refused = vec![(vec![Test::bits(3, shared, shared)], REFUSE)];
-    [refused, if_large(1, &is_committed), vec![(vec![], Action::Allow)]].concat()
+    let is_committed = [Condition::any_of(2, PROT_WRITE), Condition::bits(3, MAP_NORESERVE, 0)];
+    let refused = vec![(vec![Condition::bits(3, shared, shared)], REFUSE)];
+    [refused, if_large(1, &is_committed), vec![(vec![], Effect::Allow)]].concat()
 }
 
-fn if_large(size: usize, and: &[Test]) -> Vec<(Vec<Test>, Action)> {
-    let halves = [Test::any_of(size, LARGE), Test::any_of(size, !0).upper()];
+fn if_large(size: usize, and: &[Condition]) -> Vec<(Vec<Condition>, Effect)> {
+    let halves = [Condition::any_of(size, LARGE), Condition::any_of(size, !0).upper()];
     halves.map(|half| ([&[half], and].concat(), OBSERVE)).into()
 }
 
 /// `clone3` is left out, since a filter cannot read its flags; C libraries then use `clone`.
-fn clone(fork: Action) -> Vec<(Vec<Test>, Action)> {
+fn clone(fork: Effect) -> Vec<(Vec<Condition>, Effect)> {
     let escapes = super::namespaces::FLAGS | CLONE_NEWCGROUP | CLONE_PIDFD;
     let thread = CLONE_THREAD | CLONE_FILES;
     vec![
-        (vec![Test::any_of(0, escapes)], Action::Fail(EINVAL)),
-        (vec![Test::bits(0, thread, thread)], Action::Allow),
-        (vec![Test::bits(0, CLONE_THREAD, 0)], fork),
+        (vec![Condition::any_of(0, escapes)], Effect::Fail(EINVAL)),
+        (vec![Condition::bits(0, thread, thread)], Effect::Allow),
+        (vec![Condition::bits(0, CLONE_THREAD, 0)], fork),
     ]
 }
 
@@ -182,7 +186,7 @@ pub enum Question {
         signal: i32,
     },
     Allocate(u64),
-    /// With the address of the path.
+    /// `path` is an address in the caller's memory.
     Open {
         path: u64,
         writes: bool,

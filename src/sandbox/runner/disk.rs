@@ -7,8 +7,8 @@ use std::{fs, io};
 use rustix::fs::{RawDir, SeekFrom};
 use walkdir::WalkDir;
 
-use super::Post;
-use super::procfs::{self, Status};
+use super::procfs::{self, ProcessUse};
+use super::state::RunnerState;
 use crate::sandbox::{MAX_FILES, Stop, Tier};
 
 #[derive(Default)]
@@ -27,9 +27,9 @@ impl DiskUse {
 }
 
 /// `largest` is the most that one file can hold.
-pub fn measure(post: &Post, processes: &[Status], largest: u64) -> DiskUse {
-    if post.setup.tier == Tier::A {
-        return rustix::fs::fstatvfs(&post.scratch).map_or_else(
+pub fn measure(runner: &RunnerState, processes: &[ProcessUse], largest: u64) -> DiskUse {
+    if runner.setup.tier == Tier::A {
+        return rustix::fs::fstatvfs(&runner.scratch).map_or_else(
             |_| DiskUse::default(),
             |disk| DiskUse {
                 bytes: (disk.f_blocks - disk.f_bfree) * disk.f_frsize,
@@ -40,7 +40,7 @@ pub fn measure(post: &Post, processes: &[Status], largest: u64) -> DiskUse {
     }
     let mut used = DiskUse::default();
     for entry in
-        WalkDir::new(&post.scratch_path).min_depth(1).into_iter().take(MAX_FILES as usize + 1)
+        WalkDir::new(&runner.scratch_path).min_depth(1).into_iter().take(MAX_FILES as usize + 1)
     {
         used.files += 1;
         match entry.map_err(io::Error::from).and_then(|entry| entry.path().symlink_metadata()) {
@@ -49,20 +49,20 @@ pub fn measure(post: &Post, processes: &[Status], largest: u64) -> DiskUse {
             _ => {}
         }
     }
-    used.bytes = used.bytes.saturating_add(deleted_but_held(post, processes, largest));
+    used.bytes = used.bytes.saturating_add(deleted_but_held(runner, processes, largest));
     used
 }
 
-fn deleted_but_held(post: &Post, processes: &[Status], largest: u64) -> u64 {
+fn deleted_but_held(runner: &RunnerState, processes: &[ProcessUse], largest: u64) -> u64 {
     let mut seen = HashSet::new();
     let mut bytes = 0u64;
-    let scratch = post.scratch_path.to_string_lossy();
-    for Status { folder, .. } in processes {
+    let scratch = runner.scratch_path.to_string_lossy();
+    for ProcessUse { folder, .. } in processes {
         for fd in procfs::numbered(&format!("{folder}/fd")) {
             let link = format!("{folder}/fd/{fd}");
             if let Ok(file) = fs::metadata(&link)
                 && file.nlink() == 0
-                && fs::read_link(&link).is_ok_and(|path| path.starts_with(&post.scratch_path))
+                && fs::read_link(&link).is_ok_and(|path| path.starts_with(&runner.scratch_path))
                 && seen.insert(file.ino())
             {
                 bytes += file.blocks() * 512;
@@ -82,12 +82,12 @@ fn deleted_but_held(post: &Post, processes: &[Status], largest: u64) -> u64 {
     bytes
 }
 
-pub fn holds_files(post: &Post) -> bool {
+pub fn holds_files(runner: &RunnerState) -> bool {
     let mut buffer = [std::mem::MaybeUninit::uninit(); 512];
-    if rustix::fs::seek(&post.scratch, SeekFrom::Start(0)).is_err() {
+    if rustix::fs::seek(&runner.scratch, SeekFrom::Start(0)).is_err() {
         return true;
     }
-    let mut entries = RawDir::new(&post.scratch, &mut buffer);
+    let mut entries = RawDir::new(&runner.scratch, &mut buffer);
     // The first two are `.` and `..`.
     (0..3).all(|_| entries.next().is_some())
 }

@@ -15,7 +15,7 @@ const TICK: Duration = Duration::from_millis(10);
 
 /// What one process holds.
 #[derive(Default)]
-pub struct Status {
+pub struct ProcessUse {
     /// The folder of a thread that is alive: once the first has exited, its own shows nothing.
     pub folder: String,
     pub resident: u64,
@@ -41,10 +41,10 @@ pub fn numbered(folder: &str) -> Vec<i32> {
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }
 
-pub fn status(pid: i32) -> Option<Status> {
+pub fn status(pid: i32) -> Option<ProcessUse> {
     let of = |folder: String| {
         let text = read(&format!("{folder}/status"))?;
-        Some(Status {
+        Some(ProcessUse {
             resident: proc_field(&text, "VmRSS:")? * KIB,
             peak: proc_field(&text, "VmHWM:").unwrap_or(0) * KIB,
             page_tables: proc_field(&text, "VmPTE:").unwrap_or(0) * KIB,
@@ -55,8 +55,8 @@ pub fn status(pid: i32) -> Option<Status> {
     of(format!("/proc/{pid}")).or_else(|| threads(pid).find_map(of))
 }
 
-/// Resident bytes, with each shared page divided among those who share it. Slow.
-pub fn proportional_size(status: &Status) -> Option<u64> {
+/// Resident bytes, with each shared page divided among those who share it. Reading it is slow.
+pub fn proportional_size(status: &ProcessUse) -> Option<u64> {
     Some(proc_field(&read(&format!("{}/smaps_rollup", status.folder))?, "Pss:")? * KIB)
 }
 

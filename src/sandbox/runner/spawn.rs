@@ -9,12 +9,11 @@ use std::ptr;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
-use super::lower_limit;
 use crate::model::units::MIB;
-use crate::sandbox::confine::Pass;
+use crate::sandbox::confine::RunnerToken;
 use crate::sandbox::{Run, RunLimits};
 
-/// So that endless recursion passes the memory limit before it hits the end of the stack.
+/// With this much more stack, endless recursion passes the memory limit before it hits the end of the stack.
 const STACK_MARGIN: u64 = 8 * MIB;
 
 /// What the child reads and writes in its parent's memory.
@@ -24,24 +23,24 @@ struct Launch<'a> {
     /// What becomes descriptor 0, 1, 2 and so on.
     streams: &'a [RawFd],
     limits: &'a RunLimits,
-    pass: Pass,
+    token: RunnerToken,
     failure: Option<io::Error>,
 }
 
 /// Starts the program in a process group of its own. On an error, a child may be left to reap.
-pub fn spawn(run: &Run, streams: &[RawFd], pass: Pass) -> io::Result<Pid> {
+pub fn spawn(run: &Run, streams: &[RawFd], token: RunnerToken) -> io::Result<Pid> {
     let (command, environment) = (c_strings(&run.command)?, c_strings(&run.environment)?);
     let mut launch = Launch {
         command: &pointers(&command),
         environment: &pointers(&environment),
         streams,
         limits: &run.limits,
-        pass,
+        token,
         failure: None,
     };
     let mut stack = [MaybeUninit::<u128>::uninit(); 1024];
     // SAFETY: CLONE_VFORK holds this thread until the child has called `execve` or exited, so
-    // `stack` and `launch` outlive its use of them. The pass fills two arguments that these flags
+    // `stack` and `launch` outlive its use of them. The token fills two arguments that these flags
     // leave unused, since architectures order them differently.
     let child = unsafe {
         libc::clone(
@@ -50,8 +49,8 @@ pub fn spawn(run: &Run, streams: &[RawFd], pass: Pass) -> io::Result<Pid> {
             libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD,
             (&raw mut launch).cast(),
             0usize,
-            pass.0,
-            pass.0,
+            token.0,
+            token.0,
         )
     };
     let child = Pid::from_raw(child.max(0)).ok_or_else(io::Error::last_os_error)?;
@@ -71,7 +70,7 @@ extern "C" fn become_program(launch: *mut c_void) -> c_int {
     lower_limit(Resource::Cpu, limits.cpu.as_secs() + 2);
     // SAFETY: the descriptors are open, an all-zero set is empty, and both arrays end in null.
     unsafe {
-        let is_set_up = launch.pass.call(libc::SYS_setpgid, 0, 0) == 0
+        let is_set_up = launch.token.call(libc::SYS_setpgid, 0, 0) == 0
             && launch.streams.iter().zip(0..).all(|(&from, to)| libc::dup2(from, to) == to)
             && libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), ptr::null_mut()) == 0;
         if is_set_up {
@@ -93,6 +92,12 @@ pub fn child_signals() -> io::Result<OwnedFd> {
             fd => Ok(OwnedFd::from_raw_fd(fd)),
         }
     }
+}
+
+/// Sets both the soft and the hard limit, to `value` or to the hard limit if that is lower.
+pub fn lower_limit(resource: Resource, value: u64) {
+    let value = Some(value.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+    let _ = process::setrlimit(resource, Rlimit { current: value, maximum: value });
 }
 
 fn c_strings(words: &[OsString]) -> io::Result<Vec<CString>> {

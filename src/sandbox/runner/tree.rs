@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{self, Pid};
 
-use super::procfs::{self, Status};
+use super::procfs::{self, ProcessUse};
 use crate::model::units::KIB;
-use crate::sandbox::confine::Pass;
+use crate::sandbox::confine::RunnerToken;
 use crate::sandbox::{Ending, Progress};
 
 /// The kernel counts resident pages in batches.
@@ -17,18 +17,18 @@ const COUNTER_ERROR: u64 = 512 * KIB;
 pub struct Tree {
     first: i32,
     may_fork: bool,
-    pass: Pass,
+    token: RunnerToken,
     /// How the first process ended.
     pub ending: Option<Ending>,
     pub cpu: Duration,
-    /// The peak, in bytes.
+    /// The peak resident size, in bytes.
     pub memory: u64,
     pub tasks: u64,
-    pub alive: Vec<Status>,
+    pub alive: Vec<ProcessUse>,
     /// The kernel's figure for a child, where that may just be the runner's own size handed on.
     pub doubtful_memory: u64,
     reaped_cpu: Duration,
-    /// Kept since a parent that ignores SIGCHLD makes its children's times vanish.
+    /// Each process's time is kept, since a parent that ignores SIGCHLD makes its children's times vanish.
     own_cpu: HashMap<i32, Duration>,
     runnable: Duration,
     sampled_at: Instant,
@@ -43,11 +43,11 @@ pub struct Reaped {
 }
 
 impl Tree {
-    pub fn new(first: Pid, may_fork: bool, pass: Pass) -> Self {
+    pub fn new(first: Pid, may_fork: bool, token: RunnerToken) -> Self {
         Self {
             first: first.as_raw_pid(),
             may_fork,
-            pass,
+            token,
             ending: None,
             cpu: Duration::ZERO,
             memory: 0,
@@ -117,8 +117,8 @@ impl Tree {
     /// Ends whatever still runs.
     pub fn end(&mut self) {
         if self.collect_ended() {
-            self.pass.kill(-self.first);
-            end_all_children(self.pass, |child| self.account(&child));
+            self.token.kill(-self.first);
+            end_all_children(self.token, |child| self.account(&child));
         }
     }
 
@@ -131,7 +131,7 @@ impl Tree {
 
     fn memory_in_use(&self) -> u64 {
         // Reading untouched memory fills page tables and nothing else.
-        let held = |status: &Status| status.resident.max(status.page_tables);
+        let held = |status: &ProcessUse| status.resident.max(status.page_tables);
         let sum = self.alive.iter().map(held).sum();
         if self.alive.len() < 2 || sum <= self.memory {
             return sum;
@@ -178,7 +178,7 @@ fn is_in_run(pid: i32) -> bool {
 }
 
 /// Kills and collects this process's children, and the orphans that then fall to it.
-pub fn end_all_children(pass: Pass, mut collected: impl FnMut(Reaped)) {
+pub fn end_all_children(token: RunnerToken, mut collected: impl FnMut(Reaped)) {
     let me = Some(process::getpid().as_raw_pid());
     while let Ok(ended) = reap(libc::WNOHANG) {
         if let Some(child) = ended {
@@ -187,7 +187,7 @@ pub fn end_all_children(pass: Pass, mut collected: impl FnMut(Reaped)) {
         }
         let mut children = procfs::numbered("/proc");
         children.retain(|&pid| procfs::parent(pid) == me);
-        children.iter().for_each(|&child| pass.kill(child));
+        children.iter().for_each(|&child| token.kill(child));
         children.iter().filter_map(|_| reap(0).ok().flatten()).for_each(&mut collected);
     }
 }
@@ -226,7 +226,7 @@ mod tests {
     #[test]
     fn a_sleep_counts_as_waiting_only_while_the_runner_holds_the_program_up() {
         let mut child = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
-        let mut tree = Tree::new(Pid::from_child(&child), false, Pass::default());
+        let mut tree = Tree::new(Pid::from_child(&child), false, RunnerToken::default());
         while !tree.progress(|| false).is_asleep {}
         let pause = Duration::from_millis(50);
         let waits_for_pause = |is_held_up| {

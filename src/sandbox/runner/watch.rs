@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 
 use rustix::pipe::{PipeFlags, pipe_with};
 
+use super::calls::CallMonitor;
 use super::disk::DiskUse;
-use super::referee::Referee;
+use super::state::RunnerState;
 use super::tree::Tree;
-use super::{Post, disk, spawn};
+use super::{disk, spawn};
 use crate::sandbox::channel::Channel;
-use crate::sandbox::confine::Step;
+use crate::sandbox::confine::NameStep;
 use crate::sandbox::protocol::{Reply, Request};
 use crate::sandbox::{Ending, Excerpt, Facts, MAX_TASKS, Run, RunLimits, Stop, Tier, wait_for_any};
 
@@ -26,12 +27,12 @@ const LONGEST_REST: Duration = Duration::from_millis(250);
 const PATIENCE: u32 = 20;
 
 struct Watch<'a> {
-    post: &'a Post,
+    runner: &'a RunnerState,
     limits: &'a RunLimits,
     started: Instant,
     tree: Tree,
-    referee: Referee<'a>,
-    /// Absent for a pipe, whose reader is to see when the program closes it.
+    calls: CallMonitor,
+    /// This is absent for a pipe, whose reader is to see when the program closes it.
     stdout: Option<OwnedFd>,
     stderr_pipe: File,
     stderr: Excerpt,
@@ -39,7 +40,7 @@ struct Watch<'a> {
 }
 
 pub fn run(
-    post: &Post,
+    runner: &RunnerState,
     channel: &mut Channel,
     run: &Run,
     mut streams: Vec<OwnedFd>,
@@ -53,20 +54,20 @@ pub fn run(
     let descriptors: Vec<_> =
         [stdin, stdout, &stderr_end].into_iter().chain(more).map(AsRawFd::as_raw_fd).collect();
     let started = Instant::now();
-    let first = spawn::spawn(run, &descriptors, post.pass).map_err(|cause| {
+    let first = spawn::spawn(run, &descriptors, runner.token).map_err(|cause| {
         io::Error::other(format!("cannot start {}: {cause}", run.command[0].display()))
     })?;
     let is_pipe =
         |file: rustix::fs::Stat| rustix::fs::FileType::from_raw_mode(file.st_mode).is_fifo();
     let stdout =
         Some(streams.remove(1)).filter(|stdout| !rustix::fs::fstat(stdout).is_ok_and(is_pipe));
-    let may_fork = post.setup.role.may_fork() || post.setup.tier == Tier::Unconfined;
+    let may_fork = runner.setup.role.may_fork() || runner.setup.tier == Tier::Unconfined;
     let mut watch = Watch {
-        post,
+        runner,
         limits: &run.limits,
         started,
-        tree: Tree::new(first, may_fork, post.pass),
-        referee: Referee::new(post),
+        tree: Tree::new(first, may_fork, runner.token),
+        calls: CallMonitor::default(),
         stdout,
         stderr_pipe: stderr_pipe.into(),
         stderr: Excerpt::default(),
@@ -81,20 +82,20 @@ pub fn run(
 impl Watch<'_> {
     /// Returns when the first process has ended, or with the reason to end it.
     fn until_end(&mut self, channel: &mut Channel) -> io::Result<Option<Stop>> {
-        let post = self.post;
+        let runner = self.runner;
         let mut next_sample = self.started + SAMPLE_INTERVAL;
         loop {
             let watched = [
-                Some(post.child_signals.as_fd()),
+                Some(runner.child_signals.as_fd()),
                 Some(self.stderr_pipe.as_fd()),
-                post.listener.as_ref().map(AsFd::as_fd),
+                runner.listener.as_ref().map(AsFd::as_fd),
                 Some(channel.as_fd()),
             ];
             let timeout = next_sample.saturating_duration_since(Instant::now());
             let [child_ended, has_stderr, has_question, has_request] =
                 wait_for_any(watched, &[], Some(timeout))?;
             if child_ended {
-                let _ = rustix::io::read(&post.child_signals, &mut [0; 128]);
+                let _ = rustix::io::read(&runner.child_signals, &mut [0; 128]);
                 self.tree.collect_ended();
                 if self.tree.ending.is_some() {
                     return Ok(None);
@@ -104,12 +105,12 @@ impl Watch<'_> {
                 self.read_stderr();
             }
             if has_question {
-                self.referee.answer(&self.tree);
+                self.calls.answer(runner, &self.tree);
             }
             if has_request {
                 match channel.receive()? {
                     Some((Request::Probe, _)) => {
-                        let progress = self.tree.progress(|| owes_service(post, &self.stderr_pipe));
+                        let progress = self.tree.progress(|| is_held_up(runner, &self.stderr_pipe));
                         channel.send(&Reply::Progress(progress), &[])?
                     }
                     _ => return Ok(Some(Stop::Asked)),
@@ -125,7 +126,7 @@ impl Watch<'_> {
     }
 
     fn limit_passed(&mut self) -> Option<Stop> {
-        self.tree.sample(|| owes_service(self.post, &self.stderr_pipe));
+        self.tree.sample(|| is_held_up(self.runner, &self.stderr_pipe));
         let disk = self.disk_use_if_due();
         let (limits, tree) = (self.limits, &self.tree);
         let elapsed = self.started.elapsed();
@@ -143,11 +144,11 @@ impl Watch<'_> {
     }
 
     fn disk_use_if_due(&mut self) -> DiskUse {
-        let (setup, start) = (&self.post.setup, Instant::now());
+        let (setup, start) = (&self.runner.setup, Instant::now());
         if setup.tier != Tier::A && (setup.stays_in_place || start < self.next_walk) {
             return DiskUse::default();
         }
-        let used = disk::measure(self.post, &self.tree.alive, self.limits.disk);
+        let used = disk::measure(self.runner, &self.tree.alive, self.limits.disk);
         self.next_walk =
             Instant::now() + (start.elapsed() * REST_PER_WALK).clamp(WALK_INTERVAL, LONGEST_REST);
         used
@@ -171,20 +172,20 @@ impl Watch<'_> {
     /// The verdict must not depend on when the last sample fell. An obscured folder is no danger
     /// once nothing can fill it.
     fn left_too_much(&self) -> Option<Stop> {
-        let left = disk::measure(self.post, &[], self.limits.disk);
+        let left = disk::measure(self.runner, &[], self.limits.disk);
         DiskUse { is_obscured: false, ..left }.limit_passed(self.limits.disk)
     }
 
     fn into_facts(mut self, stopped: Option<Stop>, wall: Duration) -> Facts {
         while self.read_stderr() {}
         let ending = self.tree.ending.unwrap_or(Ending::KilledFromOutside);
-        let left_files = disk::holds_files(self.post);
+        let left_files = disk::holds_files(self.runner);
         let stopped = stopped
             .or((ending == Ending::Signalled(libc::SIGXFSZ)).then_some(Stop::Disk))
             .or_else(|| left_files.then(|| self.left_too_much())?);
         let is_unexplained = stopped.is_none()
-            && self.post.listener.is_some()
-            && !self.referee.has_sent_kill
+            && self.runner.listener.is_some()
+            && !self.calls.has_sent_kill
             && self.tree.cpu <= self.limits.cpu;
         Facts {
             ending: match ending {
@@ -198,8 +199,8 @@ impl Watch<'_> {
             memory: self.tree.memory.max(self.tree.doubtful_memory.min(self.limits.memory)),
             output: self.output_size(),
             stderr: self.stderr,
-            refused_allocation: self.referee.refused_allocation,
-            denied: self.referee.denied,
+            refused_allocation: self.calls.refused_allocation,
+            denied: self.calls.denied,
             left_files,
         }
     }
@@ -207,7 +208,7 @@ impl Watch<'_> {
 
 /// Whether the runner has yet to answer a question or to read standard error. A program that sleeps
 /// then is held up by the runner, which may itself be waiting for a CPU.
-fn owes_service(post: &Post, stderr: &File) -> bool {
-    let duties = [post.listener.as_ref().map(AsFd::as_fd), Some(stderr.as_fd())];
+fn is_held_up(runner: &RunnerState, stderr: &File) -> bool {
+    let duties = [runner.listener.as_ref().map(AsFd::as_fd), Some(stderr.as_fd())];
     wait_for_any(duties, &[], Some(Duration::ZERO)).is_ok_and(|due| due.contains(&true))
 }

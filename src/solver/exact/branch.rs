@@ -1,7 +1,8 @@
 //! Ways to split a search in two, with every trail on one side and a fractional point on neither.
 
+use super::constraint::Constraint;
 use super::network::Network;
-use super::program::{Program, Row, TOLERANCE};
+use super::program::{IntegerProgram, TOLERANCE};
 
 /// A word's arcs can stand in for each other, so a doubt about all its uses counts for more.
 const WORD_WEIGHT: f64 = 2.0;
@@ -9,7 +10,7 @@ const WORD_WEIGHT: f64 = 2.0;
 /// Splits of `program` at the point `values`, the most promising first.
 ///
 /// Each takes one arc, or all of a word's, and asks for fewer uses than `values` has or for more.
-pub fn splits(network: &Network, program: &Program, values: &[f64]) -> Vec<[Row; 2]> {
+pub fn splits(network: &Network, program: &IntegerProgram, values: &[f64]) -> Vec<[Constraint; 2]> {
     let words = (0..network.words).map(|word| network.arcs_of(word).collect::<Vec<_>>());
     let words = words.filter(|arcs| arcs.len() > 1).map(|arcs| (WORD_WEIGHT, arcs));
     let mut doubts = Vec::new();
@@ -31,6 +32,6 @@ pub fn splits(network: &Network, program: &Program, values: &[f64]) -> Vec<[Row;
     doubts.into_iter().map(|(_, split)| split).collect()
 }
 
-fn split(arcs: Vec<usize>, times: i32) -> [Row; 2] {
-    [Row::at_most(arcs.clone(), times), Row::at_least(arcs, times + 1)]
+fn split(arcs: Vec<usize>, times: i32) -> [Constraint; 2] {
+    [Constraint::at_most(arcs.clone(), times), Constraint::at_least(arcs, times + 1)]
 }

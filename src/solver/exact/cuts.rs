@@ -4,26 +4,27 @@
 
 use std::collections::BTreeSet;
 
+use super::constraint::{Constraint, Variable};
 use super::flow::Flows;
 use super::network::{Network, START};
-use super::program::{Program, Row, Variable};
-use crate::solver::USES;
+use super::program::IntegerProgram;
+use crate::solver::puzzle::USES;
 
 /// The program whose whole solutions are a trail plus, perhaps, cycles that it never meets.
-pub fn relaxation(network: &Network) -> Program {
+pub fn relaxation(network: &Network) -> IntegerProgram {
     let uses = network.arcs.iter().map(|arc| {
         // A trail takes a slide at most once after each word.
         let words = if arc.word.is_some() { 1 } else { network.words as i32 };
         Variable { gain: arc.gain, range: 0..=words * i32::from(USES) }
     });
-    let mut program = Program::new(uses.collect());
+    let mut program = IntegerProgram::new(uses.collect());
     for joint in 0..network.joints {
         let leaving = network.arcs_where(|arc| arc.from == joint && arc.to != joint);
         let entering = network.arcs_where(|arc| arc.to == joint && arc.from != joint);
-        program.add(Row::at_most(leaving, (joint == START).into()).plus(entering, -1));
+        program.add(Constraint::at_most(leaving, (joint == START).into()).plus(entering, -1));
     }
     for word in 0..network.words {
-        program.add(Row::at_most(network.arcs_of(word), USES.into()));
+        program.add(Constraint::at_most(network.arcs_of(word), USES.into()));
     }
     program
 }
@@ -31,7 +32,7 @@ pub fn relaxation(network: &Network) -> Program {
 /// Rows that `values` breaks by using a word in a set of joints that it hardly enters.
 ///
 /// A trail that touches a set without the start enters it, and then takes each word at most twice.
-pub fn broken_rows(network: &Network, values: &[f64]) -> Vec<Row> {
+pub fn broken_rows(network: &Network, values: &[f64]) -> Vec<Constraint> {
     let all_flows = Flows::of(network, values);
     let mut sets = BTreeSet::new();
     for word in 0..network.words {
@@ -53,7 +54,7 @@ pub fn broken_rows(network: &Network, values: &[f64]) -> Vec<Row> {
             }
         }
         let word = (0..network.words).max_by(|&a, &b| uses[a].total_cmp(&uses[b]))?;
-        let row = Row::at_most(network.arcs_of(word).filter(touches), 0);
+        let row = Constraint::at_most(network.arcs_of(word).filter(touches), 0);
         Some(row.plus(network.arcs_into(&set), -i32::from(USES)))
     };
     sets.into_iter().filter_map(row_for).collect()

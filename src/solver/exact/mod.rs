@@ -1,6 +1,7 @@
 //! The `exact` method: branch and cut. docs/word-chain.md explains the model.
 
 mod branch;
+mod constraint;
 mod cuts;
 mod flow;
 mod network;
@@ -9,18 +10,19 @@ mod simplex;
 
 use super::Puzzle;
 use super::graph::Graph;
+use constraint::Constraint;
 use network::{Arc, Network};
-use program::{Program, Relaxed, Row};
+use program::{IntegerProgram, Relaxed};
 
 /// How many splits are solved on both sides before one is chosen.
 const SPLITS_TRIED: usize = 12;
-/// Many times what one linear program needs; only a simplex method that goes in circles gets here.
+/// This is many times what one linear program needs; only a simplex method that goes in circles gets here.
 pub const MAX_PIVOTS: usize = 20_000;
 
 /// The order of words in a longest chain.
 pub fn longest(puzzle: &Puzzle, graph: &Graph, max_pivots: usize) -> Vec<usize> {
     let network = Network::of(puzzle, graph);
-    let mut search = Search { network: &network, max_pivots, best: Vec::new(), goal: 1 };
+    let mut search = BranchAndCut { network: &network, max_pivots, best: Vec::new(), goal: 1 };
     if let Some(root) = search.tighten(cuts::relaxation(&network)) {
         search.explore(root);
     }
@@ -31,7 +33,7 @@ pub fn longest(puzzle: &Puzzle, graph: &Graph, max_pivots: usize) -> Vec<usize> 
     search.best.iter().filter_map(|arc| arc.word).collect()
 }
 
-struct Search<'a> {
+struct BranchAndCut<'a> {
     network: &'a Network,
     max_pivots: usize,
     best: Vec<Arc>,
@@ -40,14 +42,14 @@ struct Search<'a> {
 }
 
 /// The trails that satisfy a program.
-struct Node {
-    program: Program,
+struct Subproblem {
+    program: IntegerProgram,
     relaxed: Relaxed,
 }
 
-impl Search<'_> {
+impl BranchAndCut<'_> {
     /// Solves and adds cuts until none is broken. `None` if no trail here can beat the best.
-    fn tighten(&mut self, mut program: Program) -> Option<Node> {
+    fn tighten(&mut self, mut program: IntegerProgram) -> Option<Subproblem> {
         loop {
             let relaxed = program.solve(self.goal, self.max_pivots)?;
             self.offer(self.network.trail_along(&relaxed.values));
@@ -56,7 +58,7 @@ impl Search<'_> {
             }
             let rows = cuts::broken_rows(self.network, &relaxed.values);
             if rows.is_empty() || !relaxed.is_optimal {
-                return Some(Node { program, relaxed });
+                return Some(Subproblem { program, relaxed });
             }
             rows.into_iter().for_each(|row| program.add(row));
         }
@@ -70,7 +72,7 @@ impl Search<'_> {
     }
 
     /// Takes the highest bound first, and among equals the newest, which is nearest to a trail.
-    fn explore(&mut self, root: Node) {
+    fn explore(&mut self, root: Subproblem) {
         let mut pending = vec![root];
         while let Some(next) = (0..pending.len()).max_by_key(|&it| pending[it].relaxed.bound) {
             let node = pending.remove(next);
@@ -81,12 +83,10 @@ impl Search<'_> {
     }
 
     /// Strong branching: the open sides of the split that lowers the bound most on both.
-    fn children(&mut self, node: &Node) -> Vec<Node> {
+    fn children(&mut self, node: &Subproblem) -> Vec<Subproblem> {
         let (mut best_score, mut best_sides) = (0.0, Vec::new());
-        for split in branch::splits(self.network, &node.program, &node.relaxed.values)
-            .into_iter()
-            .take(SPLITS_TRIED)
-        {
+        let splits = branch::splits(self.network, &node.program, &node.relaxed.values);
+        for split in splits.into_iter().take(SPLITS_TRIED) {
             if node.relaxed.bound < self.goal {
                 return Vec::new();
             }
@@ -103,7 +103,7 @@ impl Search<'_> {
         best_sides
     }
 
-    fn side(&mut self, node: &Node, row: Row) -> Option<Node> {
+    fn side(&mut self, node: &Subproblem, row: Constraint) -> Option<Subproblem> {
         let mut program = node.program.clone();
         program.add(row);
         self.tighten(program)

@@ -8,7 +8,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::solver::graph::{Graph, Link};
-use crate::solver::{Puzzle, USES};
+use crate::solver::puzzle::{Puzzle, USES};
 
 /// The joint where every trail starts: the head letter.
 pub const START: usize = 0;
@@ -78,12 +78,8 @@ impl Network {
                 let gain = (word.len() - overlap.len()) as i32;
                 arcs.insert(Arc { word: Some(index), from: joints[overlap], to: exit, gain });
                 for to in exits {
-                    arcs.extend((to != exit).then_some(Arc {
-                        word: None,
-                        from: exit,
-                        to,
-                        gain: 0,
-                    }));
+                    let slide = Arc { word: None, from: exit, to, gain: 0 };
+                    arcs.extend((to != exit).then_some(slide));
                     exit = to;
                 }
             }

@@ -6,41 +6,13 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use super::simplex::{Outcome, Tableau};
+use super::constraint::{Constraint, Variable};
+use super::simplex::{SimplexEnd, Tableau};
 
 /// How far a value may be from a whole number, or beyond a row's limit, without counting.
 pub const TOLERANCE: f64 = 1e-5;
 /// Multipliers are rounded to whole multiples of one over this.
 const SCALE: i128 = 1 << 32;
-
-/// A weighted sum of variables is at most a limit.
-#[derive(Clone, Debug)]
-pub struct Row {
-    pub terms: Vec<(usize, i32)>,
-    pub limit: i32,
-}
-
-impl Row {
-    pub fn at_most(variables: impl IntoIterator<Item = usize>, limit: i32) -> Self {
-        Self { terms: Vec::new(), limit }.plus(variables, 1)
-    }
-
-    pub fn at_least(variables: impl IntoIterator<Item = usize>, limit: i32) -> Self {
-        Self { terms: Vec::new(), limit: -limit }.plus(variables, -1)
-    }
-
-    pub fn plus(mut self, variables: impl IntoIterator<Item = usize>, weight: i32) -> Self {
-        self.terms.extend(variables.into_iter().map(|variable| (variable, weight)));
-        self
-    }
-}
-
-/// A whole number in a range, each unit of which earns `gain`.
-#[derive(Clone, Debug)]
-pub struct Variable {
-    pub gain: i32,
-    pub range: RangeInclusive<i32>,
-}
 
 /// The best point when variables may be fractions.
 pub struct Relaxed {
@@ -55,13 +27,13 @@ pub struct Relaxed {
 
 /// Earn as much as possible within the rows.
 #[derive(Clone)]
-pub struct Program {
+pub struct IntegerProgram {
     variables: Vec<Variable>,
-    rows: Vec<Rc<Row>>,
+    rows: Vec<Rc<Constraint>>,
     tableau: Tableau,
 }
 
-impl Program {
+impl IntegerProgram {
     pub fn new(variables: Vec<Variable>) -> Self {
         Self { tableau: Tableau::new(&variables), variables, rows: Vec::new() }
     }
@@ -70,7 +42,7 @@ impl Program {
         &self.variables[variable].range
     }
 
-    pub fn add(&mut self, row: Row) {
+    pub fn add(&mut self, row: Constraint) {
         let (variable, least, most) = match row.terms[..] {
             [] if row.limit >= 0 => return,
             [(variable, 1)] => (variable, i32::MIN, row.limit),
@@ -82,7 +54,7 @@ impl Program {
         if range.is_empty() { self.push(row) } else { self.narrow(variable, range) }
     }
 
-    fn push(&mut self, row: Row) {
+    fn push(&mut self, row: Constraint) {
         self.tableau.add(&row);
         self.rows.push(Rc::new(row));
     }
@@ -96,7 +68,7 @@ impl Program {
     /// out values that are proved to rule the goal out.
     pub fn solve(&mut self, goal: i32, max_pivots: usize) -> Option<Relaxed> {
         let mut outcome = self.tableau.optimise(max_pivots);
-        if !matches!(outcome, Outcome::Optimal) {
+        if !matches!(outcome, SimplexEnd::Optimal) {
             if self.is_refuted_by(&outcome) {
                 return None;
             }
@@ -113,7 +85,7 @@ impl Program {
         if spare < 0 {
             return None;
         }
-        let is_optimal = matches!(outcome, Outcome::Optimal);
+        let is_optimal = matches!(outcome, SimplexEnd::Optimal);
         let mut values = self.tableau.values();
         for (value, Variable { range, .. }) in values.iter_mut().zip(&self.variables) {
             if !is_optimal {
@@ -128,9 +100,9 @@ impl Program {
         Some(Relaxed { values, is_optimal, bound, estimate })
     }
 
-    fn is_refuted_by(&self, outcome: &Outcome) -> bool {
+    fn is_refuted_by(&self, outcome: &SimplexEnd) -> bool {
         // With no gains every solution earns 0, so a bound below that leaves none.
-        matches!(outcome, Outcome::Infeasible(multipliers) if self.prove(multipliers, 0).0 < 0)
+        matches!(outcome, SimplexEnd::Infeasible(multipliers) if self.prove(multipliers, 0).0 < 0)
     }
 
     /// Weak duality: pays for each row at its multiplier, then gives each variable its best value.

@@ -4,7 +4,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::program::{Row, Variable};
+use super::constraint::{Constraint, Variable};
 
 /// A value may be this far out of its range.
 const FEASIBLE: f64 = 1e-7;
@@ -13,9 +13,9 @@ const NEGLIGIBLE: f64 = 1e-7;
 /// Gains rise by up to this much, each by its own amount, so that ties do not stall the method.
 const NUDGE: f64 = 1e-4;
 
-pub enum Outcome {
+pub enum SimplexEnd {
     Optimal,
-    /// With a multiplier for each row, whose sum no point satisfies.
+    /// This holds a multiplier for each row, whose sum no point satisfies.
     Infeasible(Vec<f64>),
     Stalled,
 }
@@ -74,7 +74,7 @@ impl Tableau {
         &self.entries[row * self.width()..][..self.width()]
     }
 
-    pub fn add(&mut self, row: &Row) {
+    pub fn add(&mut self, row: &Constraint) {
         let number = self.width() + self.basic.len();
         let mut weights = vec![0.0; number];
         row.terms.iter().for_each(|&(variable, weight)| weights[variable] += f64::from(weight));
@@ -121,18 +121,20 @@ impl Tableau {
         all.split_off(self.width())
     }
 
-    pub fn optimise(&mut self, max_pivots: usize) -> Outcome {
+    pub fn optimise(&mut self, max_pivots: usize) -> SimplexEnd {
         for _ in 0..max_pivots {
-            let Some(row) = self.most_broken_row() else { return Outcome::Optimal };
+            let Some(row) = self.most_broken_row() else { return SimplexEnd::Optimal };
             let Some(column) = self.entering_column(row) else {
                 let sign = self.basic[row].shortfall().signum();
                 let figures =
                     self.resting.iter().zip(self.row(row).iter().map(|entry| entry * sign));
-                return Outcome::Infeasible(self.by_row(figures.chain([(&self.basic[row], sign)])));
+                return SimplexEnd::Infeasible(
+                    self.by_row(figures.chain([(&self.basic[row], sign)])),
+                );
             };
             self.pivot(row, column);
         }
-        Outcome::Stalled
+        SimplexEnd::Stalled
     }
 
     /// Steepest edge: a shortfall counts for less in a row of large entries.

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::{Allowance, DECODER_MEMORY};
+use super::limits::{Allowance, DECODER_MEMORY};
 use crate::model::Error;
 use crate::model::text::visible;
 use crate::model::units::show_size;
@@ -20,16 +20,16 @@ pub struct Refusal {
 
 impl Refusal {
     pub fn into_error(self) -> Error {
-        Error::unusable(format!("cannot unpack {}: {}", self.archive.display(), self.cause))
+        Error::unusable(self.cause).about("cannot unpack", &self.archive)
     }
 }
 
-pub enum Fault {
+pub enum Failure {
     Archive(String),
     Disk(io::Error),
 }
 
-impl Fault {
+impl Failure {
     /// A fault of one entry.
     pub fn of(name: &Path, cause: impl Display) -> Self {
         Self::Archive(format!("{}: {cause}", visible(name.as_os_str().as_encoded_bytes())))
@@ -70,7 +70,7 @@ impl Fault {
 }
 
 /// A failure to read. Decoders quote the bytes that they stumble over, which would help nobody.
-impl From<io::Error> for Fault {
+impl From<io::Error> for Failure {
     fn from(cause: io::Error) -> Self {
         match cause.kind() {
             _ if cause.raw_os_error().is_some() => Self::Archive(cause.to_string()),

@@ -6,38 +6,42 @@ use std::path::Path;
 
 use rustix::process::{self, Pid, WaitOptions};
 
-use super::tree;
+use super::serve::serve;
+use super::{procfs, tree};
 use crate::sandbox::Tier;
 use crate::sandbox::channel::Channel;
-use crate::sandbox::confine::{Pass, Step, namespaces};
-use crate::sandbox::protocol::{MAX_STREAMS, Reply};
+use crate::sandbox::confine::{NameStep, RunnerToken, namespaces};
+use crate::sandbox::protocol::{MAX_STREAMS, RUNNER_FLAG, Reply};
 use crate::store::TemporaryFolder;
 
 /// The exit status of a runner that is to be replaced.
-const MADE_WAY: i32 = 3;
+const TO_BE_REPLACED: i32 = 3;
 
-/// Starts runners one after another, cleans up after each, and exits.
-pub fn keep() -> ! {
+/// If this process was started for it, starts runners one after another, and never returns.
+pub fn serve_if_asked() {
+    if std::env::args_os().nth(1).is_none_or(|argument| argument != RUNNER_FLAG) {
+        return;
+    }
     // Unwinding or aborting would make calls that the filter asks about.
     std::panic::set_hook(Box::new(|_| exit(101)));
     let Ok(mut channel) = take_channel() else { exit(2) };
-    let outcome = keep_runners(&mut channel);
+    let outcome = start_runners(&mut channel);
     report_and_exit(&channel, outcome)
 }
 
-fn keep_runners(channel: &mut Channel) -> io::Result<()> {
+fn start_runners(channel: &mut Channel) -> io::Result<()> {
     reset_signals();
     let Some((tier, _)) = channel.receive::<Tier>()? else { return Ok(()) };
     process::setsid().step("start a session")?;
     process::set_child_subreaper(Some(process::getpid())).step("adopt orphans")?;
     // If memory runs out all the same, the kernel should pick a program, not the user's work.
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
-    while start_and_outlive(channel, tier)? {}
+    while start_runner(channel, tier)? {}
     Ok(())
 }
 
 /// Returns whether juror wants another runner.
-fn start_and_outlive(channel: &mut Channel, tier: Tier) -> io::Result<bool> {
+fn start_runner(channel: &mut Channel, tier: Tier) -> io::Result<bool> {
     let folder = match tier {
         Tier::A => None,
         _ => Some(TemporaryFolder::new().map_err(io::Error::other)?),
@@ -51,8 +55,8 @@ fn start_and_outlive(channel: &mut Channel, tier: Tier) -> io::Result<bool> {
             exit(0);
         }
         drop(go_ahead);
-        match super::serve(channel, tier, scratch_path) {
-            Ok(true) => exit(MADE_WAY),
+        match serve(channel, tier, scratch_path) {
+            Ok(true) => exit(TO_BE_REPLACED),
             outcome => report_and_exit(channel, outcome.map(drop)),
         }
     };
@@ -60,9 +64,9 @@ fn start_and_outlive(channel: &mut Channel, tier: Tier) -> io::Result<bool> {
     let prepared = prepared.and_then(|()| giver.write_all(&[0]));
     drop(giver);
     let ended = process::waitpid(Some(runner), WaitOptions::empty())?;
-    tree::end_all_children(Pass::default(), |_| {});
+    tree::end_all_children(RunnerToken::default(), |_| {});
     prepared?;
-    Ok(ended.is_some_and(|(_, status)| status.exit_status() == Some(MADE_WAY)))
+    Ok(ended.is_some_and(|(_, status)| status.exit_status() == Some(TO_BE_REPLACED)))
 }
 
 /// The child's id, or `None` in the child.
@@ -81,7 +85,7 @@ fn fork(tier: Tier) -> io::Result<Option<Pid>> {
 /// Moves the socket off standard input, closes what juror inherited, and fills the descriptors
 /// that a program's streams will replace, so that no stream can arrive on one of them.
 fn take_channel() -> io::Result<Channel> {
-    let open: Vec<RawFd> = super::procfs::numbered("/proc/self/fd");
+    let open: Vec<RawFd> = procfs::numbered("/proc/self/fd");
     for inherited in open.into_iter().filter(|&fd| fd > 2) {
         // SAFETY: nothing in this process owns a descriptor yet.
         unsafe { libc::close(inherited) };

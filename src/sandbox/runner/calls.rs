@@ -7,8 +7,9 @@ use std::os::fd::AsRawFd;
 use std::os::unix::fs::FileExt;
 use std::path::{Component, PathBuf};
 
+use super::procfs;
+use super::state::RunnerState;
 use super::tree::Tree;
-use super::{Post, procfs};
 use crate::sandbox::Denial;
 use crate::sandbox::confine::{Question, question};
 
@@ -17,24 +18,20 @@ const LONGEST_PATH: usize = 256;
 /// Runtimes look for all sorts of optional files in these.
 const PROBED_FOLDERS: &[&str] =
     &["/dev", "/etc", "/lib", "/proc", "/run", "/sys", "/usr", "/var/run"];
-/// And for these in every folder above their own.
+/// Runtimes look for these in every folder above their own.
 const PROBED_FILES: &[&str] = &["package.json", "pyvenv.cfg"];
 
-pub struct Referee<'a> {
-    post: &'a Post,
+#[derive(Default)]
+pub struct CallMonitor {
     pub denied: Vec<Denial>,
     pub refused_allocation: Option<u64>,
     pub has_sent_kill: bool,
 }
 
-impl<'a> Referee<'a> {
-    pub fn new(post: &'a Post) -> Self {
-        Self { post, denied: Vec::new(), refused_allocation: None, has_sent_kill: false }
-    }
-
+impl CallMonitor {
     /// Answers the question that is waiting, unless its caller has died.
-    pub fn answer(&mut self, tree: &Tree) {
-        let Some(listener) = self.post.listener.as_ref().map(AsRawFd::as_raw_fd) else { return };
+    pub fn answer(&mut self, runner: &RunnerState, tree: &Tree) {
+        let Some(listener) = runner.listener.as_ref().map(AsRawFd::as_raw_fd) else { return };
         // SAFETY: the kernel wants the structure zeroed, and fills it in.
         let call = unsafe {
             let mut call: libc::seccomp_notif = std::mem::zeroed();
@@ -43,7 +40,8 @@ impl<'a> Referee<'a> {
             }
             call
         };
-        let is_allowed = self.allows(question(call.data.nr.into(), call.data.args), call.pid, tree);
+        let question = question(call.data.nr.into(), call.data.args);
+        let is_allowed = self.allows(question, call.pid, runner, tree);
         let mut response = libc::seccomp_notif_resp {
             id: call.id,
             val: 0,
@@ -54,7 +52,13 @@ impl<'a> Referee<'a> {
         unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
     }
 
-    fn allows(&mut self, question: Question, caller: u32, tree: &Tree) -> bool {
+    fn allows(
+        &mut self,
+        question: Question,
+        caller: u32,
+        runner: &RunnerState,
+        tree: &Tree,
+    ) -> bool {
         match question {
             Question::Forbidden(denial) => return self.deny(denial),
             Question::Signal { target, .. } if !tree.contains(target) => {
@@ -68,30 +72,13 @@ impl<'a> Referee<'a> {
                 }
             }
             Question::Open { path, writes } => {
-                if let Some(denial) =
-                    read_path(caller, path).and_then(|path| self.fault(path, writes))
-                {
+                let path = read_path(caller, path);
+                if let Some(denial) = path.and_then(|path| denial_of_open(runner, path, writes)) {
                     self.deny(denial);
                 }
             }
         }
         true
-    }
-
-    /// Why opening `path` is going to fail, if that is worth telling.
-    fn fault(&self, path: PathBuf, writes: bool) -> Option<Denial> {
-        let Post { setup, scratch_path, .. } = self.post;
-        let climbs = path.components().any(|part| part == Component::ParentDir);
-        if !climbs && (path.is_relative() || path.starts_with(scratch_path)) {
-            let is_hidden = path.file_name()?.as_encoded_bytes().starts_with(b".");
-            return (!writes && !is_hidden && !path.exists()).then_some(Denial::Absent(path));
-        }
-        let is_probe = PROBED_FOLDERS.iter().any(|folder| path.starts_with(folder))
-            || PROBED_FILES.iter().any(|name| path.ends_with(name))
-            || setup.view.roots.iter().any(|root| path.starts_with(root));
-        let is_expected =
-            if writes { path.starts_with("/dev") || path.starts_with("/proc") } else { is_probe };
-        (setup.tier.protects_files() && !is_expected).then_some(Denial::Outside(path))
     }
 
     fn deny(&mut self, denial: Denial) -> bool {
@@ -100,6 +87,22 @@ impl<'a> Referee<'a> {
         }
         false
     }
+}
+
+/// Why opening `path` is going to fail, if that is worth telling.
+fn denial_of_open(runner: &RunnerState, path: PathBuf, writes: bool) -> Option<Denial> {
+    let RunnerState { setup, scratch_path, .. } = runner;
+    let climbs = path.components().any(|part| part == Component::ParentDir);
+    if !climbs && (path.is_relative() || path.starts_with(scratch_path)) {
+        let is_hidden = path.file_name()?.as_encoded_bytes().starts_with(b".");
+        return (!writes && !is_hidden && !path.exists()).then_some(Denial::Absent(path));
+    }
+    let is_probe = PROBED_FOLDERS.iter().any(|folder| path.starts_with(folder))
+        || PROBED_FILES.iter().any(|name| path.ends_with(name))
+        || setup.view.roots.iter().any(|root| path.starts_with(root));
+    let is_expected =
+        if writes { path.starts_with("/dev") || path.starts_with("/proc") } else { is_probe };
+    (setup.tier.protects_files() && !is_expected).then_some(Denial::Outside(path))
 }
 
 fn read_path(caller: u32, address: u64) -> Option<PathBuf> {

@@ -6,27 +6,27 @@ use std::ops::Range;
 use memchr::{memchr_iter, memrchr};
 
 use super::tokens::is_space;
-use super::window::{Pair, Place, Window};
+use super::window::{Offsets, Pair, Window};
 
 /// How many bytes are kept on each side of the difference.
 const REACH: usize = 2048;
 
 /// A bounded piece of one file.
-pub struct Excerpt {
+pub struct Snippet {
     pub bytes: Vec<u8>,
     /// Where the difference is in `bytes`.
     pub at: usize,
-    /// Counted from 1.
+    /// The difference's line, counted from 1.
     pub line: u64,
-    /// In characters, counted from 1.
+    /// Its column in characters, counted from 1.
     pub column: u64,
     pub starts_file: bool,
     pub ends_file: bool,
 }
 
-impl Excerpt {
-    /// The answer's and the output's.
-    pub fn pair(pair: &mut Pair, place: Place) -> io::Result<(Self, Self)> {
+impl Snippet {
+    /// Reads the answer's snippet and the output's.
+    pub fn pair(pair: &mut Pair, place: Offsets) -> io::Result<(Self, Self)> {
         let mut answer = Self::read(&mut pair.answer, place.answer)?;
         let mut output = Self::read(&mut pair.output, place.output)?;
         if answer.next().is_none() {
@@ -37,9 +37,9 @@ impl Excerpt {
         // Two characters can differ in their last byte only.
         for _ in 1..char::MAX_LEN_UTF8 {
             if answer.is_within_character() && output.is_within_character() {
-                for excerpt in [&mut answer, &mut output] {
-                    excerpt.at -= 1;
-                    excerpt.column -= u64::from(!is_continuation(excerpt.bytes[excerpt.at]));
+                for snippet in [&mut answer, &mut output] {
+                    snippet.at -= 1;
+                    snippet.column -= u64::from(!is_continuation(snippet.bytes[snippet.at]));
                 }
             }
         }
