@@ -35,8 +35,7 @@ fn every_command_runs() {
         std::env::var("PATH").unwrap()
     );
     let cache = Desk::new();
-    let mut count = 0;
-    for page in pages() {
+    let run_page = |page: PathBuf| {
         let desk = Desk::new();
         let mut copy = Command::new("cp");
         assert!(
@@ -54,10 +53,14 @@ fn every_command_runs() {
             let expected =
                 line.rsplit_once("# exits ").map_or(0, |(_, status)| status.parse().unwrap());
             assert_eq!(status, expected, "{}: {line}\n{stdout}{stderr}", page.display());
-            count += 1;
         }
-    }
-    assert!(count > 10);
+    };
+    assert!(pages().iter().flat_map(|page| commands(page)).count() > 10);
+    std::thread::scope(|scope| {
+        for page in pages() {
+            scope.spawn(|| run_page(page));
+        }
+    });
 }
 
 #[test]

@@ -45,8 +45,10 @@ fn a_timeout_ends_every_process_of_the_test() {
 fn a_command_cannot_leave_a_process_in_another_session() {
     let desk = Desk::with_sums(&["1"]);
     let child = waiting_script(&desk, 2);
-    desk.juror(&["run", "tests", "--", "sh", "-c", "setsid sh a.sh & sleep 0.2; echo 2"])
-        .expect(0, &[]);
+    let seconds = child.split('\0').nth(1).unwrap();
+    let has_started = format!("grep -qsz '^{seconds}$' /proc/[0-9]*/cmdline");
+    let script = format!("setsid sh a.sh & until {has_started}; do :; done; echo 2");
+    desk.juror(&["run", "tests", "-t", "30", "--", "sh", "-c", &script]).expect(0, &[]);
     assert!(!is_running(&child));
 }
 
