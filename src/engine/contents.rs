@@ -89,13 +89,15 @@ impl Contents {
             languages,
             additions: _,
             right_solutions: _,
+            program,
+            allows_processes,
         } = building;
         let Checking { grader, max_passes, limits: checker_limits, checkers: _ } = checking;
         let (derived_time_limit, solutions) =
             (&package.derived_time_limit, &package.authoring.solutions);
         let (interactor, tools): (_, Vec<_>) = (kind.interactor(), task.judges().collect());
         let styles: Vec<_> = tools.iter().map(|tool| tool.style).collect();
-        let checking = (styles, max_passes, checker_limits);
+        let checking = (styles, max_passes, checker_limits, program, allows_processes);
         let judging =
             Key::of(&(name, interactor.is_some(), line_ends, kind.named_files(), checking));
         let points_count = tools.iter().any(|tool| knows_points(tool));

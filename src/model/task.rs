@@ -56,6 +56,10 @@ pub struct Building {
     pub languages: Option<Vec<String>>,
     /// Right solutions. If none of them builds with the `additions`, those are at fault.
     pub right_solutions: Vec<Source>,
+    /// The name of the program: what a Makefile makes, and what a test's command starts.
+    pub program: Option<String>,
+    /// Whether a submission may start processes.
+    pub allows_processes: bool,
 }
 
 /// The task's own programs that judge what a submission gives.

@@ -1,5 +1,6 @@
 //! juror's own layout: `problem.toml`, with tests beside it or in `testdata/NAME`.
 
+mod building;
 mod groups;
 mod recipes;
 mod settings;
@@ -62,6 +63,7 @@ pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> 
     }
     groups::apply(&document, &settings, &mut problem)?;
     read_languages(&settings, &mut problem);
+    building::read(&document, &settings, &mut problem)?;
     read_judges(&document, &settings, overrides, &mut problem.task)?;
     read_programs(&document, &settings, home, &mut problem)?;
     if !problem.task.has_judge() && settings.compare.is_none() {

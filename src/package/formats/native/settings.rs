@@ -30,6 +30,8 @@ pub struct Settings {
     pub checker_style: Option<Spanned<JudgeStyle>>,
     pub passes: Option<Spanned<u32>>,
     pub include: Vec<SpannedText>,
+    pub program: Option<SpannedText>,
+    pub allow_processes: bool,
     pub input_file: Option<SpannedText>,
     pub output_file: Option<SpannedText>,
     pub points: Option<Parsed<Points>>,
