@@ -18,7 +18,7 @@ impl Builder {
         if let Submission::Command(words) = submission {
             Program::command(words, false)?;
         }
-        submission::resolve(submission, problem, &self.languages).map(Arc::new)
+        submission::resolve(submission, problem, &self.languages, &self.cache).map(Arc::new)
     }
 
     pub fn submission(&self, submission: &Submission, problem: &Task) -> Result<Built> {
@@ -48,7 +48,7 @@ impl Builder {
 
     /// Builds one of a problem's own programs. `what` is such as "checker".
     pub fn tool(&self, source: &Source, what: &str) -> Result<Arc<Program>> {
-        let bundle = submission::resolve_tool(source, &self.languages)?;
+        let bundle = submission::resolve_tool(source, &self.languages, &self.cache)?;
         let has_testlib = bundle.files.keys().any(|name| name.ends_with("testlib.h"));
         self.run_job(&self.job(&bundle, ToolLimits::default(), false)?)?.map_err(|said| {
             let failed = |how: &str| {

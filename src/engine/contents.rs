@@ -113,8 +113,9 @@ impl Contents {
         }
 
         let content = |bundle: &Bundle| builder.identify(bundle, task).ok().map(|it| it.content);
-        let of_tool =
-            |source: &Source| content(&submission::resolve_tool(source, &builder.languages).ok()?);
+        let of_tool = |source: &Source| {
+            content(&submission::resolve_tool(source, &builder.languages, &builder.cache).ok()?)
+        };
         let of_solution = |source: &Source| {
             content(&*builder.resolve(&Submission::Source(source.clone()), task).ok()?)
         };

@@ -15,7 +15,7 @@ pub struct Context<'a> {
     pub languages: &'a Languages,
     pub names: ProblemNames,
     /// The code that each problem adds, once for each language that it is meant for.
-    added: Vec<Vec<Arc<Unit>>>,
+    pub(super) added: Vec<Vec<Arc<Unit>>>,
     test_files: OnceLock<TestFiles>,
 }
 

@@ -18,6 +18,7 @@ pub mod listing;
 mod named;
 pub mod names;
 mod notebook;
+mod outlines;
 mod paths;
 mod programs;
 mod project;

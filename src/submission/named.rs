@@ -12,6 +12,7 @@ use super::context::Context;
 use super::files::{self, File, FileKind};
 use super::listing;
 use super::names::is_archive;
+use super::outlines::remembering;
 use super::selection::Selection;
 use super::unit::{Unit, read_text};
 use super::unpacker::Unpacker;
@@ -19,13 +20,19 @@ use crate::language::{Language, Languages, interpreter};
 use crate::model::text::{listed, visible};
 use crate::model::units::{MIB, show_size};
 use crate::model::{Error, Result, Source, Submission, Task};
+use crate::store::Cache;
 
 /// For a file that is named by itself, and for a problem's own programs.
 const MOST_FILES: usize = 2_000;
 const MOST_BYTES: u64 = 256 * MIB;
 
 /// A submission to `problem`, with the files that the problem adds.
-pub fn resolve(submission: &Submission, problem: &Task, languages: &Languages) -> Result<Bundle> {
+pub fn resolve(
+    submission: &Submission,
+    problem: &Task,
+    languages: &Languages,
+    cache: &Cache,
+) -> Result<Bundle> {
     let source = match submission {
         Submission::BuiltIn(name) => return Ok(Bundle::of(Form::BuiltIn(name))),
         Submission::Command(words) => return Ok(Bundle::of(Form::Command(words.clone()))),
@@ -33,7 +40,7 @@ pub fn resolve(submission: &Submission, problem: &Task, languages: &Languages) -
     };
     let context = Context::new(std::slice::from_ref(problem), languages)?;
     if !source.path.is_dir() && !is_archive(&source.path) {
-        return lone_file(source, &context);
+        return lone_file(source, &context, cache);
     }
     let (mut unpacker, mut top) = (Unpacker::default(), File::at(&source.path, ""));
     if !source.path.is_dir() {
@@ -43,7 +50,7 @@ pub fn resolve(submission: &Submission, problem: &Task, languages: &Languages) -
     top.path = top.path.canonicalize().map_err(|cause| Error::unreadable(&source.path, cause))?;
     let is_skipped = |file: &File| file.path != top.path && context.is_problems_folder(&file.path);
     let files = files::list([(top.clone(), true)], &is_skipped, &context, &mut unpacker)?;
-    let mut bundle = folder(source, files, MOST_CODE, false, &context)?;
+    let mut bundle = folder(source, files, MOST_CODE, false, &context, cache)?;
     // What was unpacked goes when this returns.
     let of_project = bundle.project.iter_mut().flat_map(|project| project.files.values_mut());
     for content in bundle.files.values_mut().chain(of_project).filter(|_| unpacker.root.is_some()) {
@@ -54,11 +61,11 @@ pub fn resolve(submission: &Submission, problem: &Task, languages: &Languages) -
 
 /// A checker or the like. Its folder is taken whole, through links, and may have `build` and `run`
 /// scripts.
-pub fn resolve_tool(source: &Source, languages: &Languages) -> Result<Bundle> {
+pub fn resolve_tool(source: &Source, languages: &Languages, cache: &Cache) -> Result<Bundle> {
     let problem = Task { name: file_name(&source.path), ..Task::default() };
     let context = Context::new(std::slice::from_ref(&problem), languages)?;
     if !source.path.is_dir() {
-        return lone_file(source, &context);
+        return lone_file(source, &context, cache);
     }
     let walk = WalkDir::new(&source.path).min_depth(1).follow_links(true).into_iter();
     let walk = walk.filter_entry(|it| !listing::is_litter(&it.file_name().to_string_lossy()));
@@ -76,7 +83,7 @@ pub fn resolve_tool(source: &Source, languages: &Languages) -> Result<Bundle> {
     }
     files.sort_by(|a, b| a.inner.cmp(&b.inner));
     if !files.iter().any(|file| ["build", "run"].map(Path::new).contains(&&*file.inner)) {
-        return folder(source, files, MOST_BYTES, true, &context);
+        return folder(source, files, MOST_BYTES, true, &context, cache);
     }
     let contents = with_additions(files, source, languages).into_iter().map(|file| {
         let text = file.is_code().then(|| read_text(&file.path).ok()).flatten();
@@ -104,6 +111,7 @@ fn folder(
     most_code: u64,
     takes_all: bool,
     context: &Context,
+    cache: &Cache,
 ) -> Result<Bundle> {
     let named = source.language.as_deref().map(|id| context.languages.by_id(id)).transpose()?;
     let mut files = with_additions(files, source, context.languages);
@@ -117,6 +125,15 @@ fn folder(
         }
     }
     let code = Codebase::read(files, "", most_code, context);
+    remembering(&code, context, cache, || program_in(&code, source, takes_all, context))
+}
+
+fn program_in(
+    code: &Codebase,
+    source: &Source,
+    takes_all: bool,
+    context: &Context,
+) -> Result<Bundle> {
     let told = source.entry.as_deref().and_then(|entry| {
         let class = entry.rsplit('.').next().unwrap_or(entry);
         let mut sources = code.units.values().filter(|unit| !unit.is_header);
@@ -130,19 +147,18 @@ fn folder(
         None => {
             let mut choice = code.choose(0, &code.programs(context), context);
             let Some((at, _)) = choice.chosen else {
-                return Err(unclear(source, &code, &choice.rivals, context.languages));
+                return Err(unclear(source, code, &choice.rivals, context.languages));
             };
-            let guess = choice.doubt(&code);
+            let guess = choice.doubt(code);
             (choice.rivals.swap_remove(at), guess)
         }
     };
     if takes_all {
         let is_other_program = |at| {
-            let unit = code.units.get(at);
+            let unit = code.units.get(&at);
             unit.is_some_and(|it| it.fits(&selection.language) && it.has_own_start())
         };
-        let all = Vec::from_iter(0..code.files.len());
-        let rest: Vec<_> = all.iter().filter(|at| !is_other_program(at)).copied().collect();
+        let rest: Vec<_> = (0..code.files.len()).filter(|at| !is_other_program(*at)).collect();
         selection = code.select(&selection.entry, &rest, 0, context);
     }
     let bundle = code.bundle(&selection, 0, context).0;
@@ -168,7 +184,7 @@ fn unclear(source: &Source, code: &Codebase, rivals: &[Selection], languages: &L
 }
 
 /// Other students' work or the answers may lie beside it, so it gets only the headers that it names.
-fn lone_file(source: &Source, context: &Context) -> Result<Bundle> {
+fn lone_file(source: &Source, context: &Context, cache: &Cache) -> Result<Bundle> {
     let (path, languages) = (&source.path, context.languages);
     let unreadable = |cause| Error::unreadable(path, cause);
     if path.metadata().map_err(unreadable)?.len() > MOST_BYTES {
@@ -191,11 +207,13 @@ fn lone_file(source: &Source, context: &Context) -> Result<Bundle> {
     let Some(entry) = code.units.get(&0) else {
         return Err(Error::unreadable(path, code.files[0].described()));
     };
-    let selection = code.select(entry, &Vec::from_iter(1..code.files.len()), 0, context);
-    if entry.is_header && selection.driver.is_none() {
-        return Err(unknown_language(path, languages));
-    }
-    Ok(with_entry(code.bundle(&selection, 0, context).0, source))
+    remembering(&code, context, cache, || {
+        let selection = code.select(entry, &Vec::from_iter(1..code.files.len()), 0, context);
+        if entry.is_header && selection.driver.is_none() {
+            return Err(unknown_language(path, languages));
+        }
+        Ok(with_entry(code.bundle(&selection, 0, context).0, source))
+    })
 }
 
 /// Adds the headers in and below `top` whose paths stand in the code.

@@ -34,7 +34,7 @@ pub struct Unit {
     /// The stem without an attempt's number.
     pub module: String,
     pub attempt: u32,
-    outline: OnceLock<Outline>,
+    pub(super) outline: OnceLock<Outline>,
     lowercase: OnceLock<Vec<u8>>,
 }
 

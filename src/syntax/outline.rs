@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::grammar::{Captures, Grammar};
 
 /// No real file has more, and each is compared with every class.
 const MOST_MAINS: usize = 100;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Outline {
     pub mains: Vec<Main>,
     /// The functions, variables and types that other files can use.
@@ -32,7 +34,7 @@ pub struct Outline {
 }
 
 /// A place where a program can start.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Main {
     span: Range<usize>,
     /// Whether its file can also be a part of another program.
@@ -42,7 +44,7 @@ pub struct Main {
 }
 
 /// A file that is asked for by its path.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Include {
     pub path: String,
     /// Whether it is written as `<path>`.
@@ -50,7 +52,7 @@ pub struct Include {
 }
 
 /// A module or a package, by its name.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Import {
     /// Such as `lib` and `io` for `lib.io` or `./lib/io.js`.
     pub path: Vec<String>,

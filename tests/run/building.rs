@@ -141,6 +141,10 @@ fn a_folder_is_built_from_the_code_that_belongs_together() {
         .write("mine/._two.c", "junk");
     desk.c("mine/src/main.c", r#"int two(void); printf("%d", two());"#);
     expect(&desk.judge(&["tests", "mine"]), "AC", "");
+    // What was read of the syntax is kept, but not past a change.
+    expect(&desk.judge(&["tests", "mine"]), "AC", "");
+    desk.write("mine/two.c", "#include \"n.h\"\nint two(void) { return N; }");
+    expect(&desk.write("mine/lib/n.h", "#define N 2").judge(&["tests", "mine"]), "AC", "");
     desk.write("mine/other.py", "pass")
         .juror(&["run", "tests", "mine"])
         .expect(2, &["cannot tell which program", "other.py"]);
