@@ -1,8 +1,7 @@
 //! How checkers and interactors of each style are called, and what their endings mean.
 
-use super::hints::clipped;
 use super::verdict::Opinion;
-use crate::model::text::visible;
+use crate::model::text::{clipped, visible};
 use crate::model::{CheckerStyle, Credit, Points, Scale, ScoreFiles, Test, TestlibScales, Verdict};
 
 /// Names in the checker's scratch folder.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::case::Case;
 use crate::model::Hindrance;
-use crate::model::text::visible;
+use crate::model::text::{clipped, visible};
 use crate::sandbox::{Denial, Excerpt, Facts};
 
 const STDERR_LINES: usize = 12;
@@ -82,11 +82,4 @@ pub fn stderr_end(case: &Case, stderr: &Excerpt) -> String {
     }
     let lines: Vec<_> = lines.into_iter().map(|line| clipped(line, STDERR_LINE_WIDTH)).collect();
     lines.join("\n")
-}
-
-pub fn clipped(text: &str, width: usize) -> String {
-    match text.char_indices().nth(width) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.into(),
-    }
 }

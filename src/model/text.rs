@@ -55,6 +55,14 @@ pub fn listed(items: &[String]) -> String {
     }
 }
 
+/// The first `width` characters, and a mark if there were more.
+pub fn clipped(text: &str, width: usize) -> String {
+    match text.char_indices().nth(width) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -19,7 +19,7 @@ use super::unpacker::Unpacker;
 use crate::language::{Language, Languages, interpreter};
 use crate::model::text::{listed, visible};
 use crate::model::units::{MIB, show_size};
-use crate::model::{Error, Result, Source, Submission, Task};
+use crate::model::{Diagnostic, Error, Result, Source, Submission, Task};
 use crate::store::Cache;
 
 /// For a file that is named by itself, and for a problem's own programs.
@@ -246,8 +246,8 @@ fn executable(source: &Source, context: &Context) -> Result<Bundle> {
     let path = &source.path;
     let bytes = fs::read(path).map_err(|cause| Error::unreadable(path, cause))?;
     if let Some(name) = interpreter(&bytes).filter(|name| which::which(name).is_err()) {
-        let (path, name) = (path.display(), visible(name));
-        return Err(Error::unusable(format!("{path} needs `{name}`, which is not installed")));
+        let lack = format!("needs `{}`, which is not installed", visible(name));
+        return Err(Diagnostic::saying(path, lack).into_error());
     }
     if !bytes.starts_with(b"\x7fELF") && !bytes.starts_with(b"#!") {
         return Err(unknown_language(path, context.languages));
@@ -295,8 +295,7 @@ fn too_large(path: &Path) -> Error {
 
 fn unknown_language(path: &Path, languages: &Languages) -> Error {
     let known = languages.all().iter().map(|language| format!(".{} ", language.extensions[0]));
-    let (path, known) = (path.display(), known.collect::<String>());
-    let what =
-        format!("cannot tell the language of {path}: juror takes {known}and Linux executables");
-    Error::unusable(what).help("pass --language, or run it yourself with `-- COMMAND`")
+    Error::unusable(format!("juror takes {}and Linux executables", known.collect::<String>()))
+        .about("cannot tell the language of", path)
+        .help("pass --language, or run it yourself with `-- COMMAND`")
 }

@@ -7,8 +7,7 @@ use crate::engine::Worker;
 use crate::engine::WorkerPool;
 use crate::engine::{BatchOptions, Skipping, judge_each};
 use crate::judge::{Case, Tools, multipliers};
-use crate::model::text::visible_lines;
-use crate::model::{Error, Result, SubmissionResult, Test, Verdict};
+use crate::model::{Diagnostic, Error, Result, SubmissionResult, Test, Verdict};
 use crate::score;
 
 /// A solution that gets TLE is run again with this many times the limit, to see by how much.
@@ -22,8 +21,11 @@ pub fn judge(subject: &Subject) -> Result<Vec<Run>> {
     let judged = subject.solutions.iter().zip(judge_each(engine, task, submissions, options)?);
     WorkerPool::new(subject.workspace.engine).map(judged, |worker, (solution, result)| {
         let result = result.or_else(|error| {
-            // Its advice is for `juror run`.
-            let message = visible_lines(error.diagnostic()?.message);
+            // The finding names the file, and the advice is for `juror run`.
+            let mut why = Diagnostic { help: None, ..error.diagnostic()? };
+            let own = subject.file_of(solution);
+            why.map_paths(&|path| if path == own { "this file".into() } else { path.into() });
+            let message = why.to_string();
             let score = score::unjudged(task, Verdict::Skipped);
             Ok(SubmissionResult { score, message, doubt: None, tests: Vec::new() })
         })?;

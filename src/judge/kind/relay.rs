@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 
-use crate::judge::hints::clipped;
-use crate::model::text::visible;
+use crate::model::text::{clipped, visible};
 use crate::os::{AsFd, BorrowedFd};
 use crate::sandbox::Pipe;
 

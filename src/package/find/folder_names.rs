@@ -28,6 +28,17 @@ pub fn is_part(name: &str) -> bool {
         || (words.peek().is_some() && words.all(|word| PARTS.contains(&word)))
 }
 
+/// What a problem at `path` is called. A folder such as `hw1/tests` is named after its owner, unless
+/// that is the folder of problems, `top`.
+pub fn problem_name(path: &Path, top: &Path) -> String {
+    let name_of = |path: &Path| Some(as_text(path.file_name()?).into_owned());
+    let own = name_of(path).unwrap_or_else(|| "problem".into());
+    let letters = own.to_lowercase().replace(['_', '-', ' '], "");
+    let is_general = ["test", "testcase", "testdata"].contains(&letters.trim_end_matches('s'));
+    let owner = path.parent().filter(|owner| is_general && *owner != top && path.is_dir());
+    owner.and_then(name_of).filter(|name| !name.starts_with('.')).unwrap_or(own)
+}
+
 /// Whether the path is that of a problem's hidden tests, and not of a whole problem.
 pub fn is_secret_part(path: &Path) -> bool {
     let name = as_text(path.file_name().unwrap_or_default());

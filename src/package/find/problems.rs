@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
-use super::folder_names::{is_one_problem, is_part, is_secret_part};
+use super::folder_names::{is_one_problem, is_part, is_secret_part, problem_name};
 use super::split::{OtherHalf, other_half};
 use crate::archive;
 use crate::model::{Diagnostic, Error, Package, Result, Task};
@@ -209,7 +209,7 @@ impl ProblemSearch<'_> {
         let mut uses = HashMap::new();
         for (path, Package { task, .. }) in &mut self.problems {
             if task.name.is_empty() {
-                task.name = as_text(path.file_name().unwrap_or("problem".as_ref())).into_owned();
+                task.name = problem_name(path, top);
             }
             *uses.entry(task.name.clone()).or_insert(0) += 1;
         }
