@@ -35,7 +35,7 @@ struct Piece<'a> {
 }
 
 /// Is told of each step, by one thread at a time: how many tests it settled, and how many it ran.
-pub type Progress<'a> = &'a mut (dyn FnMut(usize, usize) + Send);
+pub type ProgressObserver<'a> = &'a mut (dyn FnMut(usize, usize) + Send);
 
 impl<'a> Plan<'a> {
     /// A hand-in that cannot be read is left to the teacher.
@@ -161,7 +161,7 @@ impl<'a> Plan<'a> {
         engine: &Engine,
         problems: &[Task],
         options: BatchOptions,
-        progress: Progress,
+        progress: ProgressObserver,
     ) -> Result<Vec<Placed>> {
         // Copies go last, when the results of the first of their kind are in the store.
         let mut seen = HashSet::new();

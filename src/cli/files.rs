@@ -28,11 +28,11 @@ pub struct Files {
 struct Output {
     flag: &'static str,
     path: PathBuf,
-    kind: Kind,
+    kind: OutputKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum OutputKind {
     /// A report at a path that the user chose.
     Report,
     /// A file that juror names, in a folder that the user chose.
@@ -68,11 +68,11 @@ impl Files {
     pub fn writes(
         &mut self,
         flag: &'static str,
-        kind: Kind,
+        kind: OutputKind,
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> &mut Self {
         let paths = paths.into_iter().map(|path| path.as_ref().to_owned());
-        let paths = paths.filter(|path| !(kind == Kind::Report && path == STDOUT));
+        let paths = paths.filter(|path| !(kind == OutputKind::Report && path == STDOUT));
         self.outputs.extend(paths.map(|path| Output { flag, path, kind }));
         self
     }
@@ -103,7 +103,7 @@ impl Files {
 
     fn input_replaced_by(&self, output: &Output, target: &Path) -> Option<PathBuf> {
         let own = identity(target)?;
-        if output.kind == Kind::Folder {
+        if output.kind == OutputKind::Folder {
             let is_inside = |input: &&PathBuf| {
                 input.canonicalize().is_ok_and(|input| input.starts_with(target))
             };
@@ -117,7 +117,7 @@ impl Files {
         }
         // What an earlier run wrote into a folder of tests or sources is no input.
         let is_earlier_output = match output.kind {
-            Kind::Report => is_report(target),
+            OutputKind::Report => is_report(target),
             _ => {
                 output.path.symlink_metadata().is_ok_and(|it| it.is_file() && os::has_one_name(&it))
             }
@@ -194,7 +194,7 @@ fn check_writable(
 ) -> io::Result<()> {
     match output.path.metadata() {
         Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(cause),
-        _ if output.kind == Kind::Folder => {}
+        _ if output.kind == OutputKind::Folder => {}
         _ if target.is_dir() || output.path.as_os_str().as_encoded_bytes().ends_with(b"/") => {
             return Err(io::Error::other("it is a folder, and a file must be named"));
         }
@@ -204,7 +204,7 @@ fn check_writable(
         }
         _ => {}
     }
-    let start = usize::from(output.kind != Kind::Folder);
+    let start = usize::from(output.kind != OutputKind::Folder);
     match target.ancestors().skip(start).find(|folder| folder.exists()) {
         Some(folder) if writable.insert(folder.into()) => tempfile::tempfile_in(folder).map(drop),
         _ => Ok(()),

@@ -11,7 +11,7 @@ use globset::{Glob, GlobSetBuilder};
 
 use super::ci::{self, CiFlags};
 use super::exit::Status;
-use super::files::Kind;
+use super::files::OutputKind;
 use super::flags::{MachineFlags, ProblemFlags};
 use crate::build::Builder;
 use crate::engine::{BatchOptions, Entry, Settled, Skipping, judge_all, settle};
@@ -214,10 +214,10 @@ impl Args {
             .reads([&self.tests])
             .reads(&self.submission)
             .reads_words(&self.command)
-            .writes("--json", Kind::Report, &self.json)
-            .writes("--junit", Kind::Report, &self.ci.junit)
-            .writes("--gradescope", Kind::Report, &self.gradescope)
-            .writes("--keep-output", Kind::File, kept)
+            .writes("--json", OutputKind::Report, &self.json)
+            .writes("--junit", OutputKind::Report, &self.ci.junit)
+            .writes("--gradescope", OutputKind::Report, &self.gradescope)
+            .writes("--keep-output", OutputKind::File, kept)
             .check()
     }
 

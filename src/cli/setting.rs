@@ -95,7 +95,7 @@ pub struct Writing {
 }
 
 /// Writes a problem's files. It gets a function to call as each is done.
-pub type Work<'a> =
+pub type FileWriter<'a> =
     &'a dyn Fn(Workspace, &Package, &Rewriter, &(dyn Fn() + Sync)) -> Result<Vec<WrittenFile>>;
 
 impl Writing {
@@ -104,7 +104,7 @@ impl Writing {
         &self,
         loaded: &Loaded,
         steps: fn(&Package) -> usize,
-        work: Work,
+        work: FileWriter,
     ) -> Result<Vec<FileStatus>> {
         let Loaded { found, problems, assumed } = loaded;
         let engine = self.machine.engine(problems)?;

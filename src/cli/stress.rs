@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::exit::Status;
-use super::files::{Kind, resolved};
+use super::files::{OutputKind, resolved};
 use super::flags::{MachineFlags, ProblemFlags};
 use super::setting::{Loaded, ProgramFlags, source, tell_of_assumed, warn_of_unusable_validators};
 use crate::audit::stress::{self, Counterexample, MAX_SEED, Search, SearchPlan, StressTest};
@@ -186,8 +186,8 @@ impl Args {
             .reads([&self.path])
             .reads(&self.submission)
             .reads_words(&self.command)
-            .writes("--out", Kind::File, outputs)
-            .writes("--json", Kind::Report, &self.json)
+            .writes("--out", OutputKind::File, outputs)
+            .writes("--json", OutputKind::Report, &self.json)
             .check()?;
         match self.out.as_ref().filter(|out| is_among_tests(out, &problem)) {
             Some(out) => Err(Error::unusable(format!(

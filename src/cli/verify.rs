@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::ci::CiFlags;
 use super::exit::Status;
-use super::files::Kind;
+use super::files::OutputKind;
 use super::flags::{MachineFlags, ProblemFlags};
 use super::setting::{Loaded, ProgramFlags, tell_of_assumed, tell_of_backup};
 use crate::audit::verify::{Level, Report, Subject};
@@ -71,8 +71,8 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     files
         .reads(&args.problems)
-        .writes("--json", Kind::Report, &args.json)
-        .writes("--junit", Kind::Report, &args.ci.junit)
+        .writes("--json", OutputKind::Report, &args.json)
+        .writes("--junit", OutputKind::Report, &args.ci.junit)
         .check()?;
     if let Some(shard) = args.shard {
         let own = audit::verify::share(shard, all.iter().flat_map(|loaded| &loaded.problems));

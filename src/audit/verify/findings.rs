@@ -10,11 +10,11 @@ pub struct Report {
     /// The names of the tests that were judged.
     pub tests: Vec<String>,
     pub checks: Vec<Check>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<SolutionRun>,
 }
 
 /// One row of the matrix of solutions against tests.
-pub struct Run {
+pub struct SolutionRun {
     pub name: String,
     /// `None` for a reference that is not among the labelled solutions.
     pub label: Option<String>,

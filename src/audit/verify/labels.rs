@@ -1,13 +1,13 @@
 //! Whether the answers agree with the reference, and each solution earns its label.
 
 use super::author_solution::AuthorSolution;
-use super::{Check, Finding, Level, Run, Subject, Topic};
+use super::{Check, Finding, Level, SolutionRun, Subject, Topic};
 use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{Expectation, Side, Test, TestResult, Verdict};
 
 /// The solutions, each with its run.
-pub type SolutionRuns<'a> = [(&'a AuthorSolution, &'a Run)];
+pub type SolutionRuns<'a> = [(&'a AuthorSolution, &'a SolutionRun)];
 
 pub fn answers(subject: &Subject, runs: &SolutionRuns) -> Check {
     let Some(&(reference, run)) = runs.iter().find(|(it, _)| it.is_reference) else {
@@ -71,8 +71,9 @@ pub fn answers(subject: &Subject, runs: &SolutionRuns) -> Check {
 
 /// The name of a right solution that passes the test.
 fn witness<'a>(runs: &SolutionRuns<'a>, test: usize) -> Option<&'a str> {
-    let passes =
-        |run: &Run| run.result.tests.get(test).is_some_and(|it| it.verdict == Verdict::Accepted);
+    let passes = |run: &SolutionRun| {
+        run.result.tests.get(test).is_some_and(|it| it.verdict == Verdict::Accepted)
+    };
     runs.iter().find(|(it, run)| it.is_right() && passes(run)).map(|(it, _)| &*it.name)
 }
 
@@ -109,7 +110,7 @@ pub fn solutions(subject: &Subject, runs: &SolutionRuns) -> Check {
 }
 
 /// Why there are no verdicts to go by.
-fn unjudged(subject: &Subject, solution: &AuthorSolution, run: &Run) -> Option<Finding> {
+fn unjudged(subject: &Subject, solution: &AuthorSolution, run: &SolutionRun) -> Option<Finding> {
     let result = &run.result;
     let failed = result.tests.iter().find(|test| test.verdict == Verdict::JudgeError);
     let said = failed.map_or(&result.message, |test| &test.message);
@@ -133,8 +134,8 @@ fn unjudged(subject: &Subject, solution: &AuthorSolution, run: &Run) -> Option<F
 struct LabelCheck<'a> {
     subject: &'a Subject<'a>,
     solution: &'a AuthorSolution,
-    run: &'a Run,
-    reference: Option<&'a Run>,
+    run: &'a SolutionRun,
+    reference: Option<&'a SolutionRun>,
 }
 
 impl LabelCheck<'_> {

@@ -15,6 +15,6 @@ mod subject;
 mod timing;
 mod tool_tests;
 
-pub use findings::{Check, Finding, Level, Report, Run, Topic};
+pub use findings::{Check, Finding, Level, Report, SolutionRun, Topic};
 pub use share::share;
 pub use subject::Subject;

@@ -2,7 +2,7 @@
 
 use super::Subject;
 use super::author_solution::AuthorSolution;
-use super::findings::{Peak, Run};
+use super::findings::{Peak, SolutionRun};
 use crate::engine::Worker;
 use crate::engine::WorkerPool;
 use crate::engine::{BatchOptions, Skipping, judge_each};
@@ -14,7 +14,7 @@ use crate::score;
 pub const STRETCH: f64 = 3.0;
 
 /// A run for each solution.
-pub fn judge(subject: &Subject) -> Result<Vec<Run>> {
+pub fn judge(subject: &Subject) -> Result<Vec<SolutionRun>> {
     let (engine, task) = (subject.workspace.engine, &subject.ready.task);
     let submissions = subject.solutions.iter().map(|it| it.submission.clone());
     let options = BatchOptions { skipping: Skipping::Nothing, ..Default::default() };
@@ -34,7 +34,7 @@ pub fn judge(subject: &Subject) -> Result<Vec<Run>> {
             // The result already tells of a judge that fails.
             peak => peak.unwrap_or_default(),
         };
-        Ok(Run { name: solution.name.clone(), label: solution.label.clone(), result, peak })
+        Ok(SolutionRun { name: solution.name.clone(), label: solution.label.clone(), result, peak })
     })
 }
 

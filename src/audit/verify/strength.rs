@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use super::labels::SolutionRuns;
-use super::{Check, Level, Run, Subject, Topic};
+use super::{Check, Level, SolutionRun, Subject, Topic};
 use crate::model::Verdict;
 use crate::model::text::visible;
 use crate::model::units::count;
 
-impl Run {
+impl SolutionRun {
     /// The tests that it fails.
     pub fn caught_by(&self) -> impl Iterator<Item = usize> {
         let catches = |verdict: Verdict| verdict.is_failure() && verdict != Verdict::JudgeError;
@@ -18,8 +18,9 @@ impl Run {
 }
 
 pub fn check(subject: &Subject, runs: &SolutionRuns) -> Check {
-    let is_judged =
-        |run: &Run| !run.result.tests.is_empty() && run.result.score.verdict != Verdict::JudgeError;
+    let is_judged = |run: &SolutionRun| {
+        !run.result.tests.is_empty() && run.result.score.verdict != Verdict::JudgeError
+    };
     let wrong: Vec<_> = runs.iter().filter(|(it, run)| it.is_wrong() && is_judged(run)).collect();
     if wrong.is_empty() {
         return Check::skipped(Topic::Strength, "no wrong solution to catch");

@@ -29,7 +29,7 @@ const TOO_MANY: &str = "Invalid job array specification";
 const USUAL_WAITS: [&str; 3] = ["Priority", "Resources", "BeginTime"];
 
 /// What a shard in the queue is doing.
-pub struct Task {
+pub struct ArrayTask {
     /// Such as `running` or `pending (Priority)`.
     pub state: String,
     /// Why it waits, if that may be for ever.
@@ -69,7 +69,7 @@ impl Job {
     }
 
     /// The state of each shard that waits or runs, by its number.
-    pub fn queue(&self) -> Result<BTreeMap<u32, Task>> {
+    pub fn queue(&self) -> Result<BTreeMap<u32, ArrayTask>> {
         let mut squeue = self.command("squeue");
         squeue.args(["--noheader", "--array", "--format=%K %T %r", "--jobs", &self.id]);
         let said = match ask(&mut squeue) {
@@ -82,7 +82,7 @@ impl Job {
             let reason = fields.next().filter(|reason| state == "pending" && *reason != "None");
             let state = visible(reason.map_or(state.clone(), |why| format!("{state} ({why})")));
             let obstacle = reason.filter(|why| !USUAL_WAITS.contains(why)).map(visible);
-            Some((number, Task { state, obstacle }))
+            Some((number, ArrayTask { state, obstacle }))
         });
         Ok(tasks.collect())
     }

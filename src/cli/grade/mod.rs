@@ -15,7 +15,7 @@ use omitted_flags::{ForgetFlags, MarkFlags};
 use outputs::{OutputFlags, Outputs};
 
 use super::exit::Status;
-use super::files::{Kind, shown};
+use super::files::{OutputKind, shown};
 use super::flags::{MachineFlags, ProblemFlags};
 use crate::class::Plan;
 use crate::engine::{Contents, Skipping};
@@ -180,7 +180,11 @@ impl Args {
             .reads([&self.problems].into_iter().chain(&self.roster).chain(&self.overrides))
             .reads_class(&self.submissions)
             .reads(&class.copies)
-            .writes("--out", Kind::Folder, self.cluster.slurm.map(|_| out.join(slurm::LOGS_FOLDER)))
+            .writes(
+                "--out",
+                OutputKind::Folder,
+                self.cluster.slurm.map(|_| out.join(slurm::LOGS_FOLDER)),
+            )
             .check()
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::omitted_flags::MarkFlags;
 use crate::cli::ci::{self, CiFlags};
 use crate::cli::exit::Status;
-use crate::cli::files::{Files, Kind, resolved, shown};
+use crate::cli::files::{Files, OutputKind, resolved, shown};
 use crate::marks::{Mark, MarkedClass};
 use crate::model::units::count;
 use crate::model::{Attention, Error, GradedClass, Points, Result};
@@ -49,11 +49,11 @@ impl OutputFlags {
         let is_a_copy = |path: &&PathBuf| resolved(path) != resolved(&out.join(RESULTS_FILE));
         files
             .reads(&self.gradebook)
-            .writes("--out", Kind::Folder, [Store::folder_in(out)])
-            .writes("--out", Kind::Folder, list::names(true).map(|name| out.join(name)))
-            .writes("--out", Kind::File, file_names().map(|name| out.join(name)))
-            .writes("--json", Kind::Report, self.json.iter().filter(is_a_copy))
-            .writes("--junit", Kind::Report, &self.ci.junit);
+            .writes("--out", OutputKind::Folder, [Store::folder_in(out)])
+            .writes("--out", OutputKind::Folder, list::names(true).map(|name| out.join(name)))
+            .writes("--out", OutputKind::File, file_names().map(|name| out.join(name)))
+            .writes("--json", OutputKind::Report, self.json.iter().filter(is_a_copy))
+            .writes("--junit", OutputKind::Report, &self.ci.junit);
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use crate::audit::verify::{Check, Finding, Report, Run};
+use crate::audit::verify::{Check, Finding, Report, SolutionRun};
 use crate::report::json_line;
 
 const SCHEMA: u32 = 1;
@@ -39,7 +39,7 @@ fn finding(Finding { level, file, line, message, fix, .. }: &Finding) -> Value {
     json!({"level": level.name(), "file": file, "line": line, "message": message, "fix": fix})
 }
 
-fn solution(report: &Report, run: &Run) -> Value {
+fn solution(report: &Report, run: &SolutionRun) -> Value {
     let (score, tests) = (&run.result.score, &run.result.tests);
     json!({
         "name": run.name,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::audit::verify::{Report, Run};
+use crate::audit::verify::{Report, SolutionRun};
 use crate::model::Verdict;
 use crate::model::text::visible;
 use crate::model::units::{count, show_time};
@@ -27,8 +27,9 @@ pub fn draw(report: &Report, is_verbose: bool) -> Vec<String> {
     let judged: Vec<_> =
         numbered.into_iter().filter(|(_, run)| !run.result.tests.is_empty()).collect();
     // A table of nothing but dots would say no more than the lines above.
-    let is_clean =
-        |run: &Run| run.result.score.verdict == Verdict::Accepted && run.caught_by().count() == 0;
+    let is_clean = |run: &SolutionRun| {
+        run.result.score.verdict == Verdict::Accepted && run.caught_by().count() == 0
+    };
     if !is_verbose && judged.iter().all(|(_, run)| is_clean(run)) {
         return lines;
     }
@@ -44,7 +45,7 @@ pub fn draw(report: &Report, is_verbose: bool) -> Vec<String> {
     lines
 }
 
-fn facts(run: &Run) -> String {
+fn facts(run: &SolutionRun) -> String {
     let Some(slowest) = run.result.tests.iter().map(|test| test.usage.cpu).max() else {
         return "not run".into();
     };
@@ -56,7 +57,11 @@ fn facts(run: &Run) -> String {
     format!("{}{fails}{}", score.collect::<String>(), show_time(slowest))
 }
 
-fn rows(report: &Report, columns: &[(usize, &Run)], merges: bool) -> Vec<(String, Vec<Verdict>)> {
+fn rows(
+    report: &Report,
+    columns: &[(usize, &SolutionRun)],
+    merges: bool,
+) -> Vec<(String, Vec<Verdict>)> {
     let mut rows: Vec<(&str, usize, Vec<Verdict>)> = Vec::new();
     let mut known = HashMap::new();
     for (test, name) in report.tests.iter().enumerate() {
