@@ -12,6 +12,12 @@ jobs:
         env:
           JUROR_GIT: ${{ vars.JUROR_GIT }}
         run: cargo install --locked --git "$JUROR_GIT" juror
+      - name: Keep builds and results, so that only what has changed is run
+        uses: actions/cache@v4
+        with:
+          path: ~/.cache/juror
+          key: juror-${{ github.sha }}
+          restore-keys: juror-
       - run: juror verify problems --strict --junit verify.xml
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}

@@ -1,13 +1,14 @@
 //! Shows a checker or an interactor outputs that are made up, to see what it lets through.
 
 use super::programs::{in_memory, read_test_file};
-use crate::engine::Engine;
 use crate::engine::WorkerPool;
+use crate::engine::{Engine, ResultStore};
 use crate::judge::{Case, Tools};
 use crate::model::text::visible;
 use crate::model::{
     CheckerStyle, Credit, Error, Fault, Package, Result, Submission, Test, TestResult, Verdict,
 };
+use crate::store::Key;
 
 const JUNK: &[u8] = b"@#! \x01\xFF?\n";
 /// The styles in which a checker exits with 0 whatever it finds, by their names in settings.
@@ -37,6 +38,8 @@ pub struct Prober<'a> {
     problem: &'a Package,
     tools: Tools,
     pool: WorkerPool<'a>,
+    /// Where the results of earlier runs are.
+    pub store: Option<ResultStore<'a>>,
 }
 
 impl Probe {
@@ -85,7 +88,7 @@ impl Probe {
 impl<'a> Prober<'a> {
     pub fn new(engine: &'a Engine, problem: &'a Package) -> Result<Self> {
         let tools = Tools::build(&engine.builder, &problem.task)?;
-        Ok(Self { engine, problem, tools, pool: WorkerPool::new(engine) })
+        Ok(Self { engine, problem, tools, pool: WorkerPool::new(engine), store: None })
     }
 
     /// At most this many tests, spread over the problem.
@@ -96,7 +99,15 @@ impl<'a> Prober<'a> {
 
     /// An outcome for each of the tests for which the probe can be made.
     pub fn try_on(&mut self, probe: Probe, tests: &[&'a Test]) -> Result<Vec<ProbeResult<'a>>> {
-        let (problem, tools) = (self.problem, &self.tools);
+        let (problem, tools, store) = (self.problem, &self.tools, self.store);
+        let key = tools.key().map(|tools| Key::of(&(tools, probe.name())));
+        let stored_or = |test: &Test, run: &mut dyn FnMut() -> Result<TestResult>| {
+            let index = problem.task.tests.iter().position(|it| std::ptr::eq(it, test));
+            match store.zip(index) {
+                Some((store, index)) => store.get_or((&problem.task, index), key, run),
+                None => run(),
+            }
+        };
         if !problem.task.has_plain_answers() {
             let Some(script) = probe.script() else { return Ok(Vec::new()) };
             let command = Submission::Command(["sh", "-c", script].map(Into::into).into());
@@ -104,7 +115,7 @@ impl<'a> Prober<'a> {
             let program = &*built.map_err(Error::judge)?;
             return self.pool.map(tests, |worker, &test| {
                 let case = Case::new(&problem.task, test, program, tools);
-                caught(test, worker.judge(&case).map(|judged| judged.result))
+                caught(test, stored_or(test, &mut || Ok(worker.judge(&case)?.result)))
             });
         }
         let tests = tests.iter().filter(|test| probe != Probe::Answer || test.answer.is_some());
@@ -114,8 +125,9 @@ impl<'a> Prober<'a> {
             let Some(output) = probe.output(&answer.transpose()?.unwrap_or_default()) else {
                 return Ok(None);
             };
-            caught(test, worker.check_output((&problem.task, tools), test, &in_memory(&output)?))
-                .map(Some)
+            let mut check =
+                || worker.check_output((&problem.task, tools), test, &in_memory(&output)?);
+            caught(test, stored_or(test, &mut check)).map(Some)
         })?;
         Ok(all.into_iter().flatten().collect())
     }

@@ -14,6 +14,7 @@ use crate::model::text::visible;
 use crate::model::units::MIB;
 use crate::model::{Error, Fault, LineEnds, Package, Result, Source, Submission, Test, ToolLimits};
 use crate::sandbox::{self, Ending, Facts};
+use crate::store::Key;
 
 /// All that decides whether an input is legal.
 #[derive(Default)]
@@ -94,6 +95,17 @@ impl Validators {
         names.collect::<Vec<_>>().join(" and ")
     }
 
+    /// Equal where [`Self::objection`] is sure to be; `None` if that cannot be known.
+    pub fn key(&self, test: &Test, input: &[u8]) -> Option<Key> {
+        let parts = self.all.iter().map(|validator| match validator {
+            Validator::BuiltIn(built_in) => Some(Key::of(&built_in.name)),
+            Validator::Program { program, success, place, .. } => {
+                Some(Key::of(&(program.key?, success, test.validator_args.get(*place))))
+            }
+        });
+        Some(Key::of(&(parts.collect::<Option<Vec<_>>>()?, Key::of_bytes(input))))
+    }
+
     /// Why `input` is not legal in the place of `test`'s.
     pub fn objection(
         &self,
@@ -135,6 +147,11 @@ impl Validators {
 impl Generator {
     pub fn build(builder: &Builder, source: &Source) -> Result<Self> {
         Ok(Self { program: builder.tool(source, "generator")?, name: name_of(source) })
+    }
+
+    /// Stands for a call that prints `input`.
+    pub fn key(&self, arguments: &[String], input: &[u8]) -> Option<Key> {
+        Some(Key::of(&(self.program.key?, arguments, Key::of_bytes(input))))
     }
 
     /// The input, or how the generator failed.

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use std::sync::Arc;
 
-use globset::{Glob, GlobSetBuilder};
+use globset::Glob;
 
 use super::ci::{self, CiFlags};
 use super::exit::Status;
@@ -17,7 +17,7 @@ use crate::build::Builder;
 use crate::engine::{BatchOptions, Entry, Settled, Skipping, judge_all, settle};
 use crate::model::text::visible;
 use crate::model::{
-    Error, Fault, Package, Result, Solution, Source, Submission, Task, Test, Verdict,
+    Error, Fault, NameFilter, Package, Result, Solution, Source, Submission, Task, Test, Verdict,
 };
 use crate::report::ci::{gradescope, suites};
 use crate::report::progress::Screen;
@@ -98,19 +98,10 @@ pub fn run(args: &Args) -> Result<Status> {
         ));
     }
 
-    let filter = args.filter.iter().fold(GlobSetBuilder::new(), |mut all, glob| {
-        all.add(glob.clone());
-        all
-    });
-    let filter = filter.build().map_err(|cause| Error::unusable(cause.to_string()))?;
-    let is_wanted = |name: &str| {
-        filter.is_empty()
-            || filter.is_match(name)
-            || name.rsplit('/').next().is_some_and(|end| filter.is_match(end))
-    };
+    let filter = NameFilter::new(&args.filter);
     let example =
         found.problems[0].task.tests.first().map(|test| visible(&test.name)).unwrap_or_default();
-    found.problems.retain(|problem| problem.task.tests.iter().any(|test| is_wanted(&test.name)));
+    found.problems.retain(|problem| problem.task.tests.iter().any(|test| filter.takes(&test.name)));
     if found.problems.is_empty() {
         return Err(Error::unusable(format!(
             "no test matches --filter; names look like `{example}`"
@@ -136,8 +127,8 @@ pub fn run(args: &Args) -> Result<Status> {
             screen.start_spinner("timing the accepted solutions");
         }
         let mut problem = settle(&engine, problem, None)?;
-        if !filter.is_empty() {
-            problem.package.task.retain_tests(|test| is_wanted(&test.name));
+        if !filter.takes_all() {
+            problem.package.task.retain_tests(|test| filter.takes(&test.name));
         }
         settled.push(problem);
     }
@@ -168,7 +159,7 @@ pub fn run(args: &Args) -> Result<Status> {
         let path = args.kept_output(task, test, settled.len());
         path.map_or(Ok(()), |path| save(output, &path))
     };
-    let options = BatchOptions { skipping, store: None, keep_output: Some(&keep) };
+    let options = BatchOptions { skipping, keep_output: Some(&keep), ..Default::default() };
     let mut terminal = Terminal::new(&mut screen, &headings, args.verbose);
     let results =
         judge_all(&engine, &entries, options, &mut |entry, event| terminal.observe(entry, event))?;

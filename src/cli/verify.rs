@@ -2,17 +2,19 @@
 
 use std::path::PathBuf;
 
+use globset::Glob;
+
 use super::ci::CiFlags;
 use super::exit::Status;
 use super::files::OutputKind;
 use super::flags::{MachineFlags, ProblemFlags};
 use super::setting::{Loaded, ProgramFlags, tell_of_assumed, tell_of_backup};
-use crate::audit::verify::{Level, Report, Subject};
+use crate::audit::verify::{Level, Report, Scope, Subject, VerifyEvent};
 use crate::audit::{self, Rewriter, Workspace};
 use crate::builtin::BuiltIn;
 use crate::model::text::visible;
 use crate::model::units::count;
-use crate::model::{Error, Package, Result, Shard};
+use crate::model::{Error, NameFilter, Package, Result, Shard};
 use crate::report::ci::suites;
 use crate::report::file;
 use crate::report::progress::Screen;
@@ -42,6 +44,15 @@ pub struct Args {
     /// The most changes that are tried on one problem
     #[arg(long, value_name = "N", default_value_t = 50, requires = "mutate")]
     max_mutants: usize,
+    /// Judge only the solutions whose names match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    solution: Vec<Glob>,
+    /// Use only the tests whose names match; may be repeated
+    #[arg(long, value_name = "GLOB", conflicts_with = "mutate")]
+    filter: Vec<Glob>,
+    /// Run slow solutions on every test, also those that cannot change their score
+    #[arg(long)]
+    all: bool,
     /// Verify only share K of N of the problems, as one job of several in CI
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -74,6 +85,12 @@ pub fn run(args: &Args) -> Result<Status> {
         .writes("--json", OutputKind::Report, &args.json)
         .writes("--junit", OutputKind::Report, &args.ci.junit)
         .check()?;
+    let scope = args.scope();
+    all.iter_mut().for_each(|loaded| retain(loaded, |problem| scope.concerns(problem)));
+    if !scope.is_whole() && all.iter().all(|loaded| loaded.problems.is_empty()) {
+        return Err(Error::unusable("no problem has a test and a solution that match")
+            .help("`juror verify` without --filter and --solution shows their names"));
+    }
     if let Some(shard) = args.shard {
         let own = audit::verify::share(shard, all.iter().flat_map(|loaded| &loaded.problems));
         all.iter_mut()
@@ -92,7 +109,7 @@ pub fn run(args: &Args) -> Result<Status> {
     for Loaded { found, problems, assumed } in &all {
         let workspace = Workspace { engine: &engine, found };
         for (problem, &assumed) in problems.iter().zip(assumed) {
-            reports.push(args.verify(&mut screen, workspace, problem, assumed)?);
+            reports.push(args.verify(&mut screen, workspace, problem, assumed, &scope)?);
         }
     }
     screen.print(&checklist::conclusion(&reports, args.strict));
@@ -110,6 +127,16 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
+    fn scope(&self) -> Scope {
+        Scope {
+            tests: NameFilter::new(&self.filter),
+            solutions: NameFilter::new(&self.solution),
+            runs_all: self.all,
+            most_mutants: self.mutate.then_some(self.max_mutants),
+            flags: self.programs.words(&self.problem.options(false)),
+        }
+    }
+
     /// Each problem once, however often it is named, and under a name of its own.
     fn load(&self) -> Result<Vec<Loaded>> {
         let mut all: Vec<Loaded> = Vec::new();
@@ -156,16 +183,21 @@ impl Args {
         workspace: Workspace,
         problem: &Package,
         assumed: Option<&BuiltIn>,
+        scope: &Scope,
     ) -> Result<Report> {
         screen.start_spinner("timing the accepted solutions");
-        let flags = self.programs.words(&self.problem.options(false));
-        let subject = Subject::prepare(workspace, problem, &flags)?;
+        let subject = Subject::prepare(workspace, problem, scope)?;
         screen.print(&describe(&subject.problem()));
         tell_of_assumed(screen, assumed);
-        let most_mutants = self.mutate.then_some(self.max_mutants);
-        let report = subject.examine(most_mutants, &|activity| screen.set_activity(activity))?;
+        screen.print("\n");
+        let report = subject.examine(&mut |event| match event {
+            VerifyEvent::Activity(activity) => screen.set_activity(activity),
+            VerifyEvent::Checked(check) => {
+                screen.print(&checklist::draw_check(check, self.verbose))
+            }
+        })?;
         screen.end_bar();
-        screen.print(&format!("\n{}\n", checklist::draw(&report, self.verbose)));
+        screen.print(&checklist::draw_end(&report, self.verbose));
         Ok(report)
     }
 }

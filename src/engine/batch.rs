@@ -21,10 +21,11 @@ pub type OutputKeeper<'a> = &'a (dyn Fn(&Task, &Test, File) -> Result<()> + Sync
 #[derive(Clone, Copy, Default)]
 pub struct BatchOptions<'a> {
     pub skipping: Skipping,
-    /// Results are taken from there and put there. Since it has every failure's details, only the
-    /// first few are returned.
+    /// Results are taken from there and put there.
     pub store: Option<ResultStore<'a>>,
     pub keep_output: Option<OutputKeeper<'a>>,
+    /// Whether only an entry's first failures keep their details, which saves memory in a class.
+    pub is_brief: bool,
 }
 
 /// One result for each entry, the same for any number of jobs. The judge's failure on an entry is
@@ -37,7 +38,7 @@ pub fn judge_all(
     observer: Observer,
 ) -> Result<Vec<SubmissionResult>> {
     let scheduler =
-        Mutex::new(Scheduler::new(entries, options.skipping, options.store.is_some(), observer));
+        Mutex::new(Scheduler::new(entries, options.skipping, options.is_brief, observer));
     let (failure, build_ended, tools) = Default::default();
     let batch = Batch { engine, entries, options, scheduler, failure, build_ended, tools };
     let tests: usize = entries.iter().map(|entry| entry.task.tests.len()).sum();

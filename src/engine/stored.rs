@@ -24,6 +24,19 @@ pub struct ProgramResults<'a> {
 }
 
 impl<'a> ResultStore<'a> {
+    /// The result of something else that is done with a test, which `what` tells from all others.
+    pub fn get_or(
+        self,
+        (task, test): (&Task, usize),
+        what: Option<Key>,
+        run: impl FnOnce() -> Result<TestResult>,
+    ) -> Result<TestResult> {
+        let Some(what) = what else { return run() };
+        self.journal.get_or(Key::of(&(what, self.contents.of_test(task, test))), || {
+            run().and_then(|new| self.contents.check_unchanged(&task.tests[test]).map(|()| new))
+        })
+    }
+
     /// `None` for a program that cannot be told from others.
     pub(super) fn of_program(
         self,
@@ -32,10 +45,9 @@ impl<'a> ResultStore<'a> {
         build: Option<Key>,
         tools: &Tools,
     ) -> Option<ProgramResults<'a>> {
-        let tools = tools.checkers.iter().chain(&tools.interactor).map(|tool| tool.program.key);
         let programs = Key::of(&(
             build?,
-            tools.collect::<Option<Vec<_>>>()?,
+            tools.key()?,
             judge::multipliers(task, bundle.language().map(|it| &**it)),
         ));
         Some(ProgramResults { store: self, task, programs, renamed: bundle.renamed.clone() })

@@ -99,7 +99,7 @@ fn derive(
     let solutions: Vec<_> =
         package.authoring.solutions.iter().filter(|it| it.sets_time_limit).collect();
     let times_of = |solutions: &[&Solution], store| {
-        let options = BatchOptions { skipping: Skipping::Nothing, store, keep_output: None };
+        let options = BatchOptions { skipping: Skipping::Nothing, store, ..Default::default() };
         let submissions = solutions.iter().map(|it| Submission::Source(it.source.clone()));
         let results = solutions.iter().zip(judge_each(engine, task, submissions, options)?);
         Ok::<Vec<_>, Error>(results.map(|(it, result)| slowest_time(task, it, result)).collect())

@@ -17,6 +17,7 @@ use crate::model::{
     Checker, CheckerStyle, Detail, Error, Mismatch, Result, Task, Test, TestResult, Verdict,
 };
 use crate::sandbox::{self, Ending, Facts, Runner, Scratch};
+use crate::store::Key;
 
 const NEXT_PASS: &str = "nextpass.in";
 /// The most that is read of a message or a score.
@@ -88,6 +89,13 @@ impl Tools {
                 .map(|it| builder.tool(it, "grader"))
                 .transpose()?,
         })
+    }
+
+    /// Equal for tools that judge alike; `None` if that cannot be known.
+    pub fn key(&self) -> Option<Key> {
+        let all = self.checkers.iter().chain(&self.interactor);
+        let parts = all.map(|tool| Some((tool.program.key?, tool.style)));
+        Some(Key::of(&parts.collect::<Option<Vec<_>>>()?))
     }
 
     /// The checkers' word on `output`, or without any, the comparison's.

@@ -11,6 +11,7 @@ mod graded;
 pub mod invented;
 mod limits;
 mod mismatch;
+mod name_filter;
 mod once;
 mod package;
 mod points;
@@ -37,6 +38,7 @@ pub use graded::{
 };
 pub use limits::Limits;
 pub use mismatch::{DiffLine, Mismatch, Side, Span};
+pub use name_filter::NameFilter;
 pub use once::OncePerKey;
 pub use package::{Authoring, Flaws, Package, Recipe, ToolTest, Total};
 pub use points::{Points, exact};

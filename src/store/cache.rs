@@ -10,6 +10,7 @@ use std::{env, io};
 
 use tempfile::TempDir;
 
+use super::journal::{Journal, Machine};
 use super::lock::{Hold, Lock, locked};
 use super::{Key, TemporaryFolder, file};
 use crate::model::units::{GIB, parse_size};
@@ -113,6 +114,14 @@ impl Cache {
             Error::cannot(format!("write to the cache in {}", self.entries.display()), cause)
         })?;
         Ok(folder)
+    }
+
+    /// The results that are kept under `key`. Unlike an entry they grow, and each has its own check.
+    pub fn journal(&self, key: Key) -> Result<Journal> {
+        let folder = self.entries.join(key.to_string());
+        let _ = File::create(self.entries.join(GROWN_FILE));
+        let _ = File::open(&folder).and_then(|it| it.set_modified(SystemTime::now()));
+        Journal::new(folder, Machine::default()).load()
     }
 
     /// Whether an entry's folder holds exactly what was put there.

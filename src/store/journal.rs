@@ -105,6 +105,11 @@ impl Journal {
         Ok(())
     }
 
+    /// The stored result, or else that of `run`, which is stored.
+    pub fn get_or(&self, key: Key, run: impl FnOnce() -> Result<TestResult>) -> Result<TestResult> {
+        self.get(key).map_or_else(|| run().and_then(|new| self.put(key, &new).map(|()| new)), Ok)
+    }
+
     /// Takes back what the signal that interrupts juror may have caused.
     pub fn retract_recent_failures(&self) {
         let mut state = locked(&self.state);

@@ -6,6 +6,7 @@ mod common;
 mod ci;
 mod files;
 mod programs;
+mod repeating;
 mod solutions;
 mod stress;
 mod writing;

@@ -52,6 +52,12 @@ impl AuthorSolution {
         self.expectations.iter().any(must_fail)
     }
 
+    /// Whether nothing is expected of it but a TLE on some test, so that its first one settles that.
+    pub fn is_only_slow(&self) -> bool {
+        let is_general = |it: &Expectation| it.group.is_none() && it.message.is_none();
+        self.is_slow() && !self.is_reference && self.expectations.iter().all(is_general)
+    }
+
     /// Whether the time limit is what must stop it.
     pub fn is_slow(&self) -> bool {
         let must_time_out = |it: &Expectation| it.required == [Verdict::TimeLimit];

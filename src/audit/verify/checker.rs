@@ -28,6 +28,7 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
         return Ok(Vec::new());
     };
     let mut prober = Prober::new(subject.workspace.engine, problem)?;
+    prober.store = subject.store();
     let on_answers =
         prober.try_on(Probe::Answer, &problem.task.tests.iter().collect::<Vec<_>>())?;
     let mut findings = rejected_answers(subject, judge, &on_answers);

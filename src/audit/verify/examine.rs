@@ -7,41 +7,63 @@ use crate::engine::WorkerPool;
 use crate::model::text::visible_lines;
 use crate::model::{Error, Fault, Result};
 
-type Examination<'a> = &'a dyn Fn(&Subject) -> Result<Vec<Check>>;
+type Examination<'a> = &'a mut dyn FnMut(&Subject) -> Result<Vec<Check>>;
+
+pub enum VerifyEvent<'a> {
+    /// What is being done now, such as "validating inputs".
+    Activity(&'static str),
+    Checked(&'a Check),
+}
 
 impl Subject<'_> {
-    /// The only error is an interruption. `on_activity` is told what is being done.
-    pub fn examine(
-        &self,
-        most_mutants: Option<usize>,
-        on_activity: &dyn Fn(&'static str),
-    ) -> Result<Report> {
-        on_activity("building");
-        self.build_all()?;
-        let mut checks = Vec::new();
-        let mut make = |topic, activity, check: Examination| {
-            on_activity(activity);
-            let made =
-                check(self).or_else(|error| self.unfinished(topic, error).map(|it| vec![it]));
-            made.map(|made| checks.extend(made))
-        };
-        make(Topic::Files, "reading the tests", &files::check)?;
-        make(Topic::Inputs, "validating inputs", &inputs::validate)?;
-        make(Topic::Generator, "generating inputs", &inputs::regenerate)?;
-        make(Topic::ToolTests, "trying the tools", &tool_tests::check)?;
-        let mut runs = Vec::new();
-        if !self.ready.task.tests.is_empty() {
-            make(Topic::Checker, "trying the checker", &checker::check)?;
-            if let Some(most) = most_mutants {
-                make(Topic::Mutants, "judging mutants", &|it| mutate::check(it, most))?;
-            }
-            on_activity("judging solutions");
-            runs = runs::judge(self)?;
-            let runs: Vec<_> = self.solutions.iter().zip(&runs).collect();
-            let rules = [labels::answers, labels::solutions, timing::check, strength::check];
-            checks.extend(rules.map(|rule| rule(self, &runs)));
+    /// The only error is an interruption. `observer` is told what is being done, and of each check
+    /// as it ends, in the order of the checklist.
+    pub fn examine(self, observer: &mut dyn FnMut(VerifyEvent)) -> Result<Report> {
+        let report = self.make_checks(observer);
+        match report {
+            Err(_) => self.journal.retract_recent_failures(),
+            // What cannot be tidied only takes room.
+            Ok(_) if self.scope.is_whole() => drop(self.journal.tidy()),
+            Ok(_) => {}
         }
-        checks.sort_by_key(|check| check.topic);
+        report
+    }
+
+    fn make_checks(&self, observer: &mut dyn FnMut(VerifyEvent)) -> Result<Report> {
+        observer(VerifyEvent::Activity("building"));
+        self.build_all()?;
+        let (mut checks, mut runs) = (Vec::new(), Vec::new());
+        let mut make = |topic, activity, check: Examination| {
+            observer(VerifyEvent::Activity(activity));
+            let made =
+                check(self).or_else(|error| self.unfinished(topic, error).map(|it| vec![it]))?;
+            made.iter().for_each(|check| observer(VerifyEvent::Checked(check)));
+            checks.extend(made);
+            Ok::<_, Error>(())
+        };
+        let (has_tests, is_whole) = (!self.ready.task.tests.is_empty(), self.scope.is_whole());
+        make(Topic::Files, "reading the tests", &mut files::check)?;
+        make(Topic::Inputs, "validating inputs", &mut inputs::validate)?;
+        make(Topic::Generator, "generating inputs", &mut inputs::regenerate)?;
+        if has_tests && is_whole {
+            make(Topic::Checker, "trying the checker", &mut checker::check)?;
+        }
+        if is_whole {
+            make(Topic::ToolTests, "trying the tools", &mut tool_tests::check)?;
+        }
+        if has_tests {
+            make(Topic::Solutions, "judging solutions", &mut |it| {
+                runs = runs::judge(it)?;
+                let runs: Vec<_> = it.solutions.iter().zip(&runs).collect();
+                let rules = [labels::answers, labels::solutions, timing::check, strength::check];
+                // The last two speak of the tests as a whole.
+                let rules = &rules[..if it.scope.tests.takes_all() { 4 } else { 2 }];
+                Ok(rules.iter().map(|rule| rule(it, &runs)).collect())
+            })?;
+        }
+        if let Some(most) = self.scope.most_mutants.filter(|_| has_tests) {
+            make(Topic::Mutants, "judging mutants", &mut |it| mutate::check(it, most))?;
+        }
         Ok(Report {
             problem: self.whole.task.name.clone(),
             tests: self.ready.task.tests.iter().map(|test| test.name.clone()).collect(),

@@ -1,5 +1,6 @@
 //! The inputs against the validator and the generator, and the validator against damaged inputs.
 
+use std::fs;
 use std::path::Path;
 
 use super::Level::{self, Advice, Error, Warning};
@@ -10,6 +11,7 @@ use crate::audit::tidy;
 use crate::engine::WorkerPool;
 use crate::model::units::count;
 use crate::model::{Result, Test};
+use crate::store::Key;
 
 /// How many legal inputs are damaged.
 const SPECIMENS: usize = 5;
@@ -73,10 +75,15 @@ pub fn validate(subject: &Subject) -> Result<Vec<Check>> {
         return Ok(vec![Check { findings, ..check }]);
     }
     let mut pool = WorkerPool::new(subject.workspace.engine);
-    let tests = problem.task.tests.iter().filter(|test| test.input.exists());
+    let tests = problem
+        .task
+        .tests
+        .iter()
+        .filter(|test| test.input.exists() && subject.scope.tests.takes(&test.name));
     let opinions = pool.map(tests, |worker, test| {
         let input = read_test_file(&test.input, problem.task.line_ends)?;
-        Ok((test, input.len(), validators.objection(worker, test, &input)?))
+        let objection = || validators.objection(worker, test, &input);
+        Ok((test, input.len(), subject.unless_passed(validators.key(test, &input), objection)?))
     })?;
     let mut legal = Vec::new();
     for (test, size, objection) in &opinions {
@@ -91,7 +98,7 @@ pub fn validate(subject: &Subject) -> Result<Vec<Check>> {
     let summary = format!("{} of {} pass {}", legal.len(), opinions.len(), validators.names());
     let check = Check::new(Topic::Inputs, summary, findings);
     let mut checks = vec![Check { is_skipped: opinions.is_empty(), ..check }];
-    if !legal.is_empty() {
+    if !legal.is_empty() && subject.scope.is_whole() {
         legal.sort_by_key(|(size, _)| *size);
         let sample_tests: Vec<_> = legal.iter().take(SPECIMENS).map(|(_, test)| *test).collect();
         checks.push(try_damaged(subject, &mut pool, &validators, &sample_tests)?);
@@ -114,7 +121,10 @@ fn try_damaged(
             return Ok(None);
         };
         for (test, input) in sample_tests.iter().zip(damaged) {
-            if validators.objection(worker, test, &input)?.is_some() {
+            let key = validators.key(test, &input).map(|key| Key::of(&("rejected", key)));
+            let accepted =
+                || Ok(validators.objection(worker, test, &input)?.is_none().then_some(()));
+            if subject.unless_passed(key, accepted)?.is_none() {
                 return Ok(Some((damage, true)));
             }
         }
@@ -141,25 +151,33 @@ fn try_damaged(
 
 pub fn regenerate(subject: &Subject) -> Result<Vec<Check>> {
     let problem = subject.whole;
-    let Some(source) =
-        problem.authoring.generator.as_ref().filter(|_| !problem.authoring.recipes.is_empty())
+    let Some(source) = problem
+        .authoring
+        .generator
+        .as_ref()
+        .filter(|_| !problem.authoring.recipes.is_empty() && subject.scope.is_whole())
     else {
         return Ok(Vec::new());
     };
     let generator = Generator::build(&subject.workspace.engine.builder, source)?;
     let recipes = problem.authoring.recipes.iter().filter(|recipe| recipe.input.exists());
     let outcomes = WorkerPool::new(subject.workspace.engine).map(recipes, |worker, recipe| {
-        Ok(match generator.call(worker, &recipe.arguments)? {
-            Ok(input) if tidy::holds(&recipe.input, &input)? => None,
-            Ok(_) => {
-                let message = format!("is not what {} prints", generator.shown(&recipe.arguments));
-                let fix = format!(
-                    "run {}, or take it off the `generated` list",
-                    subject.command("generate", &[])
-                );
-                Some(subject.finding(Error, &recipe.input, message, fix))
-            }
-            Err(how) => Some(subject.finding(Error, &source.path, how, "mend the generator")),
+        let stored = fs::read(&recipe.input).ok();
+        let key = stored.and_then(|input| generator.key(&recipe.arguments, &input));
+        subject.unless_passed(key, || {
+            Ok(match generator.call(worker, &recipe.arguments)? {
+                Ok(input) if tidy::holds(&recipe.input, &input)? => None,
+                Ok(_) => {
+                    let message =
+                        format!("is not what {} prints", generator.shown(&recipe.arguments));
+                    let fix = format!(
+                        "run {}, or take it off the `generated` list",
+                        subject.command("generate", &[])
+                    );
+                    Some(subject.finding(Error, &recipe.input, message, fix))
+                }
+                Err(how) => Some(subject.finding(Error, &source.path, how, "mend the generator")),
+            })
         })
     })?;
     let same = outcomes.iter().filter(|outcome| outcome.is_none()).count();

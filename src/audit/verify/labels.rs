@@ -11,7 +11,13 @@ pub type SolutionRuns<'a> = [(&'a AuthorSolution, &'a SolutionRun)];
 
 pub fn answers(subject: &Subject, runs: &SolutionRuns) -> Check {
     let Some(&(reference, run)) = runs.iter().find(|(it, _)| it.is_reference) else {
-        return Check::skipped(Topic::Answers, "no reference solution; name one with --reference");
+        return Check::skipped(
+            Topic::Answers,
+            match subject.ready.authoring.reference {
+                Some(_) => "--solution leaves out the reference",
+                None => "no reference solution; name one with --reference",
+            },
+        );
     };
     let (problem, name) = (&subject.ready, &reference.name);
     if let Some(finding) = unjudged(subject, reference, run) {
@@ -79,6 +85,9 @@ fn witness<'a>(runs: &SolutionRuns<'a>, test: usize) -> Option<&'a str> {
 
 pub fn solutions(subject: &Subject, runs: &SolutionRuns) -> Check {
     let labelled: Vec<_> = runs.iter().filter(|(it, _)| it.label.is_some()).collect();
+    if labelled.is_empty() && !subject.scope.solutions.takes_all() {
+        return Check::skipped(Topic::Solutions, "--solution leaves out all that are labelled");
+    }
     if labelled.is_empty() {
         return Check::skipped(Topic::Solutions, "none is labelled, as in solutions/wrong_answer/");
     }
@@ -99,7 +108,12 @@ pub fn solutions(subject: &Subject, runs: &SolutionRuns) -> Check {
             None => earned += 1,
         }
     }
-    let mut summary = format!("{earned} of {} earn their labels", labelled.len() - left_out - free);
+    let claim = if subject.scope.tests.takes_all() {
+        "earn their labels"
+    } else {
+        "get only verdicts that their labels allow"
+    };
+    let mut summary = format!("{earned} of {} {claim}", labelled.len() - left_out - free);
     if free > 0 {
         summary += &format!("; nothing is expected of {free} more");
     }
@@ -141,12 +155,19 @@ struct LabelCheck<'a> {
 impl LabelCheck<'_> {
     fn broken(&self, expected: &Expectation) -> Option<Finding> {
         let all = self.subject.ready.task.tests.iter().zip(&self.run.result.tests).enumerate();
-        let concerned: Vec<_> =
-            all.filter(|(_, (test, _))| expected.concerns(&test.name)).collect();
+        let concerned: Vec<_> = all
+            .filter(|(_, (test, it))| {
+                expected.concerns(&test.name) && it.verdict != Verdict::Skipped
+            })
+            .collect();
         let results = || concerned.iter().map(|(_, (_, result))| result);
         let mut forbidden = concerned.iter().filter(|(_, (_, it))| !expected.permits(it.verdict));
         if let Some(&(index, (test, result))) = forbidden.next() {
             return Some(self.forbidden(index, test, result, forbidden.count()));
+        }
+        // What is left to ask needs all the tests.
+        if !self.subject.scope.tests.takes_all() {
+            return None;
         }
         if let Some(wanted) = expected.required.first()
             && !concerned.iter().any(|&(index, (_, result))| {
@@ -196,7 +217,7 @@ impl LabelCheck<'_> {
     fn too_good(&self) -> Option<Finding> {
         let mark = &self.run.result.score;
         let is_full = mark.points.is_some() && mark.points == mark.max_points;
-        (is_full && self.is_partial()).then(|| {
+        (is_full && self.is_partial() && self.subject.scope.tests.takes_all()).then(|| {
             self.finding("it gets all the points".into(), self.how_to_catch(Verdict::WrongAnswer))
         })
     }

@@ -46,6 +46,9 @@ pub fn check(subject: &Subject, runs: &SolutionRuns) -> Check {
         {
             let message = format!("fails {first}, but still gets all the points");
             (Level::Warning, message, "add a test that catches it to a group with points")
+        } else if run.result.tests.iter().any(|test| test.verdict == Verdict::Skipped) {
+            // A test that was skipped may catch it too.
+            continue;
         } else if catchers.iter().all(|&test| tests[test].visible)
             && tests.iter().any(|it| !it.visible)
         {

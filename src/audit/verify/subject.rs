@@ -1,13 +1,17 @@
 //! A problem that is being verified, and the wording of findings about it.
 
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use super::author_solution::{self, AuthorSolution};
 use super::findings::{Finding, Level};
+use super::scope::Scope;
 use crate::audit::Workspace;
-use crate::engine::settle;
+use crate::engine::{Contents, ResultStore, settle};
 use crate::model::text::{visible, visible_lines};
-use crate::model::{Package, Result, Source, Submission, Test};
+use crate::model::{Package, Result, Source, Submission, Test, TestResult, Verdict};
+use crate::os;
+use crate::store::{Journal, Key};
 
 pub struct Subject<'a> {
     pub(super) workspace: Workspace<'a>,
@@ -17,16 +21,15 @@ pub struct Subject<'a> {
     pub(super) solutions: Vec<AuthorSolution>,
     /// Where the package stores no time limit: how it came about, or why there is none.
     pub(super) derivation: Option<Result<String, String>>,
-    /// The user's flags that a suggested command needs too.
-    flags: &'a [String],
+    pub(super) scope: &'a Scope,
+    /// What earlier runs on this kind of machine found.
+    pub(super) journal: Journal,
+    /// `None` if a test cannot be read, which the checks then report.
+    contents: Option<Contents>,
 }
 
 impl<'a> Subject<'a> {
-    pub fn prepare(
-        workspace: Workspace<'a>,
-        whole: &'a Package,
-        flags: &'a [String],
-    ) -> Result<Self> {
+    pub fn prepare(workspace: Workspace<'a>, whole: &'a Package, scope: &'a Scope) -> Result<Self> {
         let mut ready = whole.clone();
         let is_ready = |test: &Test| {
             let needs_none =
@@ -36,18 +39,42 @@ impl<'a> Subject<'a> {
         if !whole.task.tests.iter().all(is_ready) {
             ready.task.retain_tests(is_ready);
         }
-        let (ready, derivation) = match settle(workspace.engine, ready.clone(), None) {
+        let (mut ready, derivation) = match settle(workspace.engine, ready.clone(), None) {
             Ok(settled) => (settled.package, settled.origin.map(Ok)),
             Err(error) => (ready, Some(Err(visible_lines(error.diagnostic()?.to_string())))),
         };
-        Ok(Self {
-            workspace,
-            whole,
-            solutions: author_solution::all_of(&ready),
-            ready,
-            derivation,
-            flags,
-        })
+        if !scope.tests.takes_all() {
+            ready.task.retain_tests(|test| scope.tests.takes(&test.name));
+        }
+        let mut solutions = author_solution::all_of(&ready);
+        solutions.retain(|solution| scope.solutions.takes(&solution.name));
+        let builder = &workspace.engine.builder;
+        let tier = builder.sandbox.tier.protects_files();
+        let journal = builder.cache.journal(Key::of(&(&ready.task.name, os::processor(), tier)))?;
+        let contents = Contents::read(builder, slice::from_ref(&ready)).ok();
+        Ok(Self { workspace, whole, ready, solutions, derivation, scope, journal, contents })
+    }
+
+    pub(super) fn store(&self) -> Option<ResultStore<'_>> {
+        Some(ResultStore { journal: &self.journal, contents: self.contents.as_ref()? })
+    }
+
+    /// What `find` finds wrong, unless it found nothing in an earlier run with the same `key`.
+    /// Faults are always looked for again, since a missing library may have caused them.
+    pub(super) fn unless_passed<T>(
+        &self,
+        key: Option<Key>,
+        find: impl FnOnce() -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let Some(key) = key else { return find() };
+        if self.journal.get(key).is_some() {
+            return Ok(None);
+        }
+        let found = find()?;
+        if found.is_none() {
+            self.journal.put(key, &TestResult::new(Verdict::Accepted, ""))?;
+        }
+        Ok(found)
     }
 
     /// With all its tests, and the time limit under which they are judged.
@@ -113,7 +140,7 @@ impl<'a> Subject<'a> {
             false => (self.shown(self.home()), ""),
         };
         // `generate` runs no solution, and judges nothing.
-        let flags = self.flags.iter().filter(|_| name != "generate").map(String::as_str);
+        let flags = self.scope.flags.iter().filter(|_| name != "generate").map(String::as_str);
         let words = ["juror", name, &home].into_iter().chain(arguments.iter().copied());
         let line = shlex::try_join(words.chain(flags)).unwrap_or_default();
         format!("`{}`{caveat}", visible(line))

@@ -23,8 +23,8 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
         |worker, it| {
             let read = |path| read_test_file(path, problem.task.line_ends);
             let Some((output, is_right)) = &it.output else {
-                let is_legal =
-                    validators.objection(worker, &it.test, &read(&it.test.input)?)?.is_none();
+                let input = read(&it.test.input)?;
+                let is_legal = validators.objection(worker, &it.test, &input)?.is_none();
                 let (message, fix) =
                     ("is meant to be illegal, but passes", "make a validator reject it");
                 return Ok(

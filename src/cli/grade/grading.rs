@@ -109,8 +109,12 @@ impl Grading<'_> {
             problems.push(settled.package);
             notes.push(settled.origin);
         }
-        let options =
-            BatchOptions { skipping: self.skipping, store: Some(results), keep_output: None };
+        let options = BatchOptions {
+            skipping: self.skipping,
+            store: Some(results),
+            keep_output: None,
+            is_brief: true,
+        };
         let tasks = &tasks(problems);
         let mut frame = plan.frame(tasks);
         frame.attention.extend(doubts(problems));

@@ -13,22 +13,35 @@ const FINDINGS_SHOWN: usize = 10;
 const DIFFS_SHOWN: usize = 3;
 const INDENT: &str = "      ";
 
-pub fn draw(report: &Report, is_verbose: bool) -> String {
-    let mut lines = Vec::new();
-    for check in &report.checks {
-        lines.push(heading(check));
-        let shown = if is_verbose { usize::MAX } else { FINDINGS_SHOWN };
-        for (at, finding) in check.findings.iter().enumerate().take(shown) {
-            let own = explain(finding, is_verbose || at < DIFFS_SHOWN);
-            lines.extend(own.iter().map(|line| format!("{INDENT}{line}")));
-        }
-        if let Some(more @ 1..) = check.findings.len().checked_sub(shown) {
-            lines.push(paint(DIM, format!("{INDENT}and {more} more, which --verbose lists")));
-        }
+pub fn draw_check(check: &Check, is_verbose: bool) -> String {
+    let mut lines = vec![heading(check)];
+    let shown = if is_verbose { usize::MAX } else { FINDINGS_SHOWN };
+    for (at, finding) in check.findings.iter().enumerate().take(shown) {
+        let own = explain(finding, is_verbose || at < DIFFS_SHOWN);
+        lines.extend(own.iter().map(|line| format!("{INDENT}{line}")));
     }
+    if let Some(more @ 1..) = check.findings.len().checked_sub(shown) {
+        lines.push(paint(DIM, format!("{INDENT}and {more} more, which --verbose lists")));
+    }
+    joined(&lines)
+}
+
+/// What follows a problem's checks.
+pub fn draw_end(report: &Report, is_verbose: bool) -> String {
+    let mut lines = Vec::new();
     if report.checks.iter().any(|check| check.topic == Topic::Solutions && !check.is_skipped) {
         lines.extend(matrix::draw(report, is_verbose));
     }
+    let results = report.runs.iter().flat_map(|run| &run.result.tests);
+    if let reused @ 1.. = results.filter(|test| test.is_cached).count() {
+        let reused = count(reused, "result");
+        let note = format!("  {reused} came from earlier runs; --no-cache runs everything again");
+        lines.extend([String::new(), paint(DIM, note)]);
+    }
+    joined(&lines) + "\n"
+}
+
+fn joined(lines: &[String]) -> String {
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }
 

@@ -82,6 +82,7 @@ fn rows(
 fn cell(verdict: &Verdict) -> String {
     match verdict {
         Verdict::Accepted => paint(DIM, "   ·"),
+        Verdict::Skipped => paint(DIM, "   -"),
         _ => paint(of_verdict(*verdict), format!("{verdict:>4}")),
     }
 }

@@ -94,7 +94,11 @@ pub fn check(subject: &Subject, most: usize) -> Result<Vec<Check>> {
 
 fn verdicts(subject: &Subject, submissions: &[Submission]) -> Result<Vec<Verdict>> {
     let (engine, task) = (subject.workspace.engine, &subject.ready.task);
-    let options = BatchOptions { skipping: Skipping::AfterFirstFailure, ..Default::default() };
+    let options = BatchOptions {
+        skipping: Skipping::AfterFirstFailure,
+        store: subject.store(),
+        ..Default::default()
+    };
     let results = judge_each(engine, task, submissions.iter().cloned(), options)?;
     results.into_iter().map(|result| Ok(result?.score.verdict)).collect()
 }
