@@ -99,7 +99,7 @@ fn seconds(
         if rule == Comparison::Exact { LineEnds::Untouched } else { LineEnds::Normalised };
     let (output, start) = (File::open(output)?, now());
     for _ in 0..runs {
-        let mismatch = compare::compare(rule, answer, line_ends, &output)?;
+        let mismatch = compare::compare(rule.into(), answer, line_ends, &output)?;
         assert_eq!(mismatch.is_none(), is_right, "{rule}: {mismatch:?}");
     }
     Ok((now() - start) / f64::from(runs))

@@ -30,12 +30,18 @@ pub struct ProblemFlags {
     /// Output for each test [default: 64M, or twice the answer]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     output_limit: Option<u64>,
-    /// How outputs are compared: lines, tokens, float, float:EPS or exact
+    /// How outputs are compared: lines, tokens, exact, float[:EPS] or numbers[:EPS]
     #[arg(long, value_name = "RULE")]
     compare: Option<Comparison>,
+    /// Let letter case not count, under any rule
+    #[arg(long, conflicts_with = "checker")]
+    ignore_case: bool,
     /// A program that judges outputs, called with INPUT OUTPUT ANSWER as testlib's are
     #[arg(long, value_name = "FILE", conflicts_with = "compare")]
     checker: Option<PathBuf>,
+    /// Let feedback show every test, as after a deadline
+    #[arg(long)]
+    show_tests: bool,
     /// Take a bare folder as one problem, whatever its subfolders are called
     #[arg(long)]
     one_problem: bool,
@@ -70,6 +76,8 @@ impl ProblemFlags {
             output_limit: self.output_limit,
             comparison: self.compare,
             checker: self.checker.clone(),
+            ignore_case: self.ignore_case,
+            show_tests: self.show_tests,
         };
         package::Options { one_problem: self.one_problem, has_submission, overrides }
     }

@@ -66,7 +66,11 @@ impl ProgramFlags {
             ("--compare", options.overrides.comparison.map(|rule| rule.to_string())),
         ];
         let words = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
-        words.flatten().chain(options.one_problem.then(|| "--one-problem".into())).collect()
+        let switches = [
+            options.overrides.ignore_case.then_some("--ignore-case"),
+            options.one_problem.then_some("--one-problem"),
+        ];
+        words.flatten().chain(switches.into_iter().flatten().map(String::from)).collect()
     }
 }
 

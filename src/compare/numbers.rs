@@ -5,6 +5,9 @@ use crate::model::ErrorMode;
 /// A longer token is a word, whatever it is made of.
 pub const LONGEST_NUMBER: usize = 32 * 1024;
 
+/// The error that comes of computing with C's `float`.
+const SINGLE_PRECISION: f64 = 1e-6;
+
 /// How close a number must be to the answer's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tolerance {
@@ -19,19 +22,22 @@ pub enum Tolerance {
     Dmoj(f64, ErrorMode),
     /// The numbers are close enough to suspect rounding. Only hints use this.
     Nearly,
+    /// One number is the other, rounded to fewer decimals.
+    Rounded,
 }
 
 impl Tolerance {
     /// Whether `got` is close enough, or `None` if `expected` is not a number.
     pub fn accepts(self, expected: &[u8], got: &[u8]) -> Option<bool> {
-        if matches!(self, Self::Float(_) | Self::Nearly)
+        if matches!(self, Self::Float(_) | Self::Nearly | Self::Rounded)
             && let Some(expected) = integer(expected)
             && let Some(got) = integer(got)
         {
             return Some(expected == got);
         }
-        let expected = self.parse(expected)?;
-        Some(self.parse(got).is_some_and(|got| self.is_close(expected, got)))
+        let value = self.parse(expected)?;
+        let rounding = if self == Self::Rounded { rounding_error(expected, got) } else { 0.0 };
+        Some(self.parse(got).is_some_and(|got| self.is_close(value, got, rounding)))
     }
 
     pub fn parse(self, token: &[u8]) -> Option<f64> {
@@ -45,7 +51,7 @@ impl Tolerance {
     }
 
     /// Other judges' formulas are kept as they are, since their rounding decides at the edge.
-    fn is_close(self, expected: f64, got: f64) -> bool {
+    fn is_close(self, expected: f64, got: f64, rounding: f64) -> bool {
         let (error, size) = ((got - expected).abs(), expected.abs());
         match self {
             Self::Float(tolerance) => {
@@ -70,7 +76,20 @@ impl Tolerance {
                 error <= tolerance || size >= tolerance && (1.0 - got / expected).abs() <= tolerance
             }
             Self::Nearly => error <= (0.02 * size).max(1e-4),
+            Self::Rounded => error <= rounding + SINGLE_PRECISION * size.max(1.0),
         }
+    }
+}
+
+/// Half a unit in the last decimal of the shorter number. A whole number counts as exact.
+fn rounding_error(one: &[u8], other: &[u8]) -> f64 {
+    let decimals = |token: &[u8]| {
+        let fraction = token.iter().skip_while(|&&byte| byte != b'.').skip(1);
+        fraction.take_while(|byte| byte.is_ascii_digit()).count()
+    };
+    match decimals(one).min(decimals(other)) {
+        0 => 0.0,
+        fewest => 0.5 * 0.1f64.powi(fewest as i32),
     }
 }
 

@@ -36,7 +36,8 @@ pub fn as_tokens(rule: Comparison) -> Tokens {
         | Comparison::Hydro
         | Comparison::HydroStrict
         | Comparison::LemonLines => (Spacing::Identical, None),
-        Comparison::Tokens => (Spacing::Any, None),
+        Comparison::Tokens | Comparison::Numbers(_) => (Spacing::Any, None),
+        Comparison::Rounded => (Spacing::Any, Some(Tolerance::Rounded)),
         Comparison::Float(tolerance) => (Spacing::Any, Some(Tolerance::Float(tolerance))),
         Comparison::Icpc(flags) => {
             let (absolute, relative) = (flags.absolute_tolerance, flags.relative_tolerance);

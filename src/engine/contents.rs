@@ -21,7 +21,7 @@ pub struct Contents {
 }
 
 struct TaskContent {
-    /// All that decides a test's result, apart from its limits and the programs.
+    /// All that decides a test's result, apart from its limits, its leniency and the programs.
     tests: Vec<Key>,
     /// All that decides a derived time limit.
     timing: Key,
@@ -39,10 +39,11 @@ impl Contents {
         Ok(contents)
     }
 
-    /// With the limits that the test has now.
+    /// With the limits and the leniency that the test has now.
     pub fn of_test(&self, task: &Task, test: usize) -> Key {
         let Limits { time, memory, output } = task.tests[test].limits;
-        Key::of(&(self.problems[&task.name].tests[test], time, memory, output))
+        let leniency = (task.tests[test].rule(), task.line_ends);
+        Key::of(&(self.problems[&task.name].tests[test], time, memory, output, leniency))
     }
 
     pub fn of_timing(&self, task: &Task) -> Key {
@@ -98,8 +99,7 @@ impl Contents {
         let (interactor, tools): (_, Vec<_>) = (kind.interactor(), task.judges().collect());
         let styles: Vec<_> = tools.iter().map(|tool| tool.style).collect();
         let checking = (styles, max_passes, checker_limits, program, allows_processes);
-        let judging =
-            Key::of(&(name, interactor.is_some(), line_ends, kind.named_files(), checking));
+        let judging = Key::of(&(name, interactor.is_some(), kind.named_files(), checking));
         let points_count = tools.iter().any(|tool| knows_points(tool));
 
         // Equal tests are told apart, so that each keeps a result of its own.
@@ -122,8 +122,8 @@ impl Contents {
         let tools: Vec<_> = tools.iter().map(|tool| of_tool(&tool.source)).collect();
         let timed = solutions.iter().filter(|s| s.sets_time_limit && derived_time_limit.is_some());
         let timed: Vec<_> = timed.map(|s| of_solution(&s.source)).collect();
-        let limits: Vec<_> = tests.iter().map(|test| test.limits).collect();
-        let rules = (limits, derived_time_limit, time_factors, memory_factors);
+        let limits: Vec<_> = tests.iter().map(|test| (test.limits, test.rule())).collect();
+        let rules = (limits, line_ends, derived_time_limit, time_factors, memory_factors);
         let timing = Key::of(&(&keys, tools, timed, rules));
 
         let shown: Vec<_> = tests.iter().map(|test| (&test.name, test.visible)).collect();
@@ -136,14 +136,15 @@ impl Contents {
         let Test {
             input,
             answer,
-            comparison,
             points,
             pass_fail,
             unscored,
             checker_args,
             args,
             files,
-            limits: _, // They may yet be derived.
+            limits: _,     // They may yet be derived.
+            comparison: _, // Others are tried for near misses.
+            ignore_case: _,
             name: _,
             validator_args: _,
             visible: _,
@@ -152,7 +153,7 @@ impl Contents {
         let answer = answer.as_deref().map(|path| self.file(path)).transpose()?;
         let files = files.iter().map(|file| Ok((file.name.as_os_str(), self.file(&file.path)?)));
         let files = files.collect::<Result<Vec<_>>>()?;
-        let rules = (comparison, points.as_ref().filter(|_| points_count));
+        let rules = points.as_ref().filter(|_| points_count);
         Ok(Key::of(&(input, answer, files, rules, pass_fail, unscored, checker_args, args)))
     }
 

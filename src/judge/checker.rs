@@ -109,7 +109,7 @@ impl Tools {
             return Ok((opinion, None));
         }
         let differs = |answer| {
-            compare::compare(pass.test.comparison, answer, pass.task.line_ends, output)
+            compare::compare(pass.test.rule(), answer, pass.task.line_ends, output)
                 .map_err(|cause| Error::unreadable(answer, cause))
         };
         let mismatch = pass.test.answer.as_deref().map(differs).transpose()?.flatten();

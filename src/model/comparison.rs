@@ -5,6 +5,13 @@ use std::str::FromStr;
 
 use super::text::visible;
 
+/// A comparison, and whether it sees letter case.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct Rule {
+    pub comparison: Comparison,
+    pub ignore_case: bool,
+}
+
 /// When an output counts as equal to the answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub enum Comparison {
@@ -15,6 +22,10 @@ pub enum Comparison {
     Tokens,
     /// Tokens, with numbers within this absolute or relative tolerance; two integers must be equal.
     Float(f64),
+    /// The numbers alone, as for `Float`. An answer without any is compared by tokens.
+    Numbers(f64),
+    /// Tokens, where of two numbers one may be the other rounded. It only tells near misses.
+    Rounded,
     /// The same bytes. With [`super::LineEnds::Universal`], this is DMOJ's `identical`.
     Exact,
     /// ICPC's default validator; see [`Comparison::icpc`].
@@ -54,6 +65,12 @@ pub enum ErrorMode {
 }
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
+
+impl From<Comparison> for Rule {
+    fn from(comparison: Comparison) -> Self {
+        Self { comparison, ignore_case: false }
+    }
+}
 
 impl Comparison {
     /// ICPC's default validator with these arguments. Setting a tolerance twice is an error.
@@ -113,18 +130,20 @@ impl FromStr for Comparison {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        let tolerance = |name, value| {
+            parse_tolerance(value)
+                .ok_or_else(|| format!("`{value}` is not a tolerance; write one like {name}:1e-9"))
+        };
         match text.split_once(':') {
             None if text == "lines" => Ok(Self::Lines),
             None if text == "tokens" => Ok(Self::Tokens),
             None if text == "exact" => Ok(Self::Exact),
             None if text == "float" => Ok(Self::Float(DEFAULT_TOLERANCE)),
-            Some(("float", tolerance)) => {
-                parse_tolerance(tolerance).map(Self::Float).ok_or_else(|| {
-                    format!("`{tolerance}` is not a tolerance; write one like float:1e-9")
-                })
-            }
+            None if text == "numbers" => Ok(Self::Numbers(DEFAULT_TOLERANCE)),
+            Some((name @ "float", value)) => tolerance(name, value).map(Self::Float),
+            Some((name @ "numbers", value)) => tolerance(name, value).map(Self::Numbers),
             _ => Err(format!(
-                "`{text}` is not a comparison; use lines, tokens, exact, float or float:1e-9"
+                "`{text}` is not a comparison; use lines, tokens, exact, numbers, float or float:1e-9"
             )),
         }
     }
@@ -136,6 +155,8 @@ impl fmt::Display for Comparison {
             Self::Lines => f.write_str("lines"),
             Self::Tokens => f.write_str("tokens"),
             Self::Float(tolerance) => write!(f, "float:{tolerance:e}"),
+            Self::Numbers(tolerance) => write!(f, "numbers:{tolerance:e}"),
+            Self::Rounded => f.write_str("rounded"),
             Self::Exact => f.write_str("exact"),
             Self::Icpc(flags) => write!(f, "ICPC default{flags}"),
             Self::Hydro => f.write_str("Hydro default"),
@@ -187,7 +208,7 @@ mod tests {
 
     #[test]
     fn own_rules_are_shown_as_they_are_written() {
-        for text in ["lines", "tokens", "exact", "float:1e-9"] {
+        for text in ["lines", "tokens", "exact", "float:1e-9", "numbers:1e-2"] {
             assert_eq!(text.parse::<Comparison>().unwrap().to_string(), text);
         }
         assert_eq!("float".parse(), Ok(Comparison::Float(1e-6)));

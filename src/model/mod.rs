@@ -29,7 +29,7 @@ mod verdict;
 
 pub use attention::{Attention, csv_cell, override_line};
 pub use checker::{Checker, CheckerStyle, Scale, ScoreFiles, TestlibScales, ToolLimits, Validator};
-pub use comparison::{Comparison, ErrorMode};
+pub use comparison::{Comparison, ErrorMode, Rule};
 pub use diagnostic::{Diagnostic, Error, Fault, FileSpan, Result, printable, visible_path};
 pub use doubt::{Cause, Doubt, Hindrance};
 pub use graded::{

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::comparison::Comparison;
+use super::comparison::{Comparison, Rule};
 use super::limits::Limits;
 use super::points::Points;
 use super::program::Attachment;
@@ -19,6 +19,7 @@ pub struct Test {
     pub answer: Option<PathBuf>,
     pub limits: Limits,
     pub comparison: Comparison,
+    pub ignore_case: bool,
     /// The full points, as a checker knows them; `None` where its score has no upper bound.
     /// What the test adds to the problem's score is a matter of [`super::Scoring`].
     pub points: Option<Points>,
@@ -39,6 +40,10 @@ pub struct Test {
 }
 
 impl Test {
+    pub fn rule(&self) -> Rule {
+        Rule { comparison: self.comparison, ignore_case: self.ignore_case }
+    }
+
     /// Whether a new test of this name would lie in the test folder, and be found there.
     pub fn is_usable_name(name: &str) -> bool {
         !name.contains('\0')

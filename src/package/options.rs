@@ -24,6 +24,8 @@ pub struct Overrides {
     pub output_limit: Option<u64>,
     pub comparison: Option<Comparison>,
     pub checker: Option<PathBuf>,
+    pub ignore_case: bool,
+    pub show_tests: bool,
 }
 
 impl Overrides {
@@ -34,15 +36,20 @@ impl Overrides {
             test.limits.memory = self.memory_limit.unwrap_or(test.limits.memory);
             test.limits.output = self.output_limit.or(test.limits.output);
             test.comparison = self.comparison.unwrap_or(test.comparison);
+            test.ignore_case |= self.ignore_case;
+            test.visible |= self.show_tests;
         }
         derived_time_limit.take_if(|_| self.time_limit.is_some());
         task.line_ends = self.comparison.map_or(task.line_ends, line_ends_for);
-        self.replace_checkers(task)
+        self.replace_checkers(task)?;
+        if self.ignore_case && task.has_judge() {
+            return Err(refusal("--ignore-case", task, "where a checker or an interactor decides"));
+        }
+        Ok(())
     }
 
     fn replace_checkers(&self, task: &mut Task) -> Result<()> {
-        let name = visible(&task.name);
-        let refuse = |flag, why| Err(Error::unusable(format!("{flag} cannot judge {name}, {why}")));
+        let refuse = |flag, why| Err(refusal(flag, task, why));
         if let Some(path) = &self.checker {
             let path = path.canonicalize().map_err(|cause| Error::unreadable(path, cause))?;
             let style = task.judges().next().map_or(programs::testlib(), |own| own.style);
@@ -63,6 +70,10 @@ impl Overrides {
         }
         Ok(())
     }
+}
+
+fn refusal(flag: &str, task: &Task, why: &str) -> Error {
+    Error::unusable(format!("{flag} cannot judge {}, {why}", visible(&task.name)))
 }
 
 /// Under `exact`, even the ends of lines count.

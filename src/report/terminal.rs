@@ -268,6 +268,7 @@ pub fn describe(Package { task, format, .. }: &Package) -> String {
             [rule] => format!("compare {rule}"),
             _ => "several comparisons".into(),
         });
+        facts.extend(task.tests.iter().any(|test| test.ignore_case).then(|| "case ignored".into()));
     }
     facts.extend(task.checking.grader.iter().map(|source| tool("grader", source)));
     let files = task.kind.named_files();

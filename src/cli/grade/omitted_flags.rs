@@ -13,7 +13,7 @@ use crate::store::{Flags, Store};
 
 const LANGUAGES: &str = "languages";
 /// The flags of `grade` that decide marks.
-const MARK_FLAGS: [&str; 11] = [
+const MARK_FLAGS: [&str; 12] = [
     "overrides",
     "roster",
     "gradebook",
@@ -23,6 +23,7 @@ const MARK_FLAGS: [&str; 11] = [
     "memory-limit",
     "output-limit",
     "compare",
+    "ignore-case",
     "checker",
     "one-problem",
 ];

@@ -1,13 +1,14 @@
 //! Tests of comparing as a whole.
 
 mod explanations;
+mod leniency;
 mod models;
 mod verdicts;
 
 use std::io::{self, Read};
 
 use super::compare_readers;
-use crate::model::{Comparison, ErrorMode, Mismatch};
+use crate::model::{Comparison, ErrorMode, Mismatch, Rule};
 
 /// Hands out at most `step` bytes a read, so that any token or line end can straddle two.
 pub struct Trickle<'a> {
@@ -23,18 +24,20 @@ impl Read for Trickle<'_> {
 }
 
 fn mismatch_in_steps(
-    rule: Comparison,
+    rule: impl Into<Rule>,
     (answer, answer_step): (&[u8], usize),
     (output, output_step): (&[u8], usize),
 ) -> Option<Mismatch> {
-    compare_readers(rule, &|| Ok(Box::new(Trickle { bytes: answer, step: answer_step })), &|| {
-        Ok(Box::new(Trickle { bytes: output, step: output_step }))
-    })
+    compare_readers(
+        rule.into(),
+        &|| Ok(Box::new(Trickle { bytes: answer, step: answer_step })),
+        &|| Ok(Box::new(Trickle { bytes: output, step: output_step })),
+    )
     .unwrap()
 }
 
 fn mismatch(
-    rule: Comparison,
+    rule: impl Into<Rule>,
     answer: impl AsRef<[u8]>,
     output: impl AsRef<[u8]>,
 ) -> Option<Mismatch> {

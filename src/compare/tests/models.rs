@@ -48,6 +48,7 @@ fn model(rule: Comparison, answer: &str, output: &str) -> bool {
         with_lf(text).split('\n').map(|line| words(line).join(" ")).collect()
     };
     match rule {
+        Comparison::Numbers(_) | Comparison::Rounded => unreachable!("these are tested by example"),
         Comparison::Exact => answer == output,
         Comparison::Lines => same(&|text| {
             without_final(text.split('\n').map(trim).collect(), String::is_empty).join("\n")

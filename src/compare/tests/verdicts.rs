@@ -27,7 +27,7 @@ fn files_match(rule: Comparison, answer: &[u8], line_ends: LineEnds, output: &[u
         (tempfile::NamedTempFile::new().unwrap(), tempfile::tempfile().unwrap());
     fs::write(&saved, answer).unwrap();
     printed.write_all(output).unwrap();
-    compare(rule, saved.path(), line_ends, &printed).unwrap().is_none()
+    compare(rule.into(), saved.path(), line_ends, &printed).unwrap().is_none()
 }
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -246,7 +246,7 @@ fn a_failed_read_is_an_error_and_not_the_end_of_the_file() {
     for rule in all_rules() {
         let sound = || Ok(Box::new(&b"1\n"[..]) as Box<dyn Read>);
         let failing = || Ok(Box::new(b"1\n".chain(Failing)) as Box<dyn Read>);
-        assert!(compare_readers(rule, &sound, &failing).is_err(), "{rule}");
-        assert!(compare_readers(rule, &failing, &sound).is_err(), "{rule}");
+        assert!(compare_readers(rule.into(), &sound, &failing).is_err(), "{rule}");
+        assert!(compare_readers(rule.into(), &failing, &sound).is_err(), "{rule}");
     }
 }

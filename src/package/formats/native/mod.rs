@@ -57,6 +57,8 @@ pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> 
     task.line_ends = line_ends_for(comparison);
     for test in task.tests.iter_mut().chain([&mut authoring.blank_test]) {
         test.comparison = comparison;
+        test.ignore_case = settings.ignore_case.as_ref().is_some_and(|it| *it.get_ref());
+        test.visible |= settings.visible;
         test.limits.time = settings.time_limit.map_or(test.limits.time, |time| time.0);
         test.limits.memory = settings.memory_limit.map_or(test.limits.memory, |size| size.0);
         test.limits.output = settings.output_limit.map(|size| size.0);
@@ -65,6 +67,7 @@ pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> 
     read_languages(&settings, &mut problem);
     building::read(&document, &settings, &mut problem)?;
     read_judges(&document, &settings, overrides, &mut problem.task)?;
+    read_leniency(&document, &settings, overrides, &mut problem.task)?;
     read_programs(&document, &settings, home, &mut problem)?;
     if !problem.task.has_judge() && settings.compare.is_none() {
         bare::doubt_unused_programs(home, &mut problem);
@@ -141,6 +144,23 @@ fn read_judges(
             }
             _ => return refuse(&format!("passes lies between 1 and {MOST_PASSES}"), ""),
         }
+    }
+    Ok(())
+}
+
+fn read_leniency(
+    document: &TomlFile,
+    settings: &Settings,
+    overrides: &Overrides,
+    task: &mut Task,
+) -> Result<()> {
+    // `--compare` takes the checker's place.
+    if let Some(key) = settings.ignore_case.as_ref().filter(|it| *it.get_ref())
+        && task.has_judge()
+        && overrides.comparison.is_none()
+    {
+        let message = "ignore_case has no effect where a checker or an interactor judges";
+        return Err(document.error(key.span(), message, "remove it, and ignore case there"));
     }
     Ok(())
 }

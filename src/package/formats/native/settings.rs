@@ -21,6 +21,8 @@ pub struct Settings {
     pub memory_multipliers: BTreeMap<SpannedText, Parsed<f64>>,
     pub languages: Option<Vec<SpannedText>>,
     pub compare: Option<Parsed<Comparison>>,
+    pub ignore_case: Option<Spanned<bool>>,
+    pub visible: bool,
     pub reference: Option<SpannedText>,
     pub validator: Option<SpannedText>,
     pub generator: Option<SpannedText>,
