@@ -84,7 +84,8 @@ fn text_files(problem: &Package) -> Vec<(&Test, &Path)> {
         Comparison::Icpc(flags) => flags.space_change_sensitive,
         _ => false,
     };
-    let all = problem.task.tests.iter().flat_map(|test| {
+    let tests = problem.task.tests.iter().filter(|_| problem.task.kind.suite().is_none());
+    let all = tests.flat_map(|test| {
         [&test.input].into_iter().chain(&test.answer).map(move |file| (test, file.as_path()))
     });
     let exact = all.clone().filter(|(test, _)| counts_blanks(test));

@@ -14,7 +14,7 @@ use crate::model::Result;
 use crate::submission::{Form, with_exit_status};
 
 /// In a build's folder, instead of the program. No build can leave a hidden file.
-const REJECTION_FILE: &str = ".rejected";
+pub const REJECTION_FILE: &str = ".rejected";
 /// Before C99, a `main` that just ends leaves any exit status.
 const STANDARDS_WITHOUT_STATUS: [&str; 5] = ["-ansi", "=c89", "=c90", "=gnu89", "=gnu90"];
 

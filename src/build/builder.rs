@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use super::suite_parts::Harness;
 use super::toolchain::Toolchain;
 use crate::language::{Language, Languages};
 use crate::model::{OncePerKey, Result};
@@ -23,6 +24,8 @@ pub struct Builder {
     pub(super) runtimes_checked: OncePerKey<String, Result<()>>,
     pub(super) graders_checked: OncePerKey<Key, Result<Option<String>>>,
     pub(super) warm_caches: OncePerKey<String, Result<Option<PathBuf>>>,
+    /// By the name of the problem.
+    pub(super) harnesses: OncePerKey<String, Result<Arc<Harness>>>,
     pub(super) precompiling: Mutex<HashSet<Key>>,
 }
 
@@ -40,6 +43,7 @@ impl Builder {
             runtimes_checked: OncePerKey::default(),
             graders_checked: OncePerKey::default(),
             warm_caches: OncePerKey::default(),
+            harnesses: OncePerKey::default(),
             precompiling: Mutex::default(),
         }
     }

@@ -6,6 +6,7 @@ use super::builder::Builder;
 use super::job::{BuildJob, refusal, uses_files};
 use super::program::{self, Program};
 use super::quotes::Quotable;
+use crate::model::text::visible;
 use crate::model::{Error, Result, Source, Submission, Task, ToolLimits};
 use crate::submission::{self, Bundle, Form};
 
@@ -18,7 +19,14 @@ impl Builder {
         if let Submission::Command(words) = submission {
             Program::command(words, false)?;
         }
-        submission::resolve(submission, problem, &self.languages, &self.cache).map(Arc::new)
+        let bundle = submission::resolve(submission, problem, &self.languages, &self.cache)?;
+        if problem.kind.suite().is_some() && bundle.language().is_none() {
+            let name = visible(&problem.name);
+            let message =
+                format!("{name} has unit tests, which cannot judge a command or an executable");
+            return Err(Error::unusable(message).help("name the source"));
+        }
+        Ok(Arc::new(bundle))
     }
 
     pub fn submission(&self, submission: &Submission, problem: &Task) -> Result<Built> {
@@ -26,6 +34,9 @@ impl Builder {
     }
 
     pub fn build(&self, bundle: &Bundle, problem: &Task) -> Result<Built> {
+        if let Some(suite) = problem.kind.suite().filter(|_| refusal(bundle, problem).is_none()) {
+            return self.build_for_suite(bundle, problem, suite);
+        }
         match &bundle.form {
             Form::BuiltIn(name) => return Ok(Ok(Arc::new(Program::built_in(name)?))),
             Form::Command(words) => {

@@ -11,6 +11,8 @@ mod precompile;
 mod program;
 mod project;
 mod quotes;
+mod suite;
+mod suite_parts;
 mod toolchain;
 mod warnings;
 
@@ -18,3 +20,4 @@ pub use builder::Builder;
 pub use building::Built;
 pub use job::Identity;
 pub use program::Program;
+pub use suite::{SuiteRun, WORKING_FOLDER};

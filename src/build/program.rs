@@ -12,6 +12,7 @@ use elf::endian::AnyEndian;
 
 use super::job::BuildJob;
 use super::quotes::Quotable;
+use super::suite_parts::SuiteBuild;
 use super::toolchain::{self, home_in, variable};
 use super::warnings;
 use crate::language::{Language, Template, Tight, Values};
@@ -39,6 +40,7 @@ pub struct Program {
     pub data: Vec<Attachment>,
     /// What the compiler warned of, where that could explain a failure.
     pub warnings: Vec<String>,
+    pub(super) suite: Option<Arc<SuiteBuild>>,
     quotable: Arc<Quotable>,
     start: Start,
     environment: Vec<OsString>,
@@ -89,6 +91,7 @@ impl Program {
             key: Some(job.key),
             data: data.collect(),
             warnings: warnings::read(&folder),
+            suite: None,
             quotable: Quotable::of(job),
             start,
             environment: toolchain::environment(toolchains),
@@ -153,6 +156,7 @@ impl Program {
             key: None,
             data: Vec::new(),
             warnings: Vec::new(),
+            suite: None,
             quotable: Arc::default(),
             start,
             environment,
@@ -160,6 +164,26 @@ impl Program {
             renamed: None,
             is_tight: false,
         }
+    }
+
+    /// It sees the harness instead of its own build, where Java's hidden tests lie.
+    pub(super) fn run_in_harness(&mut self, build: SuiteBuild, may_fork: bool) {
+        self.cell.readable.retain(|path| Some(path) != self.folder.as_ref());
+        self.cell.readable.push(build.harness.folder.clone());
+        self.cell.role = if may_fork { Role::Script } else { Role::Single };
+        // Python would take code from below its home, where the student's files lie.
+        self.environment.push(variable("PYTHONNOUSERSITE", "1"));
+        self.suite = Some(Arc::new(build));
+    }
+
+    /// The same command, with these for its `folder` and its `entry`.
+    pub(super) fn starting(&self, folder: OsString, entry: &str) -> Self {
+        let mut program = self.clone();
+        if let Start::Template(_, values) = &mut program.start {
+            values.retain(|(name, _)| !["folder", "entry"].contains(name));
+            values.extend([("folder", folder), ("entry", entry.into())]);
+        }
+        program
     }
 
     /// The same program with a heap that is kept tight, if its language collects garbage.

@@ -221,7 +221,10 @@ fn outline(problem: &Task) -> GradedProblem {
         time_limit: test.limits.time,
         memory_limit: test.limits.memory,
         visible: test.visible,
-        input: texts::beginning(&test.input),
+        input: match problem.kind.suite() {
+            Some(suite) => texts::beginning_of(suite.source_of(&test.name).as_bytes(), false),
+            None => texts::beginning(&test.input),
+        },
         answer: test.answer.as_deref().map(texts::beginning).unwrap_or_default(),
     });
     GradedProblem {

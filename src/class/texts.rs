@@ -21,9 +21,13 @@ pub fn beginning(path: &Path) -> String {
     let mut bytes = Vec::new();
     let read = open_test_file(path, LineEnds::Normalised)
         .and_then(|text| text.take(MOST_TEST_BYTES as u64 + 1).read_to_end(&mut bytes));
+    beginning_of(&bytes, read.is_err())
+}
+
+pub fn beginning_of(bytes: &[u8], has_more: bool) -> String {
     let lines = bytes.split_inclusive(|&byte| byte == b'\n').take(MOST_TEST_LINES);
     let end = lines.map(<[u8]>::len).sum::<usize>().min(MOST_TEST_BYTES);
-    visible_lines(&bytes[..end]) + if read.is_err() || end < bytes.len() { " …" } else { "" }
+    visible_lines(&bytes[..end]) + if has_more || end < bytes.len() { " …" } else { "" }
 }
 
 /// The author's own code, under paths from the folder that holds it all.

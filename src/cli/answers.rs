@@ -29,12 +29,21 @@ pub fn run(Args { update, programs, writing }: &Args) -> Result<Status> {
         let path = writing.path.display();
         return Err(Error::unusable(format!("{path}: no inputs found; name them like 1.in")));
     }
+    let is_suite = |problem: &Package| problem.task.kind.suite().is_some();
+    if loaded.problems.iter().all(is_suite) {
+        let name = visible(&loaded.problems[0].task.name);
+        let error = Error::unusable(format!("{name} has unit tests, which need no answers"));
+        return Err(error.help("`juror verify` tries its solutions"));
+    }
     let mut screen = Screen::new(false);
     for problem in loaded.problems.iter().filter(|problem| !problem.task.has_plain_answers()) {
         let name = visible(&problem.task.name);
-        screen.print(&format!(
-            "{name} is interactive or has several passes, so outputs are no answers\n"
-        ));
+        let what = if is_suite(problem) {
+            "has unit tests"
+        } else {
+            "is interactive or has several passes"
+        };
+        screen.print(&format!("{name} {what}, so outputs are no answers\n"));
     }
     let steps = |problem: &Package| {
         if problem.task.has_plain_answers() { problem.task.tests.len() } else { 0 }

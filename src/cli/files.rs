@@ -145,6 +145,9 @@ fn paths_of(problem: &Package) -> impl Iterator<Item = &PathBuf> {
     let data = tests.flat_map(|test| {
         [&test.input].into_iter().chain(&test.answer).chain(test.files.iter().map(|it| &it.path))
     });
+    let suite = problem.task.kind.suite().into_iter();
+    let data = data
+        .chain(suite.flat_map(|it| it.files.iter().map(|file| &file.path).chain(&it.classpath)));
     let reference = problem.authoring.reference.iter().filter_map(|reference| match reference {
         Submission::Source(source) => Some(source),
         _ => None,

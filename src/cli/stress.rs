@@ -170,6 +170,12 @@ impl Args {
                 "{path} holds several problems; name one, such as {first}"
             )));
         };
+        if problem.task.kind.suite().is_some() {
+            let name = visible(&problem.task.name);
+            let error =
+                Error::unusable(format!("{name} has unit tests, which take no generated inputs"));
+            return Err(error.help("`juror verify --mutate` finds slips that they miss"));
+        }
         if let Some(path) = &self.generator {
             problem.authoring.generator = Some(source(path)?);
         }

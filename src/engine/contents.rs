@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::build::Builder;
 use crate::model::{
     Building, Checker, CheckerStyle, Checking, Error, Limits, Package, Result, Scale, ScoreFiles,
-    Source, Submission, Task, Test,
+    Source, Submission, Suite, Task, Test, UnitTest,
 };
 use crate::os::{self, Stamp};
 use crate::store::Key;
@@ -107,7 +107,7 @@ impl Contents {
         let mut keys = Vec::new();
         for test in tests {
             builder.sandbox.interrupt.check()?;
-            let key = self.test(test, points_count)?;
+            let key = self.test(test, kind.suite(), points_count)?;
             let earlier = seen.entry(key).and_modify(|count| *count += 1).or_default();
             keys.push(Key::of(&(judging, key, *earlier)));
         }
@@ -132,7 +132,7 @@ impl Contents {
         Ok(TaskContent { whole: Key::of(&(timing, title, shown, marking)), timing, tests: keys })
     }
 
-    fn test(&mut self, test: &Test, points_count: bool) -> Result<Key> {
+    fn test(&mut self, test: &Test, suite: Option<&Suite>, points_count: bool) -> Result<Key> {
         let Test {
             input,
             answer,
@@ -145,16 +145,29 @@ impl Contents {
             limits: _,     // They may yet be derived.
             comparison: _, // Others are tried for near misses.
             ignore_case: _,
+            weight: _, // It is part of the scoring.
             name: _,
             validator_args: _,
             visible: _,
         } = test;
-        let input = self.file(input)?;
+        let file = self.file(input)?;
+        let input = suite.map_or(Ok(file), |suite| self.unit_test(suite, &test.name))?;
         let answer = answer.as_deref().map(|path| self.file(path)).transpose()?;
         let files = files.iter().map(|file| Ok((file.name.as_os_str(), self.file(&file.path)?)));
         let files = files.collect::<Result<Vec<_>>>()?;
         let rules = points.as_ref().filter(|_| points_count);
         Ok(Key::of(&(input, answer, files, rules, pass_fail, unscored, checker_args, args)))
+    }
+
+    /// The other tests in its file do not count.
+    fn unit_test(&mut self, suite: &Suite, name: &str) -> Result<Key> {
+        let UnitTest { framework, class, function, file, places: _ } = &suite.tests[name];
+        let extracts = suite.extracts([name]);
+        let code: Vec<_> =
+            extracts.iter().map(|it| (it.file.name.as_os_str(), it.essence())).collect();
+        let jars = suite.classpath.iter().map(|jar| self.file(jar)).collect::<Result<Vec<_>>>()?;
+        let place = (suite.files[*file].name.as_os_str(), class, function);
+        Ok(Key::of(&(framework, place, code, jars, suite.starts_processes)))
     }
 
     fn file(&mut self, path: &Path) -> Result<Key> {

@@ -101,8 +101,10 @@ fn failure_in_driver(bundle: &Bundle, result: &SubmissionResult) -> Option<Doubt
     let crashes = result.tests.iter().filter(|test| test.verdict == Verdict::RuntimeError);
     let said = crashes.filter_map(|test| Some(&test.detail.as_ref()?.stderr));
     [&result.message].into_iter().chain(said).find_map(|said| {
-        let added =
-            bundle.added.iter().map(|path| file_name(path)).find(|it| has_word(said, it))?;
+        // A compile error in unit tests is shown without its file.
+        let is_unplaced = bundle.is_for_suite() && result.tests.is_empty();
+        let theirs = bundle.added.iter().chain(&bundle.suite_files).map(|path| file_name(path));
+        let added = theirs.into_iter().find(|it| is_unplaced || has_word(said, it))?;
         let mut own = bundle.files.keys().filter(|path| !bundle.added.contains(path));
         let mut names = bundle.own.iter().flat_map(|unit| {
             unit.outline().definitions.iter().chain([&unit.module]).filter(|name| *name != "main")
@@ -110,13 +112,15 @@ fn failure_in_driver(bundle: &Bundle, result: &SubmissionResult) -> Option<Doubt
         let added_stem = Path::new(&added).file_stem().unwrap_or_default();
         if own.any(|path| has_word(said, &file_name(path)))
             || bundle.renamed.as_ref().is_some_and(|(_, own)| has_word(said, own))
-            || names.any(|name| **name != *added_stem && names_code(said, name))
+            || !is_unplaced && names.any(|name| **name != *added_stem && names_code(said, name))
         {
             return None;
         }
-        let is_slip = SLIPS.iter().any(|slip| said.contains(slip));
+        // After `from stats import *`, a function that the student left out is a NameError.
+        let is_slip = !bundle.is_for_suite() && SLIPS.iter().any(|slip| said.contains(slip));
         let cause = if is_slip { Cause::Environment } else { Cause::Driver };
-        Some(Doubt { reason: format!("it fails inside the problem's own {added}"), cause })
+        let place = if is_unplaced { "unit tests" } else { &added };
+        Some(Doubt { reason: format!("it fails inside the problem's own {place}"), cause })
     })
 }
 

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::checker::{Checker, ToolLimits};
 use super::points::Points;
 use super::program::{Addition, Source};
 use super::scoring::{Group, Scoring};
+use super::suite::Suite;
 use super::test::{LineEnds, Test};
 
 #[derive(Clone, Debug, Default)]
@@ -35,6 +37,8 @@ pub enum Kind {
     Batch(NamedFiles),
     /// It talks to this program, whose word is final unless there are checkers.
     Interactive(Checker),
+    /// The teacher's unit tests call it. A test's `input` is the file that holds it.
+    Suite(Arc<Suite>),
 }
 
 /// The files that a submission uses instead of standard input and output.
@@ -90,14 +94,21 @@ impl Kind {
     pub fn interactor(&self) -> Option<&Checker> {
         match self {
             Self::Interactive(interactor) => Some(interactor),
-            Self::Batch(_) => None,
+            Self::Batch(_) | Self::Suite(_) => None,
+        }
+    }
+
+    pub fn suite(&self) -> Option<&Suite> {
+        match self {
+            Self::Suite(suite) => Some(suite),
+            Self::Batch(_) | Self::Interactive(_) => None,
         }
     }
 
     pub fn named_files(&self) -> &NamedFiles {
         match self {
             Self::Batch(files) => files,
-            Self::Interactive(_) => &NamedFiles { input: None, output: None },
+            Self::Interactive(_) | Self::Suite(_) => &NamedFiles { input: None, output: None },
         }
     }
 }
@@ -123,7 +134,7 @@ impl Task {
 
     /// Whether a program decides what is right, so that a test needs no answer.
     pub fn has_judge(&self) -> bool {
-        self.judges().next().is_some()
+        self.judges().next().is_some() || self.kind.suite().is_some()
     }
 
     /// Whether a right output is an answer, as it is not in a dialogue or over several passes.

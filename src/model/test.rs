@@ -23,6 +23,8 @@ pub struct Test {
     /// The full points, as a checker knows them; `None` where its score has no upper bound.
     /// What the test adds to the problem's score is a matter of [`super::Scoring`].
     pub points: Option<Points>,
+    /// Its share beside the other tests of a sum; `None` is 1.
+    pub weight: Option<Points>,
     /// Whether a checker must not score it; see [`super::ScoreFiles::Optional`].
     pub pass_fail: bool,
     /// Whether an ICPC validator's score files go unread for it, as for a sample.

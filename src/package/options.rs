@@ -50,6 +50,11 @@ impl Overrides {
 
     fn replace_checkers(&self, task: &mut Task) -> Result<()> {
         let refuse = |flag, why| Err(refusal(flag, task, why));
+        let flag =
+            self.checker.as_ref().map(|_| "--checker").or(self.comparison.map(|_| "--compare"));
+        if let Some(flag) = flag.filter(|_| task.kind.suite().is_some()) {
+            return refuse(flag, "which has unit tests");
+        }
         if let Some(path) = &self.checker {
             let path = path.canonicalize().map_err(|cause| Error::unreadable(path, cause))?;
             let style = task.judges().next().map_or(programs::testlib(), |own| own.style);

@@ -261,6 +261,8 @@ pub fn describe(Package { task, format, .. }: &Package) -> String {
     };
     facts.extend(task.kind.interactor().iter().map(|it| tool("interactor", &it.source)));
     facts.extend(task.checking.checkers.iter().map(|it| tool("checker", &it.source)));
+    facts
+        .extend(task.kind.suite().iter().flat_map(|it| it.frameworks()).map(|it| it.name().into()));
     if !task.has_judge() {
         let mut rules: Vec<_> = task.tests.iter().map(|test| test.comparison).collect();
         rules.dedup();

@@ -15,6 +15,7 @@ use super::names::extension;
 use super::paths::{common_folder, place_of};
 use super::project::ProjectFile;
 use super::selection::{ProgramPart, Selection};
+use super::suite::suite_for;
 use crate::model::text::visible;
 use crate::model::{Cause, Doubt};
 
@@ -39,6 +40,9 @@ impl Codebase {
         problem: usize,
         context: &Context,
     ) -> (Bundle, BTreeSet<usize>) {
+        if let Some(suite) = suite_for(&selection.entry, problem, context) {
+            return self.bundle_for_suite(suite, selection, problem, context);
+        }
         let language = &selection.language;
         // The author's build would leave out the problem's driver and the course's strict flags.
         let tool = language.structure.project.as_ref();

@@ -40,6 +40,8 @@ pub struct Bundle {
     pub data: Vec<PathBuf>,
     /// Those of the files that the problem put in.
     pub added: Vec<PathBuf>,
+    /// The names of the teacher's unit tests and their helpers, which are not among the files.
+    pub suite_files: Vec<PathBuf>,
     pub project: Option<Project>,
     /// The standard name of a lone file, and its own.
     pub renamed: Option<(String, String)>,
@@ -119,6 +121,10 @@ impl Bundle {
             Form::Source(language) => Some(language),
             _ => None,
         }
+    }
+
+    pub fn is_for_suite(&self) -> bool {
+        !self.suite_files.is_empty()
     }
 
     /// Whether the problem put in code of its own, such as a `main`.

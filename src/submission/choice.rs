@@ -7,6 +7,7 @@ use super::codebase::Codebase;
 use super::context::Context;
 use super::driver::Added;
 use super::selection::Selection;
+use super::suite::suite_for;
 use super::unit::Unit;
 use crate::model::text::listed;
 use crate::model::{Cause, Doubt};
@@ -86,6 +87,9 @@ impl Codebase {
         problem: usize,
         context: &Context,
     ) -> Selection {
+        if let Some(suite) = suite_for(entry, problem, context) {
+            return self.select_for_suite(suite, entry, more);
+        }
         let mut added = Added::of(context, problem, &entry.language);
         if added.driver(self).is_none() {
             let mut told = more.iter().filter_map(|file| Some(&self.units.get(file)?.language));
@@ -103,6 +107,11 @@ impl Codebase {
     ) -> Vec<Arc<Unit>> {
         let is_one_problem = context.names.all().len() == 1;
         let is_for = |unit: &Unit| is_one_problem || unit.claim.problems == [problem];
+        let asked =
+            context.problems[problem].kind.suite().map(|it| self.entries_for_suite(it, is_for));
+        if let Some(asked) = asked.filter(|asked| !asked.is_empty()) {
+            return asked;
+        }
         let mut own: Vec<_> = programs.iter().filter(|program| is_for(&program.entry)).collect();
         let mut entries = Vec::new();
         for language in context.languages.all() {

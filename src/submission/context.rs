@@ -63,7 +63,9 @@ impl<'a> Context<'a> {
     /// The tests may lie inside the folder that is judged, and must not become its data.
     pub(super) fn is_test_file(&self, path: &Path) -> bool {
         let known = self.test_files.get_or_init(|| {
-            let tests = self.problems.iter().flat_map(|problem| &problem.tests);
+            // Unit tests lie beside the code that they test, and beside its data.
+            let plain = self.problems.iter().filter(|problem| problem.kind.suite().is_none());
+            let tests = plain.flat_map(|problem| &problem.tests);
             let mut known = TestFiles::default();
             let mut folders = BTreeSet::new();
             for file in tests.flat_map(|test| [&test.input].into_iter().chain(&test.answer)) {

@@ -7,7 +7,7 @@ use super::selection::Selection;
 use super::unit::Unit;
 use crate::syntax::{Grammar, Import, TokenKind};
 
-type Replacement = (Range<usize>, String);
+pub type Replacement = (Range<usize>, String);
 
 /// The text of one of the author's parts, as it is built.
 pub fn text_of(unit: &Unit, selection: &Selection) -> Arc<[u8]> {
@@ -54,6 +54,11 @@ fn renamed_start(unit: &Unit, driver: &Unit) -> Vec<Replacement> {
         [main, ..] if !main.is_optional && unit.has_main() => vec!["main".to_owned()],
         _ => Vec::new(),
     };
+    renamed(unit, &clashing)
+}
+
+/// Puts `own_` before each use of these names.
+pub fn renamed(unit: &Unit, clashing: &[String]) -> Vec<Replacement> {
     let grammar = unit.language.grammar().filter(|_| !clashing.is_empty());
     let tokens = grammar.map(|grammar| grammar.tokens(&unit.text)).unwrap_or_default();
     let package =
@@ -117,7 +122,7 @@ pub fn with_exit_status(text: &[u8], grammar: &Grammar, is_old: bool) -> Option<
     ))
 }
 
-fn applied(text: &[u8], mut edits: Vec<Replacement>) -> Arc<[u8]> {
+pub fn applied(text: &[u8], mut edits: Vec<Replacement>) -> Arc<[u8]> {
     edits.sort_by_key(|(span, _)| (span.start, span.end));
     edits.dedup_by(|next, kept| next.0.start < kept.0.end);
     let (mut edited, mut done) = (Vec::new(), 0);

@@ -23,6 +23,7 @@ mod paths;
 mod programs;
 mod project;
 mod selection;
+mod suite;
 #[cfg(test)]
 mod tests;
 mod unit;

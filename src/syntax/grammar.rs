@@ -16,7 +16,7 @@ const MOST_DEPTH: u32 = 200;
 /// The syntax of one language.
 pub struct Grammar {
     /// The usual extension of its files.
-    extension: &'static str,
+    pub(super) extension: &'static str,
     language: fn() -> Language,
     query_text: &'static str,
     /// Compiling a query takes longer than a small test, so it waits until it is needed.

@@ -1,11 +1,13 @@
 //! Reads source code with tree-sitter. What each language's syntax means is in `queries/`.
 
+mod declarations;
 mod grammar;
 mod outline;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
+pub use declarations::{Declaration, Declarations, Declared, ImportedName};
 pub use grammar::Grammar;
 pub use outline::{Import, Include, Outline};
 pub use tokens::{Token, TokenKind};

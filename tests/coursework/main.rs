@@ -4,3 +4,5 @@
 mod common;
 
 mod starting;
+mod suites_java;
+mod suites_python;

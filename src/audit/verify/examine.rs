@@ -43,7 +43,9 @@ impl Subject<'_> {
         };
         let (has_tests, is_whole) = (!self.ready.task.tests.is_empty(), self.scope.is_whole());
         make(Topic::Files, "reading the tests", &mut files::check)?;
-        make(Topic::Inputs, "validating inputs", &mut inputs::validate)?;
+        if self.whole.task.kind.suite().is_none() {
+            make(Topic::Inputs, "validating inputs", &mut inputs::validate)?;
+        }
         make(Topic::Generator, "generating inputs", &mut inputs::regenerate)?;
         if has_tests && is_whole {
             make(Topic::Checker, "trying the checker", &mut checker::check)?;

@@ -26,7 +26,8 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     let problem = subject.whole;
     let mut findings = unpaired(subject);
     findings.extend(unlisted(subject));
-    findings.extend(contents(subject)?);
+    let is_suite = problem.task.kind.suite().is_some();
+    findings.extend(if is_suite { Vec::new() } else { contents(subject)? });
     findings.extend(ungrouped(subject));
     findings.extend(points(subject));
     findings.extend(untidy(subject)?);
@@ -37,6 +38,9 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     let answers = problem.task.tests.iter().filter(|test| test.answer.is_some()).count();
     let inputs = problem.task.tests.iter().filter(|test| test.input.exists()).count();
     let mut facts = vec![count(inputs, "input"), count(answers, "answer")];
+    if is_suite {
+        facts = vec![count(inputs, "unit test")];
+    }
     let groups = problem.task.scoring.groups.iter().filter(|group| group.name.is_some()).count();
     facts.extend((groups > 0).then(|| count(groups, "group")));
     Ok(vec![Check::new(Topic::Files, facts.join(", "), findings)])

@@ -3,6 +3,7 @@
 mod batch;
 mod interactive;
 mod relay;
+mod suite;
 
 use super::case::Case;
 use super::outcome::{Outcome, in_passes};
@@ -12,7 +13,7 @@ use crate::model::{Kind, Result, Task, Test};
 /// How many tests, from the one at `first`, one run of a program can settle.
 pub fn tests_in_run(task: &Task, _first: usize) -> usize {
     match task.kind {
-        Kind::Batch(_) | Kind::Interactive(_) => 1,
+        Kind::Batch(_) | Kind::Interactive(_) | Kind::Suite(_) => 1,
     }
 }
 
@@ -26,6 +27,7 @@ pub fn run(runners: &mut Runners, case: &Case, _next: &[Test]) -> Result<Vec<Out
         Kind::Interactive(_) => in_passes(runners, case, &|runners, pass, limits| {
             interactive::run_pass(runners, case, pass, limits)
         }),
+        Kind::Suite(suite) => suite::run(runners, case, suite),
     };
     Ok(vec![outcome?])
 }

@@ -10,7 +10,7 @@ use crate::model::{Diagnostic, Error, Package, Result, Task};
 use crate::package::files::{Folder, TemporaryFiles, as_text, by_name};
 use crate::package::formats::{self, native};
 use crate::package::options::Options;
-use crate::package::parts::{pairing, samples};
+use crate::package::parts::{pairing, samples, suite};
 
 /// How many archives may lie one inside the other.
 const DEEPEST_ARCHIVE: usize = 3;
@@ -247,7 +247,9 @@ fn holds_problems(folder: &Folder, named: &Path) -> bool {
 }
 
 fn holds_only_archives(folder: &Folder) -> bool {
-    folder.files.iter().any(is_archive) && !folder.tree().any(pairing::holds_tests)
+    folder.files.iter().any(is_archive)
+        && !folder.tree().any(pairing::holds_tests)
+        && suite::test_files(folder).is_empty()
 }
 
 fn is_archive(path: impl AsRef<Path>) -> bool {

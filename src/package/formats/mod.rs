@@ -48,7 +48,11 @@ pub fn read(
     }
     match format {
         Some(format) => (format.read)(folder, overrides, temporary),
-        None => Ok(vec![bare::read(folder, overrides)?]),
+        None => {
+            let mut bare = bare::read(folder, overrides)?;
+            let is_suite = native::suite::replaces(folder, &mut bare);
+            Ok(vec![if is_suite { native::read(folder, None, overrides)? } else { bare }])
+        }
     }
 }
 

@@ -8,3 +8,4 @@ pub mod roles;
 pub mod samples;
 pub mod solutions;
 pub mod subtasks;
+pub mod suite;

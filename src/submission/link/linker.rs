@@ -161,7 +161,7 @@ impl<'a> Linker<'a> {
 
     /// The problem's own file, or else the closest to `place`. Among equals it is the one of the
     /// entry's attempt, or else the latest.
-    pub(super) fn nearest<'u>(
+    pub fn nearest<'u>(
         &self,
         offers: impl IntoIterator<Item = &'u Arc<Unit>>,
         place: Option<&Path>,

@@ -9,7 +9,7 @@ use globset::GlobSetBuilder;
 use super::settings::{GroupRule, GroupSettings, Settings};
 use crate::model::text::visible;
 use crate::model::{
-    Diagnostic, Error, Group, Member, Package, Points, Result, Scoring, Test, Total,
+    Combine, Diagnostic, Error, Group, Member, Package, Points, Result, Scoring, Test, Total,
 };
 use crate::package::parts::subtasks;
 use crate::package::settings::{TomlFile, nearest, parse_pattern, suggest};
@@ -29,9 +29,9 @@ pub fn apply(document: &TomlFile, settings: &Settings, problem: &mut Package) ->
     let tests = &mut problem.task.tests;
     let total = settings.points.as_ref().map_or(Points::from(100), |points| points.0.clone());
     if settings.groups.is_empty() {
-        let share = total.shared_by(tests.len());
-        tests.iter_mut().for_each(|test| test.points = Some(share.clone()));
-        problem.task.scoring = Scoring::of(vec![Group::sum(0..tests.len(), &total)]);
+        let group = weighted_sum(tests, Vec::from_iter(0..tests.len()), &total);
+        note_points(&group, tests);
+        problem.task.scoring = Scoring::of(vec![group]);
         return Ok(());
     }
     if let Some(extra) = settings.groups.get(MOST_GROUPS) {
@@ -63,7 +63,7 @@ pub fn apply(document: &TomlFile, settings: &Settings, problem: &mut Package) ->
         let points = draft.settings.points.as_ref().map_or(&share, |points| &points.0);
         let mut group = match draft.settings.scoring {
             GroupRule::All => Group::all(indices.into_iter(), points),
-            GroupRule::Sum => Group::sum(indices.into_iter(), points),
+            GroupRule::Sum => weighted_sum(tests, indices, points),
             GroupRule::Min => Group::min(indices.into_iter(), points),
         };
         for name in &draft.settings.depends_on {
@@ -78,12 +78,7 @@ pub fn apply(document: &TomlFile, settings: &Settings, problem: &mut Package) ->
             let message = format!("two groups are named `{}`", draft.name);
             return Err(document.error(draft.at.clone(), message, "rename one"));
         }
-        for member in &group.members {
-            if let Member::Test { index, worth } = member {
-                let test = &mut tests[*index];
-                test.points = test.points.take().max(worth.clone());
-            }
-        }
+        note_points(&group, tests);
         groups.push(group.named(&draft.name));
     }
     for (at, draft) in drafts.iter().enumerate() {
@@ -98,6 +93,26 @@ pub fn apply(document: &TomlFile, settings: &Settings, problem: &mut Package) ->
     }
     problem.task.scoring = Scoring::sum_of(groups);
     Ok(())
+}
+
+/// The tests share the points by their weights.
+fn weighted_sum(tests: &[Test], indices: Vec<usize>, points: &Points) -> Group {
+    let weights: Vec<_> =
+        indices.iter().map(|&at| tests[at].weight.clone().unwrap_or(1.into())).collect();
+    let unit = points.over(&weights.iter().sum()).unwrap_or_default();
+    let members =
+        indices.into_iter().zip(&weights).map(|(at, weight)| Member::test(at, &(&unit * weight)));
+    Group::new(Combine::Sum, members.collect())
+}
+
+/// A test's full points are the most that it is worth in any group.
+fn note_points(group: &Group, tests: &mut [Test]) {
+    for member in &group.members {
+        if let Member::Test { index, worth } = member {
+            let test = &mut tests[*index];
+            test.points = test.points.take().max(worth.clone());
+        }
+    }
 }
 
 /// The tests of each group. A pattern matches a test's name or one of its folders, with or

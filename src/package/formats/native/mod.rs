@@ -4,6 +4,7 @@ mod building;
 mod groups;
 mod recipes;
 mod settings;
+pub mod suite;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -16,7 +17,7 @@ use crate::model::{
 };
 use crate::package::files::{Folder, as_text};
 use crate::package::options::{Overrides, line_ends_for};
-use crate::package::parts::{languages, pairing, programs, solutions};
+use crate::package::parts::{languages, pairing, programs, solutions, suite::give_data};
 use crate::package::settings::{
     MOST_PASSES, Parsed, SpannedText, TomlFile, parse_file_name, suggest,
 };
@@ -52,6 +53,9 @@ pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> 
     let named = |name: &Option<_>| name.as_ref().map(|it| file_name(&document, it)).transpose();
     let (input, output) = (named(&settings.input_file)?, named(&settings.output_file)?);
     task.kind = Kind::Batch(NamedFiles { input, output });
+    let folders: Vec<_> = std::iter::once(home).chain(testdata).collect();
+    suite::read(&document, &settings, &folders, &mut problem)?;
+    let Package { task, authoring, .. } = &mut problem;
     task.building.code_limit = settings.code_limit.map(|size| size.0);
     let comparison = settings.compare.map(|compare| compare.0).unwrap_or_default();
     task.line_ends = line_ends_for(comparison);
@@ -64,6 +68,7 @@ pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> 
         test.limits.output = settings.output_limit.map(|size| size.0);
     }
     groups::apply(&document, &settings, &mut problem)?;
+    give_data(&mut problem.task, &folders);
     read_languages(&settings, &mut problem);
     building::read(&document, &settings, &mut problem)?;
     read_judges(&document, &settings, overrides, &mut problem.task)?;

@@ -32,6 +32,8 @@ pub struct Settings {
     pub checker_style: Option<Spanned<JudgeStyle>>,
     pub passes: Option<Spanned<u32>>,
     pub include: Vec<SpannedText>,
+    pub suite: Option<Vec<SpannedText>>,
+    pub classpath: Vec<SpannedText>,
     pub program: Option<SpannedText>,
     pub allow_processes: bool,
     pub input_file: Option<SpannedText>,
