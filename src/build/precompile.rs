@@ -1,20 +1,37 @@
-//! A precompiled `bits/stdc++.h`, made once it is clear that it will pay.
+//! Precompiled C++ headers, made once it is clear that they will pay.
+//!
+//! GCC takes `NAME.gch` for the first `#include <NAME>` of a source. It may also hold the includes that
+//! come right after that one, which then find their guards set. So no code compiles that otherwise
+//! would not.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::{fs, io};
+
+use regex::bytes::Regex;
 
 use super::builder::Builder;
 use super::compile::{self, Compilation};
 use super::job::BuildFiles;
 use super::toolchain::Toolchain;
-use crate::language::Values;
+use crate::language::{Language, Values};
 use crate::model::ToolLimits;
 use crate::store::Key;
 use crate::submission::EXECUTABLE;
 
-/// Making it costs about as much as it saves on two or three builds.
-const USES_BEFORE_MAKING: u64 = 3;
+/// Making one costs about as much as it saves on two or three builds.
+const USES_OF_ONE_HEADER: u64 = 3;
+/// The headers after the first save less, and each list takes some 50 MB of the cache.
+const USES_OF_A_LIST: u64 = 8;
+
+/// An include of a library's header, after any blanks and comments. A backslash might join lines.
+static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
+    let comment = r"(?://[^\r\n\\]*)?\r?\n";
+    let before = format!(r"(?:\xEF\xBB\xBF|[ \t]|{comment}|/\*(?:[^*\\]|\*+[^*/\\])*\*+/)*");
+    let header = r"<((?:\w+/)?[\w+]+(?:\.h)?)>";
+    Regex::new(&format!(r"(?-u)\A{before}#[ \t]*include[ \t]*{header}[ \t]*{comment}"))
+        .expect("the pattern is valid")
+});
 
 impl Builder {
     /// A folder to search first for headers. It only saves time, so any failure is just `None`.
@@ -24,44 +41,69 @@ impl Builder {
         files: &BuildFiles,
         values: &Values,
     ) -> Option<PathBuf> {
-        let header = toolchain.language.precompiled_header.as_deref()?;
-        let is_included =
-            files.values().any(|text| memchr::memmem::find(text, header.as_bytes()).is_some());
+        let largest = toolchain.language.precompiled_header.as_deref()?;
         // Only GCC looks for precompiled headers by itself.
-        if !is_included || toolchain.version.contains("clang") {
+        if toolchain.version.contains("clang") || files.keys().any(|name| may_hide_a_library(name))
+        {
             return None;
         }
-        let key = Key::of(&("precompiled", toolchain.key, values));
+        let paying = |headers: &[&str], uses| self.once_it_pays(toolchain, headers, values, uses);
+        if files.values().any(|text| memchr::memmem::find(text, largest.as_bytes()).is_some()) {
+            return paying(&[largest], if self.expects_many { 0 } else { USES_OF_ONE_HEADER });
+        }
+        let leading = shared_includes(&toolchain.language, files);
+        // C's headers are read quickly anyway.
+        let is_slow = |header: &&str| !header.ends_with(".h") && !header.starts_with('c');
+        let lists = [(&leading[..], USES_OF_A_LIST), (leading.get(..1)?, USES_OF_ONE_HEADER)];
+        let lists = lists.into_iter().skip(usize::from(leading.len() == 1));
+        lists
+            .filter(|(list, _)| list.iter().any(is_slow))
+            .find_map(|(list, uses)| paying(list, uses))
+    }
+
+    fn once_it_pays(
+        &self,
+        toolchain: &Arc<Toolchain>,
+        headers: &[&str],
+        values: &Values,
+        uses: u64,
+    ) -> Option<PathBuf> {
+        let key = Key::of(&("precompiled", toolchain.key, headers, values));
         if let Some(folder) = self.cache.get(key) {
             return Some(folder);
         }
-        if !self.expects_many && self.count_use(key)? < USES_BEFORE_MAKING {
+        if self.count_use(key, uses)? < uses {
             return None;
         }
         // Other builds go on without it meanwhile.
         let mut tried = self.precompiling.try_lock().ok()?;
-        tried.insert(key).then(|| self.precompile(toolchain, header, values, key))?
+        tried.insert(key).then(|| self.precompile(toolchain, headers, values, key))?
     }
 
     /// Entries never change, so each use is an empty entry of its own.
-    fn count_use(&self, key: Key) -> Option<u64> {
+    fn count_use(&self, key: Key, most: u64) -> Option<u64> {
         let of_use = |number| Key::of(&("use", key, number));
-        let number = (1..).find(|&number| self.cache.get(of_use(number)).is_none())?;
+        let Some(number) = (1..most).find(|&number| self.cache.get(of_use(number)).is_none())
+        else {
+            return Some(most);
+        };
         self.cache.put(of_use(number), |_| Ok(())).ok().map(|_| number)
     }
 
     fn precompile(
         &self,
         toolchain: &Arc<Toolchain>,
-        header: &str,
+        headers: &[&str],
         values: &Values,
         key: Key,
     ) -> Option<PathBuf> {
+        let header = headers.first()?;
+        let text: String = headers.iter().map(|header| format!("#include <{header}>\n")).collect();
         let mut values = values.clone();
         values.extend(["-x", "c++-header", "all.h"].map(|word| ("sources", word.into())));
         let compilation = Compilation {
             toolchains: std::slice::from_ref(toolchain),
-            files: &[("all.h".into(), format!("#include <{header}>\n").as_bytes().into())].into(),
+            files: &[("all.h".into(), text.as_bytes().into())].into(),
             command: toolchain.language.compile.as_ref()?.fill(&values),
             limits: ToolLimits::default(),
             readable: None,
@@ -76,5 +118,53 @@ impl Builder {
             fs::write(folder.join(header), text)
         };
         self.cache.put(key, fill).ok()
+    }
+}
+
+/// Whether the compiler might take this file of the program for one of the library's own headers.
+fn may_hide_a_library(name: &Path) -> bool {
+    name.extension().is_none() || Path::new("/usr/include").join(name).exists()
+}
+
+/// The headers that every source includes before all else.
+fn shared_includes<'a>(language: &Language, files: &'a BuildFiles) -> Vec<&'a str> {
+    let sources = files.iter().filter(|(name, _)| language.compiles(name));
+    let shared = sources.map(|(_, text)| leading_includes(text)).reduce(|shared, own| {
+        shared.into_iter().zip(own).take_while(|(a, b)| a == b).map(|(a, _)| a).collect()
+    });
+    shared.unwrap_or_default()
+}
+
+fn leading_includes(mut text: &[u8]) -> Vec<&str> {
+    let mut headers = Vec::new();
+    while let Some((whole, [header])) = INCLUDE.captures(text).map(|found| found.extract()) {
+        headers.extend(str::from_utf8(header));
+        text = &text[whole.len()..];
+    }
+    headers
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_includes_that_nothing_can_change_are_leading() {
+        let cases = [
+            (
+                "\u{feff}// é\r\n/* a\n **/\n#include <map> // b\r\n\n # include<math.h>\nint a;",
+                "map math.h",
+            ),
+            ("#include <map>\n#define NDEBUG\n#include <cassert>\n", "map"),
+            ("#include <map>\n#include \"own.h\"\n#include <set>\n", "map"),
+            ("#include <map>\n// \\\n#include <set>\n", "map"),
+            ("#include <map>\n/*\n#include <set>\n*/\n#include <list>\n", "map list"),
+            ("#include <map> #include <set>\n", ""),
+            ("#if 0\n#include <map>\n#endif\n", ""),
+            ("#include <../map>\n", ""),
+        ];
+        for (text, headers) in cases {
+            assert_eq!(leading_includes(text.as_bytes()).join(" "), headers, "{text}");
+        }
     }
 }

@@ -195,7 +195,9 @@ impl Display for Diagnostic {
                 let before = source.bytes().take(bytes.start);
                 write!(text, ":{}", before.filter(|&byte| byte == b'\n').count() + 1)?;
             }
-            text += if self.file_is_subject { " " } else { ": " };
+            if !self.message.is_empty() {
+                text += if self.file_is_subject { " " } else { ": " };
+            }
         }
         text += &self.message;
         if !self.files.is_empty() {

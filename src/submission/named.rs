@@ -177,7 +177,8 @@ fn unclear(source: &Source, code: &Codebase, rivals: &[Selection], languages: &L
         ))
         .help("name one file, or call it `main`"),
         (true, false) => {
-            Error::unusable(format!("{path} holds no program, only {}", listed(&sealed)))
+            let only = format!("holds no program, only {}", listed(&sealed));
+            Diagnostic::saying(&source.path, only).into_error()
         }
         (true, true) => unknown_language(&source.path, languages),
     }
@@ -295,7 +296,8 @@ fn too_large(path: &Path) -> Error {
 
 fn unknown_language(path: &Path, languages: &Languages) -> Error {
     let known = languages.all().iter().map(|language| format!(".{} ", language.extensions[0]));
-    Error::unusable(format!("juror takes {}and Linux executables", known.collect::<String>()))
-        .about("cannot tell the language of", path)
+    let known = format!("juror takes {}and Linux executables", known.collect::<String>());
+    (Diagnostic::saying(path, "").lead("cannot tell the language of").details([known.into()]))
         .help("pass --language, or run it yourself with `-- COMMAND`")
+        .into_error()
 }

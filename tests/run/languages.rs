@@ -230,6 +230,23 @@ fn the_precompiled_header_is_made_after_some_uses_and_changes_no_meaning() {
 }
 
 #[test]
+#[ignore = "needs g++"]
+fn headers_that_others_include_make_no_program_compile() {
+    let desk = Desk::with_sums(&["1"]);
+    let judge = |includes: &str, body: &str| {
+        desk.write("a.cpp", format!("{includes}int main() {{ {body} std::printf(\"2\"); }}"));
+        desk.judge(&["tests", "a.cpp"])
+    };
+    let (both, one) = ("#include <cstdio>\n#include <deque>\n", "#include <cstdio>\n");
+    for uses in 1..=9 {
+        expect(&judge(both, &format!("std::deque<int> a({uses});")), "AC", "");
+    }
+    let mut cached = walkdir::WalkDir::new(desk.path(".cache")).into_iter().flatten();
+    assert!(cached.any(|entry| entry.path().ends_with("cstdio.gch")));
+    assert_eq!(judge(one, "std::deque<int> a;")["verdict"], "CE");
+}
+
+#[test]
 #[ignore = "needs python3, user namespaces and Landlock"]
 fn python() {
     let source = "import random, threading, collections, decimal\nword = input()\nassert word != 'crash'\n\

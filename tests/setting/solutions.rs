@@ -135,7 +135,7 @@ fn a_solution_that_cannot_be_run_here_is_told_from_one_that_fails() {
         .write("solutions/accepted/b.x", "#!/usr/bin/env no-such-interpreter\n");
     let expected = [
         "1 of 1 earn their labels; 2 more could not be judged",
-        "a.hs: was not run: cannot tell the language of this file: juror takes .c",
+        "a.hs: was not run: cannot tell the language of this file\n",
         "b.x: was not run: this file needs `no-such-interpreter`, which is not installed",
     ];
     desk.juror(&["verify", "."]).expect(0, &expected);

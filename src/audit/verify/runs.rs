@@ -29,7 +29,7 @@ pub fn judge(subject: &Subject) -> Result<Vec<SolutionRun>> {
     WorkerPool::new(subject.workspace.engine).map(judged, |worker, (solution, result)| {
         let result = result.or_else(|error| {
             // The finding names the file, and the advice is for `juror run`.
-            let mut why = Diagnostic { help: None, ..error.diagnostic()? };
+            let mut why = Diagnostic { help: None, details: Vec::new(), ..error.diagnostic()? };
             let own = subject.file_of(solution);
             why.map_paths(&|path| if path == own { "this file".into() } else { path.into() });
             let message = why.to_string();
