@@ -22,7 +22,7 @@ class EdgeCases(unittest.TestCase):
 
     def test_median_of_an_even_count(self) -> None:
         # This is one test, which passes only if all of its cases do.
-        for numbers, expected in [([1, 3], 2), ([8, 1, 2, 3], 2.5)]:
+        for numbers, expected in [([1.0, 3.0], 2.0), ([8.0, 1.0, 2.0, 3.0], 2.5)]:
             with self.subTest(numbers=numbers):
                 self.assertAlmostEqual(median(numbers), expected)
 

@@ -49,7 +49,9 @@ pub use scoring::{Combine, Group, Member, Passes, Scoring};
 pub use shard::{MAX_SHARDS, Shard};
 pub use solution::{DerivedTimeLimit, Expectation, Solution};
 pub use student::{Account, Student, Team, unique};
-pub use suite::{Extract, Framework, Suite, SuiteFile, SuiteLanguage, SuitePart, UnitTest, Wanted};
+pub use suite::{
+    Extract, Framework, Owner, Suite, SuiteFile, SuiteLanguage, SuitePart, UnitTest, Wanted,
+};
 pub use task::{Building, Checking, Kind, NamedFiles, Task};
 pub use test::{LineEnds, Test};
 pub use verdict::Verdict;

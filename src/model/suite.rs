@@ -17,6 +17,8 @@ pub struct Suite {
     pub wanted: Vec<Wanted>,
     /// The modules or classes of libraries that the tests count on, which no student may replace.
     pub reserved: BTreeSet<String>,
+    /// The names of the teacher's other files of code, which no run gets.
+    pub withheld: BTreeSet<String>,
     pub classpath: Vec<PathBuf>,
     pub starts_processes: bool,
 }
@@ -42,6 +44,7 @@ pub struct SuiteFile {
     pub name: PathBuf,
     pub path: PathBuf,
     pub text: String,
+    pub owner: Owner,
     /// Its tests and their classes, in order. A run gets only those that it needs.
     pub parts: Vec<SuitePart>,
     /// The names that it uses outside its parts.
@@ -50,6 +53,17 @@ pub struct SuiteFile {
     pub needs: BTreeSet<usize>,
     /// Whether juror's parser stumbled over it.
     pub is_malformed: bool,
+}
+
+/// Whose work a file that the tests need is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Owner {
+    #[default]
+    Teacher,
+    /// It is taken for the teacher's, though students may be meant to write it.
+    Unclear,
+    /// It lies in a project's `src/main`, and serves only the students who hand in no namesake.
+    Either,
 }
 
 /// A test's function, or a class with tests.

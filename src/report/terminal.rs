@@ -106,6 +106,7 @@ impl<'a> Terminal<'a> {
 impl<'a> Section<'a> {
     fn new(heading: &Heading<'a>) -> Self {
         let problem = heading.problem;
+        let is_suite = problem.task.kind.suite().is_some();
         let widest = problem.task.tests.iter().map(|test| test.name.width()).max().unwrap_or(0);
         let mut unprinted = describe(problem);
         let facts = [format!("judging {}", visible(&heading.submission))]
@@ -116,7 +117,7 @@ impl<'a> Section<'a> {
         unprinted.push('\n');
         Self {
             task: &problem.task,
-            name_width: widest.min(WIDEST_NAME),
+            name_width: widest.min(if is_suite { 2 * WIDEST_NAME } else { WIDEST_NAME }),
             unprinted,
             failures: 0,
             skipped_from: None,

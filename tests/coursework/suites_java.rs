@@ -104,3 +104,17 @@ fn tests_that_do_not_compile_are_never_a_zero() {
     desk.write("box/solutions/accepted/Box.java", boxed("return n + n;"));
     expect(&desk.judge(&["box", "class/ada"]), "JE", "even with the accepted solutions");
 }
+
+#[test]
+#[ignore = "needs a JDK and junit4"]
+fn a_projects_other_classes_serve_only_those_who_lack_them() {
+    let desk = Desk::new();
+    let two = |n| format!("class Two {{ static int n = {n}; }}");
+    desk.write("p/src/test/java/BoxTest.java", TESTS.replace("twice(2)", "twice(Two.n)"));
+    desk.write("p/src/main/java/Two.java", two(0))
+        .write("p/lib/junit.jar", std::fs::read("/usr/share/java/junit4.jar").unwrap());
+    desk.write("p/problem.toml", "classpath = [\"lib\"]\n");
+    desk.write("class/a/Box.java", boxed("return 2 * n;")).write("class/a/Two.java", two(2));
+    desk.write("class/b/Box.java", boxed("return 2 * n;"));
+    assert_eq!(grade(&desk, "p"), "100 50");
+}

@@ -145,7 +145,7 @@ from shapes.area import square
 @pytest.mark.parametrize('n', [0, 2, pytest.param(3, marks=pytest.mark.skip)])
 def test_all(n): assert square(n) == 2 * n
 @pytest.mark.parametrize('n', [2, 3])
-def test_some(n): assert square(n) == 2 * n
+def test_some(n, tmp_path): assert square(n) == 2 * n
 class TestOuter:
     class TestInner:
         def test_fixtures(self, two, tmp_path, capsys):
@@ -197,7 +197,7 @@ fn hand_ins_are_found_under_any_name_and_a_missing_function_is_named() {
     desk.write("class/e/stats.py", format!("from lib.big import top\n{MEAN}"));
     desk.write("class/e/lib/big.py", "top = max\n");
     assert_eq!(grade(&desk, "stats"), "100 100 100 0 100");
-    expect(&desk.judge(&["stats", "class/d"]), "WA", "stats.py does not define top");
+    expect(&desk.judge(&["stats", "class/d"]), "RE", "stats.py does not define top");
 }
 
 #[test]
@@ -209,6 +209,28 @@ fn a_fault_of_the_teachers_is_never_a_zero() {
         let desk = desk(&format!("{TESTS}{fault}"));
         assert_eq!(grade(desk.write("class/ada/stats.py", RIGHT), "stats"), "-", "{fault}");
     }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_students_module_that_gave_way_to_a_helper_holds_the_mark() {
+    let desk = desk(&format!("import utils\n{TESTS}"));
+    desk.write("stats/utils.py", "x = 1\n").write("class/ada/utils.py", "top = max\n");
+    desk.write("class/ada/stats.py", format!("from utils import top\n{MEAN}"));
+    assert_eq!(grade(&desk, "stats"), "-");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn suites_are_found_among_problems_in_an_archive() {
+    let desk = Desk::new();
+    desk.write("set/one/test_stats.py", TESTS)
+        .write("set/sum/1.in", "")
+        .write("set/sum/1.ans", "1\n");
+    assert!(desk.program("tar").args(["czf", "set.tgz", "set"]).status().unwrap().success());
+    desk.write("class/ada_1_7_stats.py", MEAN).write("class/ada_1_8_stats-1.py", RIGHT);
+    desk.write("class/ada_1_9_sum.py", "print(1)").write("class/bob_2_5_hw3.py", RIGHT);
+    assert_eq!(grade(&desk, "set.tgz"), "200 100");
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::build::job::BuildJob;
 use crate::build::program::Program;
 use crate::build::suite_parts::{Harness, SuiteBuild};
 use crate::model::{
-    Attachment, Error, Framework, Result, Submission, Suite, SuiteLanguage, Task, Test,
+    Attachment, Error, Framework, Owner, Result, Submission, Suite, SuiteLanguage, Task, Test,
 };
 use crate::store::Key;
 use crate::submission::{self, Bundle};
@@ -107,9 +107,8 @@ impl Builder {
         let Err(said) = self.compile_with(job, suite, &tests, harness)? else {
             return self.compile_with(job, suite, &tests, harness);
         };
-        let teachers =
-            suite.files.iter().map(|file| file.name.clone()).chain(job.bundle.added.clone());
-        let teachers: Vec<_> = teachers.collect();
+        let teachers = job.bundle.suite_files.iter().chain(&job.bundle.added);
+        let teachers: Vec<_> = teachers.cloned().collect();
         let errors = CompilerErrors::read(&said, &teachers);
         let broken = |how: &str, said: &str| {
             Error::judge(format!("the unit tests do not compile{how}:\n{said}"))
@@ -157,7 +156,11 @@ impl Builder {
     ) -> Result<Folder> {
         let (mut files, mut sources) = (job.files.clone(), job.bundle.sources.clone());
         let mut contents = Vec::new();
-        for extract in suite.extracts(tests.iter().map(|test| &*test.name)) {
+        let is_handed_in =
+            |name: &Path| job.bundle.sources.iter().any(|it| it.file_name() == name.file_name());
+        let mut extracts = suite.extracts(tests.iter().map(|test| &*test.name));
+        extracts.retain(|it| it.file.owner != Owner::Either || !is_handed_in(&it.file.name));
+        for extract in extracts {
             let (name, text) = (&extract.file.name, extract.text());
             contents.push((name.as_os_str(), Key::of_bytes(text.as_bytes())));
             files.insert(name.clone(), text.as_bytes().into());

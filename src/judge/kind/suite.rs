@@ -14,12 +14,12 @@ use crate::judge::case::Case;
 use crate::judge::limits::TestLimits;
 use crate::judge::outcome::{Outcome, PassResult, in_passes};
 use crate::judge::runners::{Runners, capture};
-use crate::judge::verdict::Opinion;
+use crate::judge::verdict::{Opinion, lack_of_memory};
 use crate::model::text::visible;
 use crate::model::{
     Credit, Error, Framework, Hindrance, Points, Result, Suite, SuiteLanguage, Verdict,
 };
-use crate::sandbox::{Ending, Excerpt, Facts, Pipe, Scratch, Stop};
+use crate::sandbox::{Denial, Ending, Excerpt, Facts, Pipe, Scratch, Stop};
 
 const STARTED: &str = "juror-started";
 /// The time for starting the framework on the second try, if the usual time was too short.
@@ -124,6 +124,8 @@ impl Report {
             tail.clone_from(head);
             *size = tail.len() as u64;
         }
+        // Frameworks look for many files that need not be there. A test that misses one says so.
+        facts.denied.retain(|denial| !matches!(denial, Denial::Absent(_)));
         let start_time = start.map(Duration::from_micros);
         facts.cpu = facts.cpu.saturating_sub(start_time.unwrap_or_default());
         let last_words = end.map(|line| {
@@ -156,7 +158,7 @@ impl Report {
             },
             ("skipped", _) => Opinion::new(Verdict::WrongAnswer, format!("was skipped: {message}")),
             ("failed", _) => Opinion::new(Verdict::WrongAnswer, message),
-            _ => crate::judge::verdict::lack_of_memory(&self.facts, allowed, case.memory_signs())
+            _ => lack_of_memory(&self.facts, allowed, case.memory_signs())
                 .unwrap_or_else(|| Opinion::new(Verdict::RuntimeError, message)),
         };
         (opinion, ending == "skipped")

@@ -16,7 +16,8 @@ import time
 import traceback
 import types
 import unittest
-from typing import Any, Callable, NoReturn
+from collections.abc import Callable
+from typing import Any, NoReturn
 
 # Where apt puts pytest. A Python from pyenv or conda does not look there.
 DEBIAN_PACKAGES = "/usr/lib/python3/dist-packages"
@@ -30,7 +31,7 @@ class Report:
     def __init__(self, asked: list[str], own_files: list[str]) -> None:
         self.word = sys.stdin.read().strip()
         # Tests may mock the streams, and the student's code may close them.
-        self.stream = open(os.dup(2), "w", encoding="utf-8", errors="replace")
+        self.stream = os.fdopen(os.dup(2), "w", encoding="utf-8", errors="replace")
         self.exit = os._exit
         self.process = os.getpid()
         self.asked = asked
@@ -88,16 +89,15 @@ class Report:
     def fail(self, error: BaseException, is_assertion: bool, case: str = "") -> NoReturn:
         said = "".join(traceback.format_exception_only(type(error), error))
         lack = self.lack(error)
-        if lack is None:
-            frames = "".join(traceback.format_list(self.frames(error)))
-            self.stream.write((frames + said[:2000]).replace(self.folder, ""))
+        frames = "".join(traceback.format_list(self.frames(error)))
+        self.stream.write((frames + (lack or said[:2000])).replace(self.folder, ""))
         if isinstance(error, Exception):
             self.end_if_scored()
         if is_assertion:
             said = str(error).strip().split("\n")[0] or "an assertion failed"
         elif isinstance(error, SystemExit):
             said = "the code called exit before the test had ended"
-        self.end("failed" if is_assertion or lack else "crashed", f"{case} {lack or said}")
+        self.end("failed" if is_assertion else "crashed", f"{case} {lack or said}")
 
     def lack(self, error: BaseException) -> str | None:
         """What the tests ask for and the student has not written, in plain words."""
@@ -273,9 +273,12 @@ def run_pytest(report: Report, file: str, names: list[str]) -> None:
 
     for hook in ("load_initial_conftests", "make_collect_report", "runtest_makereport"):
         pytest.hookimpl(hookwrapper=True, tryfirst=True)(getattr(Plugin, f"pytest_{hook}"))
+    # For `tmp_path`, pytest makes a link to the newest folder, which the sandbox would report.
+    vars(importlib.import_module("_pytest.pathlib"))["_force_symlink"] = lambda *_: None
     settings = "pytest.ini" if os.path.isfile("pytest.ini") else os.devnull
     options = ["-c", settings, "-o", "addopts=", "--rootdir=.", "--confcutdir=.", "--tb=no", "-qq"]
     options += ["-p", "no:cacheprovider", "-p", "no:faulthandler", "--capture=sys"]
+    options += ["--basetemp=../temporary"]
     status = pytest.main([*options, os.path.join(".", file)], [Plugin()])
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
         report.end("crashed", f"pytest ended with status {int(status)}")
@@ -305,7 +308,7 @@ def main() -> NoReturn:
         (run_pytest if framework == "pytest" else run_unittest)(report, file, name.split("::"))
     except unittest.SkipTest as error:
         report.skip(str(error), error)
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001, since an exit is a failure too.
         report.fail(error, isinstance(error, AssertionError))
     report.finish()
 

@@ -30,7 +30,9 @@ pub fn read(
     if is_asked
         || settings.suite.is_none() && for_other_tests.is_none() && !has_other_tests(problem)
     {
+        let answers: Vec<_> = problem.task.tests.iter().flat_map(|it| it.answer.clone()).collect();
         suite::read(folders, suite_settings(document, settings, folders)?, problem)?;
+        doubt_replaced(answers, problem);
     } else if settings.suite.is_none() {
         doubt_unused(folders[0], problem);
     }
@@ -66,6 +68,20 @@ pub fn replaces(folder: &Folder, bare: &mut Package) -> bool {
 /// An input without an answer may well be a unit test's data.
 fn has_other_tests(problem: &Package) -> bool {
     problem.task.tests.iter().any(|test| test.answer.is_some())
+}
+
+/// Warns of inputs and answers that `suite` has put aside, unless the unit tests read such files.
+fn doubt_replaced(mut answers: Vec<PathBuf>, problem: &mut Package) {
+    let code = problem.task.kind.suite().map_or(&[][..], |suite| &suite.files);
+    answers.retain(|answer| {
+        let extension = format!(".{}", answer.extension().unwrap_or_default().display());
+        !code.iter().any(|file| file.text.contains(&extension))
+    });
+    if !answers.is_empty() {
+        let doubt =
+            Diagnostic::new("only the unit tests run, and not the tests with these answers");
+        problem.doubt(doubt.files(answers).help("make those a problem of their own"));
+    }
 }
 
 /// Warns of unit tests that lie directly beside other tests, and so do not run.

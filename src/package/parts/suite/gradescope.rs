@@ -8,7 +8,7 @@ use crate::syntax::Declared;
 pub fn weight(code: &[CodeFile], test: &ListedTest) -> Result<Option<Points>> {
     let (file, function) = test.function;
     let written = match function.mark(&["weight", "partial_credit", "GradedTest"]) {
-        None => return Ok(None),
+        None => return Ok(function.mark(&["leaderboard"]).map(|_| Points::default())),
         Some(mark) if mark.name == "GradedTest" => mark.argument("max_score").unwrap_or("1"),
         Some(mark) => mark.arguments.first().map_or("", |(_, value)| value),
     };

@@ -15,14 +15,15 @@ pub const PYTHON_FRAMEWORKS: &str =
 
 /// A class in the tests' own package would take the place of one that they import with `*`.
 const JAVA_RESERVED: &str = "Assert Assertions Assume Assumptions Test TestCase Before After \
-    BeforeClass AfterClass BeforeEach AfterEach BeforeAll AfterAll Rule Timeout ParameterizedTest \
-    RepeatedTest Nested Arguments MatcherAssert Matchers CoreMatchers AssertionError Math Arrays \
-    Objects Collections Object String System Integer Long Double Boolean Character";
+    BeforeClass AfterClass BeforeEach AfterEach BeforeAll AfterAll ParameterizedTest \
+    RepeatedTest Nested MatcherAssert Matchers CoreMatchers AssertionError Math Arrays \
+    Objects Collections Object String System Integer Long Double Boolean";
 /// Students write some of these as exercises.
 const JAVA_USUAL: &str = "List ArrayList LinkedList Map HashMap TreeMap Set HashSet TreeSet Deque \
     ArrayDeque Iterator Iterable Comparable Comparator Optional Random Scanner Stream Collectors \
     StringBuilder File Files Path Paths PrintStream ByteArrayOutputStream ByteArrayInputStream \
-    Duration Class Thread Throwable Override SuppressWarnings DisplayName Disabled Ignore";
+    Duration Class Thread Throwable Override SuppressWarnings DisplayName Disabled Ignore \
+    Character Rule Timeout Arguments";
 const JAVA_PACKAGES: [&str; 7] =
     ["java.", "javax.", "junit.", "org.junit.", "org.hamcrest.", "org.assertj.", "org.mockito."];
 

@@ -1,10 +1,12 @@
 //! Reads a teacher's unit tests without running them.
 //!
 //! `code` reads the files, `python` and `java` list the tests in them, `ownership` tells the
-//! teacher's helpers from what students write, and `reading` makes a suite of it all.
+//! teacher's helpers from what students write, and `assembly` makes a suite of it all.
 
+mod assembly;
 mod code;
 mod data;
+mod doubts;
 mod gradescope;
 mod java;
 mod libraries;

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::code::CodeFile;
 use super::libraries;
-use crate::model::{SuiteLanguage, Wanted};
+use crate::model::{Owner, SuiteLanguage, Wanted};
 use crate::package::files::as_text;
 use crate::syntax::{Declared, ImportedName};
 
 /// A file whose name holds one of these is taken for the teacher's without a doubt.
-const HELPER_WORDS: [&str; 13] = [
+const HELPER_WORDS: [&str; 15] = [
     "test", "help", "util", "common", "base", "abstract", "fixture", "mixin", "support", "data",
-    "cases", "grader", "__init__",
+    "cases", "grader", "check", "oracle", "__init__",
 ];
 
 pub struct Ownership<'a> {
@@ -32,22 +32,33 @@ pub struct Ownership<'a> {
 pub struct Needs {
     /// For each of the teacher's files that is needed, those that it needs itself.
     pub files: BTreeMap<usize, BTreeSet<usize>>,
+    /// For those of them that are not plainly the teacher's.
+    pub owners: BTreeMap<usize, Owner>,
     pub wanted: Vec<Wanted>,
     pub reserved: BTreeSet<String>,
 }
 
 impl Ownership<'_> {
-    /// Also returns the teacher's files that may be the students' work after all.
-    pub fn settle(mut self) -> (Needs, Vec<usize>) {
-        let needs = self.needs();
+    pub fn settle(mut self) -> Needs {
+        let mut needs = self.needs();
         let unclear = needs.files.keys().copied().filter(|&file| !self.is_plainly_helper(file));
         let unclear: Vec<_> = unclear.collect();
-        if needs.wanted.iter().any(|it| it.is_sure || !libraries::is_usual_class(&it.name)) {
-            return (needs, unclear);
-        }
         // Tests that ask nothing of students would give everyone the same mark.
-        self.students.extend(unclear.iter().map(|&file| self.code[file].stem()));
-        (self.needs(), Vec::new())
+        if needs.wanted.iter().all(|it| !it.is_sure && self.is_usual(&it.name)) {
+            self.students.extend(unclear.iter().map(|&file| self.code[file].stem()));
+            return self.needs();
+        }
+        let has_test_folder =
+            self.roots.iter().all(|&it| self.code[it].folder().starts_with("src/test"));
+        for file in unclear {
+            let own = &self.code[file];
+            let is_either = has_test_folder && own.folder().starts_with("src/main/java");
+            needs.owners.insert(file, if is_either { Owner::Either } else { Owner::Unclear });
+            if is_either {
+                self.want(&mut needs, &[&own.found.package[..], &[own.stem()]].concat(), []);
+            }
+        }
+        needs
     }
 
     fn needs(&self) -> Needs {
@@ -63,8 +74,12 @@ impl Ownership<'_> {
             }
         }
         needs.wanted.retain(|it| !self.included.contains(&it.name));
-        needs.wanted.sort_by_key(|it| (!it.is_sure, libraries::is_usual_class(&it.name)));
+        needs.wanted.sort_by_key(|it| (!it.is_sure, self.is_usual(&it.name)));
         needs
+    }
+
+    fn is_usual(&self, name: &str) -> bool {
+        self.language == SuiteLanguage::Java && libraries::is_usual_class(name)
     }
 
     fn is_students(&self, name: &str) -> bool {

@@ -1,25 +1,17 @@
-//! Makes a [`Suite`] and its tests from a problem's files.
+//! Finds the unit tests among a problem's files, and the code that goes with them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::code::{self, CodeFile, ListedTest, Located};
-use super::ownership::{Needs, Ownership};
-use super::{gradescope, java, libraries, python};
-use crate::model::text::listed;
-use crate::model::units::count;
-use crate::model::{
-    Attachment, Diagnostic, Error, Kind, Package, Points, Result, Suite, SuiteFile, SuiteLanguage,
-    SuitePart, Test, UnitTest,
-};
+use super::assembly::{add_tests, suite_of};
+use super::code::{self, CodeFile};
+use super::ownership::Ownership;
+use super::{doubts, java, libraries, python};
+use crate::model::{Attachment, Diagnostic, Error, Kind, Owner, Package, Result, SuiteLanguage};
 use crate::package::files::{Folder, as_text, by_name, files_at};
-use crate::package::parts::samples;
 
 const MOST_FILES: usize = 1000;
-/// Tests whose code holds one of these may start processes.
-const PROCESS_SIGNS: [&str; 6] =
-    ["subprocess", "multiprocessing", "os.system", "os.popen", "ProcessBuilder", ".exec("];
 
 /// What a problem's settings say. All paths are real.
 #[derive(Default)]
@@ -75,8 +67,9 @@ pub fn read(folders: &[&Folder], settings: SuiteSettings, problem: &mut Package)
         found.iter().filter(|(_, it)| !it.is_empty()).map(|(at, _)| *at).collect();
     let (students, has_solution) =
         students_names(folders, &settings, roots.iter().map(|&at| &code[at]));
-    let (needs, unclear) =
-        Ownership { language, code: &code, roots: &roots, students, included }.settle();
+    let mut needs = Ownership { language, code: &code, roots: &roots, students, included }.settle();
+    // What a solution does without is no student's work.
+    needs.owners.retain(|_, owner| !has_solution || *owner == Owner::Either);
     for (at, own) in code.iter().enumerate() {
         let is_unused = is_named(&own.file)
             && !needs.files.contains_key(&at)
@@ -84,13 +77,13 @@ pub fn read(folders: &[&Folder], settings: SuiteSettings, problem: &mut Package)
         if is_unused && own.found.has_errors {
             return Err(Error::at(&own.file.path, "it has a syntax error").help("mend it"));
         }
-        let doubt = match () {
-            () if is_unused && !own.text.contains("SuiteClasses") => {
-                Some(without_tests(&own.file.path, language))
+        let doubt = match needs.owners.get(&at) {
+            _ if is_unused => doubts::without_tests(own, language),
+            Some(&owner) => doubts::of_owner(&own.file.path, owner).filter(|_| !has_solution),
+            None if found.contains_key(&at) && needs.files.contains_key(&at) => {
+                doubts::unlisted_tests(own, language)
             }
-            () if unclear.contains(&at) && !has_solution => Some(unclear_owner(&own.file.path)),
-            () => unlisted_tests(own, language)
-                .filter(|_| found.contains_key(&at) && needs.files.contains_key(&at)),
+            None => None,
         };
         doubt.into_iter().for_each(|doubt| problem.doubt(doubt));
     }
@@ -141,135 +134,4 @@ fn students_names<'a>(
         !it.is_empty() && !libraries::is_python_library(it) && !libraries::is_reserved_class(it)
     }));
     (names, has_solution)
-}
-
-fn without_tests(file: &Path, language: SuiteLanguage) -> Diagnostic {
-    Diagnostic::saying(file, "holds no test").help(match language {
-        SuiteLanguage::Python => {
-            "a test's name starts with `test`, and its class extends TestCase or starts with `Test`"
-        }
-        SuiteLanguage::Java => "mark each test with JUnit's @Test",
-    })
-}
-
-fn unclear_owner(file: &Path) -> Diagnostic {
-    Diagnostic::saying(
-        file,
-        "is taken for a helper of the tests, and replaces any student's file of that name",
-    )
-    .help("if students write it, move it into solutions/accepted/; if not, name it in `include`")
-}
-
-fn unlisted_tests(file: &CodeFile, language: SuiteLanguage) -> Option<Diagnostic> {
-    if file.found.has_errors {
-        let doubt = Diagnostic::saying(
-            &file.file.path,
-            "has syntax that juror cannot read, so a test may be missed",
-        );
-        return Some(doubt.help("mend it, or check the list of tests"));
-    }
-    let maker = python::maker_of_tests(file).filter(|_| language == SuiteLanguage::Python)?;
-    let doubt = Diagnostic::saying(
-        &file.file.path,
-        format!("may make tests with {maker}, which are not run"),
-    );
-    Some(doubt.help("write each as a function, or use subTest or parametrize"))
-}
-
-type Found<'a> = BTreeMap<usize, Vec<ListedTest<'a>>>;
-
-/// It has no tests yet. Files keep their indices, and those that are not needed stay empty.
-fn suite_of(language: SuiteLanguage, code: &[CodeFile], found: &Found, needs: Needs) -> Suite {
-    let mut suite =
-        Suite { language, wanted: needs.wanted, reserved: needs.reserved, ..Suite::default() };
-    if language == SuiteLanguage::Python {
-        suite.reserved.extend(libraries::PYTHON_FRAMEWORKS.split_whitespace().map(String::from));
-    }
-    let declared = found.values().flatten().flat_map(|it| it.classes.iter().chain([&it.function]));
-    let declared: Vec<Located> = declared.copied().collect();
-    suite.files.resize_with(code.len(), SuiteFile::default);
-    for &at in needs.files.keys() {
-        let own =
-            declared.iter().filter(|(file, _)| *file == at).map(|(_, it)| (it.span.start, *it));
-        let parts = BTreeMap::from_iter(own).into_values().map(|it| SuitePart {
-            name: it.name.clone(),
-            span: it.span.clone(),
-            uses: BTreeSet::new(),
-        });
-        let CodeFile { file, text, found } = &code[at];
-        let (name, path, text) = (file.name.clone(), file.path.clone(), text.clone());
-        suite.starts_processes |= PROCESS_SIGNS.iter().any(|sign| text.contains(sign));
-        let mut file = SuiteFile {
-            name,
-            path,
-            text,
-            parts: parts.collect(),
-            is_malformed: found.has_errors,
-            ..SuiteFile::default()
-        };
-        for (place, name) in &found.uses {
-            let innermost = file.parts.iter_mut().rfind(|part| part.span.contains(place));
-            innermost.map_or(&mut file.uses, |part| &mut part.uses).insert(name.clone());
-        }
-        let mut waiting = vec![at];
-        while let Some(next) = waiting.pop() {
-            if file.needs.insert(next) {
-                waiting.extend(&needs.files[&next]);
-            }
-        }
-        suite.files[at] = file;
-    }
-    suite
-}
-
-fn add_tests(
-    code: &[CodeFile],
-    found: &Found,
-    suite: &mut Suite,
-    problem: &mut Package,
-) -> Result<()> {
-    let (mut tests, mut weights, mut disabled) = (Vec::new(), Vec::new(), Vec::new());
-    for (&file, test) in
-        found.iter().flat_map(|(file, tests)| tests.iter().map(move |it| (file, it)))
-    {
-        let classes: Vec<_> = test.classes.iter().map(|(_, it)| &*it.name).collect();
-        let (own, function) = (&code[file].file, test.function.1.name.clone());
-        let stem = as_text(&own.name.with_extension("")).into_owned();
-        let name = [&[&*stem], &classes[..], &[&*function]].concat().join("/");
-        if test.is_disabled {
-            disabled.push(function);
-            continue;
-        }
-        let class = match (suite.language, test.classes.last()) {
-            (SuiteLanguage::Java, Some(&class)) => java::binary_name(code, class),
-            _ => classes.join("::"),
-        };
-        let places = [&test.function].into_iter().chain(&test.classes);
-        let places = places.map(|(file, it)| (*file, it.span.clone())).collect();
-        let unit = UnitTest { framework: test.framework, file, class, function, places };
-        if suite.tests.insert(name.clone(), unit).is_none() {
-            let visible = gradescope::visibility(test).unwrap_or(samples::is_sample(&name));
-            weights.push(gradescope::weight(code, test)?);
-            tests.push(Test { name, input: own.path.clone(), visible, ..Test::default() });
-        }
-    }
-    if !disabled.is_empty() {
-        let (number, names) = (count(disabled.len(), "unit test"), listed(&disabled));
-        problem.doubt(Diagnostic::new(format!("{number} marked as skipped will not run: {names}")));
-    }
-    if weights.iter().any(Option::is_some) {
-        let unweighted = weights.iter().filter(|it| it.is_none()).count();
-        if unweighted > 0 {
-            let message = format!(
-                "no weight for {}, so failing there costs nothing, as in Gradescope",
-                count(unweighted, "unit test")
-            );
-            problem.doubt(Diagnostic::new(message).help("give each a weight, which may be 0"));
-        }
-        for (test, weight) in tests.iter_mut().zip(weights) {
-            test.weight = Some(weight.unwrap_or(Points::default()));
-        }
-    }
-    problem.task.tests = tests;
-    Ok(())
 }
