@@ -40,10 +40,13 @@ pub fn write_answers(
     };
     let mut pool = WorkerPool::new(workspace.engine);
     let mut written = Vec::new();
-    // A package may list a test in several subtasks.
+    // A package may list a test in several subtasks, and the settings are the teacher's to write.
     let mut seen = HashSet::new();
-    let (own, repeated): (Vec<_>, Vec<_>) =
-        problem.task.tests.iter().partition(|test| seen.insert((&test.input, &test.answer)));
+    let (own, repeated): (Vec<_>, Vec<_>) = problem
+        .task
+        .tests
+        .iter()
+        .partition(|test| !test.is_in_settings() && seen.insert((&test.input, &test.answer)));
     repeated.iter().for_each(|_| on_step());
     for tests in links_last(own, |test| test.answer.as_ref().unwrap_or(&test.input)) {
         written.extend(
@@ -61,7 +64,9 @@ impl Writer<'_> {
             return Ok(failed("its input is not generated yet; run `juror generate`".into()));
         }
         let input = read_test_file(&test.input, self.problem.task.line_ends)?;
-        if let Some(why) = self.validators.objection(worker, test, &input)? {
+        if test.has_input()
+            && let Some(why) = self.validators.objection(worker, test, &input)?
+        {
             return Ok(failed(format!("its input is not legal: {why}")));
         }
         let run = self.reference.solve(worker, test)?;

@@ -24,8 +24,15 @@ pub fn answer_path(problem: &Package, input: &Path) -> PathBuf {
     if let Some(listed) = problem.flaws.missing_answers.get(input) {
         return listed.clone();
     }
+    let tests = || problem.task.tests.iter().rev().filter(|it| !it.is_in_settings());
+    let inputless = tests().find(|it| !it.has_input() && it.input == input);
+    if let Some(stem) = inputless.and_then(|it| it.command.as_ref()?.stem.as_ref()) {
+        let usual =
+            tests().find_map(|it| it.answer.as_ref()?.extension().filter(|it| *it == "out"));
+        return stem.with_added_extension(usual.unwrap_or("ans".as_ref()));
+    }
     let mut pairs =
-        problem.task.tests.iter().rev().filter_map(|it| Some((&it.input, it.answer.as_ref()?)));
+        tests().filter(|it| it.has_input()).filter_map(|it| Some((&it.input, it.answer.as_ref()?)));
     pairs
         .find_map(|(other, answer)| by_analogy(other, answer, input))
         .unwrap_or_else(|| by_rule(input))

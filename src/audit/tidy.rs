@@ -85,7 +85,7 @@ fn text_files(problem: &Package) -> Vec<(&Test, &Path)> {
         _ => false,
     };
     let tests = problem.task.tests.iter().filter(|_| problem.task.kind.suite().is_none());
-    let all = tests.flat_map(|test| {
+    let all = tests.filter(|test| !test.is_in_settings()).flat_map(|test| {
         [&test.input].into_iter().chain(&test.answer).map(move |file| (test, file.as_path()))
     });
     let exact = all.clone().filter(|(test, _)| counts_blanks(test));

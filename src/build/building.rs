@@ -40,7 +40,10 @@ impl Builder {
         match &bundle.form {
             Form::BuiltIn(name) => return Ok(Ok(Arc::new(Program::built_in(name)?))),
             Form::Command(words) => {
-                return Ok(Ok(Arc::new(Program::command(words, uses_files(problem))?)));
+                return Ok(Ok(Arc::new(Program::command(
+                    words,
+                    uses_files(problem) || problem.tests.iter().any(|it| it.needs_folder()),
+                )?)));
             }
             _ => {}
         }

@@ -113,7 +113,7 @@ impl Compilation<'_> {
         let mut environment = toolchain::environment(self.toolchains);
         environment.extend(home_in(runner.scratch.path_inside()));
         let facts = runner.run(
-            Run { command: self.command, environment, limits },
+            Run { command: self.command, environment, limits, copies_stderr: false },
             &[stdin.as_fd(), stdout.as_fd()],
         )?;
         let mut said = Vec::new();

@@ -215,7 +215,7 @@ impl Program {
         if !self.cell.is_trusted {
             environment.extend(home_in(scratch));
         }
-        Run { command, environment, limits }
+        Run { command, environment, limits, copies_stderr: false }
     }
 
     /// A program whose files have gone or changed would seem to crash.

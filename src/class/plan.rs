@@ -221,6 +221,8 @@ fn outline(problem: &Task) -> GradedProblem {
         time_limit: test.limits.time,
         memory_limit: test.limits.memory,
         visible: test.visible,
+        command: test.shown_command(),
+        hint: test.shown_hint(),
         input: match problem.kind.suite() {
             Some(suite) => texts::beginning_of(suite.source_of(&test.name).as_bytes(), false),
             None => texts::beginning(&test.input),

@@ -142,9 +142,7 @@ pub fn shown(path: &Path) -> String {
 fn paths_of(problem: &Package) -> impl Iterator<Item = &PathBuf> {
     let tests =
         problem.task.tests.iter().chain(problem.authoring.tool_tests.iter().map(|it| &it.test));
-    let data = tests.flat_map(|test| {
-        [&test.input].into_iter().chain(&test.answer).chain(test.files.iter().map(|it| &it.path))
-    });
+    let data = tests.flat_map(|test| test.paths());
     let suite = problem.task.kind.suite().into_iter();
     let data = data
         .chain(suite.flat_map(|it| it.files.iter().map(|file| &file.path).chain(&it.classpath)));

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::build::Builder;
 use crate::model::{
     Building, Checker, CheckerStyle, Checking, Error, Limits, Package, Result, Scale, ScoreFiles,
-    Source, Submission, Suite, Task, Test, UnitTest,
+    Source, Submission, Suite, Task, Test, TestCommand, UnitTest,
 };
 use crate::os::{self, Stamp};
 use crate::store::Key;
@@ -56,8 +56,7 @@ impl Contents {
 
     /// A result on a file that was edited meanwhile must not be stored under the old file's key.
     pub fn check_unchanged(&self, test: &Test) -> Result<()> {
-        let attached = test.files.iter().map(|file| &file.path);
-        for path in [&test.input].into_iter().chain(&test.answer).chain(attached) {
+        for path in test.paths() {
             let (stamp, key) = self.files[path];
             if stamp_of(path).ok() != Some(stamp) && hash(path).ok() != Some(key) {
                 let path = path.display();
@@ -126,7 +125,8 @@ impl Contents {
         let rules = (limits, line_ends, derived_time_limit, time_factors, memory_factors);
         let timing = Key::of(&(&keys, tools, timed, rules));
 
-        let shown: Vec<_> = tests.iter().map(|test| (&test.name, test.visible)).collect();
+        let shown: Vec<_> =
+            tests.iter().map(|test| (&test.name, test.visible, &test.hint)).collect();
         let grader = grader.as_ref().map(of_tool);
         let marking = (scoring, grader, compile_limits, code_limit, languages);
         Ok(TaskContent { whole: Key::of(&(timing, title, shown, marking)), timing, tests: keys })
@@ -149,14 +149,54 @@ impl Contents {
             name: _,
             validator_args: _,
             visible: _,
+            command,
+            hint: _,
         } = test;
+        let command = command.as_deref().map(|command| self.command(command)).transpose()?;
         let file = self.file(input)?;
         let input = suite.map_or(Ok(file), |suite| self.unit_test(suite, &test.name))?;
         let answer = answer.as_deref().map(|path| self.file(path)).transpose()?;
         let files = files.iter().map(|file| Ok((file.name.as_os_str(), self.file(&file.path)?)));
         let files = files.collect::<Result<Vec<_>>>()?;
         let rules = points.as_ref().filter(|_| points_count);
-        Ok(Key::of(&(input, answer, files, rules, pass_fail, unscored, checker_args, args)))
+        Ok(Key::of(&(
+            input,
+            answer,
+            files,
+            rules,
+            pass_fail,
+            unscored,
+            checker_args,
+            args,
+            command,
+        )))
+    }
+
+    fn command(&mut self, command: &TestCommand) -> Result<Key> {
+        let TestCommand {
+            shell,
+            status,
+            stdout_patterns,
+            stderr_patterns,
+            stderr,
+            expected_files,
+            folders,
+            description: _,
+            has_input: _,
+            stem: _,
+        } = command;
+        let contents = command.answers().map(|path| self.file(path)).collect::<Result<Vec<_>>>()?;
+        let names = expected_files.iter().map(|file| &file.name).chain(folders);
+        let names: Vec<_> = names.map(|name| name.as_os_str()).collect();
+        Ok(Key::of(&(
+            shell,
+            status,
+            stdout_patterns,
+            stderr_patterns,
+            stderr.is_some(),
+            names,
+            contents,
+        )))
     }
 
     /// The other tests in its file do not count.

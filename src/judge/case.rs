@@ -6,6 +6,7 @@ use super::checker::Tools;
 use super::limits::TestLimits;
 use super::verdict::{self, MemorySigns, Opinion};
 use crate::build::Program;
+use crate::compare::open_test_file;
 use crate::model::{Addition, Attachment, Error, Result, Task, Test};
 use crate::sandbox::{Facts, Scratch};
 
@@ -31,7 +32,8 @@ impl<'a> Case<'a> {
     }
 
     pub(super) fn fault(&self, facts: &Facts, allowed: &TestLimits) -> Option<Opinion> {
-        verdict::fault(facts, allowed, self.memory_signs())
+        let expected = self.test.command.as_ref().and_then(|command| command.status);
+        verdict::fault_with_status(facts, allowed, self.memory_signs(), expected)
     }
 
     pub(super) fn memory_signs(&self) -> MemorySigns<'_> {
@@ -51,14 +53,36 @@ impl<'a> Case<'a> {
         };
         // An old output that came with the program must not pass for this run's.
         let named = self.task.kind.named_files();
-        let is_free = |it: &&Attachment| named.all().all(|name| it.name != **name);
+        let is_free = |it: &&Attachment| {
+            let command = self.test.command.iter();
+            let mut expected = command.clone().flat_map(|command| &command.expected_files);
+            // Nor may its files be in the way of the test's.
+            let folders =
+                command.flat_map(|command| &command.folders).any(|own| own.starts_with(&it.name));
+            let mut given = self.test.files.iter().map(|own| &own.name);
+            named.all().all(|name| it.name != **name)
+                && expected.all(|file| it.name != file.name)
+                && !folders
+                && !given.any(|own| own.starts_with(&it.name) || it.name.starts_with(own))
+                && !self.test.shell().is_some_and(|shell| it.name.starts_with(&shell.program))
+        };
         let added = self.task.building.additions.iter().filter(is_data).map(|it| &it.file);
         self.program.data.iter().filter(is_free).chain(added).chain(&self.test.files)
     }
 
     pub(super) fn stage_files(&self, scratch: &mut Scratch) -> Result<()> {
+        let command = self.test.command.as_deref();
+        for folder in command.iter().flat_map(|command| &command.folders) {
+            scratch.make_folder(folder).map_err(|cause| Error::cannot("make a folder", cause))?;
+        }
         self.files().try_for_each(|file| {
-            let put = File::open(&file.path).and_then(|content| scratch.put(&file.name, content));
+            // A command's files are its input, and reach the program as that does.
+            let put = if command.is_some() && self.test.files.contains(file) {
+                open_test_file(&file.path, self.task.line_ends)
+                    .and_then(|it| scratch.put(&file.name, it))
+            } else {
+                File::open(&file.path).and_then(|content| scratch.put(&file.name, content))
+            };
             put.map_err(|cause| Error::cannot(format!("copy {}", file.path.display()), cause))
         })
     }

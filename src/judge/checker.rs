@@ -105,7 +105,9 @@ impl Tools {
         pass: &mut Pass,
         output: &File,
     ) -> Result<(Opinion, Option<Mismatch>)> {
-        if let Some(opinion) = self.check(runners, pass, output)? {
+        // A checker is written for real outputs, and not for a program that is to refuse its task.
+        let is_refusal = pass.test.answer.is_none() && pass.test.expected_status() != 0;
+        if !is_refusal && let Some(opinion) = self.check(runners, pass, output)? {
             return Ok((opinion, None));
         }
         let differs = |answer| {

@@ -15,8 +15,11 @@ const SIGNS_OF_A_WALL: [&str; 3] =
 
 /// The actions that the sandbox denied, in plain words.
 pub fn denials(case: &Case, facts: &Facts, are_files_protected: bool) -> Vec<String> {
-    let mut hints: Vec<_> = facts.denied.iter().map(|denial| explain(case, denial)).collect();
-    let is_walled_in = are_files_protected && !case.program.cell.is_trusted;
+    // A command may well be about a file that is not there.
+    let is_command = case.test.command.is_some();
+    let denied = facts.denied.iter().filter(|it| !(is_command && matches!(it, Denial::Absent(_))));
+    let mut hints: Vec<_> = denied.map(|denial| explain(case, denial)).collect();
+    let is_walled_in = are_files_protected && !case.program.cell.is_trusted && !is_command;
     if hints.is_empty()
         && is_walled_in
         && SIGNS_OF_A_WALL.iter().any(|sign| facts.stderr.contains(sign))

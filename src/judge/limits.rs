@@ -22,6 +22,8 @@ pub struct TestLimits {
     pub time: Duration,
     pub memory: u64,
     pub output: u64,
+    /// How long the test's own commands sleep.
+    pub sleep: Duration,
 }
 
 impl TestLimits {
@@ -33,15 +35,18 @@ impl TestLimits {
             }
             _ => 0,
         };
+        let expected = test.command.iter().flat_map(|command| command.answers());
+        let expected_size: u64 = expected.flat_map(|it| it.metadata()).map(|it| it.len()).sum();
         Ok(Self {
+            sleep: test.shell().map_or(Duration::ZERO, |shell| shell.sleep),
             time: test.limits.time.mul_f64(time_factor),
             memory: (test.limits.memory as f64 * memory_factor) as u64,
-            output: test.limits.output_for(answer_size),
+            output: test.limits.output_for(answer_size + expected_size),
         })
     }
 
     pub fn wall(&self) -> Duration {
-        self.time * 2 + WALL_GRACE
+        self.time * 2 + WALL_GRACE + self.sleep
     }
 
     /// Whether a run that took `cpu` went over the time limit, but only just.

@@ -4,6 +4,7 @@ mod case;
 mod checker;
 mod conventions;
 mod doubt;
+mod expectations;
 mod grader;
 mod hints;
 mod kind;

@@ -34,7 +34,11 @@ impl<'a> Runners<'a> {
             None => (program.cell.clone(), self.sandbox.runner(&program.cell)?),
         };
         let outcome = work(self, &mut runner);
-        if runner.is_idle() && runner.scratch.clear().is_ok() {
+        if cell.has_own_tmp {
+            if runner.is_idle() && runner.scratch.clear().is_ok() {
+                self.sandbox.retire(runner);
+            }
+        } else if runner.is_idle() && runner.scratch.clear().is_ok() {
             if self.idle.len() == RUNNERS_KEPT {
                 self.sandbox.retire(self.idle.remove(0).1);
             }

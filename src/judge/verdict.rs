@@ -88,6 +88,25 @@ pub fn fault(facts: &Facts, allowed: &TestLimits, signs: MemorySigns) -> Option<
     Some(Opinion::new(verdict, message))
 }
 
+/// This is like [`fault`], for a test that may state an exit status. A signal is never one.
+pub fn fault_with_status(
+    facts: &Facts,
+    allowed: &TestLimits,
+    signs: MemorySigns,
+    expected: Option<u8>,
+) -> Option<Opinion> {
+    let fault = fault(facts, allowed, signs);
+    let is_about_status = fault.as_ref().is_none_or(|it| it.verdict == Verdict::RuntimeError);
+    let (Some(expected), Ending::Exited(status), None, true) =
+        (expected, facts.ending, facts.stopped, is_about_status)
+    else {
+        return fault;
+    };
+    let verdict = if expected == 0 { Verdict::RuntimeError } else { Verdict::WrongAnswer };
+    let message = format!("exited with status {status}, but status {expected} was expected");
+    (status != i32::from(expected)).then(|| Opinion::new(verdict, message))
+}
+
 /// An MLE for a run that failed within the memory limit, if it failed for want of more.
 pub fn lack_of_memory(facts: &Facts, allowed: &TestLimits, signs: MemorySigns) -> Option<Opinion> {
     let cause = if let Some(size) = facts.refused_allocation {
@@ -139,8 +158,12 @@ mod tests {
 
     use super::*;
 
-    const ALLOWED: TestLimits =
-        TestLimits { time: Duration::from_secs(1), memory: 1000, output: 100 };
+    const ALLOWED: TestLimits = TestLimits {
+        time: Duration::from_secs(1),
+        memory: 1000,
+        output: 100,
+        sleep: Duration::ZERO,
+    };
 
     fn millis(count: u64) -> Duration {
         Duration::from_millis(count)

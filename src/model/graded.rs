@@ -48,6 +48,12 @@ pub struct GradedTest {
     pub input: String,
     #[serde(default)]
     pub answer: String,
+    /// How the program is started, unless that is with no arguments on a plain test.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub command: String,
+    /// The teacher's words for a student who fails it, even if it is hidden.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub hint: String,
 }
 
 pub type GradedStudent = Student<Cell>;

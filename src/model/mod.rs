@@ -2,6 +2,7 @@
 
 mod attention;
 mod checker;
+mod command;
 mod comparison;
 mod diagnostic;
 pub mod disclosure;
@@ -30,6 +31,7 @@ mod verdict;
 
 pub use attention::{Attention, csv_cell, override_line};
 pub use checker::{Checker, CheckerStyle, Scale, ScoreFiles, TestlibScales, ToolLimits, Validator};
+pub use command::{ShellCommand, TestCommand, TextPattern};
 pub use comparison::{Comparison, ErrorMode, Rule};
 pub use diagnostic::{Diagnostic, Error, Fault, FileSpan, Result, printable, visible_path};
 pub use doubt::{Cause, Doubt, Hindrance};

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::command::{ShellCommand, TestCommand};
 use super::comparison::{Comparison, Rule};
 use super::limits::Limits;
 use super::points::Points;
 use super::program::Attachment;
+use super::text::{clipped, visible_lines};
 
 /// One input, and what decides whether an output for it is right.
 #[derive(Clone, Debug, Default)]
@@ -39,11 +41,75 @@ pub struct Test {
     pub files: Vec<Attachment>,
     /// Whether feedback may show this test's data.
     pub visible: bool,
+    /// Absent for a test that is only an input and an answer.
+    pub command: Option<Box<TestCommand>>,
+    /// The teacher's words for a student who fails it, even if it is hidden.
+    pub hint: Option<String>,
 }
 
 impl Test {
     pub fn rule(&self) -> Rule {
         Rule { comparison: self.comparison, ignore_case: self.ignore_case }
+    }
+
+    pub fn shell(&self) -> Option<&ShellCommand> {
+        self.command.as_ref()?.shell.as_ref()
+    }
+
+    pub fn expected_status(&self) -> u8 {
+        self.command.as_ref().and_then(|command| command.status).unwrap_or(0)
+    }
+
+    /// Whether it can tell a right run from a wrong one without a checker.
+    pub fn has_expectation(&self) -> bool {
+        self.answer.is_some()
+            || self.command.as_ref().is_some_and(|it| it.status.is_some() || it.checks_more())
+    }
+
+    /// Whether it gives or expects files, so that even the user's own command needs a new folder.
+    pub fn needs_folder(&self) -> bool {
+        let has_files = |it: &TestCommand| !(self.files.is_empty() && it.expected_files.is_empty());
+        self.shell().is_some() || self.command.as_deref().is_some_and(has_files)
+    }
+
+    /// Whether its input is the teacher's, and not an empty file that stands in for none.
+    pub fn has_input(&self) -> bool {
+        self.command.as_ref().is_none_or(|command| command.has_input)
+    }
+
+    /// Whether it stands in the settings, so that its input and answer are temporary files.
+    pub fn is_in_settings(&self) -> bool {
+        self.command.as_ref().is_some_and(|command| command.stem.is_none())
+    }
+
+    /// The files that say what is right.
+    pub fn answers(&self) -> impl Iterator<Item = &PathBuf> {
+        self.answer.iter().chain(self.command.iter().flat_map(|command| command.answers()))
+    }
+
+    /// Every file that judging it reads.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.input].into_iter().chain(self.answers()).chain(self.files.iter().map(|it| &it.path))
+    }
+
+    /// How the program is started, as it would be typed. It is empty for a plain test.
+    pub fn shown_command(&self) -> String {
+        const MOST_SHOWN: usize = 600;
+        let Some(command) = &self.command else { return String::new() };
+        let mut lines: Vec<_> = command.description.lines().map(|it| format!("# {it}")).collect();
+        match &command.shell {
+            Some(shell) => lines
+                .extend([&shell.pre, &shell.run].into_iter().filter(|it| !it.is_empty()).cloned()),
+            None => {
+                let words = shlex::try_join(self.args.iter().map(String::as_str));
+                lines.push(format!("./program {}", words.unwrap_or_default()));
+            }
+        }
+        clipped(&visible_lines(lines.join("\n")), MOST_SHOWN)
+    }
+
+    pub fn shown_hint(&self) -> String {
+        self.hint.as_ref().map(visible_lines).unwrap_or_default()
     }
 
     /// Whether a new test of this name would lie in the test folder, and be found there.

@@ -36,6 +36,11 @@ impl Verdict {
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Accepted | Self::Skipped)
     }
+
+    /// Whether it is a failure, and not the judge's.
+    pub fn is_programs_failure(self) -> bool {
+        self.is_failure() && self != Self::JudgeError
+    }
 }
 
 impl fmt::Display for Verdict {

@@ -7,6 +7,7 @@ use super::checks::{doubts, leaks, readiness};
 use super::files::TemporaryFiles;
 use super::find::problems_at;
 use super::options::Options;
+use super::parts::commands::withhold_hidden_files;
 use crate::model::{
     CheckerStyle, Diagnostic, Error, Package, Points, Result, Submission, visible_path,
 };
@@ -56,6 +57,7 @@ fn load_and_check(
         for problem in &mut problems {
             options.overrides.apply(problem)?;
             complete(problem)?;
+            withhold_hidden_files(problem);
         }
         leaks::check(&problems)?;
         check(&mut problems)?;

@@ -1,7 +1,7 @@
 //! The lines that explain a failure in a terminal.
 
 use super::style::{ADVICE, BAD, DIM, GOOD, paint};
-use crate::model::{Detail, DiffLine, Side};
+use crate::model::{Detail, DiffLine, Side, Test, Verdict};
 
 /// The diff, the dialogue, standard error and hints, as far as there are any.
 pub fn lines(detail: &Detail) -> Vec<String> {
@@ -14,6 +14,19 @@ pub fn lines(detail: &Detail) -> Vec<String> {
     }
     lines.extend(detail.all_hints().map(|hint| format!("{} {hint}", paint(ADVICE, "hint:"))));
     lines
+}
+
+/// How the test starts the program, unless it is a plain one.
+pub fn command(test: &Test) -> Vec<String> {
+    let command = test.shown_command();
+    let title = (!command.is_empty()).then(|| paint(DIM, "command:"));
+    title.into_iter().chain(quoted(&command)).collect()
+}
+
+/// The teacher's hint, if the program failed the test.
+pub fn teachers_hint(test: &Test, verdict: Verdict) -> Vec<String> {
+    let hint = if verdict.is_programs_failure() { test.shown_hint() } else { String::new() };
+    hint.lines().map(|line| format!("{} {line}", paint(ADVICE, "hint:"))).collect()
 }
 
 /// With a bar before each line, so that a program's text is never taken for juror's own.

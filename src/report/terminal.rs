@@ -171,11 +171,12 @@ impl<'a> Section<'a> {
             self.add(INDENT, paint(DIM, format!("retried alone, since {reason}")));
         }
         self.failures += usize::from(result.verdict.is_failure());
-        if let Some(details) =
-            result.detail.as_ref().filter(|_| is_verbose || self.failures <= FAILURES_IN_DETAIL)
-        {
-            detail::lines(details).iter().for_each(|line| self.add(INDENT, line));
+        let test = &self.task.tests[index];
+        if result.verdict.is_failure() && (is_verbose || self.failures <= FAILURES_IN_DETAIL) {
+            let details = result.detail.iter().flat_map(|details| detail::lines(details));
+            detail::command(test).into_iter().chain(details).for_each(|it| self.add(INDENT, it));
         }
+        detail::teachers_hint(test, result.verdict).iter().for_each(|line| self.add(INDENT, line));
     }
 
     /// Writes the line for the skipped tests before `end`.

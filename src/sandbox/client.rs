@@ -39,6 +39,8 @@ pub struct Access {
     pub is_trusted: bool,
     /// Whether it starts in juror's own folder.
     pub stays_in_place: bool,
+    /// Whether it gets an empty `/tmp` in tier A. Nothing empties that, so its runner serves one test.
+    pub has_own_tmp: bool,
 }
 
 impl Sandbox {
@@ -82,7 +84,9 @@ impl Sandbox {
         };
         let spare = if tier == self.tier { self.take_spare() } else { None };
         let mut runner = spare.map_or_else(|| self.start_runner(tier), Ok)?;
-        let setup = Setup { tier, role: access.role, view, stays_in_place: access.stays_in_place };
+        let Access { role, stays_in_place, .. } = *access;
+        let has_own_tmp = access.has_own_tmp && tier == Tier::A;
+        let setup = Setup { tier, role, view, stays_in_place, has_own_tmp };
         runner.connection.channel.send(&setup, &[]).map_err(lost)?;
         runner.connection.receive()?;
         Ok(runner)

@@ -118,6 +118,13 @@ impl Facts {
 }
 
 impl Ending {
+    /// The crash for which a shell gives this status.
+    pub fn crash_behind(status: i32) -> Option<Self> {
+        use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+        let crashes = [SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV, SIGSYS];
+        crashes.into_iter().find(|signal| signal + 128 == status).map(Self::Signalled)
+    }
+
     pub const INVALID_ACCESS: Self = Self::Signalled(libc::SIGSEGV);
 }
 

@@ -21,5 +21,5 @@ pub use facts::{Denial, Ending, Excerpt, Facts, Progress, Stop};
 pub use protocol::{MAX_FILES, MAX_TASKS, Role, Run, RunLimits};
 pub use runner::serve_if_asked;
 pub use scratch::Scratch;
-pub use streams::{Pipe, memory_file, sealed_copy, wait_for_any};
+pub use streams::{Pipe, memory_file, path_of, sealed_copy, wait_for_any};
 pub use tier::Tier;

@@ -25,6 +25,7 @@ pub struct Setup {
     pub view: View,
     /// Whether programs start in juror's own folder instead of the scratch folder.
     pub stays_in_place: bool,
+    pub has_own_tmp: bool,
 }
 
 /// What kind of program a runner is for.
@@ -56,6 +57,8 @@ pub struct Run {
     /// Each entry is `NAME=value`.
     pub environment: Vec<OsString>,
     pub limits: RunLimits,
+    /// Whether the last stream is a file that gets standard error, up to the output limit.
+    pub copies_stderr: bool,
 }
 
 /// When the sandbox ends a run. Sizes are in bytes.

@@ -15,6 +15,11 @@ pub fn memory_file() -> io::Result<File> {
     Ok(rustix::fs::memfd_create(c"juror", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
 }
 
+/// A path by which juror can open a file in memory again.
+pub fn path_of(file: &File) -> std::path::PathBuf {
+    format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file)).into()
+}
+
 /// A copy that nobody can change. A program could reopen a plain file for writing through `/proc`.
 pub fn sealed_copy(mut content: impl Read) -> io::Result<File> {
     let mut file = memory_file()?;

@@ -36,7 +36,8 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
         subject.finding(Warning, subject.settings(), warning.to_string(), fix)
     }));
     let answers = problem.task.tests.iter().filter(|test| test.answer.is_some()).count();
-    let inputs = problem.task.tests.iter().filter(|test| test.input.exists()).count();
+    let inputs =
+        problem.task.tests.iter().filter(|test| test.has_input() && test.input.exists()).count();
     let mut facts = vec![count(inputs, "input"), count(answers, "answer")];
     if is_suite {
         facts = vec![count(inputs, "unit test")];
@@ -58,16 +59,19 @@ fn unpaired(subject: &Subject) -> Vec<Finding> {
         if problem.authoring.reference.is_some() { &[] } else { &["--reference", "FILE"] };
     let write_it = format!("write it, or run {}", subject.command("answers", reference));
     let mut awaiting_input = HashSet::new();
-    for Test { input, answer, .. } in &problem.task.tests {
+    for test @ Test { input, .. } in &problem.task.tests {
         if !input.exists() {
             let fix = format!("run {}", subject.command("generate", &[]));
             awaiting_input.insert(answer_path(problem, input));
             findings.push(subject.finding(Error, input, "is listed, but not generated yet", fix));
         } else if let Some(listed) = problem.flaws.missing_answers.get(input) {
             findings.push(subject.finding(Error, listed, "is listed, but missing", &write_it));
-        } else if answer.is_none() && !problem.task.has_judge() {
+        } else if !test.has_expectation() && !problem.task.has_judge() {
             findings.push(subject.finding(Error, input, "has no answer", &write_it));
-        } else if answer.is_none() && uses_answers && problem.task.kind.interactor().is_none() {
+        } else if !test.has_expectation()
+            && uses_answers
+            && problem.task.kind.interactor().is_none()
+        {
             let message = "has no answer, unlike other inputs, so the checker gets an empty file";
             findings.push(subject.finding(Warning, input, message, &write_it));
         }
@@ -97,7 +101,13 @@ fn contents(subject: &Subject) -> Result<Vec<Finding>> {
         let text = read_test_file(path, problem.task.line_ends)?;
         Ok(Content { key: Key::of_bytes(&text), is_blank: text.trim_ascii().is_empty() })
     };
-    let tests = problem.task.tests.iter().enumerate().filter(|(_, test)| test.input.exists());
+    // A command often has no input or no output, and differs from others in more than these.
+    let tests = problem
+        .task
+        .tests
+        .iter()
+        .enumerate()
+        .filter(|(_, test)| test.command.is_none() && test.input.exists());
     let all = WorkerPool::new(subject.workspace.engine).map(tests, |_, (index, test)| {
         Ok((index, read(&test.input)?, test.answer.as_deref().map(read).transpose()?))
     })?;

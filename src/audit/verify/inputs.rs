@@ -75,11 +75,9 @@ pub fn validate(subject: &Subject) -> Result<Vec<Check>> {
         return Ok(vec![Check { findings, ..check }]);
     }
     let mut pool = WorkerPool::new(subject.workspace.engine);
-    let tests = problem
-        .task
-        .tests
-        .iter()
-        .filter(|test| test.input.exists() && subject.scope.tests.takes(&test.name));
+    let tests = problem.task.tests.iter().filter(|test| {
+        test.has_input() && test.input.exists() && subject.scope.tests.takes(&test.name)
+    });
     let opinions = pool.map(tests, |worker, test| {
         let input = read_test_file(&test.input, problem.task.line_ends)?;
         let objection = || validators.objection(worker, test, &input);

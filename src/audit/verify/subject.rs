@@ -34,7 +34,7 @@ impl<'a> Subject<'a> {
         let is_ready = |test: &Test| {
             let needs_none =
                 whole.task.has_judge() && !whole.flaws.missing_answers.contains_key(&test.input);
-            test.input.exists() && (needs_none || test.answer.is_some())
+            test.input.exists() && (needs_none || test.has_expectation())
         };
         if !whole.task.tests.iter().all(is_ready) {
             ready.task.retain_tests(is_ready);

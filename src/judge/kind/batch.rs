@@ -69,7 +69,11 @@ fn run(
     })
 }
 
-fn from_named_file(runner: &Runner, name: &str, mut facts: Facts) -> io::Result<PassResult> {
+pub(super) fn from_named_file(
+    runner: &Runner,
+    name: &str,
+    mut facts: Facts,
+) -> io::Result<PassResult> {
     let output: Option<File> = runner.scratch.open(name)?;
     let has_printed = facts.output > 0;
     if let Some(file) = &output {

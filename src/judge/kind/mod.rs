@@ -1,8 +1,10 @@
 //! The kinds of task, one file each, and the one place that tells them apart.
 
 mod batch;
+mod command;
 mod interactive;
 mod relay;
+mod shell;
 mod suite;
 
 use super::case::Case;
@@ -21,8 +23,14 @@ pub fn tests_in_run(task: &Task, _first: usize) -> usize {
 /// their order; the engine runs those that are left. An error is the judge's own failure.
 pub fn run(runners: &mut Runners, case: &Case, _next: &[Test]) -> Result<Vec<Outcome>> {
     let outcome = match &case.task.kind {
-        Kind::Batch(files) => in_passes(runners, case, &|runners, pass, limits| {
-            batch::run_pass(runners, case, files, pass, limits)
+        Kind::Batch(files) => in_passes(runners, case, &|runners, pass, limits| match case
+            .test
+            .command
+            .as_deref()
+            .filter(|it| it.shell.is_some() || it.checks_more())
+        {
+            Some(command) => command::run_pass(runners, (case, command), files, pass, limits),
+            None => batch::run_pass(runners, case, files, pass, limits),
         }),
         Kind::Interactive(_) => in_passes(runners, case, &|runners, pass, limits| {
             interactive::run_pass(runners, case, pass, limits)

@@ -30,7 +30,7 @@ pub fn of(problem: &Package, all: &[Package]) -> Vec<Diagnostic> {
         let message = format!("the settings leave out {}", count(unlisted.len(), "input"));
         doubts.push(Diagnostic::new(message).files(unlisted).help("list or remove each"));
     }
-    let unanswered: Vec<_> = task.tests.iter().filter(|test| test.answer.is_none()).collect();
+    let unanswered: Vec<_> = task.tests.iter().filter(|test| !test.has_expectation()).collect();
     let is_checked = !task.checking.checkers.is_empty() && task.kind.interactor().is_none();
     // A checker that needs no answers has none at all.
     if is_checked && (1..task.tests.len()).contains(&unanswered.len()) {
@@ -38,7 +38,21 @@ pub fn of(problem: &Package, all: &[Package]) -> Vec<Diagnostic> {
         let message = format!("no answer for {inputs}, so the checker gets an empty one");
         doubts.push(Diagnostic::new(message).files(unanswered.iter().map(|test| &test.input)));
     }
+    doubts.extend(unchecked_outputs(&task.tests));
     doubts
+}
+
+/// In a folder of `.run` files, an answer that is left out has more likely been lost.
+fn unchecked_outputs(tests: &[Test]) -> Option<Diagnostic> {
+    let mut commands = tests.iter().filter(|test| test.shell().is_some() && !test.is_in_settings());
+    let is_unchecked = |test: &&Test| {
+        test.answer.is_none()
+            && test.command.as_ref().is_some_and(|it| it.expected_files.is_empty())
+    };
+    let names: Vec<_> = commands.clone().filter(is_unchecked).map(|it| visible(&it.name)).collect();
+    let message = format!("no answer for {}, so any output passes there", listed(&names));
+    let is_odd = !names.is_empty() && commands.any(|test| test.answer.is_some());
+    is_odd.then(|| Diagnostic::new(message).help("add it, or run `juror answers`"))
 }
 
 /// The doubt about hidden tests that are in no group, if there are any.
@@ -59,7 +73,7 @@ pub fn unlisted_inputs(problem: &Package, all: &[Package]) -> BTreeSet<PathBuf> 
     let inputs = problem.task.tests.iter().map(|test| &*test.input).filter(|it| is_input(it));
     let folders: BTreeSet<_> = inputs.filter_map(Path::parent).collect();
     let neighbours = all.iter().filter(|other| other.task.folders == problem.task.folders);
-    let used = neighbours.flat_map(|it| &it.task.tests).map(|test| &test.input);
+    let used = neighbours.flat_map(|it| &it.task.tests).flat_map(Test::paths);
     let used: HashSet<_> =
         used.chain(problem.task.building.additions.iter().map(|it| &it.file.path)).collect();
     let files = folders.into_iter().flat_map(Path::read_dir).flatten().flatten();

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::model::{Attachment, Diagnostic, Package, Result, Submission, Test};
 use crate::os;
-use crate::package::files::{as_text, files_at, is_same_file};
+use crate::package::files::{as_text, files_at, has_extension, is_same_file};
 use crate::package::parts::roles::{self, Evidence};
 use FileKind::*;
 
@@ -76,10 +76,10 @@ fn given(Package { task, .. }: &Package) -> impl Iterator<Item = GivenFile<'_>> 
 fn own_files(problem: &Package) -> Vec<(&Path, FileKind)> {
     let Package { task, authoring, .. } = problem;
     let mut files = Vec::new();
-    for Test { input, answer, visible, .. } in &task.tests {
+    for test @ Test { input, visible, .. } in &task.tests {
         files.push((&**input, if *visible { VisibleInput } else { HiddenInput }));
         let kind = if *visible { VisibleAnswer } else { HiddenAnswer };
-        files.extend(answer.iter().map(|answer| (&**answer, kind)));
+        files.extend(test.answers().map(|answer| (&**answer, kind)));
     }
     files.extend(right_solutions(problem).map(|path| (path, RightSolution)));
     let (solutions, judges) = (authoring.solutions.iter(), task.judges().map(|it| &it.source));
@@ -132,9 +132,11 @@ impl GivenFile<'_> {
             HiddenInput | HiddenAnswer => match self.test {
                 None => is_named_alike || is_distinctive,
                 Some(test) => {
-                    let is_own_answer =
-                        test.answer.as_ref().is_some_and(|it| is_same_file(it, own.path));
-                    Some(name) == own.path.file_name()
+                    let is_own_answer = test.answers().any(|it| is_same_file(it, own.path));
+                    // A test may expect a file to stay as it is, and tests may bring equal files.
+                    let is_expected =
+                        own.path.ancestors().any(|it| has_extension(it, &["expected"]));
+                    (Some(name) == own.path.file_name() && !is_expected)
                         || (test.visible && is_distinctive && !is_own_answer)
                 }
             },

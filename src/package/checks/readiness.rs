@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use crate::model::units::count;
-use crate::model::{Diagnostic, Error, Package, Result};
+use crate::model::{Diagnostic, Error, Package, Result, Task};
 
 pub fn check(problem: &Package) -> Result<()> {
     let Package { task, authoring, flaws, .. } = problem;
@@ -23,10 +23,11 @@ pub fn check(problem: &Package) -> Result<()> {
         let help = "add it, or run `juror answers`";
         return Err(Error::at(answer, "is listed, but missing").help(help));
     }
-    for file in task.tests.iter().flat_map(|test| test.answer.iter().chain([&test.input])) {
+    for file in task.tests.iter().flat_map(|test| test.paths()) {
         File::open(file).map_err(|cause| Error::at(file, cause))?;
     }
-    let unanswered = task.tests.iter().filter(|test| test.answer.is_none());
+    check_commands(task)?;
+    let unanswered = task.tests.iter().filter(|test| !test.has_expectation());
     let unanswered: Vec<_> = unanswered.map(|test| Diagnostic::saying(&test.input, "")).collect();
     if !unanswered.is_empty() && !task.has_judge() {
         let error = Diagnostic::new(format!("no answer for {}", count(unanswered.len(), "input")));
@@ -37,6 +38,21 @@ pub fn check(problem: &Package) -> Result<()> {
     if problem.derived_time_limit.is_some() && !can_be_timed {
         let message = "no time limit is stored, and juror has no accepted solution to time";
         return Err(Error::at(folder, message).help("give one with --time-limit"));
+    }
+    Ok(())
+}
+
+fn check_commands(task: &Task) -> Result<()> {
+    for test in &task.tests {
+        let Some(command) = &test.command else { continue };
+        if !test.has_expectation() && !task.has_judge() {
+            let help = "add a .ans, a .rc or a .expected/ of its name, or run `juror answers`";
+            return Err(Error::at(&test.input, "this test has nothing to check").help(help));
+        }
+        if !task.has_plain_answers() && (command.shell.is_some() || command.checks_more()) {
+            let message = "with an interactor or several passes, a test can have only arguments, files and a status";
+            return Err(Error::at(&test.input, message).help("remove the rest"));
+        }
     }
     Ok(())
 }

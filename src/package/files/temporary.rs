@@ -13,7 +13,7 @@ use crate::store::TemporaryFolder;
 pub struct TemporaryFiles {
     root: Option<TemporaryFolder>,
     folders_made: usize,
-    /// Each pair is a folder of unpacked files and the archive that they came from.
+    /// Each pair is a temporary folder or file, and the archive or file that it came from.
     origins: Vec<(PathBuf, PathBuf)>,
     allowance: Allowance,
     empty_file: Option<PathBuf>,
@@ -37,6 +37,14 @@ impl TemporaryFiles {
         let file = self.folder()?.join("empty");
         fs::write(&file, "").map_err(|cause| Error::cannot("make a temporary file", cause))?;
         Ok(self.empty_file.insert(file).clone())
+    }
+
+    /// A file with this text, which messages call `origin`.
+    pub fn stand_in(&mut self, origin: &Path, text: &str) -> Result<PathBuf> {
+        let file = self.folder()?.join("text");
+        fs::write(&file, text).map_err(|cause| Error::cannot("make a temporary file", cause))?;
+        self.origins.push((file.clone(), origin.into()));
+        Ok(file)
     }
 
     /// The files of an archive, in a folder of its name.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::package::files::{Folder, as_text};
 use crate::package::parts::roles::{self, FileRole};
-use crate::package::parts::{pairing, samples, suite};
+use crate::package::parts::{commands, pairing, samples, suite};
 
 /// Names of subfolders that are parts of one problem, without a plural `s` or a number.
 const PARTS: [&str; 18] = [
@@ -18,8 +18,13 @@ pub fn is_one_problem(folder: &Folder) -> bool {
         roles::of_word(&name) == Some(FileRole::Input) || (is_part(&name) && inner.has_files())
     };
     folder.folders.iter().any(is_part_with_tests)
-        || pairing::holds_tests(folder)
-        || suite::holds_unit_tests(folder) && !folder.tree().any(pairing::holds_tests)
+        || holds_tests(folder)
+        || suite::holds_unit_tests(folder) && !folder.tree().any(holds_tests)
+}
+
+/// Whether there are tests of any kind directly in this folder.
+pub fn holds_tests(folder: &Folder) -> bool {
+    commands::holds_commands(folder) || pairing::holds_tests(folder)
 }
 
 pub fn is_part(name: &str) -> bool {

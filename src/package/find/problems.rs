@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
-use super::folder_names::{is_one_problem, is_part, is_secret_part, problem_name};
+use super::folder_names::{holds_tests, is_one_problem, is_part, is_secret_part, problem_name};
 use super::split::{OtherHalf, other_half};
 use crate::archive;
 use crate::model::{Diagnostic, Error, Package, Result, Task};
 use crate::package::files::{Folder, TemporaryFiles, as_text, by_name};
 use crate::package::formats::{self, native};
 use crate::package::options::Options;
-use crate::package::parts::{pairing, samples, suite};
+use crate::package::parts::{commands, samples, suite};
 
 /// How many archives may lie one inside the other.
 const DEEPEST_ARCHIVE: usize = 3;
@@ -89,7 +89,7 @@ impl ProblemSearch<'_> {
 
     fn each_inside(&mut self, folder: &Folder, named: &Path) {
         self.errors.extend(folder.check().err());
-        if pairing::holds_tests(folder) {
+        if holds_tests(folder) {
             let doubt = Diagnostic::saying(&folder.path, "belong to no problem");
             self.doubts.push(doubt.lead("the tests directly in"));
         }
@@ -182,10 +182,10 @@ impl ProblemSearch<'_> {
                 if self.problems.iter().any(|(_, known)| known.task.folders.contains(&home.path)) {
                     return Ok(());
                 }
-                formats::read_split(&home, folder, overrides)?
+                formats::read_split(&home, folder, overrides, self.temporary)?
             }
             Some(OtherHalf::Tests(tests)) if is_native => {
-                formats::read_split(folder, &Folder::read(&tests)?, overrides)?
+                formats::read_split(folder, &Folder::read(&tests)?, overrides, self.temporary)?
             }
             _ => formats::read(folder, overrides, self.temporary)?,
         };
@@ -240,7 +240,7 @@ fn has_settings(folder: &Folder, named: &Path) -> bool {
 
 /// Whether any folder below this one has settings.
 fn holds_problems(folder: &Folder, named: &Path) -> bool {
-    folder.folders.iter().any(|inner| {
+    folder.folders.iter().filter(|inner| !commands::is_test_part(folder, inner)).any(|inner| {
         let named = named.join(inner.name());
         has_settings(inner, &named) || holds_problems(inner, &named)
     })
@@ -248,7 +248,7 @@ fn holds_problems(folder: &Folder, named: &Path) -> bool {
 
 fn holds_only_archives(folder: &Folder) -> bool {
     folder.files.iter().any(is_archive)
-        && !folder.tree().any(pairing::holds_tests)
+        && !folder.tree().any(holds_tests)
         && suite::test_files(folder).is_empty()
 }
 

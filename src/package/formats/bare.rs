@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::model::{Diagnostic, Package, Points, Result};
-use crate::package::files::Folder;
+use crate::model::{Diagnostic, Package, Points, Result, Test};
+use crate::package::files::{Folder, TemporaryFiles};
 use crate::package::options::Overrides;
-use crate::package::parts::languages;
-use crate::package::parts::pairing::{self, Paired};
+use crate::package::parts::pairing::Paired;
+use crate::package::parts::{commands, languages};
 
 const JUDGING_PROGRAMS: [&str; 6] = ["check", "checker", "chk", "spj", "interact", "interactor"];
 /// Settings of judges whose tests juror finds, but whose formats it does not read.
@@ -18,8 +18,15 @@ const UNREAD_SETTINGS: [(&str, &str); 5] = [
     ("info.toml", "Library Checker"),
 ];
 
-pub fn read(folder: &Folder, overrides: &Overrides) -> Result<Package> {
-    let mut problem = problem(pairing::pair(folder, |_| true)?);
+pub fn read(
+    folder: &Folder,
+    overrides: &Overrides,
+    temporary: &mut TemporaryFiles,
+) -> Result<Package> {
+    let mut problem = problem(Paired::default());
+    commands::add_tests(folder, |_| true, temporary, &mut problem)?;
+    commands::attach_named_files(&[folder], None, temporary, &mut problem)?;
+    share_points(&mut problem.task.tests);
     if overrides.checker.is_none() && overrides.comparison.is_none() {
         doubt_unused_programs(folder, &mut problem);
     }
@@ -34,11 +41,15 @@ pub fn read(folder: &Folder, overrides: &Overrides) -> Result<Package> {
 
 /// The problem in which these tests share 100 points under the default settings.
 pub fn problem(Paired { mut tests, stray_answers }: Paired) -> Package {
-    let share = Points::from(100).shared_by(tests.len());
-    tests.iter_mut().for_each(|test| test.points = Some(share.clone()));
+    share_points(&mut tests);
     let mut package = Package { format: "bare folder", ..Package::default() };
     (package.task.tests, package.flaws.stray_answers) = (tests, stray_answers);
     package
+}
+
+fn share_points(tests: &mut [Test]) {
+    let share = Points::from(100).shared_by(tests.len());
+    tests.iter_mut().for_each(|test| test.points = Some(share.clone()));
 }
 
 /// Some formats leave limits to their judge's web site.

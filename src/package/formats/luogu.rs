@@ -7,7 +7,7 @@ use super::format::Format;
 use crate::model::{Checker, Combine, Group, Member, Package, Result, Scoring, Task, Total};
 use crate::package::files::{Folder, TemporaryFiles};
 use crate::package::options::Overrides;
-use crate::package::parts::{pairing, programs, roles, subtasks};
+use crate::package::parts::{commands, pairing, programs, roles, subtasks};
 use crate::package::settings::{Table, read_settings};
 
 pub const FORMAT: Format = Format {
@@ -33,6 +33,7 @@ fn has_programs(folder: &Folder) -> bool {
     (folder.has("interactive_lib.cpp") || folder.has("checker.cpp") && is_testlib("checker.cpp"))
         && folder.folders.is_empty()
         && pairing::holds_tests(folder)
+        && !commands::holds_commands(folder)
 }
 
 fn read(folder: &Folder, overrides: &Overrides, _: &mut TemporaryFiles) -> Result<Vec<Package>> {

@@ -49,19 +49,28 @@ pub fn read(
     match format {
         Some(format) => (format.read)(folder, overrides, temporary),
         None => {
-            let mut bare = bare::read(folder, overrides)?;
+            let mut bare = bare::read(folder, overrides, temporary)?;
             let is_suite = native::suite::replaces(folder, &mut bare);
-            Ok(vec![if is_suite { native::read(folder, None, overrides)? } else { bare }])
+            Ok(vec![if is_suite {
+                native::read(folder, None, overrides, temporary)?
+            } else {
+                bare
+            }])
         }
     }
 }
 
 /// Reads a problem whose settings, if it has any, are in `home`, apart from its `tests`.
-pub fn read_split(home: &Folder, tests: &Folder, overrides: &Overrides) -> Result<Vec<Package>> {
+pub fn read_split(
+    home: &Folder,
+    tests: &Folder,
+    overrides: &Overrides,
+    temporary: &mut TemporaryFiles,
+) -> Result<Vec<Package>> {
     if home.file(native::SETTINGS).is_none() {
         refuse_misnamed_settings(home)?;
     }
-    Ok(vec![native::read(home, Some(tests), overrides)?])
+    Ok(vec![native::read(home, Some(tests), overrides, temporary)?])
 }
 
 pub fn settings_names() -> impl Iterator<Item = &'static str> {

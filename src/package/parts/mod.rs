@@ -1,5 +1,6 @@
 //! The parts that problems of several formats have: tests, subtasks, programs and solutions.
 
+pub mod commands;
 pub mod languages;
 pub mod listed;
 pub mod pairing;

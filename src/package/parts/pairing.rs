@@ -43,7 +43,12 @@ struct Rivals<'a> {
 /// Finds the tests in `top`, and in those of its subfolders that `enter` allows.
 pub fn pair(top: &Folder, enter: impl Fn(&Folder) -> bool) -> Result<Paired> {
     let below = top.folders.iter().filter(|folder| enter(folder)).flat_map(Folder::tree);
-    let places = std::iter::once(top).chain(below).map(|folder| SearchedFolder::new(top, folder));
+    pair_in(top, &std::iter::once(top).chain(below).collect::<Vec<_>>())
+}
+
+/// Finds the tests in these folders, and names them by their paths from `top`.
+pub fn pair_in(top: &Folder, folders: &[&Folder]) -> Result<Paired> {
+    let places = folders.iter().map(|folder| SearchedFolder::new(top, folder));
     let places = places.collect::<Result<Vec<_>>>()?;
     let candidates: Vec<_> = places.iter().flat_map(SearchedFolder::candidates).collect();
 

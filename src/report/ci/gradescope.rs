@@ -6,11 +6,13 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::json;
 
+use super::plain;
 use super::suites::{explained, standing};
 use crate::model::disclosure::{group_name, hidden_test_name, hidden_usage};
 use crate::model::text::{visible, visible_lines};
 use crate::model::units::{show_size, show_time};
 use crate::model::{Cause, Error, Points, SubmissionResult, Test, TestResult, Usage, Verdict};
+use crate::report::detail::teachers_hint;
 use crate::report::{Judgement, json_line};
 
 /// The default at the top, `simple_format`, would render a program's output as HTML.
@@ -112,7 +114,11 @@ fn feedback(test: &Test, result: &TestResult) -> String {
         return format!("{}: not run, since it could no longer change the score", result.verdict);
     }
     let Usage { cpu, memory, .. } = usage(test, result);
-    let said = if test.visible { explained(result) } else { result.verdict.to_string() };
+    let said = if test.visible {
+        explained(test, result)
+    } else {
+        plain([result.verdict.to_string()].into_iter().chain(teachers_hint(test, result.verdict)))
+    };
     format!("{said}\n{}, {}", show_time(cpu), show_size(memory))
 }
 

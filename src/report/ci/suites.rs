@@ -8,7 +8,7 @@ use crate::audit::verify::{Check, Level, Report};
 use crate::marks::{Mark, MarkedClass, MarkedStudent, Standing};
 use crate::model::text::visible;
 use crate::model::units::count;
-use crate::model::{Attempt, GradedProblem, Score, TestResult, Verdict};
+use crate::model::{Attempt, GradedProblem, Score, Test, TestResult, Verdict};
 use crate::report::terminal::out_of;
 use crate::report::verify::checklist::explain;
 use crate::report::{Judgement, detail};
@@ -26,8 +26,11 @@ pub fn of_run(judgement: &Judgement, source: Option<&Path>) -> Suite {
         case.time = result.usage.cpu;
         if result.verdict.is_failure() && failures < MOST_EXPLAINED {
             failures += 1;
-            case.body = explained(result);
-            case.annotate(source.or(Some(&test.input)));
+            case.body = explained(test, result);
+            case.annotate(
+                source
+                    .or(Some(&*test.input).filter(|_| test.has_input() && !test.is_in_settings())),
+            );
         }
         cases.push(case);
     }
@@ -121,9 +124,11 @@ fn of_mark(problem: &GradedProblem, student: &MarkedStudent, mark: &Mark) -> Sui
 }
 
 /// The verdict, its reason and all that is known of it.
-pub(super) fn explained(result: &TestResult) -> String {
+pub(super) fn explained(test: &Test, result: &TestResult) -> String {
     let details = result.detail.iter().flat_map(|it| detail::lines(it));
-    plain([with_verdict(result.verdict, &result.message)].into_iter().chain(details))
+    let command = detail::command(test).into_iter().filter(|_| result.verdict.is_failure());
+    let lines = command.chain(details).chain(detail::teachers_hint(test, result.verdict));
+    plain([with_verdict(result.verdict, &result.message)].into_iter().chain(lines))
 }
 
 pub(super) fn standing(score: &Score) -> String {

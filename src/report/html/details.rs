@@ -37,6 +37,8 @@ struct TestData<'a> {
     kib: u64,
     input: &'a str,
     answer: &'a str,
+    command: &'a str,
+    hint: &'a str,
 }
 
 /// The students are written one at a time, so that the class is never in memory twice.
@@ -113,6 +115,8 @@ fn problem(problem: &GradedProblem) -> ProblemData<'_> {
         kib: test.memory_limit / KIB,
         input: &test.input,
         answer: &test.answer,
+        command: &test.command,
+        hint: &test.hint,
     });
     ProblemData { name: &problem.name, tests: tests.collect() }
 }

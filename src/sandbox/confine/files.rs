@@ -50,5 +50,6 @@ fn apply(setup: &Setup, scratch: &Path) -> Result<landlock::RestrictionStatus, R
         .add_rules(path_beneath_rules(["/proc"], read))?
         .add_rules(path_beneath_rules(DEVICES, on_devices))?
         .add_rules(path_beneath_rules([scratch], in_scratch))?
+        .add_rules(path_beneath_rules(setup.has_own_tmp.then_some("/tmp"), in_scratch))?
         .restrict_self()
 }

@@ -37,6 +37,9 @@ pub fn enter(setup: &Setup, scratch: &Path, token: RunnerToken) -> io::Result<Op
     if setup.tier == Tier::Unconfined {
         return Ok(None);
     }
+    if setup.has_own_tmp {
+        namespaces::mount_tmp()?;
+    }
     if setup.tier == Tier::A {
         namespaces::mount_view(&setup.view)?;
     }

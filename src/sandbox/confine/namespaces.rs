@@ -82,6 +82,14 @@ pub fn change_root() -> io::Result<()> {
     rustix::system::sethostname(b"juror").step("set the host name")
 }
 
+/// Mounts a small, empty `/tmp`. Parts of the view may then be mounted in it.
+pub fn mount_tmp() -> io::Result<()> {
+    fs::create_dir("/tmp")?;
+    let plain = MountFlags::NOSUID | MountFlags::NODEV;
+    mount::mount("tmpfs", "/tmp", "tmpfs", plain, c"mode=777,size=64m,nr_inodes=10000")
+        .step("mount /tmp")
+}
+
 /// Mounts the view, and lets go of the rest of the machine.
 pub fn mount_view(view: &View) -> io::Result<()> {
     for root in view.roots.iter().map(Path::new) {

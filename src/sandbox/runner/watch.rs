@@ -36,6 +36,7 @@ struct Watch<'a> {
     stdout: Option<OwnedFd>,
     stderr_pipe: File,
     stderr: Excerpt,
+    stderr_copy: Option<File>,
     next_walk: Instant,
 }
 
@@ -45,6 +46,7 @@ pub fn run(
     run: &Run,
     mut streams: Vec<OwnedFd>,
 ) -> io::Result<Facts> {
+    let stderr_copy = streams.pop_if(|_| run.copies_stderr).map(File::from);
     let [stdin, stdout, more @ ..] = &streams[..] else {
         return Err(io::Error::other("a run came without its streams"));
     };
@@ -71,6 +73,7 @@ pub fn run(
         stdout,
         stderr_pipe: stderr_pipe.into(),
         stderr: Excerpt::default(),
+        stderr_copy,
         next_walk: started + WALK_INTERVAL,
     };
     let stopped = watch.until_end(channel);
@@ -158,6 +161,11 @@ impl Watch<'_> {
     fn read_stderr(&mut self) -> bool {
         let mut buffer = [0; 16 << 10];
         let size = self.stderr_pipe.read(&mut buffer).unwrap_or(0);
+        if let Some(copy) =
+            self.stderr_copy.as_mut().filter(|_| self.stderr.size <= self.limits.output)
+        {
+            let _ = io::Write::write_all(copy, &buffer[..size]);
+        }
         self.stderr.push(&buffer[..size]);
         size > 0
     }

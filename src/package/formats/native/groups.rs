@@ -1,6 +1,6 @@
 //! The `[[groups]]` of `problem.toml`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 
@@ -82,6 +82,14 @@ pub fn apply(document: &TomlFile, settings: &Settings, problem: &mut Package) ->
         groups.push(group.named(&draft.name));
     }
     for (at, draft) in drafts.iter().enumerate() {
+        let weights: HashSet<_> = groups[at]
+            .tests()
+            .map(|it| problem.task.tests[it].weight.clone().unwrap_or(1.into()).to_string())
+            .collect();
+        if weights.len() > 1 && groups[at].combine != Combine::Sum {
+            let message = format!("weights do not count in the group `{}`", visible(&draft.name));
+            problem.doubt(Diagnostic::new(message).help("give it scoring = \"sum\""));
+        }
         if share.is_zero()
             && draft.settings.points.is_none()
             && groups[at].tests().any(|index| !problem.task.tests[index].visible)

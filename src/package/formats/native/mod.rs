@@ -2,6 +2,7 @@
 
 mod building;
 mod groups;
+mod listed_tests;
 mod recipes;
 mod settings;
 pub mod suite;
@@ -15,9 +16,9 @@ use crate::model::{
     Addition, BUILT_IN_PREFIX, Checker, CheckerStyle, Diagnostic, Kind, NamedFiles, Package,
     Result, ScoreFiles, Source, Submission, Task,
 };
-use crate::package::files::{Folder, as_text};
+use crate::package::files::{Folder, TemporaryFiles, as_text};
 use crate::package::options::{Overrides, line_ends_for};
-use crate::package::parts::{languages, pairing, programs, solutions, suite::give_data};
+use crate::package::parts::{commands, languages, programs, solutions, suite::give_data};
 use crate::package::settings::{
     MOST_PASSES, Parsed, SpannedText, TomlFile, parse_file_name, suggest,
 };
@@ -27,40 +28,44 @@ pub const SETTINGS: &str = "problem.toml";
 pub const FORMAT: Format = Format {
     settings: &[SETTINGS],
     recognises: |folder| folder.file(SETTINGS).is_some(),
-    read: |folder, overrides, _| Ok(vec![read(folder, None, overrides)?]),
+    read: |folder, overrides, temporary| Ok(vec![read(folder, None, overrides, temporary)?]),
 };
 
-pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> Result<Package> {
+pub fn read(
+    home: &Folder,
+    testdata: Option<&Folder>,
+    overrides: &Overrides,
+    temporary: &mut TemporaryFiles,
+) -> Result<Package> {
     let file = home.file(SETTINGS);
     let format = if file.is_some() { SETTINGS } else { "bare folder" };
     let document = TomlFile::read(file)?;
     let settings: Settings = document.parse(settings::misplaced)?;
 
-    let mut paired = pairing::pair(home, |folder| folder.name() != "solutions")?;
-    if let Some(testdata) = testdata {
-        let more = pairing::pair(testdata, |_| true)?;
-        paired.tests.extend(more.tests);
-        paired.stray_answers.extend(more.stray_answers);
-        pairing::sort(&mut paired.tests)?;
-    }
     let mut problem = Package { format, ..Package::default() };
-    let Package { task, authoring, flaws, .. } = &mut problem;
-    (task.tests, flaws.stray_answers) = (paired.tests, paired.stray_answers);
+    commands::add_tests(home, |folder| folder.name() != "solutions", temporary, &mut problem)?;
+    if let Some(testdata) = testdata {
+        commands::add_tests(testdata, |_| true, temporary, &mut problem)?;
+    }
+    listed_tests::add(&document, &settings.tests, temporary, &mut problem.task.tests)?;
+    let folders: Vec<_> = std::iter::once(home).chain(testdata).collect();
+    let name = settings.program.as_ref().map(|name| name.get_ref().trim_start_matches("./"));
+    commands::attach_named_files(&folders, name, temporary, &mut problem)?;
+    let Package { task, authoring, .. } = &mut problem;
     authoring.generator = program(&document, &settings.generator)?;
     recipes::read(&document, &settings, (home, testdata), &mut task.tests, authoring)?;
     task.title = settings.title.clone();
-    task.folders = std::iter::once(home).chain(testdata).map(|it| it.path.clone()).collect();
+    task.folders = folders.iter().map(|it| it.path.clone()).collect();
     let named = |name: &Option<_>| name.as_ref().map(|it| file_name(&document, it)).transpose();
     let (input, output) = (named(&settings.input_file)?, named(&settings.output_file)?);
     task.kind = Kind::Batch(NamedFiles { input, output });
-    let folders: Vec<_> = std::iter::once(home).chain(testdata).collect();
     suite::read(&document, &settings, &folders, &mut problem)?;
     let Package { task, authoring, .. } = &mut problem;
     task.building.code_limit = settings.code_limit.map(|size| size.0);
     let comparison = settings.compare.map(|compare| compare.0).unwrap_or_default();
     task.line_ends = line_ends_for(comparison);
     for test in task.tests.iter_mut().chain([&mut authoring.blank_test]) {
-        test.comparison = comparison;
+        test.comparison = settings.compare.map_or(test.comparison, |compare| compare.0);
         test.ignore_case = settings.ignore_case.as_ref().is_some_and(|it| *it.get_ref());
         test.visible |= settings.visible;
         test.limits.time = settings.time_limit.map_or(test.limits.time, |time| time.0);
@@ -68,6 +73,7 @@ pub fn read(home: &Folder, testdata: Option<&Folder>, overrides: &Overrides) -> 
         test.limits.output = settings.output_limit.map(|size| size.0);
     }
     groups::apply(&document, &settings, &mut problem)?;
+    listed_tests::keep_hidden(&settings.tests, &mut problem.task.tests);
     give_data(&mut problem.task, &folders);
     read_languages(&settings, &mut problem);
     building::read(&document, &settings, &mut problem)?;

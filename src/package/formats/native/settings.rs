@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::listed_tests::TestSettings;
 use crate::model::{Comparison, Points};
 use crate::package::settings::{Parsed, SpannedText};
 
@@ -39,6 +40,7 @@ pub struct Settings {
     pub input_file: Option<SpannedText>,
     pub output_file: Option<SpannedText>,
     pub points: Option<Parsed<Points>>,
+    pub tests: Vec<Spanned<TestSettings>>,
     pub groups: Vec<Spanned<GroupSettings>>,
 }
 
@@ -81,10 +83,11 @@ pub enum GroupRule {
     Min,
 }
 
-/// Advice for a key that a group does not have, if the problem as a whole has it.
+/// Advice for a key that a group or a test does not have, if the problem as a whole has it.
 pub fn misplaced(key: &str, known: &[&str]) -> Option<String> {
     let is_top_key = toml::from_str::<Settings>(&format!("{key:?} = []"))
         .map_or_else(|error| !error.message().starts_with("unknown field"), |_| true);
-    (known.contains(&"depends_on") && is_top_key)
-        .then(|| "this key belongs above the first [[groups]]".into())
+    let tables = [("depends_on", "groups"), ("stdin", "tests")];
+    let (_, table) = tables.iter().find(|(key, _)| is_top_key && known.contains(key))?;
+    Some(format!("this key belongs above the first [[{table}]]"))
 }

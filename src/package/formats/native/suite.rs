@@ -67,7 +67,7 @@ pub fn replaces(folder: &Folder, bare: &mut Package) -> bool {
 
 /// An input without an answer may well be a unit test's data.
 fn has_other_tests(problem: &Package) -> bool {
-    problem.task.tests.iter().any(|test| test.answer.is_some())
+    problem.task.tests.iter().any(|test| test.answer.is_some() || test.command.is_some())
 }
 
 /// Warns of inputs and answers that `suite` has put aside, unless the unit tests read such files.

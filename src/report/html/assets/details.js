@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{name: string, visible: boolean, millis: number, kib: number, input: string,
- *   answer: string}} Test
+ *   answer: string, command: string, hint: string}} Test
  * @typedef {[verdict: string, tenthsOfMillis: number, kib: number, note: number]} Run
  * @typedef {[side: string, number: number, parts: string[]]} DiffLine
  * @typedef {{message: string, credit?: string, retried?: string, diff?: DiffLine[],
@@ -80,7 +80,8 @@ function quoted(caption, text) {
 
 /** @param {Test} test */
 function testFiles(test) {
-  return make("div", "pair", quoted("Input", test.input), quoted("Answer", test.answer));
+  const files = make("div", "pair", quoted("Input", test.input), quoted("Answer", test.answer));
+  return make("div", "", quoted("Command", test.command), files, quoted("Your hint", test.hint));
 }
 
 /** @param {DiffLine} line */

@@ -44,6 +44,8 @@ struct TestRow<'a> {
     memory: String,
     /// It is present only for a visible test that the program failed.
     failure: Option<(&'a GradedTest, &'a TestResult)>,
+    /// The teacher's, if the program failed the test, whether that is visible or not.
+    hint: &'a str,
 }
 
 pub fn render(class: &MarkedClass, student: &MarkedStudent) -> askama::Result<String> {
@@ -93,5 +95,6 @@ fn row<'a>((at, (test, run)): (usize, (&'a GradedTest, &'a TestResult))) -> Test
         time: if was_run { show_time(usage.cpu) } else { String::new() },
         memory: if was_run { show_size(usage.memory) } else { String::new() },
         failure: (test.visible && was_run && run.verdict.is_failure()).then_some((test, run)),
+        hint: if run.verdict.is_programs_failure() { &test.hint } else { "" },
     }
 }
