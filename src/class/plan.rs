@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use super::texts;
 use crate::build::{Builder, Identity};
 use crate::engine::shard::{Share, taken_by};
-use crate::engine::{BatchOptions, Contents, Engine, Entry, Event, Skipping, judge_all};
+use crate::engine::{
+    BatchOptions, Contents, Engine, Entry, Event, Skipping, judge_all, near_misses,
+};
 use crate::language::Language;
 use crate::model::text::visible;
 use crate::model::{
@@ -186,6 +188,8 @@ impl<'a> Plan<'a> {
                 }
             };
             let results = judge_all(engine, &entries, options, &mut observer)?;
+            let near = options.store.map(|store| near_misses(engine, &entries, &results, store));
+            let mut near = near.transpose()?.into_iter().flatten();
             placed.extend(pieces.iter().zip(results).map(|(piece, result)| {
                 let language = piece.language();
                 let (time_factor, memory_factor) =
@@ -201,6 +205,7 @@ impl<'a> Plan<'a> {
                     memory_factor,
                     sources: texts::of(&piece.hand_in.bundle),
                     result,
+                    near_miss: near.next().unwrap_or_default(),
                 });
                 Placed { student: piece.student, problem: piece.problem, attempt, held: None }
             }));

@@ -36,6 +36,9 @@ pub struct ProblemFlags {
     /// Let letter case not count, under any rule
     #[arg(long, conflicts_with = "checker")]
     ignore_case: bool,
+    /// With ignore, input is typed on a terminal and prompts are not output [default: count]
+    #[arg(long, value_name = "RULE", value_parser = ["ignore", "count"])]
+    prompts: Option<String>,
     /// A program that judges outputs, called with INPUT OUTPUT ANSWER as testlib's are
     #[arg(long, value_name = "FILE", conflicts_with = "compare")]
     checker: Option<PathBuf>,
@@ -77,6 +80,7 @@ impl ProblemFlags {
             comparison: self.compare,
             checker: self.checker.clone(),
             ignore_case: self.ignore_case,
+            ignores_prompts: self.prompts.as_ref().map(|rule| rule == "ignore"),
             show_tests: self.show_tests,
         };
         package::Options { one_problem: self.one_problem, has_submission, overrides }

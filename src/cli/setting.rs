@@ -59,11 +59,13 @@ impl ProgramFlags {
     /// These flags and those in `options` that decide what is right, as a command line has them.
     pub fn words(&self, options: &package::Options) -> Vec<String> {
         let text = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+        let prompts = |is_ignored| if is_ignored { "ignore" } else { "count" }.into();
         let flags = [
             ("--reference", text(&self.reference)),
             ("--validator", text(&self.validator)),
             ("--checker", text(&options.overrides.checker)),
             ("--compare", options.overrides.comparison.map(|rule| rule.to_string())),
+            ("--prompts", options.overrides.ignores_prompts.map(prompts)),
         ];
         let words = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
         let switches = [

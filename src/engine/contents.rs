@@ -42,7 +42,7 @@ impl Contents {
     /// With the limits and the leniency that the test has now.
     pub fn of_test(&self, task: &Task, test: usize) -> Key {
         let Limits { time, memory, output } = task.tests[test].limits;
-        let leniency = (task.tests[test].rule(), task.line_ends);
+        let leniency = (task.tests[test].rule(), task.line_ends, task.ignores_prompts);
         Key::of(&(self.problems[&task.name].tests[test], time, memory, output, leniency))
     }
 
@@ -76,6 +76,7 @@ impl Contents {
             tests,
             scoring,
             line_ends,
+            ignores_prompts,
             building,
             checking,
             time_factors,
@@ -122,7 +123,8 @@ impl Contents {
         let timed = solutions.iter().filter(|s| s.sets_time_limit && derived_time_limit.is_some());
         let timed: Vec<_> = timed.map(|s| of_solution(&s.source)).collect();
         let limits: Vec<_> = tests.iter().map(|test| (test.limits, test.rule())).collect();
-        let rules = (limits, line_ends, derived_time_limit, time_factors, memory_factors);
+        let rules =
+            (limits, line_ends, ignores_prompts, derived_time_limit, time_factors, memory_factors);
         let timing = Key::of(&(&keys, tools, timed, rules));
 
         let shown: Vec<_> =

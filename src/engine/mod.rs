@@ -2,6 +2,7 @@
 
 mod batch;
 mod contents;
+mod near_misses;
 mod pool;
 mod scheduler;
 mod sequence;
@@ -12,6 +13,7 @@ mod worker;
 
 pub use batch::{BatchOptions, judge_all, judge_each};
 pub use contents::Contents;
+pub use near_misses::near_misses;
 pub use pool::{WorkerPool, default_jobs};
 pub use scheduler::{Entry, Event};
 pub use sequence::Skipping;

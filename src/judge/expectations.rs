@@ -99,7 +99,8 @@ pub fn check(
         Ok(mismatch.map(|it| Mismatch { summary: format!("in {what}, {}", it.summary), ..it }))
     };
     let lacks = |what, patterns, got| {
-        lacking(what, patterns, got).map_err(|cause| Error::cannot("read the output", cause))
+        lacking(what, patterns, case.test.ignore_case, got)
+            .map_err(|cause| Error::cannot("read the output", cause))
     };
     let mut mismatch = lacks("the output", &command.stdout_patterns, output)?;
     if let (None, Some(expected)) = (&mismatch, errors.as_ref().or(command.stderr.as_ref())) {
@@ -135,13 +136,18 @@ pub fn check(
 }
 
 /// The first pattern that the stream lacks, with the stream's first lines.
-fn lacking(what: &str, patterns: &[TextPattern], stream: &File) -> io::Result<Option<Mismatch>> {
+fn lacking(
+    what: &str,
+    patterns: &[TextPattern],
+    ignore_case: bool,
+    stream: &File,
+) -> io::Result<Option<Mismatch>> {
     let mut text = Vec::new();
     if !patterns.is_empty() {
         from_start(stream)?.read_to_end(&mut text)?;
     }
     for pattern in patterns {
-        if pattern.regex().map_err(io::Error::other)?.is_match(&text) {
+        if pattern.regex(ignore_case).map_err(io::Error::other)?.is_match(&text) {
             continue;
         }
         let (verb, wanted) = match pattern {

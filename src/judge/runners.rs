@@ -28,9 +28,32 @@ impl<'a> Runners<'a> {
         program: &Program,
         work: impl FnOnce(&mut Self, &mut Runner) -> Result<T>,
     ) -> Result<T> {
-        let (cell, mut runner) = match self.idle.iter().position(|(cell, _)| *cell == program.cell)
-        {
+        self.lend(program, false, work)
+    }
+
+    /// The same, with a runner that has a terminal.
+    pub fn with_terminal<T>(
+        &mut self,
+        program: &Program,
+        work: impl FnOnce(&mut Self, &mut Runner) -> Result<T>,
+    ) -> Result<T> {
+        self.lend(program, true, work)
+    }
+
+    fn lend<T>(
+        &mut self,
+        program: &Program,
+        has_terminal: bool,
+        work: impl FnOnce(&mut Self, &mut Runner) -> Result<T>,
+    ) -> Result<T> {
+        let fits = |(cell, runner): &(Access, Runner)| {
+            *cell == program.cell && runner.terminal.is_some() == has_terminal
+        };
+        let (cell, mut runner) = match self.idle.iter().position(fits) {
             Some(at) => self.idle.remove(at),
+            None if has_terminal => {
+                (program.cell.clone(), self.sandbox.runner_with_terminal(&program.cell)?)
+            }
             None => (program.cell.clone(), self.sandbox.runner(&program.cell)?),
         };
         let outcome = work(self, &mut runner);

@@ -1,7 +1,7 @@
 //! The marks of a whole class. They follow from the stored class alone.
 
-use super::holds;
 use super::mark::{Mark, MarkStep};
+use super::{holds, near_misses};
 use crate::model::text::visible;
 use crate::model::{Attention, Cell, GradedClass, GradedProblem, Host, Points, Student};
 
@@ -13,7 +13,7 @@ pub struct MarkedClass<'a> {
     pub students: Vec<MarkedStudent<'a>>,
     /// It is `None` if a problem has no upper bound.
     pub max_total: Option<Points>,
-    /// The stored entries, and one for each mark that is held here.
+    /// The stored entries, the near misses, and one for each mark that is held here.
     pub attention: Vec<Attention>,
     pub hosts: &'a [Host],
 }
@@ -21,6 +21,7 @@ pub struct MarkedClass<'a> {
 impl<'a> MarkedClass<'a> {
     pub fn of(class: &'a GradedClass) -> Self {
         let mut attention = class.attention.clone();
+        attention.extend(near_misses::notes(class));
         let students = class.students.iter().map(|student| {
             let cells = student.cells.iter().enumerate();
             student.with_cells(

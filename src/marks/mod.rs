@@ -3,6 +3,7 @@
 mod class;
 mod holds;
 mod mark;
+mod near_misses;
 #[cfg(test)]
 mod tests;
 

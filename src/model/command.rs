@@ -75,11 +75,15 @@ impl TestCommand {
 }
 
 impl TextPattern {
-    pub fn regex(&self) -> Result<regex::bytes::Regex, regex::Error> {
+    pub fn regex(&self, ignore_case: bool) -> Result<regex::bytes::Regex, regex::Error> {
         let source = match self {
             Self::Contains(text) => &regex::escape(text),
             Self::Matches(source) => source,
         };
-        regex::bytes::RegexBuilder::new(source).multi_line(true).crlf(true).build()
+        regex::bytes::RegexBuilder::new(source)
+            .case_insensitive(ignore_case)
+            .multi_line(true)
+            .crlf(true)
+            .build()
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::units::nanoseconds;
-use super::{Attention, Points, Student, SubmissionResult, Verdict, exact};
+use super::{Attention, Leniency, Points, Student, SubmissionResult, Verdict, exact};
 
 /// How many failed tests of a hand-in keep their [`super::Detail`]: this many visible ones, and
 /// as many hidden ones. It bounds memory and the size of reports.
@@ -93,6 +93,9 @@ pub struct Attempt {
     pub sources: Vec<SourceText>,
     /// Under CE, its `message` is the compiler's output. See also [`EXPLAINED_FAILURES`].
     pub result: SubmissionResult,
+    /// The settings under which it would pass every test, if it fails only for want of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub near_miss: Vec<Leniency>,
 }
 
 /// A file that was handed in.

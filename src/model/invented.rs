@@ -37,6 +37,7 @@ fn cell(verdicts: &str) -> Cell {
         name: "sum.c".into(),
         late: false,
         is_accepted: false,
+        near_miss: Vec::new(),
         language: None,
         language_id: Some("c".into()),
         time_factor: 1.0,

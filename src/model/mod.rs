@@ -10,6 +10,7 @@ mod doubt;
 mod graded;
 #[cfg(test)]
 pub mod invented;
+mod leniency;
 mod limits;
 mod mismatch;
 mod name_filter;
@@ -39,6 +40,7 @@ pub use graded::{
     Attempt, Cell, EXPLAINED_FAILURES, GradedClass, GradedProblem, GradedStudent, GradedTest, Host,
     SourceText,
 };
+pub use leniency::Leniency;
 pub use limits::Limits;
 pub use mismatch::{DiffLine, Mismatch, Side, Span};
 pub use name_filter::NameFilter;

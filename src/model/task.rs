@@ -22,6 +22,8 @@ pub struct Task {
     pub tests: Vec<Test>,
     pub scoring: Scoring,
     pub line_ends: LineEnds,
+    /// Whether input is typed on a terminal, and prompts are not held against a program.
+    pub ignores_prompts: bool,
     pub building: Building,
     pub checking: Checking,
     /// By language id: what each test's time limit is multiplied by.
@@ -140,6 +142,21 @@ impl Task {
     /// Whether a right output is an answer, as it is not in a dialogue or over several passes.
     pub fn has_plain_answers(&self) -> bool {
         matches!(self.kind, Kind::Batch(_)) && self.checking.max_passes.is_none()
+    }
+
+    /// Why its input cannot be typed on a terminal, to follow "the problem".
+    pub fn why_not_typed(&self) -> Option<&'static str> {
+        match &self.kind {
+            Kind::Batch(files) if files.all().next().is_some() => {
+                Some("reads or writes a named file")
+            }
+            Kind::Batch(_) if self.tests.iter().any(|test| test.shell().is_some()) => {
+                Some("has tests that are shell commands")
+            }
+            Kind::Batch(_) => self.checking.max_passes.map(|_| "has several passes"),
+            Kind::Interactive(_) => Some("has an interactor"),
+            Kind::Suite(_) => Some("has unit tests"),
+        }
     }
 
     /// The hidden tests that the groups leave out, so that failing them costs nothing.

@@ -25,6 +25,7 @@ pub struct Overrides {
     pub comparison: Option<Comparison>,
     pub checker: Option<PathBuf>,
     pub ignore_case: bool,
+    pub ignores_prompts: Option<bool>,
     pub show_tests: bool,
 }
 
@@ -42,6 +43,10 @@ impl Overrides {
         derived_time_limit.take_if(|_| self.time_limit.is_some());
         task.line_ends = self.comparison.map_or(task.line_ends, line_ends_for);
         self.replace_checkers(task)?;
+        task.ignores_prompts = self.ignores_prompts.unwrap_or(task.ignores_prompts);
+        if let Some(why) = task.why_not_typed().filter(|_| task.ignores_prompts) {
+            return Err(refusal("--prompts ignore", task, &format!("which {why}")));
+        }
         if self.ignore_case && task.has_judge() {
             return Err(refusal("--ignore-case", task, "where a checker or an interactor decides"));
         }

@@ -274,6 +274,7 @@ pub fn describe(Package { task, format, .. }: &Package) -> String {
         });
         facts.extend(task.tests.iter().any(|test| test.ignore_case).then(|| "case ignored".into()));
     }
+    facts.extend(task.ignores_prompts.then(|| "prompts ignored".into()));
     facts.extend(task.checking.grader.iter().map(|source| tool("grader", source)));
     let files = task.kind.named_files();
     facts.extend(files.input.iter().map(|file| format!("reads {}", visible(file))));

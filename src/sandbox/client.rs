@@ -5,12 +5,12 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::channel::Channel;
 use super::protocol::{RUNNER_FLAG, Reply, Request, Setup};
 use super::view::View;
-use super::{Facts, Progress, Role, Run, Scratch, Tier, wait_for_any};
+use super::{Facts, Glance, Progress, Role, Run, Scratch, Stop, Terminal, Tier, wait_for_any};
 use crate::model::{Error, Result};
 use crate::os::Interrupt;
 
@@ -76,6 +76,15 @@ impl Sandbox {
     }
 
     pub fn runner(&self, access: &Access) -> Result<Runner> {
+        self.runner_with(access, None)
+    }
+
+    /// A runner with a terminal of its own, which is the only one that its programs can open.
+    pub fn runner_with_terminal(&self, access: &Access) -> Result<Runner> {
+        self.runner_with(access, Some(Terminal::open().map_err(no_terminal)?))
+    }
+
+    fn runner_with(&self, access: &Access, terminal: Option<Terminal>) -> Result<Runner> {
         let tier = if access.is_trusted { Tier::Unconfined } else { self.tier };
         let view = if tier.protects_files() {
             View::new(&access.readable, &self.secrets)
@@ -87,8 +96,11 @@ impl Sandbox {
         let Access { role, stays_in_place, .. } = *access;
         let has_own_tmp = access.has_own_tmp && tier == Tier::A;
         let setup = Setup { tier, role, view, stays_in_place, has_own_tmp };
-        runner.connection.channel.send(&setup, &[]).map_err(lost)?;
+        let end = terminal.as_ref().map(Terminal::fresh_end).transpose().map_err(no_terminal)?;
+        let files = end.as_ref().map(AsFd::as_fd);
+        runner.connection.channel.send(&setup, files.as_slice()).map_err(lost)?;
         runner.connection.receive()?;
+        runner.terminal = terminal.map(Arc::new);
         Ok(runner)
     }
 
@@ -120,6 +132,7 @@ impl Sandbox {
 /// A process that runs one program after another, all with the same [`Access`].
 pub struct Runner {
     pub scratch: Scratch,
+    pub terminal: Option<Arc<Terminal>>,
     connection: Connection,
     is_busy: bool,
 }
@@ -155,6 +168,23 @@ impl Runner {
             Reply::Ended(facts) => self.accept(facts).map(Err),
             _ => Err(lost(UNEXPECTED_REPLY)),
         }
+    }
+
+    /// Whether the run waits for its terminal, or else how it ended.
+    pub fn glance(&mut self) -> Result<Result<Glance, Facts>> {
+        self.connection.channel.send(&Request::Glance, &[]).map_err(lost)?;
+        match self.connection.receive()?.0 {
+            Reply::Glance(glance) => Ok(Ok(glance)),
+            Reply::Ended(facts) => self.accept(facts).map(Err),
+            _ => Err(lost(UNEXPECTED_REPLY)),
+        }
+    }
+
+    /// Ends the run, and gives this reason unless it had ended already.
+    pub fn stop_for(&mut self, reason: Stop) -> Result<Facts> {
+        let facts = self.stop()?;
+        let stopped = facts.stopped.map(|stop| if stop == Stop::Asked { reason } else { stop });
+        Ok(Facts { stopped, ..facts })
     }
 
     /// Ends the run.
@@ -219,6 +249,7 @@ impl Connection {
         Ok(Runner {
             connection: self,
             scratch: Scratch::new(folder, inside.into()),
+            terminal: None,
             is_busy: false,
         })
     }
@@ -242,6 +273,10 @@ impl Drop for Connection {
         self.channel.close();
         let _ = self.process.wait();
     }
+}
+
+fn no_terminal(cause: std::io::Error) -> Error {
+    Error::cannot("open a pseudo-terminal", cause).help("check that /dev/pts is mounted")
 }
 
 fn lost(cause: impl std::fmt::Display) -> Error {

@@ -82,6 +82,35 @@ pub struct Progress {
     pub is_listening: bool,
 }
 
+/// What a program on a terminal does. Of its threads' activities, the latest here counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Activity {
+    /// It sleeps, and not for input.
+    Pausing,
+    /// It sleeps, and the kernel does not tell why.
+    Unknown,
+    Reading,
+    /// It reads in an event loop.
+    ReadingEvents,
+    Working,
+}
+
+/// One look at a program on a terminal.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Glance {
+    pub activity: Activity,
+    pub cpu: Duration,
+    /// The end of standard error, if the program is reading.
+    pub stderr: Vec<u8>,
+    pub stderr_size: u64,
+}
+
+impl Activity {
+    pub fn is_reading(self) -> bool {
+        matches!(self, Self::Reading | Self::ReadingEvents)
+    }
+}
+
 /// Both ends of a stream of any length.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Excerpt {

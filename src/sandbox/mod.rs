@@ -13,13 +13,15 @@ mod protocol;
 mod runner;
 mod scratch;
 mod streams;
+mod terminal;
 mod tier;
 mod view;
 
 pub use client::{Access, Runner, Sandbox};
-pub use facts::{Denial, Ending, Excerpt, Facts, Progress, Stop};
+pub use facts::{Activity, Denial, Ending, Excerpt, Facts, Glance, Progress, Stop};
 pub use protocol::{MAX_FILES, MAX_TASKS, Role, Run, RunLimits};
 pub use runner::serve_if_asked;
 pub use scratch::Scratch;
 pub use streams::{Pipe, memory_file, path_of, sealed_copy, wait_for_any};
+pub use terminal::Terminal;
 pub use tier::Tier;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::view::View;
-use super::{Facts, Progress, Tier};
+use super::{Facts, Glance, Progress, Tier};
 
 /// The only argument of a juror that is to be a runner. Its standard input is the socket.
 pub const RUNNER_FLAG: &str = "--serve-as-runner";
@@ -18,6 +18,7 @@ pub const MAX_FILES: u64 = 10_000;
 pub const MAX_STREAMS: usize = 4;
 
 /// What holds for all of a runner's runs. It follows [`Reply::Scratch`], which answers a [`Tier`].
+/// It comes with the programs' end of the runner's terminal, if there is one.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Setup {
     pub tier: Tier,
@@ -81,6 +82,8 @@ pub enum Request {
     Start(Run),
     /// Answered by [`Reply::Progress`], unless the run has ended.
     Probe,
+    /// Answered by [`Reply::Glance`], unless the run has ended.
+    Glance,
     /// Ends the run, unless it has ended.
     Stop,
     /// Ends an idle runner. A fresh one takes over the channel, and sends [`Reply::Scratch`].
@@ -94,6 +97,7 @@ pub enum Reply {
     /// The runner is confined.
     Ready,
     Progress(Progress),
+    Glance(Glance),
     Ended(Facts),
     Failed(String),
 }

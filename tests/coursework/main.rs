@@ -5,6 +5,9 @@ mod common;
 
 mod commands;
 mod commands_in_shell;
+mod prompts;
+mod prompts_near_misses;
+mod prompts_sandbox;
 mod starting;
 mod suites_java;
 mod suites_python;

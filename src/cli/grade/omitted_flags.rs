@@ -13,7 +13,7 @@ use crate::store::{Flags, Store};
 
 const LANGUAGES: &str = "languages";
 /// The flags of `grade` that decide marks.
-const MARK_FLAGS: [&str; 12] = [
+const MARK_FLAGS: [&str; 13] = [
     "overrides",
     "roster",
     "gradebook",
@@ -24,6 +24,7 @@ const MARK_FLAGS: [&str; 12] = [
     "output-limit",
     "compare",
     "ignore-case",
+    "prompts",
     "checker",
     "one-problem",
 ];

@@ -278,9 +278,7 @@ impl Party<'_> {
 
     fn stop(&mut self, reason: Stop) -> Result<()> {
         if self.facts.is_none() {
-            let facts = self.runner.stop()?;
-            let stopped = facts.stopped.map(|stop| if stop == Stop::Asked { reason } else { stop });
-            self.facts = Some(Facts { stopped, ..facts });
+            self.facts = Some(self.runner.stop_for(reason)?);
         }
         Ok(())
     }

@@ -3,9 +3,12 @@
 mod batch;
 mod command;
 mod interactive;
+mod prompts;
 mod relay;
 mod shell;
 mod suite;
+mod terminal;
+mod typing;
 
 use super::case::Case;
 use super::outcome::{Outcome, in_passes};
@@ -23,6 +26,11 @@ pub fn tests_in_run(task: &Task, _first: usize) -> usize {
 /// their order; the engine runs those that are left. An error is the judge's own failure.
 pub fn run(runners: &mut Runners, case: &Case, _next: &[Test]) -> Result<Vec<Outcome>> {
     let outcome = match &case.task.kind {
+        Kind::Batch(_) if case.task.ignores_prompts => {
+            in_passes(runners, case, &|runners, pass, limits| {
+                terminal::run_pass(runners, case, pass, limits)
+            })
+        }
         Kind::Batch(files) => in_passes(runners, case, &|runners, pass, limits| match case
             .test
             .command

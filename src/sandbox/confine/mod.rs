@@ -33,7 +33,12 @@ pub fn prepare(tier: Tier) -> io::Result<()> {
 }
 
 /// Confines this process. Returns the descriptor on which the filter's questions arrive.
-pub fn enter(setup: &Setup, scratch: &Path, token: RunnerToken) -> io::Result<Option<OwnedFd>> {
+pub fn enter(
+    setup: &Setup,
+    scratch: &Path,
+    terminal: Option<OwnedFd>,
+    token: RunnerToken,
+) -> io::Result<Option<OwnedFd>> {
     if setup.tier == Tier::Unconfined {
         return Ok(None);
     }
@@ -43,7 +48,7 @@ pub fn enter(setup: &Setup, scratch: &Path, token: RunnerToken) -> io::Result<Op
     if setup.tier == Tier::A {
         namespaces::mount_view(&setup.view)?;
     }
-    let scopes_signals = setup.tier.protects_files() && files::restrict(setup, scratch)?;
+    let scopes_signals = setup.tier.protects_files() && files::restrict(setup, scratch, terminal)?;
     if setup.tier == Tier::A {
         namespaces::leave_root(&setup.view)?;
     }

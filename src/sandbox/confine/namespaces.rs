@@ -25,7 +25,7 @@ pub const SCRATCH: &str = "/scratch.juror";
 const STAGE: &str = "/dev";
 /// Where the machine's root lies until the view has been mounted from it.
 const OLD_ROOT: &str = "/old-root.juror";
-const NOBODY: u32 = 65534;
+pub const NOBODY: u32 = 65534;
 
 /// Lets each id stand for itself in the runner's user namespace: all of them for root.
 pub fn map_ids(runner: Pid) -> io::Result<()> {

@@ -108,10 +108,11 @@ pub fn rules(role: Role, token: RunnerToken, are_signals_contained: bool) -> Vec
     add(&[SYS_prctl], only(0, &options, Effect::Fail(EINVAL)));
     let terminal = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|n| n as i32);
     let answering = [SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND].map(|n| n as i32);
-    add(
-        &[SYS_ioctl],
-        only(1, &[&terminal[..], &answering, &[TCGETS2]].concat(), Effect::Fail(ENOTTY)),
-    );
+    let requests = only(1, &[&terminal[..], &answering, &[TCGETS2]].concat(), Effect::Fail(ENOTTY));
+    // Line editors give up if they cannot set a terminal's mode, so they are told that they did.
+    let modes = [TCSETS, TCSETSW, TCSETSF, TCSETS2, TCSETSW2, TCSETSF2];
+    let modes = modes.map(|request| (vec![Condition::is(1, request as i32)], Effect::Fail(0)));
+    add(&[SYS_ioctl], [modes.to_vec(), requests].concat());
     let commands = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ];
     let locks = [F_SETLK, F_SETLKW].map(|command| (vec![Condition::is(1, command)], lock));
     add(&[SYS_fcntl], [locks.to_vec(), only(1, &commands, Effect::Fail(EINVAL))].concat());

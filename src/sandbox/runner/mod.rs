@@ -8,6 +8,7 @@ mod calls;
 mod disk;
 mod parent;
 mod procfs;
+mod reading;
 mod serve;
 mod spawn;
 mod state;

@@ -100,12 +100,12 @@ pub fn children_cpu(pid: i32) -> Option<Duration> {
     Some(TICK * ticks as u32)
 }
 
-fn threads(pid: i32) -> impl Iterator<Item = String> {
+pub fn threads(pid: i32) -> impl Iterator<Item = String> {
     let folder = format!("/proc/{pid}/task");
     numbered(&folder).into_iter().map(move |thread| format!("{folder}/{thread}"))
 }
 
 /// The fields from the state on. The name before it may hold anything.
-fn stat(folder: &str) -> Option<String> {
+pub fn stat(folder: &str) -> Option<String> {
     Some(read(&format!("{folder}/stat"))?.rsplit_once(") ")?.1.to_owned())
 }

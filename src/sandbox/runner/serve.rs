@@ -28,14 +28,14 @@ pub fn serve(channel: &mut Channel, tier: Tier, scratch_path: &Path) -> io::Resu
         rustix::fs::open(scratch_path, flags, Mode::empty()).step("open the scratch folder")?;
     channel.send(&Reply::Scratch(scratch_path.into()), &[scratch.as_fd()])?;
 
-    let Some((setup, _)) = channel.receive::<Setup>()? else { return Ok(false) };
+    let Some((setup, mut terminal)) = channel.receive::<Setup>()? else { return Ok(false) };
     if !setup.stays_in_place {
         process::fchdir(&scratch).step("enter the scratch folder")?;
     }
     set_lasting_limits(tier);
     let child_signals = spawn::child_signals().step("watch for children")?;
     let token = RunnerToken::new().step("draw a random number")?;
-    let listener = confine::enter(&setup, scratch_path, token)?;
+    let listener = confine::enter(&setup, scratch_path, terminal.pop(), token)?;
     let runner = RunnerState {
         setup,
         scratch,
@@ -54,7 +54,7 @@ pub fn serve(channel: &mut Channel, tier: Tier, scratch_path: &Path) -> io::Resu
             }
             Request::Replace => return Ok(true),
             // These were meant for a run that has ended since.
-            Request::Probe | Request::Stop => {}
+            Request::Probe | Request::Glance | Request::Stop => {}
         }
     }
     Ok(false)

@@ -122,7 +122,7 @@ impl Tree {
         }
     }
 
-    fn members(&self) -> Vec<i32> {
+    pub fn members(&self) -> Vec<i32> {
         if !self.may_fork {
             return vec![self.first];
         }

@@ -11,11 +11,13 @@ use super::calls::CallMonitor;
 use super::disk::DiskUse;
 use super::state::RunnerState;
 use super::tree::Tree;
-use super::{disk, spawn};
+use super::{disk, reading, spawn};
 use crate::sandbox::channel::Channel;
 use crate::sandbox::confine::NameStep;
 use crate::sandbox::protocol::{Reply, Request};
-use crate::sandbox::{Ending, Excerpt, Facts, MAX_TASKS, Run, RunLimits, Stop, Tier, wait_for_any};
+use crate::sandbox::{
+    Activity, Ending, Excerpt, Facts, Glance, MAX_TASKS, Run, RunLimits, Stop, Tier, wait_for_any,
+};
 
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(5);
 /// Outside tier A the scratch folder must be walked, so it is measured less often.
@@ -25,6 +27,8 @@ const REST_PER_WALK: u32 = 8;
 const LONGEST_REST: Duration = Duration::from_millis(250);
 /// A patient run is given up after this many wall limits.
 const PATIENCE: u32 = 20;
+/// How much of standard error a glance shows.
+const LONGEST_PROMPT: usize = 1024;
 
 struct Watch<'a> {
     runner: &'a RunnerState,
@@ -116,6 +120,9 @@ impl Watch<'_> {
                         let progress = self.tree.progress(|| is_held_up(runner, &self.stderr_pipe));
                         channel.send(&Reply::Progress(progress), &[])?
                     }
+                    Some((Request::Glance, _)) => {
+                        channel.send(&Reply::Glance(self.glance()), &[])?
+                    }
                     _ => return Ok(Some(Stop::Asked)),
                 }
             }
@@ -126,6 +133,17 @@ impl Watch<'_> {
                 next_sample = Instant::now() + SAMPLE_INTERVAL;
             }
         }
+    }
+
+    fn glance(&self) -> Glance {
+        let mut activity = reading::activity(&self.tree.members());
+        if is_held_up(self.runner, &self.stderr_pipe) {
+            activity = Activity::Working;
+        }
+        let Excerpt { tail, size, .. } = &self.stderr;
+        let shown = if activity.is_reading() { tail.len().min(LONGEST_PROMPT) } else { 0 };
+        let stderr = tail[tail.len() - shown..].to_vec();
+        Glance { activity, cpu: self.tree.cpu, stderr, stderr_size: *size }
     }
 
     fn limit_passed(&mut self) -> Option<Stop> {

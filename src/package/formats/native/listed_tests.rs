@@ -190,7 +190,7 @@ fn patterns(
                 ));
             }
             let pattern = kind(text.replace("\r\n", "\n"));
-            pattern.regex().map_err(|cause| {
+            pattern.regex(false).map_err(|cause| {
                 let cause = cause.to_string();
                 let reason = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
                 document.error(texts.span(), "not a regular expression", reason)

@@ -22,7 +22,7 @@ use crate::package::parts::{commands, languages, programs, solutions, suite::giv
 use crate::package::settings::{
     MOST_PASSES, Parsed, SpannedText, TomlFile, parse_file_name, suggest,
 };
-use settings::{JudgeStyle, Settings};
+use settings::{JudgeStyle, PromptRule, Settings};
 
 pub const SETTINGS: &str = "problem.toml";
 pub const FORMAT: Format = Format {
@@ -165,6 +165,13 @@ fn read_leniency(
     overrides: &Overrides,
     task: &mut Task,
 ) -> Result<()> {
+    if let Some(key) = settings.prompts.as_ref().filter(|it| *it.get_ref() == PromptRule::Ignore) {
+        task.ignores_prompts = true;
+        if let Some(why) = task.why_not_typed() {
+            let message = format!("prompts cannot be ignored in a problem that {why}");
+            return Err(document.error(key.span(), message, "remove this key"));
+        }
+    }
     // `--compare` takes the checker's place.
     if let Some(key) = settings.ignore_case.as_ref().filter(|it| *it.get_ref())
         && task.has_judge()

@@ -23,6 +23,7 @@ pub struct Settings {
     pub languages: Option<Vec<SpannedText>>,
     pub compare: Option<Parsed<Comparison>>,
     pub ignore_case: Option<Spanned<bool>>,
+    pub prompts: Option<Spanned<PromptRule>>,
     pub visible: bool,
     pub reference: Option<SpannedText>,
     pub validator: Option<SpannedText>,
@@ -72,6 +73,13 @@ pub enum JudgeStyle {
     Icpc,
     Cms,
     Lemon,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PromptRule {
+    Count,
+    Ignore,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

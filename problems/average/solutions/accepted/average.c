@@ -1,0 +1,15 @@
+#include <stdio.h>
+
+int main(void) {
+    int count, sum = 0;
+    printf("How many marks? ");
+    if (scanf("%d", &count) != 1) return 1;
+    for (int i = 1; i <= count; i++) {
+        int mark;
+        printf("Mark %d: ", i);
+        if (scanf("%d", &mark) != 1) return 1;
+        sum += mark;
+    }
+    printf("The average is %.3f\n", (double)sum / count);
+    return 0;
+}
