@@ -110,6 +110,7 @@ fn a_mistake_in_a_test_is_named() {
 #[test]
 fn a_stray_err_is_pointed_out_and_changes_nothing() {
     let desk = with_files(&[("1.in", ""), ("1.ans", ""), ("1.err", "old log\n")]);
+    desk.write("p/app.rc", "#include <windows.h>\n");
     desk.c("quiet.c", "").juror(&["run", "p", "quiet.c"]).expect(0, &["1.err is not used"]);
 }
 

@@ -106,6 +106,12 @@ fn a_fault_of_the_test_or_the_machine_is_no_zero() {
 }
 
 #[test]
+fn nobody_passes_for_want_of_a_tool() {
+    let desk = with_tests(CAT, &[("1.run", "./a | no-such-tool | cat"), ("1.out", "")]);
+    expect(&judge(&desk), "JE", "not installed");
+}
+
+#[test]
 fn a_fault_of_the_program_is_its_own() {
     let desk = with_tests(
         r#"fputs("bash: sort: command not found\n", stderr); return 127;"#,
@@ -127,13 +133,14 @@ fn a_visible_test_gets_no_answer_and_no_hidden_file() {
         SHELL,
         &[
             ("sample.run", "./sh tests/sample.in"),
-            ("sample.in", "cat tests/sample.out tests/*.out 2>/dev/null\nls tests\n"),
+            ("sample.in", "cat tests/sample.out tests/*.out 2>/dev/null\nls tests\nls solution\n"),
             ("sample.out", "sample.in\n"),
             ("1.run", "./sh tests/1.in"),
             ("1.in", "echo private\n"),
             ("1.out", "private\n"),
         ],
     );
+    desk.c("p/solution/right.c", SHELL);
     assert_eq!(verdicts(&judge(&desk)), "AC AC");
     desk.write("p/tests/sample.run", "./sh tests/1.in; true").write("p/tests/sample.out", "x\n");
     let result = judge(&desk);

@@ -47,7 +47,7 @@ pub fn of_preparation(shell: &ShellCommand, notes: &Notes, facts: &Facts) -> Opt
     })
 }
 
-fn unknown_tool(command: &str, notes: &Notes) -> Option<Error> {
+pub fn unknown_tool(command: &str, notes: &Notes) -> Option<Error> {
     let tool = notes.unknown_command.as_ref().filter(|tool| command.contains(*tool))?;
     let message = format!("the test needs the command `{}`, which is not installed", visible(tool));
     Some(Error::judge(message).help("install it in /usr/bin or /usr/local/bin"))

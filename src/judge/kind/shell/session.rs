@@ -63,11 +63,13 @@ pub fn in_shell(
                 Session { case, command, shell, bash, tmp, has_moved_tmp: false, variables, notes };
             case.stage_files(&mut runner.scratch)?;
             let result = attempt(runners, runner, Some(&mut session))?;
-            let blamed =
-                result.opinion.verdict.is_failure().then(|| {
-                    blame::of_failure(shell, &session.notes, &result.facts, &runner.scratch)
-                });
-            Ok((blamed.flatten().map_or(Ok(result), Err), session.has_moved_tmp))
+            let blamed = if result.opinion.verdict.is_failure() {
+                blame::of_failure(shell, &session.notes, &result.facts, &runner.scratch)
+            } else {
+                // Without the tool, any program might have passed.
+                blame::unknown_tool(&shell.run, &session.notes)
+            };
+            Ok((blamed.map_or(Ok(result), Err), session.has_moved_tmp))
         })
     };
     let is_accepted = |it: &Result<PassResult>| {
@@ -115,7 +117,8 @@ impl Session<'_> {
 
     fn prepare(&mut self, scratch: &mut Scratch, start: &Run) -> io::Result<()> {
         let is_small = |path: &Path| path.metadata().is_ok_and(|it| it.len() <= LARGEST_SCRIPT);
-        for file in self.case.test.files.iter().filter(|_| self.tmp.is_some()).collect::<Vec<_>>() {
+        let files = if self.tmp.is_some() { &self.case.test.files[..] } else { &[] };
+        for file in files {
             let path = scratch.path_outside().join(&file.name);
             if let Some(Ok(text)) = is_small(&path).then(|| fs::read_to_string(&path)) {
                 scratch.put(&file.name, self.moved(&text).as_bytes())?;

@@ -27,6 +27,10 @@ pub fn read(
             "remove it, or `suite`",
         ));
     }
+    if let Some(listed) = settings.tests.first().filter(|_| is_asked) {
+        let message = "a problem has either unit tests or [[tests]]";
+        return Err(document.error(listed.span(), message, "make two problems of it"));
+    }
     if is_asked
         || settings.suite.is_none() && for_other_tests.is_none() && !has_other_tests(problem)
     {

@@ -23,6 +23,7 @@ const COMMAND_EXTENSIONS: [&str; 3] = ["args", "rc", "run"];
 const SHELL_EXTENSIONS: [&str; 3] = ["pre", "post", "other"];
 pub(super) const EXTENSIONS: [&str; 8] =
     ["args", "rc", "run", "pre", "post", "other", "err", "desc"];
+const LONGEST_STATUS: u64 = 16;
 /// The OSTEP projects' tester leaves its outputs there, and expects `NAME.other` there.
 pub(super) const OUTPUT_FOLDER: &str = "tests-out";
 
@@ -81,11 +82,15 @@ pub fn add_tests(
         match (paired, companions.first()) {
             (Some(at), Some(_)) => companions.apply(&mut tests[at], stem, true)?,
             (None, Some(first)) if companions.makes_test() => {
+                let answer = take_answer(&mut stray_answers, &stem)?;
+                if answer.is_none() && companions.is_other_rc() {
+                    continue;
+                }
                 let mut test = Test {
                     visible: samples::is_sample(&name),
                     name,
                     input: temporary.stand_in(first, "")?,
-                    answer: take_answer(&mut stray_answers, &stem)?,
+                    answer,
                     ..Test::default()
                 };
                 companions.apply(&mut test, stem, false)?;
@@ -93,6 +98,11 @@ pub fn add_tests(
             }
             _ => {}
         }
+    }
+    let with_commands = folders.iter().filter(|folder| folder.has("pre") && holds_commands(folder));
+    for file in with_commands.map(|folder| folder.path.join("pre")) {
+        let doubt = Diagnostic::saying(&file, "is not run, since each test starts afresh");
+        problem.doubt(doubt.help("put its commands into each test's .pre"));
     }
     problem.flaws.stray_answers.append(&mut stray_answers);
     problem.task.tests.append(&mut tests);
@@ -120,6 +130,9 @@ fn companions(folder: &Folder) -> BTreeMap<PathBuf, Companions<'_>> {
 /// The answer of a test that has no input.
 fn take_answer(strays: &mut Vec<PathBuf>, stem: &Path) -> Result<Option<PathBuf>> {
     let is_own = |answer: &mut PathBuf| {
+        if !answer.as_os_str().as_encoded_bytes().starts_with(stem.as_os_str().as_encoded_bytes()) {
+            return false;
+        }
         let name = as_text(answer.file_name().unwrap_or_default());
         roles::read(&name, None).is_some_and(|it| {
             it.role == FileRole::Answer
@@ -142,6 +155,14 @@ impl Companions<'_> {
 
     fn makes_test(&self) -> bool {
         self.has_command() || self.expected.is_some()
+    }
+
+    /// Windows' resource scripts and many programs' settings end in `.rc` too.
+    fn is_other_rc(&self) -> bool {
+        let is_long = |file: &PathBuf| file.metadata().is_ok_and(|it| it.len() > LONGEST_STATUS);
+        self.files.len() == 1
+            && self.expected.is_none()
+            && self.files.get("rc").is_some_and(is_long)
     }
 
     /// The file that stands for the test in messages, if there is any that changes a test.

@@ -1,4 +1,4 @@
-//! Finds the files that a command names, also through scripts, and the name of its program.
+//! Finds the files that a command names, also through scripts.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::File;
@@ -9,82 +9,44 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::companions::{EXTENSIONS, OUTPUT_FOLDER, holds_commands};
-use super::words::{bare_words, possible_paths, started_name, stated_sleep};
+use super::words::{bare_words, possible_paths};
 use crate::compare::is_binary;
 use crate::model::units::KIB;
-use crate::model::{Attachment, Error, Package, Result, ShellCommand, Test, TestCommand};
-use crate::package::files::{Folder, TemporaryFiles, as_text, has_extension};
+use crate::model::{Test, TestCommand};
+use crate::package::files::{Folder, as_text, has_extension};
+use crate::package::parts::languages;
 use crate::package::settings::parse_pattern;
 
 /// What commands call the folder of tests, whatever its name is now.
 const TEST_FOLDER: &str = "tests";
 /// Only so much of a file is searched for the names of others.
 const SEARCHED_SIZE: u64 = 64 * KIB;
-/// A test whose answer has one of these may be about a file that is missing.
-const COMPLAINTS: [&str; 7] =
-    ["cannot", "can't", "could not", "unable", "no such", "not found", "error"];
 static VARIABLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\$\{\w+\}|\$\w+").expect("the expression is valid"));
 
 /// The problem's files, as commands may name them.
-struct Sources<'a> {
-    tops: &'a [&'a Folder],
-    answers: HashSet<PathBuf>,
+pub struct Sources<'a> {
+    pub tops: &'a [&'a Folder],
+    pub answers: HashSet<PathBuf>,
 }
 
 /// What one test names.
 #[derive(Default)]
-struct Named {
+pub struct Named {
     /// By the path that is used for it.
-    files: BTreeMap<PathBuf, PathBuf>,
-    folders: BTreeSet<PathBuf>,
+    pub files: BTreeMap<PathBuf, PathBuf>,
+    pub folders: BTreeSet<PathBuf>,
     /// The texts of the scripts among the files.
-    scripts: BTreeMap<PathBuf, String>,
+    pub scripts: BTreeMap<PathBuf, String>,
     /// The answers that a command or a script names.
-    answers: BTreeMap<PathBuf, PathBuf>,
+    pub answers: BTreeMap<PathBuf, PathBuf>,
 }
 
 /// A folder that paths may start from, and what they call it.
 type Base<'a> = (PathBuf, &'a Folder);
 
-/// Gives each test the files that it names. An input that is only such a file is no test.
-pub fn attach_named_files(
-    tops: &[&Folder],
-    program: Option<&str>,
-    temporary: &mut TemporaryFiles,
-    Package { task, flaws, .. }: &mut Package,
-) -> Result<()> {
-    if task.tests.iter().all(|test| test.command.is_none()) {
-        return Ok(());
-    }
-    let answers = task.tests.iter().flat_map(Test::answers).chain(&flaws.stray_answers);
-    let sources = Sources { tops, answers: answers.cloned().collect() };
-    let named: Vec<_> = task.tests.iter().map(|test| sources.named_by(test)).collect();
-    let program = program.map(String::from).or_else(|| program_name(&task.tests, &named));
-    for (test, named) in task.tests.iter_mut().zip(named) {
-        named.attach(test, program.as_deref(), temporary)?;
-    }
-    let given = task.tests.iter().flat_map(|test| &test.files);
-    let given: HashSet<_> = given.map(|file| file.path.clone()).collect();
-    task.tests
-        .retain(|it| it.command.is_some() || it.answer.is_some() || !given.contains(&it.input));
-    Ok(())
-}
-
-/// The teacher's own build may lie among the files, but a script with an extension is a helper.
-fn program_name(tests: &[Test], named: &[Named]) -> Option<String> {
-    let commands = || tests.iter().filter_map(Test::shell).map(|shell| shell.run.as_str());
-    let scripts = || named.iter().flat_map(|named| &named.scripts);
-    let files = named.iter().flat_map(|named| named.files.keys());
-    let given = tests.iter().flat_map(|test| &test.files).map(|file| &file.name);
-    let files: HashSet<_> = files.chain(given).map(PathBuf::as_path).collect();
-    let texts = || commands().chain(scripts().map(|(_, text)| text.as_str()));
-    started_name(texts(), |name| !files.contains(Path::new(name)))
-        .or_else(|| started_name(texts(), |name| !name.contains('.')))
-}
-
 impl Sources<'_> {
-    fn named_by(&self, test: &Test) -> Named {
+    pub fn named_by(&self, test: &Test) -> Named {
         let mut named = Named::default();
         let Some(command) = &test.command else { return named };
         let bases = self.bases(command);
@@ -103,8 +65,13 @@ impl Sources<'_> {
             for path in possible_paths(&text).iter().filter_map(|word| relative(word)) {
                 let mut found = named.look_up(&bases, &path);
                 if found.is_empty() && is_code {
-                    found.extend(self.beside_tests(&path).map(|file| (path, file)));
+                    found.extend(self.beside_tests(&path).map(|file| (path.clone(), file)));
                 }
+                // A word of prose in data must not bring the teacher's code.
+                let is_meant =
+                    |name: &Path| is_code || path.iter().count() > 1 || name.ends_with(&path);
+                found
+                    .retain(|(name, file)| is_meant(name) || languages::of_program(file).is_none());
                 for (name, file) in found {
                     if !self.may_give(&file) {
                         if is_code && self.answers.contains(&file) {
@@ -207,100 +174,10 @@ impl Named {
         }
         (text, is_script)
     }
-
-    fn attach(
-        mut self,
-        test: &mut Test,
-        program: Option<&str>,
-        temporary: &mut TemporaryFiles,
-    ) -> Result<()> {
-        let expects_complaint = test.shell().is_some() && expects_complaint(test);
-        let Some(command) = &mut test.command else { return Ok(()) };
-        if let Some(shell) = &mut command.shell {
-            let Some(program) = program else {
-                let error = Error::at(&test.input, "no test's command starts a program as ./NAME");
-                return Err(error.help("start it so, or set `program` in problem.toml"));
-            };
-            shell.program = program.into();
-            self.files.retain(|name, _| !name.starts_with(program));
-            self.folders.retain(|name| !name.starts_with(program));
-            self.scripts.remove(Path::new(program));
-            test.files.retain(|file| file.name != Path::new(program));
-            for (name, answer) in std::mem::take(&mut self.answers) {
-                let shown = as_text(&name).into_owned();
-                let mut streams = [&test.answer, &command.stderr].into_iter();
-                let stream = streams.position(|it| it.as_ref() == Some(&answer));
-                match stream.filter(|_| is_written(&shell.pre, &shown)) {
-                    Some(stream) => shell.written_answers[stream] = Some(shown),
-                    None if command.expected_files.iter().any(|it| it.name == name) => {}
-                    None if is_written(&shell.run, &shown) => {}
-                    None if answer.metadata().is_ok_and(|file| file.len() == 0) => {
-                        self.files.insert(name.clone(), temporary.stand_in(&answer, "")?);
-                    }
-                    None => shell.withheld.push(shown),
-                }
-                self.folders.extend(name.parent().map(Path::to_owned));
-            }
-            shell.names_input = self.files.values().any(|file| *file == test.input);
-            shell.scripts = self.scripts.keys().map(|name| as_text(name).into_owned()).collect();
-            let batches = self.files.values().filter_map(|file| text_of(file));
-            let texts = [shell.run.clone(), shell.pre.clone()].into_iter().chain(batches);
-            shell.sleep = stated_sleep(&texts.collect::<Vec<_>>().join("\n"));
-            if !expects_complaint {
-                shell.missing = self.missing(shell);
-                shell.missing.retain(|name| {
-                    let mut known = command.expected_files.iter().chain(&test.files);
-                    known.all(|file| file.name != Path::new(name))
-                });
-            }
-        }
-        command.folders.extend(self.folders);
-        // A copy of a file that the program is to write would pass for its work.
-        let taken = test.files.iter().chain(&command.expected_files);
-        let taken: HashSet<_> = taken.map(|file| file.name.clone()).collect();
-        let free = self.files.into_iter().filter(|(name, _)| !taken.contains(name));
-        test.files.extend(free.map(|(name, path)| Attachment { name, path }));
-        Ok(())
-    }
-
-    /// What the program's own command names in a folder of the problem, and is not there.
-    fn missing(&self, ShellCommand { run, program, .. }: &ShellCommand) -> Vec<String> {
-        let start = run.find(&format!("./{program}")).unwrap_or(0);
-        let end = run[start..].find(['|', '&', ';', '>', '\n']).map_or(run.len(), |at| start + at);
-        let is_missing = |word: &&str| {
-            let Some(path) = relative(word) else { return false };
-            let is_known = self
-                .files
-                .keys()
-                .chain(&self.folders)
-                .any(|it| as_text(it).starts_with(*word) || *it == path);
-            path.parent().is_some_and(|it| self.folders.contains(it) && it != Path::new(""))
-                && !(is_known || path.starts_with(OUTPUT_FOLDER))
-                && !word.contains(['*', '?', '[', '{', '$'])
-                && !run[end..].contains(word)
-        };
-        bare_words(&run[..end]).filter(is_missing).map(String::from).collect()
-    }
-}
-
-/// Whether a command sends a stream into this file.
-fn is_written(command: &str, name: &str) -> bool {
-    let mut targets = command.split('>').skip(1).filter_map(|rest| bare_words(rest).next());
-    targets.any(|target| target.trim_start_matches("./") == name)
-}
-
-fn expects_complaint(test: &Test) -> bool {
-    let answer = test.answer.as_deref().and_then(text_of).unwrap_or_default().to_lowercase();
-    let is_filled = |file: &PathBuf| file.metadata().is_ok_and(|file| file.len() > 0);
-    let has_errors =
-        |it: &TestCommand| it.stderr.iter().any(is_filled) || !it.stderr_patterns.is_empty();
-    test.expected_status() != 0
-        || test.command.as_deref().is_some_and(has_errors)
-        || answer.lines().take(3).any(|line| COMPLAINTS.iter().any(|word| line.contains(word)))
 }
 
 /// The word as a path that stays below the working folder.
-fn relative(word: &str) -> Option<PathBuf> {
+pub fn relative(word: &str) -> Option<PathBuf> {
     let parts = Path::new(word).components().filter(|part| *part != Component::CurDir);
     let is_plain = parts.clone().all(|part| matches!(part, Component::Normal(_)));
     Some(parts.collect()).filter(|path: &PathBuf| is_plain && path.file_name().is_some())
@@ -317,7 +194,7 @@ fn folder_at<'a>(bases: &[Base<'a>], path: &Path) -> Option<&'a Folder> {
 }
 
 /// The beginning of a file that is text.
-fn text_of(file: &Path) -> Option<String> {
+pub fn text_of(file: &Path) -> Option<String> {
     let mut bytes = Vec::new();
     File::open(file).ok()?.take(SEARCHED_SIZE).read_to_end(&mut bytes).ok()?;
     let text = String::from_utf8_lossy(&bytes);
