@@ -22,6 +22,18 @@ const OWN_TMP: &str = ".tmp";
 /// A larger file is data, and no script.
 const LARGEST_SCRIPT: u64 = 64 * KIB;
 
+/// What becomes of `/tmp/` in a test's texts. A change must not cost a program the test, so each is
+/// tried where the sandbox has no `/tmp`.
+#[derive(Clone, Copy)]
+enum TmpPlace {
+    /// It holds after `cd`.
+    Absolute,
+    /// It is as long as `/tmp/`, so lines still fit a program's buffers.
+    Relative,
+    /// It may have been mere data.
+    Unchanged,
+}
+
 /// One try of a test's commands.
 pub struct Session<'a> {
     case: &'a Case<'a>,
@@ -54,10 +66,14 @@ pub fn in_shell(
     program.cell.role = if sets_modes { Role::Script } else { Role::Build };
     program.cell.has_own_tmp = true;
     let lacks_tmp = runners.sandbox.tier == Tier::B && !program.cell.is_trusted;
-    let mut try_once = |moves_tmp: bool| {
+    let mut try_once = |place: TmpPlace| {
         runners.with(&program, |runners, runner| {
-            let tmp =
-                moves_tmp.then(|| format!("{}/{OWN_TMP}/", runner.scratch.path_inside().display()));
+            let scratch = runner.scratch.path_inside().display();
+            let tmp = match place {
+                TmpPlace::Unchanged => None,
+                TmpPlace::Absolute => Some(format!("{scratch}/{OWN_TMP}/")),
+                TmpPlace::Relative => Some(format!("{OWN_TMP}/")),
+            };
             let (variables, notes) = Default::default();
             let mut session =
                 Session { case, command, shell, bash, tmp, has_moved_tmp: false, variables, notes };
@@ -75,11 +91,15 @@ pub fn in_shell(
     let is_accepted = |it: &Result<PassResult>| {
         it.as_ref().is_ok_and(|it| it.opinion.verdict == Verdict::Accepted)
     };
-    let (first, has_moved_tmp) = try_once(lacks_tmp)?;
+    let (first, has_moved_tmp) =
+        try_once(if lacks_tmp { TmpPlace::Absolute } else { TmpPlace::Unchanged })?;
     if has_moved_tmp && !is_accepted(&first) {
-        // `/tmp/` may have been mere data, which the program had to see as it is.
-        let (second, _) = try_once(false)?;
-        return if is_accepted(&second) { second } else { first };
+        for place in [TmpPlace::Relative, TmpPlace::Unchanged] {
+            let (other, _) = try_once(place)?;
+            if is_accepted(&other) {
+                return other;
+            }
+        }
     }
     first
 }
