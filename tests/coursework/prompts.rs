@@ -71,12 +71,21 @@ fn any_input_arrives_unchanged() {
     let desk = Desk::new();
     let bytes: Vec<u8> = (0..=255).chain([4, 4, 22, b'\r', b'\n', 4]).collect();
     let long = format!("{}\n{}\nend", "x".repeat(10_000), "\u{4}".repeat(4000));
-    for (name, input) in [bytes, long.into(), b"1\n\n".repeat(1000), Vec::new()].iter().enumerate()
-    {
+    for (name, input) in [bytes, long.into(), b"1\n\n".repeat(100), Vec::new()].iter().enumerate() {
         desk.test(&name.to_string(), input, input);
     }
     let result = judge(desk.c("a.c", COPIES), "a.c", &["--compare", "exact"]);
     assert_eq!(verdicts(&result), "AC AC AC AC", "{result:#}");
+}
+
+#[test]
+fn a_prompt_amid_a_long_input_is_ignored_too() {
+    let desk = Desk::new();
+    desk.test("1", "1\n".repeat(50_000), "50000\n");
+    let body = r#"int n, sum = 0;
+        while (scanf("%d", &n) == 1) if ((sum += n) / 2 == 24900) puts("More");
+        printf("%d\n", sum);"#;
+    assert_eq!(verdicts(&judge_c(&desk, body)), "AC");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use rustix::pty::{self, OpenptFlags};
 
 use crate::common::{Desk, expect};
 
-/// The second is as bold as the first, and unlike it works without privileges.
+/// Faking a key needs privileges even outside the sandbox, so resizing serves as the control.
 const STEERS: &str = r#"
     int ioctl(int, unsigned long, ...);
     unsigned short size[4] = {1, 1};

@@ -157,7 +157,7 @@ mod tests {
 
     /// `|` is a wait for a line, and `$` the wait after the input.
     fn session(script: &str) -> Session {
-        let mut session = Session::default();
+        let mut session = Session::new(Vec::new(), 0);
         for byte in script.bytes() {
             let (printed, typed) = (session.printed.len(), 0..usize::from(byte == b'|'));
             match byte {

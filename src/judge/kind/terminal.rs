@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::time::Duration;
 
 use super::prompts::{Readings, ink};
-use super::typing::{Session, Wait, broken};
+use super::typing::{Session, Wait, broken, time_for_waits};
 use crate::compare::open_test_file;
 use crate::judge::case::Case;
 use crate::judge::checker::{Pass, from_start};
@@ -16,13 +16,13 @@ use crate::judge::runners::Runners;
 use crate::judge::verdict::Opinion;
 use crate::model::{Error, LineEnds, Result, TestCommand, Verdict};
 use crate::os::AsFd;
-use crate::sandbox::{self, RunLimits};
+use crate::sandbox;
 
-/// A terminal costs a program a system call and a sleep for each line, which a file does not.
-/// It gets this much more CPU time for each hundred lines of input and answer.
-const TIME_PER_HUNDRED_LINES: Duration = Duration::from_millis(10);
+/// A terminal costs a program a system call for each line of input and answer, which a file does not.
+const TIME_PER_THOUSAND_LINES: Duration = Duration::from_millis(20);
 /// Typing takes time that is nobody's fault, so the sandbox's wall limit is only a last resort.
 const WALL_LIMITS_IN_ALL: u32 = 20;
+const WALL_PER_LINE: Duration = Duration::from_millis(200);
 
 pub fn run_pass(
     runners: &mut Runners,
@@ -30,18 +30,25 @@ pub fn run_pass(
     pass: &mut Pass,
     allowed: &TestLimits,
 ) -> Result<PassResult> {
-    let mut session = Session { input: lines_to_type(pass).map_err(broken)?, ..Session::default() };
+    let input = lines_to_type(pass).map_err(broken)?;
     let answer = case.test.answer.as_deref().map(|path| {
         let read = open_test_file(path, case.task.line_ends).and_then(read_all);
         read.map_err(|cause| Error::unreadable(path, cause))
     });
     let answer = answer.transpose()?;
-    let texts = answer.iter().chain([&session.input]);
-    let lines: usize = texts.map(|text| memchr::memchr_iter(b'\n', text).count()).sum();
-    let time = allowed.time + TIME_PER_HUNDRED_LINES * (lines / 100) as u32;
+    let lines = count_lines(&input) + answer.as_deref().map_or(0, count_lines);
+    let time = allowed.time + TIME_PER_THOUSAND_LINES * (lines / 1000) as u32;
     let allowed = &TestLimits { time, ..*allowed };
 
-    let left = run(runners, case, &mut session, allowed)?;
+    let mut session = Session::new(input, usize::MAX);
+    let mut left = run(runners, case, &mut session, allowed)?;
+    let has_crashed =
+        case.fault(&left.facts, allowed).is_some_and(|it| it.verdict == Verdict::RuntimeError);
+    if let Some(offset) = session.doubtful_paste(&left.facts, has_crashed) {
+        session = Session::new(session.input, offset);
+        left = run(runners, case, &mut session, allowed)?;
+    }
+    let allowed = &TestLimits { time: time + time_for_waits(session.waits.len()), ..*allowed };
     let fault = case.fault(&left.facts, allowed);
     let with_output = |output: &[u8]| {
         let output = Some(in_memory(output)?);
@@ -110,6 +117,10 @@ fn lines_to_type(pass: &Pass) -> io::Result<Vec<u8>> {
     Ok(input)
 }
 
+fn count_lines(text: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', text).count()
+}
+
 fn read_all(mut file: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).map(|_| bytes)
@@ -125,8 +136,9 @@ fn run(
     runners.with_terminal(case.program, |runners, runner| {
         case.stage_files(&mut runner.scratch)?;
         let terminal = runner.terminal.clone().expect("this runner was made with one");
-        let wall = allowed.wall() * WALL_LIMITS_IN_ALL;
-        let limits = RunLimits { wall, ..allowed.run_limits(true) };
+        let (mut limits, lines) = (allowed.run_limits(true), count_lines(&session.input));
+        limits.cpu += time_for_waits(lines + 2);
+        limits.wall = limits.wall * WALL_LIMITS_IN_ALL + WALL_PER_LINE * lines as u32;
         let mut run = case.program.run(runner.scratch.path_inside(), &case.test.args, limits);
         // Libraries then print no colours, and do not move the cursor.
         run.environment.insert(0, "TERM=dumb".into());

@@ -1,4 +1,7 @@
 //! Types a test's input on a terminal, a line each time that the program waits for one.
+//!
+//! That is slow for a long input, so a program that has long been silent is given many lines at
+//! once. This changes nothing unless it prints in the midst of them, which can be seen afterwards.
 
 use std::io;
 use std::ops::Range;
@@ -13,6 +16,10 @@ use crate::sandbox::{self, Activity, Facts, Glance, Runner, Stop, Terminal};
 /// The time between two looks at a silent program doubles from the first to the second.
 const SHORTEST_SILENCE: Duration = Duration::from_micros(20);
 const LONGEST_SILENCE: Duration = Duration::from_millis(5);
+/// Lines are pasted after this many were read in silence, and the last this many never are.
+const SILENT_LINES: usize = 100;
+/// The CPU time that sleeping, waking and a line editor may cost a program in a hundred waits.
+const TIME_PER_HUNDRED_WAITS: Duration = Duration::from_millis(30);
 const SHOWN_LINES: usize = 20;
 const SHOWN_WIDTH: usize = 100;
 /// A program that misses the end of its input talks on, which would push out the real dialogue.
@@ -23,8 +30,12 @@ const LINES_AFTER_THE_END: usize = 10;
 pub struct Session {
     pub input: Vec<u8>,
     pub printed: Vec<u8>,
-    /// One for each line that was typed, and one for the end of the input.
+    /// One for each line that was typed or block that was pasted, and one for the end of the input.
     pub waits: Vec<Wait>,
+    /// Nothing beyond this offset of the input is pasted.
+    paste_limit: usize,
+    /// How many waits in a row have had nothing printed before them.
+    silent_waits: usize,
 }
 
 #[derive(Default)]
@@ -35,13 +46,25 @@ pub struct Wait {
     pub stderr: Vec<u8>,
     pub stderr_size: u64,
     pub cpu: Duration,
-    /// The line of the input that answered it; empty for the end of the input.
+    /// The part of the input that answered it; empty for the end of the input.
     pub typed: Range<usize>,
     /// Whether the program may print that line itself, as Node's `readline` does.
     pub may_echo: bool,
+    pub is_pasted: bool,
+}
+
+/// How much more CPU time a program has for waiting this often.
+pub fn time_for_waits(count: usize) -> Duration {
+    TIME_PER_HUNDRED_WAITS * (count / 100) as u32
 }
 
 impl Session {
+    /// Pastes nothing from the offset `paste_limit` on.
+    pub fn new(input: Vec<u8>, paste_limit: usize) -> Self {
+        let last_lines = memchr::memrchr_iter(b'\n', &input).nth(SILENT_LINES).unwrap_or(0);
+        Self { input, paste_limit: paste_limit.min(last_lines), ..Self::default() }
+    }
+
     /// Carries on until the run that was just started has ended.
     pub fn type_all(
         &mut self,
@@ -74,7 +97,9 @@ impl Session {
                 paused += silence;
             }
             silence = (silence * 2).min(LONGEST_SILENCE);
-            if paused > allowed.wall() {
+            if glance.cpu > allowed.run_limits(true).cpu + time_for_waits(self.waits.len()) {
+                break runner.stop_for(Stop::Cpu)?;
+            } else if paused > allowed.wall() {
                 if glance.activity == Activity::Unknown {
                     return Err(Error::judge("this machine does not tell when a program waits")
                         .help("allow reading /proc/PID/syscall, or do not ignore prompts"));
@@ -100,10 +125,15 @@ impl Session {
     fn answer(&mut self, terminal: &Terminal, typed: usize, glance: Glance) -> io::Result<usize> {
         let mut line_end = self.waits.last().map_or(0, |wait| wait.typed.end);
         if typed == line_end && self.last_wait().is_none() {
-            self.drop_echo();
-            let rest = &self.input[typed..];
-            line_end += memchr::memchr(b'\n', rest).map_or(rest.len(), |at| at + 1);
             let Glance { activity, cpu, mut stderr, stderr_size } = glance;
+            let said = (self.printed.len(), stderr_size);
+            let is_silent = self.waits.last().is_some_and(|wait| wait.said() == said);
+            self.silent_waits = if is_silent { self.silent_waits + 1 } else { 0 };
+            self.drop_echo();
+            let block = self.block_len(typed);
+            let rest = &self.input[typed..];
+            line_end +=
+                block.or(memchr::memchr(b'\n', rest).map(|at| at + 1)).unwrap_or(rest.len());
             let new = stderr_size - self.waits.last().map_or(0, |wait| wait.stderr_size);
             self.waits.push(Wait {
                 printed: self.printed.len(),
@@ -112,12 +142,30 @@ impl Session {
                 cpu,
                 typed: typed..line_end,
                 may_echo: activity == Activity::ReadingEvents,
+                is_pasted: block.is_some(),
             });
         }
         match &self.input[typed..line_end.min(typed + Terminal::MOST_AT_ONCE)] {
             [] => terminal.end_input().map(|()| typed),
             part => terminal.type_in(part).map(|()| typed + part.len()),
         }
+    }
+
+    /// The length of the lines to paste from this offset, if any are.
+    fn block_len(&self, start: usize) -> Option<usize> {
+        let room = self.input.get(start..self.paste_limit.min(start + Terminal::MOST_AT_ONCE))?;
+        memchr::memrchr(b'\n', room).filter(|_| self.silent_waits >= SILENT_LINES).map(|at| at + 1)
+    }
+
+    /// The offset in the input from which pasting may have changed a run that has ended.
+    pub fn doubtful_paste(&self, facts: &Facts, has_crashed: bool) -> Option<usize> {
+        let said_next = self.waits.iter().skip(1).map(Wait::said);
+        let said_next = said_next.chain([(self.printed.len(), facts.stderr.size)]);
+        let mut pasted = self.waits.iter().zip(said_next).filter(|(wait, _)| wait.is_pasted);
+        // A program with several buffers, as with several Scanners, loses lines and then crashes.
+        pasted
+            .find(|(wait, next)| has_crashed || wait.said() != *next)
+            .map(|(it, _)| it.typed.start)
     }
 
     /// What was typed is no output, even where the program shows it in the terminal's place.
@@ -170,6 +218,13 @@ impl Session {
         lines.extend(from_end.next().map(|_| "…".into()));
         lines.reverse();
         lines.join("\n")
+    }
+}
+
+impl Wait {
+    /// How much had been printed on each stream.
+    fn said(&self) -> (usize, u64) {
+        (self.printed, self.stderr_size)
     }
 }
 
