@@ -95,6 +95,36 @@ fn a_students_files_replace_neither_tests_nor_helpers_nor_the_framework() {
 }
 
 #[test]
+#[ignore = "needs python3 and pytest"]
+fn a_skip_or_an_exit_on_import_fails_and_the_frameworks_own_files_give_no_hint() {
+    for tests in [TESTS, PYTESTS] {
+        for (way, expected) in
+            [("raise unittest.SkipTest('no')", "WA WA"), ("raise SystemExit(0)", "RE RE")]
+        {
+            let source = format!("import unittest\n{RIGHT}{way}\n");
+            let result = desk(tests).write("stats.py", source).judge(&["stats", "stats.py"]);
+            assert_eq!(verdicts(&result), expected, "{result:#}");
+            assert!(
+                result.get("doubt").is_none() && !result.to_string().contains("pycache"),
+                "{result:#}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn shards_of_a_suite_merge() {
+    let desk = desk(TESTS);
+    desk.write("class/ada/stats.py", RIGHT)
+        .write("class/bob/stats.py", format!("{MEAN}top = min\n"));
+    for shard in ["1/2", "2/2"] {
+        desk.juror(&["grade", "stats", "class", "--out", "parts", "--shard", shard]).expect(0, &[]);
+    }
+    desk.juror(&["merge", "parts", "--out", "all"]).expect(0, &["100 AC", "50 WA"]);
+}
+
+#[test]
 #[ignore = "needs python3"]
 fn unittest_has_inherited_tests_subtests_fixtures_and_data() {
     let desk = desk(

@@ -13,6 +13,7 @@ use crate::build::builder::Builder;
 use crate::build::compile::{self, files_in};
 use crate::build::job::BuildJob;
 use crate::build::program::Program;
+use crate::build::quotes::Quotable;
 use crate::build::suite_parts::{Harness, SuiteBuild};
 use crate::model::{
     Attachment, Error, Framework, Owner, Result, Submission, Suite, SuiteLanguage, Task, Test,
@@ -58,41 +59,57 @@ impl Builder {
         let job = self.job_for(bundle, task)?;
         let harness = self.harness(task, suite, &job.toolchains[0])?;
         let built = match suite.language {
-            SuiteLanguage::Python => self.builds.get_or(job.key, || self.build_folder(&job))?,
+            SuiteLanguage::Python => self.build_modules(&job, task)?,
             SuiteLanguage::Java => self.build_classes(&job, task, suite, &harness)?,
         };
         let folder = match built {
             Ok(folder) => folder,
             Err(said) => return Ok(Err(said)),
         };
+        let mut program = Program::built(&job, folder.clone());
         let own = bundle.sources.iter().filter(|name| !bundle.added.contains(name));
-        let (mut program, (classes, visible_classes)) =
-            (Program::built(&job, folder.clone()), Default::default());
-        let mut build =
-            SuiteBuild { harness, own_files: own.cloned().collect(), classes, visible_classes };
-        if suite.language == SuiteLanguage::Python {
-            let attach =
-                |name: &PathBuf| Attachment { name: name.clone(), path: folder.join(name) };
-            program.data = job.files.keys().map(attach).collect();
-        } else {
-            build
-                .own_files
-                .iter_mut()
-                .for_each(|name| *name = name.file_name().unwrap_or_default().into());
-            build.classes = classes_in(&folder)?;
-            let shown: Vec<_> = task.tests.iter().filter(|test| test.visible).collect();
-            if !shown.is_empty() {
-                let built = self.compile_with(&job, suite, &shown, &build.harness)?;
-                build.visible_classes = classes_in(&built.map_err(|said| {
-                    Error::judge(format!(
-                        "the visible tests do not compile without the hidden ones:\n{said}"
-                    ))
-                    .help("give them files of their own")
-                })?)?;
+        let build = match suite.language {
+            SuiteLanguage::Python => {
+                let attach =
+                    |name: &PathBuf| Attachment { name: name.clone(), path: folder.join(name) };
+                program.data = job.files.keys().map(attach).collect();
+                let (classes, visible_classes) = Default::default();
+                SuiteBuild { harness, own_files: own.cloned().collect(), classes, visible_classes }
             }
-        }
+            SuiteLanguage::Java => SuiteBuild {
+                own_files: own.filter_map(|name| Some(name.file_name()?.into())).collect(),
+                classes: classes_in(&folder)?,
+                visible_classes: self.visible_classes(&job, task, suite, &harness)?,
+                harness,
+            },
+        };
         program.run_in_harness(build, suite.starts_processes || task.building.allows_processes);
         Ok(Ok(Arc::new(program)))
+    }
+
+    fn build_modules(&self, job: &BuildJob, task: &Task) -> Result<Folder> {
+        let built = self.builds.get_or(job.key, || self.build_folder(job))?;
+        if let Err(said) = &built {
+            self.check_additions(job, task, said)?;
+        }
+        Ok(built.map_err(|said| Quotable::of(job).hide_in(said)))
+    }
+
+    fn visible_classes(
+        &self,
+        job: &BuildJob,
+        task: &Task,
+        suite: &Suite,
+        harness: &Harness,
+    ) -> Result<Vec<Attachment>> {
+        let shown: Vec<_> = task.tests.iter().filter(|test| test.visible).collect();
+        if shown.is_empty() {
+            return Ok(Vec::new());
+        }
+        classes_in(&self.compile_with(job, suite, &shown, harness)?.map_err(|said| {
+            let message = format!("the visible tests do not compile without the others:\n{said}");
+            Error::judge(message).help("give them files of their own")
+        })?)
     }
 
     /// An error in the tests is the student's only if nothing shows it to be the teacher's.
@@ -104,8 +121,9 @@ impl Builder {
         harness: &Harness,
     ) -> Result<Folder> {
         let tests: Vec<_> = task.tests.iter().collect();
-        let Err(said) = self.compile_with(job, suite, &tests, harness)? else {
-            return self.compile_with(job, suite, &tests, harness);
+        let said = match self.compile_with(job, suite, &tests, harness)? {
+            Ok(folder) => return Ok(Ok(folder)),
+            Err(said) => said,
         };
         let teachers = job.bundle.suite_files.iter().chain(&job.bundle.added);
         let teachers: Vec<_> = teachers.cloned().collect();

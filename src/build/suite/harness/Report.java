@@ -9,6 +9,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Gathers what became of one test's cases, and reports on standard error. The first failure ends
@@ -61,24 +62,27 @@ final class Report {
     }
 
     void skip(String reason, Throwable cause) {
-        if (cause != null && Arrays.stream(cause.getStackTrace()).anyMatch(this::isStudents)) {
+        if (cause != null && !isTeachers(cause)) {
             end("failed", "the code under test tried to skip the test");
         }
         skipReason = String.valueOf(reason);
     }
 
-    private boolean isStudents(StackTraceElement frame) {
-        return !frame.getClassName().matches(LIBRARIES) && ownFiles.contains(frame.getFileName());
+    private boolean isTeachers(Throwable error) {
+        return error.getStackTrace().length > 0
+            && frames(error).noneMatch(frame -> ownFiles.contains(frame.getFileName()));
+    }
+
+    /** Those in the teacher's and the student's files. */
+    private static Stream<StackTraceElement> frames(Throwable error) {
+        return Arrays.stream(error.getStackTrace()).filter(frame -> !frame.getClassName().matches(LIBRARIES));
     }
 
     void fail(Throwable error, String label) {
         boolean isWrapper = error instanceof ExceptionInInitializerError && error.getCause() != null;
         Throwable cause = isWrapper ? error.getCause() : error;
         stream.println(clipped(cause.toString(), 2000));
-        Arrays.stream(cause.getStackTrace())
-            .filter(frame -> !frame.getClassName().matches(LIBRARIES))
-            .limit(MOST_FRAMES)
-            .forEach(frame -> stream.println("  at " + frame));
+        frames(cause).limit(MOST_FRAMES).forEach(frame -> stream.println("  at " + frame));
         if (!(cause instanceof AssertionError)) {
             end("crashed", label + " " + cause);
         }

@@ -17,15 +17,13 @@ pub fn read(
 ) -> Result<()> {
     let programs =
         [&settings.checker, &settings.interactor, &settings.generator, &settings.validator];
-    let for_other_tests =
-        programs.into_iter().chain([&settings.input_file, &settings.output_file]).flatten().next();
+    let files = [&settings.input_file, &settings.output_file];
+    let keys = programs.into_iter().chain(files).flatten().map(|it| it.span());
+    let for_other_tests = keys.chain(settings.tests.iter().map(|it| it.span())).next();
     let is_asked = settings.suite.as_ref().is_some_and(|it| !it.is_empty());
-    if let Some(other) = for_other_tests.filter(|_| is_asked) {
-        return Err(document.error(
-            other.span(),
-            "unit tests have no use for this",
-            "remove it, or `suite`",
-        ));
+    if let Some(span) = for_other_tests.clone().filter(|_| is_asked) {
+        let help = "make the other tests a problem of their own";
+        return Err(document.error(span, "this does not go with `suite`", help));
     }
     if let Some(listed) = settings.tests.first().filter(|_| is_asked) {
         let message = "a problem has either unit tests or [[tests]]";
