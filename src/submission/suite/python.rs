@@ -34,9 +34,11 @@ pub fn place_modules(selection: &mut Selection, asked: &[Asked]) {
         Some((_, place, target)) => (place.clone(), target.clone()),
         None => (place_of(&selection.entry.path), "entry".into()),
     };
-    (home.pop(), package.pop());
+    home.pop();
+    package.pop();
     while package.file_name().is_some() && home.file_name() == package.file_name() {
-        (home.pop(), package.pop());
+        home.pop();
+        package.pop();
     }
     for part in &mut selection.parts {
         let alone = Path::new(part.place.file_name().unwrap_or_default());
