@@ -32,40 +32,35 @@ pub fn answers(subject: &Subject, runs: &SolutionRuns) -> Check {
         .filter(|(_, (_, it))| it.verdict.is_failure());
     let findings = failures.map(|(index, (test, result))| {
         let TestResult { verdict, message, .. } = result;
-        let finding =
-            match (verdict, test.answer.as_ref().filter(|_| problem.task.has_plain_answers())) {
-                (Verdict::WrongAnswer, Some(answer)) => {
-                    let update = subject.command("answers", &["--update"]);
-                    let fix = match witness(runs, index) {
-                        Some(other) => format!("{other} gets this answer, so mend {name} first"),
-                        None => {
-                            format!(
-                                "if the reference is right, run {update}; otherwise mend {name}"
-                            )
-                        }
-                    };
-                    let message = format!("disagrees with the reference: {message}");
-                    let diff =
-                        result.detail.iter().flat_map(|it| &it.mismatch).flat_map(|it| &it.diff);
-                    let mut lines = diff.filter(|line| line.side == Side::Expected);
-                    let line = lines.next().map(|line| line.number as usize);
-                    Finding { line, ..subject.finding(Level::Error, answer, message, fix) }
-                }
-                _ => {
-                    let level = if *verdict == Verdict::JudgeError {
-                        Level::JudgeError
-                    } else {
-                        Level::Error
-                    };
-                    let message = format!("the reference gets {verdict}: {message}");
-                    subject.finding(
-                        level,
-                        &test.input,
-                        message,
-                        format!("mend the test, its limits or {name}"),
-                    )
-                }
-            };
+        // A command may differ in much that `answers` does not write.
+        let is_plain = problem.task.has_plain_answers() && test.command.is_none();
+        let finding = match (verdict, test.answer.as_ref().filter(|_| is_plain)) {
+            (Verdict::WrongAnswer, Some(answer)) => {
+                let update = subject.command("answers", &["--update"]);
+                let fix = match witness(runs, index) {
+                    Some(other) => format!("{other} gets this answer, so mend {name} first"),
+                    None => {
+                        format!("if the reference is right, run {update}; otherwise mend {name}")
+                    }
+                };
+                let message = format!("disagrees with the reference: {message}");
+                let diff = result.detail.iter().flat_map(|it| &it.mismatch).flat_map(|it| &it.diff);
+                let mut lines = diff.filter(|line| line.side == Side::Expected);
+                let line = lines.next().map(|line| line.number as usize);
+                Finding { line, ..subject.finding(Level::Error, answer, message, fix) }
+            }
+            _ => {
+                let level =
+                    if *verdict == Verdict::JudgeError { Level::JudgeError } else { Level::Error };
+                let message = format!("the reference gets {verdict}: {message}");
+                subject.finding(
+                    level,
+                    &test.input,
+                    message,
+                    format!("mend the test, its limits or {name}"),
+                )
+            }
+        };
         Finding { detail: result.detail.clone(), ..finding }
     });
     let findings: Vec<_> = findings.collect();

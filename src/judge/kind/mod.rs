@@ -25,18 +25,14 @@ pub fn tests_in_run(task: &Task, _first: usize) -> usize {
 /// Runs the program once. The outcomes are for the case's test and then for any of the `next`, in
 /// their order; the engine runs those that are left. An error is the judge's own failure.
 pub fn run(runners: &mut Runners, case: &Case, _next: &[Test]) -> Result<Vec<Outcome>> {
+    let command = case.test.command.as_deref().filter(|it| it.shell.is_some() || it.checks_more());
     let outcome = match &case.task.kind {
         Kind::Batch(_) if case.task.ignores_prompts => {
             in_passes(runners, case, &|runners, pass, limits| {
                 terminal::run_pass(runners, case, pass, limits)
             })
         }
-        Kind::Batch(files) => in_passes(runners, case, &|runners, pass, limits| match case
-            .test
-            .command
-            .as_deref()
-            .filter(|it| it.shell.is_some() || it.checks_more())
-        {
+        Kind::Batch(files) => in_passes(runners, case, &|runners, pass, limits| match command {
             Some(command) => command::run_pass(runners, (case, command), files, pass, limits),
             None => batch::run_pass(runners, case, files, pass, limits),
         }),
