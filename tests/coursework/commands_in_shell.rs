@@ -205,6 +205,19 @@ fn commands_work_and_are_confined_in_both_tiers() {
 }
 
 #[test]
+#[ignore = "needs user namespaces"]
+fn a_tests_own_tmp_is_bounded_and_leaves_the_build_in_it_unchangeable() {
+    let lines = "head -c 40M /dev/urandom > /tmp/a && echo room\n\
+        cp /tmp/a /tmp/b || echo full\nrm /tmp/a /tmp/b\n\
+        build=$(dirname $(readlink /proc/$PPID/exe)); test -d $build && echo found\n\
+        echo x > $build/note || echo kept\n";
+    let files =
+        [("1.run", "./sh tests/1.in"), ("1.in", lines), ("1.out", "room\nfull\nfound\nkept\n")];
+    let result = with_tests(SHELL, &files).judge(&["p", "a.c", "--sandbox-tier", "a", "-t", "10"]);
+    assert_eq!(verdicts(&result), "AC", "{result:#}");
+}
+
+#[test]
 #[ignore = "needs Python"]
 fn the_program_may_be_in_any_language() {
     let desk = with_tests("", &[("1.run", "./twice 'a b' | cat"), ("1.out", "a ba b\n")]);

@@ -116,10 +116,10 @@ impl Named {
                 .keys()
                 .chain(&self.folders)
                 .any(|it| as_text(it).starts_with(*word) || *it == path);
-            path.parent().is_some_and(|it| self.folders.contains(it) && it != Path::new(""))
-                && !(is_known || path.starts_with(OUTPUT_FOLDER))
-                && !word.contains(['*', '?', '[', '{', '$'])
-                && !run[end..].contains(word)
+            let is_in_folder =
+                path.parent().is_some_and(|it| self.folders.contains(it) && it != Path::new(""));
+            let may_be_output = path.starts_with(OUTPUT_FOLDER) || run[end..].contains(word);
+            is_in_folder && !(is_known || may_be_output || word.contains(['*', '?', '[', '{', '$']))
         };
         bare_words(&run[..end]).filter(is_missing).map(String::from).collect()
     }
