@@ -1,14 +1,15 @@
 //! The ways in which a program is built, each tried only if those before it fail: plainly, with its
 //! spare sources, by its author's own tool, and under older standards.
 
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::builder::Builder;
-use super::compile::{self, BuildFailure, Compilation, Compiled};
-use super::job::{BuildFiles, BuildJob};
-use super::{program, warnings};
+use super::compile::{self, BuildFailure, Compilation, Compiled, file_values};
+use super::job::BuildJob;
+use super::program::{self, Program};
+use super::warnings;
 use crate::language::{Language, Values};
 use crate::model::Result;
 use crate::submission::{Form, with_exit_status};
@@ -32,12 +33,21 @@ pub enum Variant<'a> {
 }
 
 impl Builder {
+    /// A program, or else a compile error that is still in the compiler's own words.
+    pub(super) fn run_job(&self, job: &BuildJob) -> Result<Result<Arc<Program>, String>> {
+        let folder = self.builds.get_or(job.key, || self.build_folder(job))?;
+        Ok(folder.map(|folder| Arc::new(Program::built(job, folder))))
+    }
+
     /// The build's folder, or else the text of its compile error.
     pub(super) fn build_folder(&self, job: &BuildJob) -> Result<Result<PathBuf, String>> {
         if let Some(folder) = self.cache.get(job.key) {
             return Ok(fs::read_to_string(folder.join(REJECTION_FILE)).map_or(Ok(folder), Err));
         }
         let warm_cache = job.language().map(|it| self.warm_cache(it)).transpose()?.flatten();
+        if job.rules.uses_make {
+            return self.build_with_make(job);
+        }
         let attempt = |variant| match self.compile(job, variant, warm_cache.clone())? {
             None => self.keep_as_they_are(job).map(Ok),
             Some(compiled) => self.keep(job, compiled),
@@ -73,7 +83,7 @@ impl Builder {
         if !failure.is_final || language.lack(&failure.said).is_some() {
             return Ok(Err(failure.said));
         }
-        for choice in job.toolchains[0].older_choices() {
+        for choice in job.toolchains[0].older_choices().filter(|_| !job.rules.is_strict(language)) {
             if let Ok(folder) = attempt(Variant::Choice(choice))? {
                 return Ok(Ok(folder));
             }
@@ -111,7 +121,7 @@ impl Builder {
         variant: Variant,
         warm_cache: Option<PathBuf>,
     ) -> Result<Option<Compiled>> {
-        let (mut files, mut readable) = (job.files.clone(), None);
+        let (files, mut readable) = (&job.files, None);
         let command = match (&job.bundle.form, &job.toolchains[..]) {
             (Form::Scripted, _) if files.contains_key(Path::new("build")) => {
                 program::script("./build".as_ref())
@@ -122,49 +132,62 @@ impl Builder {
                 let mut values = toolchain.values_with(choice);
                 let definition = language.online_judge.iter().filter(|_| job.defines_online_judge);
                 values.extend(definition.map(|flag| ("online_judge", flag.into())));
-                if choice.is_none() {
-                    readable = self.precompiled(toolchain, &files, &values);
+                if choice.is_none() && !job.rules.changes_compiler() {
+                    readable = self.precompiled(toolchain, files, &values);
                 }
                 values.extend(readable.iter().flat_map(|folder| {
                     [("precompiled", "-I".into()), ("precompiled", folder.into())]
                 }));
                 values.extend(source_values(job, language, variant));
                 values.extend(file_values("entry", &job.bundle.entry));
-                let mut command = template.fill(&values);
+                if job.rules.sanitizing.is_some()
+                    && let Some(wrappers) = self.wrappers(job)?
+                {
+                    readable = Some(wrappers.apply_to(&mut values));
+                }
+                let mut command = job.rules.command(language, template, &values);
                 if variant == Variant::Apart {
                     command.extend(language.compile_apart.iter().flatten().map(Into::into));
                 }
-                give_exit_status(job, &command, &mut files);
                 command
             }
             _ => return Ok(None),
         };
         let (toolchains, limits) = (&job.toolchains[..], job.limits);
-        let compilation =
-            Compilation { toolchains, files: &files, command, limits, readable, warm_cache };
-        compilation.run(&self.sandbox).map(Some)
+        let compilation = Compilation { toolchains, files, command, limits, readable, warm_cache };
+        self.run_with_exit_status(job, compilation, Path::new("")).map(Some)
+    }
+
+    /// Mends a `main` that would give no exit status, in the job's files under `top`. Where a course
+    /// has said what the compiler is to reject, the code must first compile as it was written.
+    pub(super) fn run_with_exit_status(
+        &self,
+        job: &BuildJob,
+        compilation: Compilation,
+        top: &Path,
+    ) -> Result<Compiled> {
+        let words = compilation.command.iter().map(|word| word.to_string_lossy());
+        let mut words = words.chain(job.rules.flags.iter().map(Into::into));
+        let is_old =
+            words.any(|word| STANDARDS_WITHOUT_STATUS.iter().any(|flag| word.ends_with(flag)));
+        let mended = job.language().zip(job.bundle.entry.as_ref()).and_then(|(language, entry)| {
+            let text = with_exit_status(job.files.get(entry)?, language.grammar()?, is_old)?;
+            Some((top.join(entry), text, job.rules.is_strict(language) || job.rules.uses_make))
+        });
+        let Some((entry, text, is_strict)) = mended else { return compilation.run(&self.sandbox) };
+        if is_strict {
+            let as_written = compilation.clone().run(&self.sandbox)?;
+            if !as_written.is_done() {
+                return Ok(as_written);
+            }
+        }
+        let mut files = compilation.files.clone();
+        files.insert(entry, text);
+        Compilation { files: &files, ..compilation }.run(&self.sandbox)
     }
 
     pub(super) fn keep_as_they_are(&self, job: &BuildJob) -> Result<PathBuf> {
         self.cache.put(job.key, |folder| compile::write_files(&job.files, folder))
-    }
-}
-
-/// Under a course's strict flags, `void main` stays the error that the course makes it.
-pub fn give_exit_status(job: &BuildJob, command: &[OsString], files: &mut BuildFiles) {
-    let language = job.language().filter(|language| !language.is_strict());
-    let Some((grammar, entry)) =
-        language.and_then(|it| it.grammar()).zip(job.bundle.entry.as_ref())
-    else {
-        return;
-    };
-    let is_old = command.iter().any(|word| {
-        STANDARDS_WITHOUT_STATUS.iter().any(|flag| word.to_string_lossy().ends_with(flag))
-    });
-    if let Some(text) = files.get_mut(entry)
-        && let Some(mended) = with_exit_status(text, grammar, is_old)
-    {
-        *text = mended;
     }
 }
 
@@ -180,18 +203,6 @@ fn source_values(job: &BuildJob, language: &Language, variant: Variant) -> Value
         values.extend(file_values("sources", [source]));
     }
     values
-}
-
-/// Compilers read `-x.c` as an option and `@x.c` as a file of options.
-pub fn file_values(
-    name: &'static str,
-    files: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> Values {
-    let plain = |file: &Path| match file.to_string_lossy().starts_with(['-', '@']) {
-        true => Path::new(".").join(file).into(),
-        false => file.into(),
-    };
-    files.into_iter().map(|file| (name, plain(file.as_ref()))).collect()
 }
 
 /// Why a build that succeeded still cannot be started, as when it made a library.

@@ -23,6 +23,9 @@ pub struct Builder {
     pub(super) compilers_checked: OncePerKey<String, Result<()>>,
     pub(super) runtimes_checked: OncePerKey<String, Result<()>>,
     pub(super) graders_checked: OncePerKey<Key, Result<Option<String>>>,
+    pub(super) flags_checked: OncePerKey<Key, Result<()>>,
+    /// By language: the object file that is linked into a program whose memory is checked.
+    pub(super) sanitizers_checked: OncePerKey<String, Result<PathBuf>>,
     pub(super) warm_caches: OncePerKey<String, Result<Option<PathBuf>>>,
     /// By the name of the problem.
     pub(super) harnesses: OncePerKey<String, Result<Arc<Harness>>>,
@@ -42,6 +45,8 @@ impl Builder {
             compilers_checked: OncePerKey::default(),
             runtimes_checked: OncePerKey::default(),
             graders_checked: OncePerKey::default(),
+            flags_checked: OncePerKey::default(),
+            sanitizers_checked: OncePerKey::default(),
             warm_caches: OncePerKey::default(),
             harnesses: OncePerKey::default(),
             precompiling: Mutex::default(),

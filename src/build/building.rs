@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::builder::Builder;
+use super::demands::check_applicable;
+use super::forbidden::forbidden_uses;
 use super::job::{BuildJob, refusal, uses_files};
 use super::program::{self, Program};
 use super::quotes::Quotable;
@@ -34,9 +36,6 @@ impl Builder {
     }
 
     pub fn build(&self, bundle: &Bundle, problem: &Task) -> Result<Built> {
-        if let Some(suite) = problem.kind.suite().filter(|_| refusal(bundle, problem).is_none()) {
-            return self.build_for_suite(bundle, problem, suite);
-        }
         match &bundle.form {
             Form::BuiltIn(name) => return Ok(Ok(Arc::new(Program::built_in(name)?))),
             Form::Command(words) => {
@@ -50,13 +49,35 @@ impl Builder {
         if let Some(reason) = refusal(bundle, problem) {
             return Ok(Err(reason));
         }
+        if let Some(reason) = check_applicable(bundle, problem)? {
+            return Ok(Err(reason));
+        }
         let job = self.job_for(bundle, problem)?;
-        let built = self.run_job(&job)?;
+        let built = match problem.kind.suite() {
+            Some(suite) => self.build_for_suite(bundle, problem, suite),
+            None => self.build_alone(&job, problem),
+        };
+        if !matches!(built, Ok(Ok(_))) {
+            self.check_flags(&job, problem)?;
+        }
+        let mut program = match built? {
+            Ok(program) => program,
+            Err(said) => return Ok(Err(said)),
+        };
+        if let Some(uses) = forbidden_uses(&job, &program, &problem.building.forbidden)? {
+            return Ok(Err(uses));
+        }
+        Arc::make_mut(&mut program).sanitized = self.sanitized(&job, problem)?;
+        Ok(Ok(program))
+    }
+
+    fn build_alone(&self, job: &BuildJob, problem: &Task) -> Result<Built> {
+        let built = self.run_job(job)?;
         if let Err(said) = &built {
-            self.check_additions(&job, problem, said)?;
+            self.check_additions(job, problem, said)?;
         }
         Ok(built.map_err(|said| {
-            program::with_own_name(Quotable::of(&job).hide_in(said), bundle.renamed.as_ref())
+            program::with_own_name(Quotable::of(job).hide_in(said), job.bundle.renamed.as_ref())
         }))
     }
 
@@ -77,11 +98,5 @@ impl Builder {
             let said = program::with_own_name(said, bundle.renamed.as_ref());
             failed(&format!("does not compile:\n{said}"))
         })
-    }
-
-    /// A compile error is still in the compiler's own words.
-    pub(super) fn run_job(&self, job: &BuildJob) -> Result<Built> {
-        let folder = self.builds.get_or(job.key, || self.build_folder(job))?;
-        Ok(folder.map(|folder| Arc::new(Program::built(job, folder))))
     }
 }

@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 
 use super::job::BuildFiles;
 use super::toolchain::{self, Toolchain, home_in};
+use crate::language::Values;
 use crate::model::text::visible_lines;
 use crate::model::units::{GIB, KIB, MIB, show_size, show_time};
 use crate::model::{Error, Result, ToolLimits};
@@ -38,6 +39,7 @@ const MACHINE_FAULTS: [&str; 6] = [
 const ENDED_FROM_OUTSIDE: [Ending; 3] =
     [Ending::KilledFromOutside, Ending::Signalled(SIGTERM), Ending::Exited(128 + SIGTERM)];
 
+#[derive(Clone)]
 pub struct Compilation<'a> {
     pub toolchains: &'a [Arc<Toolchain>],
     pub files: &'a BuildFiles,
@@ -167,6 +169,18 @@ fn failure(facts: &Facts, limits: &RunLimits, said: &str) -> Result<(CompilerEnd
         None => return Ok((CompilerEnding::Rejected, said.into())),
     };
     Ok((CompilerEnding::Stopped, format!("the compiler {passed}\n{said}").trim_end().into()))
+}
+
+/// Compilers read `-x.c` as an option and `@x.c` as a file of options.
+pub fn file_values(
+    name: &'static str,
+    files: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Values {
+    let plain = |file: &Path| match file.to_string_lossy().starts_with(['-', '@']) {
+        true => Path::new(".").join(file).into(),
+        false => file.into(),
+    };
+    files.into_iter().map(|file| (name, plain(file.as_ref()))).collect()
 }
 
 fn shortened(text: &str) -> String {

@@ -14,7 +14,7 @@ use crate::model::text::visible_lines;
 use crate::model::units::{GIB, MIB};
 use crate::model::{Error, Result};
 use crate::os::AsFd;
-use crate::sandbox::{self, RunLimits};
+use crate::sandbox::{self, Facts, RunLimits, Runner};
 use crate::submission;
 
 const LIMITS: RunLimits = RunLimits {
@@ -37,20 +37,30 @@ impl Builder {
     pub fn check_runtime(&self, language: &Arc<Language>) -> Result<()> {
         self.runtimes_checked.get_or(language.id.clone(), || {
             let Some((program, _)) = self.build_hello(language, true)? else { return Ok(()) };
-            let failed = |cause| Error::cannot("try a toolchain", cause);
-            let stdin = sandbox::sealed_copy(io::empty()).map_err(failed)?;
-            let mut stdout = sandbox::memory_file().map_err(failed)?;
-            let mut runner = self.sandbox.runner(&program.cell)?;
-            let run = program.run(runner.scratch.path_inside(), [""; 0], LIMITS);
-            let facts = runner.run(run, &[stdin.as_fd(), stdout.as_fd()])?;
-            let mut said = Vec::new();
-            stdout.rewind().and_then(|()| stdout.read_to_end(&mut said)).map_err(failed)?;
+            let (_, facts, said) = self.try_out(&program, &[])?;
             if facts.succeeded() && said.trim_ascii() == b"hello" {
                 return Ok(());
             }
             let said = visible_lines([said, facts.stderr.head].concat());
             Err(self.broken(language, &format!("it {}\n{said}", facts.ending)))
         })
+    }
+
+    /// Runs one of juror's own small programs without input, and returns its output too.
+    pub(super) fn try_out(
+        &self,
+        program: &Program,
+        arguments: &[&str],
+    ) -> Result<(Runner, Facts, Vec<u8>)> {
+        let failed = |cause| Error::cannot("try a toolchain", cause);
+        let stdin = sandbox::sealed_copy(io::empty()).map_err(failed)?;
+        let mut stdout = sandbox::memory_file().map_err(failed)?;
+        let mut runner = self.sandbox.runner(&program.cell)?;
+        let run = program.run(runner.scratch.path_inside(), arguments, LIMITS);
+        let facts = runner.run(run, &[stdin.as_fd(), stdout.as_fd()])?;
+        let mut said = Vec::new();
+        stdout.rewind().and_then(|()| stdout.read_to_end(&mut said)).map_err(failed)?;
+        Ok((runner, facts, said))
     }
 
     /// The build of the smallest program, for a language whose other builds start from its cache.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::builder::Builder;
+use super::rules::BuildRules;
 use super::toolchain::Toolchain;
 use crate::language::Language;
 use crate::model::units::show_size;
@@ -15,6 +16,7 @@ use crate::submission::{Bundle, FileContent, Form, file_name};
 /// Files in memory, by their paths in the build's folder.
 pub type BuildFiles = BTreeMap<PathBuf, Arc<[u8]>>;
 
+#[derive(Clone)]
 pub struct BuildJob<'a> {
     pub bundle: &'a Bundle,
     pub files: BuildFiles,
@@ -23,6 +25,7 @@ pub struct BuildJob<'a> {
     pub toolchains: Vec<Arc<Toolchain>>,
     pub limits: ToolLimits,
     pub defines_online_judge: bool,
+    pub rules: BuildRules,
     pub key: Key,
 }
 
@@ -42,11 +45,14 @@ impl Builder {
             && !matches!(bundle.form, Form::Command(_) | Form::BuiltIn(_));
         let toolchains = is_built.then(|| self.toolchains_for(bundle).ok()).flatten();
         let settings = (problem.building.limits, defines_online_judge(problem));
-        Ok(Identity { content, build: toolchains.map(|it| self.build_key(content, &it, settings)) })
+        let rules = BuildRules::of(problem, bundle);
+        let build = toolchains.map(|it| rules.key(self.build_key(content, &it, settings)));
+        Ok(Identity { content, build })
     }
 
     pub(super) fn job_for<'a>(&self, bundle: &'a Bundle, problem: &Task) -> Result<BuildJob<'a>> {
-        self.job(bundle, problem.building.limits, defines_online_judge(problem))
+        let job = self.job(bundle, problem.building.limits, defines_online_judge(problem))?;
+        Ok(job.under(BuildRules::of(problem, bundle)))
     }
 
     pub(super) fn job<'a>(
@@ -59,7 +65,17 @@ impl Builder {
         let key =
             self.build_key(content_key(bundle, &all), &toolchains, (limits, defines_online_judge));
         let [files, project_files] = all;
-        Ok(BuildJob { bundle, files, project_files, toolchains, limits, defines_online_judge, key })
+        let rules = BuildRules::default();
+        Ok(BuildJob {
+            bundle,
+            files,
+            project_files,
+            toolchains,
+            limits,
+            defines_online_judge,
+            rules,
+            key,
+        })
     }
 
     fn toolchains_for(&self, bundle: &Bundle) -> Result<Vec<Arc<Toolchain>>> {
@@ -90,6 +106,10 @@ impl Builder {
 }
 
 impl BuildJob<'_> {
+    pub fn under(self, rules: BuildRules) -> Self {
+        Self { key: rules.key(self.key), rules, ..self }
+    }
+
     pub fn language(&self) -> Option<&Arc<Language>> {
         self.bundle.language()
     }

@@ -11,17 +11,18 @@ use elf::ElfStream;
 use elf::endian::AnyEndian;
 
 use super::job::BuildJob;
+use super::memory::{MemoryReport, ReportReader};
 use super::quotes::Quotable;
 use super::suite_parts::SuiteBuild;
 use super::toolchain::{self, home_in, variable};
-use super::warnings;
+use super::warnings::{self, Warnings};
 use crate::language::{Language, Template, Tight, Values};
 use crate::model::text::{visible, visible_lines};
 use crate::model::units::{GIB, KIB, MIB};
 use crate::model::{Attachment, Error, Result};
-use crate::sandbox::{Access, Role, Run, RunLimits};
+use crate::sandbox::{Access, Role, Run, RunLimits, Scratch};
 use crate::store::{Cache, Key};
-use crate::submission::{EXECUTABLE, Form};
+use crate::submission::{EXECUTABLE, Form, file_name};
 
 /// Room for the Java runtime and its stacks, beside a heap that may be full of garbage.
 const RUNTIME_SHARE: u64 = 96 * MIB;
@@ -38,8 +39,11 @@ pub struct Program {
     pub key: Option<Key>,
     /// The files that came with it, for its working folder.
     pub data: Vec<Attachment>,
-    /// What the compiler warned of, where that could explain a failure.
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
+    /// The same code, built to look for memory errors.
+    pub sanitized: Option<Arc<Self>>,
+    /// Set in such a build.
+    reports: Option<Arc<ReportReader>>,
     pub(super) suite: Option<Arc<SuiteBuild>>,
     quotable: Arc<Quotable>,
     start: Start,
@@ -77,6 +81,7 @@ impl Program {
                 (Start::Words(vec![executable.into()]), role)
             }
         };
+        let role = if job.rules.allows_processes { Role::Script } else { role };
         let mut readable: Vec<_> =
             toolchains.iter().flat_map(|t| t.readable.iter().cloned()).collect();
         readable.push(folder.clone());
@@ -91,6 +96,8 @@ impl Program {
             key: Some(job.key),
             data: data.collect(),
             warnings: warnings::read(&folder),
+            sanitized: None,
+            reports: job.rules.sanitizing.as_ref().map(|_| Arc::new(ReportReader::of(job))),
             suite: None,
             quotable: Quotable::of(job),
             start,
@@ -155,7 +162,9 @@ impl Program {
             static_size: 0,
             key: None,
             data: Vec::new(),
-            warnings: Vec::new(),
+            warnings: Warnings::default(),
+            sanitized: None,
+            reports: None,
             suite: None,
             quotable: Arc::default(),
             start,
@@ -216,6 +225,15 @@ impl Program {
             environment.extend(home_in(scratch));
         }
         Run { command, environment, limits, copies_stderr: false }
+    }
+
+    /// What a sanitized build has reported of the run that has just ended in `scratch`.
+    pub fn memory_report(&self, scratch: &Scratch) -> Option<MemoryReport> {
+        self.reports.as_ref()?.read(scratch)
+    }
+
+    pub(super) fn linked_sources(&self) -> Option<Vec<String>> {
+        linked_sources(File::open(self.folder.as_ref()?.join(EXECUTABLE)).ok()?)
     }
 
     /// A program whose files have gone or changed would seem to crash.
@@ -280,4 +298,21 @@ fn static_size(executable: &Path) -> Option<u64> {
     let file = ElfStream::<AnyEndian, _>::open_stream(File::open(executable).ok()?).ok()?;
     let loaded = file.segments().iter().filter(|segment| segment.p_type == elf::abi::PT_LOAD);
     Some(loaded.fold(0, |sum, segment| segment.p_memsz.saturating_add(sum)))
+}
+
+/// The names of the files that an executable was compiled from, unless it is stripped. `None` for
+/// anything but an executable.
+pub(super) fn linked_sources(file: File) -> Option<Vec<String>> {
+    let mut elf = ElfStream::<AnyEndian, _>::open_stream(file).ok()?;
+    // Object files and libraries have no place to start.
+    if elf.ehdr.e_entry == 0 {
+        return None;
+    }
+    let Some((symbols, names)) = elf.symbol_table().ok()? else { return Some(Vec::new()) };
+    let files = symbols.iter().filter(|symbol| symbol.st_symtype() == elf::abi::STT_FILE);
+    Some(
+        files
+            .filter_map(|it| Some(file_name(names.get(it.st_name as usize).ok()?.as_ref())))
+            .collect(),
+    )
 }

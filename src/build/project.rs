@@ -1,26 +1,41 @@
 //! A build by the author's own tool, such as make or Cargo. It is confined like any compiler.
 
 use std::ffi::OsString;
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use elf::ElfStream;
-use elf::endian::AnyEndian;
-
-use super::attempts::{file_values, give_exit_status};
 use super::builder::Builder;
-use super::compile::{self, BuildFailure, Compilation, Compiled};
+use super::compile::{self, BuildFailure, Compilation, Compiled, file_values};
 use super::job::{BuildFiles, BuildJob};
-use super::warnings;
-use crate::model::Result;
+use super::program::linked_sources;
+use super::{warnings, wrappers};
+use crate::model::text::visible;
+use crate::model::{Error, Result};
 use crate::sandbox::Scratch;
 use crate::submission::{EXECUTABLE, file_name};
 
 /// Go ignores a module that lies in the temporary folder itself, which the scratch folder is.
 const FOLDER: &str = "project";
 
+/// The first argument is the folder to start in, and the second goes before the PATH.
+const START: &str = r#"cd "$0" && PATH=${1:+$1:}$PATH && shift && exec "$@""#;
+
 impl Builder {
+    /// The build's folder, or else the text of its compile error.
+    pub(super) fn build_with_make(&self, job: &BuildJob) -> Result<Result<PathBuf, String>> {
+        let said = match (self.build_project(job, None)?, &job.rules.program) {
+            (Some(Ok(folder)), _) => return Ok(Ok(folder)),
+            (Some(Err(failure)), _) => failure.said,
+            (None, Some(name)) => format!(
+                "`make` ran, but made no program called `{}`; the Makefile's first rule must make it",
+                visible(name)
+            ),
+            (None, None) => "`make` ran, but its first rule made no program of this code".into(),
+        };
+        job.language().map(|language| self.check_compiler(language)).transpose()?;
+        Ok(Err(said))
+    }
+
     /// `None` if the program has no such build, or if that tells nothing about its code.
     pub(super) fn build_project(
         &self,
@@ -30,9 +45,14 @@ impl Builder {
         let (Some(language), Some(project)) = (job.language(), &job.bundle.project) else {
             return Ok(None);
         };
+        // Only make is known to take the compiler from the PATH.
+        if job.rules.changes_compiler() && !language.builds_with_make() {
+            return Ok(None);
+        }
         let mut files = job.project_files.clone();
         files.extend(job.files.clone());
-        give_exit_status(job, &[], &mut files);
+        // make would take a file of the program's name as up to date.
+        files.retain(|name, _| !is_named_program(job, name));
         let files: BuildFiles =
             files.into_iter().map(|(name, text)| (Path::new(FOLDER).join(name), text)).collect();
 
@@ -40,30 +60,43 @@ impl Builder {
         let sources =
             job.bundle.sources.iter().filter_map(|it| it.strip_prefix(&project.folder).ok());
         values.extend(file_values("sources", sources));
-        let start = ["/bin/sh", "-c", r#"cd "$0" && exec "$@""#].map(OsString::from);
-        let start = [&start[..], &[Path::new(FOLDER).join(&project.folder).into()]].concat();
+        let wrappers = self.wrappers(job)?.map(|it| it.apply_to(&mut values));
+        let folders =
+            [Path::new(FOLDER).join(&project.folder), wrappers.clone().unwrap_or_default()];
+        let start = ["/bin/sh", "-c", START].map(OsString::from);
+        let start = [&start[..], &folders.map(OsString::from)].concat();
 
-        let mut lack = None;
+        let (mut telling, mut has_own_compiler) = (None, false);
         for build in language.structure.project.iter().flat_map(|tool| &tool.build) {
             let compilation = Compilation {
                 toolchains: &job.toolchains,
                 files: &files,
                 command: [start.clone(), build.fill(&values)].concat(),
                 limits: job.limits,
-                readable: None,
+                readable: wrappers.clone(),
                 warm_cache: warm_cache.clone(),
             };
-            let compiled = compilation.run(&self.sandbox)?;
+            let compiled = self.run_with_exit_status(job, compilation, FOLDER.as_ref())?;
             if let Some(program) = program_of(job, &compiled, &files) {
+                if wrappers.is_some() && !wrappers::were_used(&compiled.runner.scratch) {
+                    has_own_compiler = true;
+                    continue;
+                }
                 return self.keep_program(job, &compiled, &program).map(|it| Some(Ok(it)));
             }
             let Err(failure) = compiled.finished() else { continue };
             if !failure.is_final || job.is_blamed_in(&failure.said) {
                 return Ok(Some(Err(failure)));
             }
-            lack = language.lack(&failure.said).map(|_| Err(failure));
+            let tells = job.rules.uses_make || language.lack(&failure.said).is_some();
+            telling = tells.then_some(Err(failure));
         }
-        Ok(lack)
+        if has_own_compiler {
+            let message =
+                "the Makefile calls a compiler that the problem's flags and checks do not reach";
+            return Err(Error::judge(message).help("have it call $(CC), $(CXX), gcc or g++"));
+        }
+        Ok(telling)
     }
 
     fn keep_program(&self, job: &BuildJob, compiled: &Compiled, program: &Path) -> Result<PathBuf> {
@@ -78,10 +111,19 @@ impl Builder {
     }
 }
 
+fn is_named_program(job: &BuildJob, path: &Path) -> bool {
+    job.rules.program.as_ref().is_some_and(|name| path.ends_with(name))
+}
+
 /// One Makefile may build several problems' programs, of which only this one has to work.
 fn program_of(job: &BuildJob, compiled: &Compiled, given: &BuildFiles) -> Option<PathBuf> {
-    let entry = job.bundle.entry.as_deref()?;
     let mut made = executables(&compiled.runner.scratch, given);
+    let named = made.iter().filter(|it| is_named_program(job, &it.path));
+    let named = named.min_by_key(|it| it.path.iter().count()).map(|it| it.path.clone());
+    if named.is_some() || job.rules.uses_make && job.rules.program.is_some() {
+        return named;
+    }
+    let entry = job.bundle.entry.as_deref()?;
     if let Some(own) = made.iter().find(|it| it.sources.contains(&file_name(entry))) {
         return Some(own.path.clone());
     }
@@ -108,23 +150,8 @@ fn executables(scratch: &Scratch, given: &BuildFiles) -> Vec<Executable> {
     };
     let mut paths = compile::files_in(&scratch.path_outside(), is_new).unwrap_or_default();
     paths.sort();
-    let read =
-        |path: PathBuf| Some(Executable { sources: sources_of(scratch.open(&path).ok()??)?, path });
+    let read = |path: PathBuf| {
+        Some(Executable { sources: linked_sources(scratch.open(&path).ok()??)?, path })
+    };
     paths.into_iter().filter_map(read).collect()
-}
-
-/// `None` for anything but an executable.
-fn sources_of(file: File) -> Option<Vec<String>> {
-    let mut elf = ElfStream::<AnyEndian, _>::open_stream(file).ok()?;
-    // Object files and libraries have no place to start.
-    if elf.ehdr.e_entry == 0 {
-        return None;
-    }
-    let Some((symbols, names)) = elf.symbol_table().ok()? else { return Some(Vec::new()) };
-    let files = symbols.iter().filter(|symbol| symbol.st_symtype() == elf::abi::STT_FILE);
-    Some(
-        files
-            .filter_map(|it| Some(file_name(names.get(it.st_name as usize).ok()?.as_ref())))
-            .collect(),
-    )
 }

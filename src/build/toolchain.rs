@@ -78,11 +78,10 @@ impl Toolchain {
         values
     }
 
-    /// The choices for a program that the first rejects. A course that is strict has made its own.
+    /// The choices for a program that the first rejects.
     pub fn older_choices(&self) -> impl Iterator<Item = &str> {
         let Language { choices, compile, .. } = &*self.language;
-        let is_open =
-            compile.as_ref().is_some_and(|it| it.uses("choice")) && !self.language.is_strict();
+        let is_open = compile.as_ref().is_some_and(|it| it.uses("choice"));
         let later = choices.iter().skip_while(|it| Some(*it) != self.choice.as_ref()).skip(1);
         later.filter(move |_| is_open).map(String::as_str)
     }
@@ -102,9 +101,9 @@ pub fn environment(toolchains: &[Arc<Toolchain>]) -> Vec<OsString> {
             toolchains.iter().flat_map(|t| &t.readable).any(|root| folder.starts_with(root))
         })
         .collect();
-    // The leak checker would need to trace its own process.
+    // LeakSanitizer would fail, since it traces its process. `check_memory` finds leaks without that.
     let mut variables =
-        vec![variable("PATH", path), "LANG=C.UTF-8".into(), "ASAN_OPTIONS=detect_leaks=0".into()];
+        vec![variable("PATH", path), "LANG=C.UTF-8".into(), "LSAN_OPTIONS=detect_leaks=0".into()];
     if !libraries.is_empty() {
         variables.push(variable("LD_LIBRARY_PATH", env::join_paths(libraries).unwrap_or_default()));
     }

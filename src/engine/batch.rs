@@ -134,14 +134,17 @@ impl<'a> Batch<'a> {
             expected = self.engine.builder.identify(bundle, task)?.build;
             stored = store.of_program(task, bundle, expected, &*self.tools(task)?);
         }
-        if let Some(results) = stored.as_ref().and_then(|it| it.get_all(self.options.skipping)) {
-            return Ok(Prepared::Stored(results));
+        if let Some(stored) = &stored
+            && let Some(tests) = stored.get_all(self.options.skipping)
+        {
+            return Ok(Prepared::Stored { tests, warnings: stored.warnings() });
         }
         let (built, tools) = (self.engine.build(bundle, task)?, self.tools(task)?);
         Ok(match built {
             // A data file may have been edited since it was identified.
             Ok(program) => {
                 let stored = stored.filter(|_| program.key == expected);
+                stored.iter().try_for_each(|it| it.put_warnings(&program.warnings.all))?;
                 Prepared::Ready(ReadyEntry { program, tools, stored })
             }
             Err(said) => Prepared::Refused(Verdict::CompileError, said),

@@ -92,13 +92,17 @@ impl Contents {
             right_solutions: _,
             program,
             allows_processes,
+            flags,
+            uses_make,
+            forbidden,
         } = building;
         let Checking { grader, max_passes, limits: checker_limits, checkers: _ } = checking;
         let (derived_time_limit, solutions) =
             (&package.derived_time_limit, &package.authoring.solutions);
         let (interactor, tools): (_, Vec<_>) = (kind.interactor(), task.judges().collect());
         let styles: Vec<_> = tools.iter().map(|tool| tool.style).collect();
-        let checking = (styles, max_passes, checker_limits, program, allows_processes);
+        let demands = (program, allows_processes, flags, uses_make, forbidden);
+        let checking = (styles, max_passes, checker_limits, demands);
         let judging = Key::of(&(name, interactor.is_some(), kind.named_files(), checking));
         let points_count = tools.iter().any(|tool| knows_points(tool));
 
@@ -144,6 +148,7 @@ impl Contents {
             checker_args,
             args,
             files,
+            checks_memory,
             limits: _,     // They may yet be derived.
             comparison: _, // Others are tried for near misses.
             ignore_case: _,
@@ -160,7 +165,7 @@ impl Contents {
         let answer = answer.as_deref().map(|path| self.file(path)).transpose()?;
         let files = files.iter().map(|file| Ok((file.name.as_os_str(), self.file(&file.path)?)));
         let files = files.collect::<Result<Vec<_>>>()?;
-        let rules = points.as_ref().filter(|_| points_count);
+        let rules = (points.as_ref().filter(|_| points_count), checks_memory);
         Ok(Key::of(&(
             input,
             answer,

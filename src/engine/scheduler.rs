@@ -43,7 +43,10 @@ pub struct ReadyEntry<'a> {
 pub enum Prepared<'a> {
     Ready(ReadyEntry<'a>),
     /// Every test's result was stored, so nothing was built.
-    Stored(Vec<TestResult>),
+    Stored {
+        tests: Vec<TestResult>,
+        warnings: Vec<String>,
+    },
     /// It cannot be run, and why.
     Refused(Verdict, String),
 }
@@ -70,6 +73,8 @@ pub struct Scheduler<'a> {
     building: usize,
     testing: BTreeMap<usize, Testing<'a>>,
     unscored: Vec<(usize, Vec<TestResult>)>,
+    /// The compiler's, for the entries that are built and not finished.
+    warnings: BTreeMap<usize, Vec<String>>,
     finished: BTreeMap<usize, SubmissionResult>,
 }
 
@@ -88,7 +93,7 @@ impl<'a> Scheduler<'a> {
         is_brief: bool,
         observer: Observer<'a>,
     ) -> Self {
-        let (next_entry, building, testing, unscored, finished) = Default::default();
+        let (next_entry, building, testing, unscored, warnings, finished) = Default::default();
         Self {
             entries,
             skipping,
@@ -98,6 +103,7 @@ impl<'a> Scheduler<'a> {
             building,
             testing,
             unscored,
+            warnings,
             finished,
         }
     }
@@ -127,12 +133,14 @@ impl<'a> Scheduler<'a> {
         match prepared {
             Prepared::Ready(ready) => {
                 (self.observer)(entry, Event::Built(&ready.program));
+                self.warnings.insert(entry, ready.program.warnings.all.clone());
                 let sequence = Sequence::new(self.entries[entry].task, self.skipping);
                 let (ready, early) = (Arc::new(ready), BTreeMap::new());
                 self.testing.insert(entry, Testing { ready, next_test: 0, sequence, early });
                 self.take_in_order(entry);
             }
-            Prepared::Stored(tests) => {
+            Prepared::Stored { tests, warnings } => {
+                self.warnings.insert(entry, warnings);
                 for (test, result) in tests.iter().enumerate() {
                     (self.observer)(entry, Event::Tested(test, result));
                 }
@@ -203,7 +211,8 @@ impl<'a> Scheduler<'a> {
 
     fn finish(&mut self, entry: usize, score: Score, message: String, tests: Vec<TestResult>) {
         let Entry { task, bundle } = &self.entries[entry];
-        let mut result = SubmissionResult { score, message, tests, doubt: None };
+        let warnings = self.warnings.remove(&entry).unwrap_or_default();
+        let mut result = SubmissionResult { score, message, tests, doubt: None, warnings };
         result.doubt = judge::doubt(bundle, &result);
         (self.observer)(entry, Event::Finished(&result));
         if self.is_brief {

@@ -3,7 +3,7 @@
 use super::contents::Contents;
 use super::sequence::{Sequence, Skipping};
 use crate::judge::{self, Tools};
-use crate::model::{Hindrance, Result, Task, TestResult};
+use crate::model::{Hindrance, Result, Task, TestResult, Verdict};
 use crate::store::{Journal, Key};
 use crate::submission::Bundle;
 
@@ -59,6 +59,7 @@ impl ProgramResults<'_> {
         let mut result = self.store.journal.get(self.key(test))?;
         if let (Some(detail), Some((standard, own))) = (&mut result.detail, &self.renamed) {
             detail.stderr = detail.stderr.replace(standard, own);
+            rename_place(&mut result.message, standard, own);
         }
         Some(result)
     }
@@ -86,11 +87,34 @@ impl ProgramResults<'_> {
         let mut result = result.clone();
         if let (Some(detail), Some((standard, own))) = (&mut result.detail, &self.renamed) {
             detail.stderr = detail.stderr.replace(own, standard);
+            rename_place(&mut result.message, own, standard);
         }
         self.store.journal.put(self.key(test), &result)
     }
 
+    /// The compiler's warnings, for when no test is run and so nothing is built.
+    pub fn warnings(&self) -> Vec<String> {
+        let stored = self.store.journal.get(self.programs);
+        stored.iter().flat_map(|it| it.message.lines()).map(String::from).collect()
+    }
+
+    pub fn put_warnings(&self, warnings: &[String]) -> Result<()> {
+        if warnings.is_empty() || self.warnings() == warnings {
+            return Ok(());
+        }
+        self.store
+            .journal
+            .put(self.programs, &TestResult::new(Verdict::Accepted, warnings.join("\n")))
+    }
+
     fn key(&self, test: usize) -> Key {
         Key::of(&(self.programs, self.store.contents.of_test(self.task, test)))
+    }
+}
+
+/// A memory error's message starts with its file and line.
+fn rename_place(message: &mut String, from: &str, to: &str) {
+    if message.strip_prefix(from).is_some_and(|rest| rest.starts_with(':')) {
+        message.replace_range(..from.len(), to);
     }
 }

@@ -78,6 +78,10 @@ impl<'a> Worker<'a> {
             outcome = self.after_collecting_garbage(&case, second)?;
             outcome.result.retried = Some(reason);
         }
+        let outcome = {
+            let _turn = self.engine.turns.read();
+            judge::check_memory(&mut self.runners, case, outcome)?
+        };
         let (verdict, program) = (outcome.result.verdict, case.program);
         if verdict.is_failure() {
             program.check_present()?;

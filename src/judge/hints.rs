@@ -9,6 +9,7 @@ use crate::sandbox::{Denial, Excerpt, Facts};
 
 const STDERR_LINES: usize = 12;
 const STDERR_LINE_WIDTH: usize = 200;
+const SANITIZER_SIGNS: [&str; 2] = ["==ERROR: AddressSanitizer: ", "WARNING: ThreadSanitizer: "];
 /// What shells and other programs whose opens go unwatched say when a file is kept from them.
 const SIGNS_OF_A_WALL: [&str; 3] =
     ["No such file or directory", "Permission denied", "Read-only file system"];
@@ -75,6 +76,9 @@ fn explain(case: &Case, denial: &Denial) -> String {
 /// The last lines of standard error. Stack traces say what matters first, so of those that are too
 /// long the first lines are kept too.
 pub fn stderr_end(case: &Case, stderr: &Excerpt) -> String {
+    if let Some(report) = sanitizers_report(case, stderr) {
+        return report;
+    }
     let tail = case.program.shown(&stderr.tail);
     let mut lines: Vec<_> = tail.lines().collect();
     let head;
@@ -85,4 +89,15 @@ pub fn stderr_end(case: &Case, stderr: &Excerpt) -> String {
     }
     let lines: Vec<_> = lines.into_iter().map(|line| clipped(line, STDERR_LINE_WIDTH)).collect();
     lines.join("\n")
+}
+
+/// The start of it, which has the error and its line. The end is a legend.
+fn sanitizers_report(case: &Case, stderr: &Excerpt) -> Option<String> {
+    [&stderr.head, &stderr.tail].into_iter().find_map(|end| {
+        let text = case.program.shown(end);
+        let is_start = |line: &&str| SANITIZER_SIGNS.iter().any(|sign| line.contains(sign));
+        let lines = text.lines().skip_while(|line| !is_start(line)).take(STDERR_LINES);
+        let lines: Vec<_> = lines.map(|line| clipped(line, STDERR_LINE_WIDTH)).collect();
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    })
 }

@@ -90,8 +90,12 @@ impl PassResult {
                 hints::denials(case, &self.facts, runners.sandbox.tier.protects_files());
             hints.extend(self.hints);
             let stderr = hints::stderr_end(case, &self.facts.stderr);
-            let warnings =
-                case.program.warnings.iter().map(|it| format!("the compiler warned of {it}"));
+            let warnings = case
+                .program
+                .warnings
+                .telling
+                .iter()
+                .map(|it| format!("the compiler warned of {it}"));
             let (warnings, hindrances) = (warnings.collect(), hints::hindrances(case, &self.facts));
             let (mismatch, transcript) = (self.mismatch, self.transcript);
             Box::new(Detail { mismatch, stderr, transcript, hints, warnings, hindrances })

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 
-use crate::build::Program;
+use crate::build::{MemoryReport, Program};
 use crate::model::{Error, Result};
 use crate::os::AsFd;
 use crate::sandbox::{self, Access, Facts, RunLimits, Runner, Sandbox};
@@ -15,11 +15,13 @@ pub struct Runners<'a> {
     pub sandbox: &'a Sandbox,
     /// The one used longest ago comes first.
     idle: Vec<(Access, Runner)>,
+    /// The first that a program with memory checks has left, since this was last taken.
+    pub(super) memory_report: Option<MemoryReport>,
 }
 
 impl<'a> Runners<'a> {
     pub fn new(sandbox: &'a Sandbox) -> Self {
-        Self { sandbox, idle: Vec::new() }
+        Self { sandbox, idle: Vec::new(), memory_report: None }
     }
 
     /// Lends a runner for `program` with an empty scratch folder.
@@ -57,6 +59,8 @@ impl<'a> Runners<'a> {
             None => (program.cell.clone(), self.sandbox.runner(&program.cell)?),
         };
         let outcome = work(self, &mut runner);
+        self.memory_report =
+            self.memory_report.take().or_else(|| program.memory_report(&runner.scratch));
         if cell.has_own_tmp {
             if runner.is_idle() && runner.scratch.clear().is_ok() {
                 self.sandbox.retire(runner);

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::checks::{MemoryCheck, Names};
 use super::messages::{Lack, Obstacle, Pattern};
 use super::structure::Structure;
 use super::template::Template;
@@ -57,6 +58,10 @@ pub struct Language {
     obstacles: Vec<Obstacle>,
     usual_libraries: Vec<String>,
     pub warnings: Option<Pattern>,
+    pub any_warning: Option<Pattern>,
+    standard_flags: Vec<String>,
+    pub memory_check: Option<MemoryCheck>,
+    pub names: Names,
 }
 
 /// Among right solutions, the one whose language has the lowest number is taken.
@@ -119,7 +124,7 @@ impl Language {
 
     pub(super) fn check_patterns(&self) -> Result<(), regex::Error> {
         let signs = self.obstacles.iter().map(|obstacle| &obstacle.sign);
-        signs.chain(&self.warnings).try_for_each(Pattern::check)
+        signs.chain(&self.warnings).chain(&self.any_warning).try_for_each(Pattern::check)
     }
 
     /// What this machine lacks, going by what the compiler or the program `said`.
@@ -156,8 +161,23 @@ impl Language {
 
     /// Whether its command turns warnings into errors. Then no more lenient build is tried.
     pub fn is_strict(&self) -> bool {
-        let mut words = self.compile.iter().flat_map(Template::words);
-        words.any(|word| STRICT_FLAGS.iter().any(|flag| word.starts_with(flag)))
+        self.compile.as_ref().is_some_and(|command| Self::are_strict(command.words()))
+    }
+
+    pub fn are_strict(flags: &[String]) -> bool {
+        flags.iter().any(|word| STRICT_FLAGS.iter().any(|flag| word.starts_with(flag)))
+    }
+
+    /// Whether the flag chooses a standard, as the language's `choices` do.
+    pub fn is_standard_flag(&self, flag: &str) -> bool {
+        self.standard_flags.iter().any(|start| flag.starts_with(start))
+    }
+
+    pub fn builds_with_make(&self) -> bool {
+        self.structure
+            .project
+            .as_ref()
+            .is_some_and(|it| it.files.iter().any(|name| name == "Makefile"))
     }
 
     /// Whether a program needs its source files when it runs.

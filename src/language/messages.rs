@@ -39,11 +39,13 @@ impl Pattern {
         self.regex().clone().map(drop)
     }
 
-    /// The first three groups of each match. A group that is absent is empty.
+    /// The groups `file`, `line` and `text` of each match, or else its first three. One that is
+    /// absent is empty.
     pub fn groups_in<'t>(&self, text: &'t str) -> impl Iterator<Item = [&'t str; 3]> {
         let regex = (!text.is_empty()).then(|| self.regex()).into_iter().flatten();
         let groups = |found: Captures<'t>| {
-            [1, 2, 3].map(|group| found.get(group).map_or("", |it| it.as_str()))
+            let group = |(name, place)| found.name(name).or_else(|| found.get(place));
+            [("file", 1), ("line", 2), ("text", 3)].map(|it| group(it).map_or("", |it| it.as_str()))
         };
         regex.flat_map(|regex| regex.captures_iter(text)).map(groups)
     }

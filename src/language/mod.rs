@@ -1,11 +1,13 @@
 //! Languages as data. Each is one table in `languages.toml`.
 
+mod checks;
 mod definition;
 mod messages;
 mod structure;
 mod table;
 mod template;
 
+pub use checks::MemoryCheck;
 pub use definition::{Language, Locate, Tight};
 pub use structure::Linking;
 pub use table::{Languages, interpreter};

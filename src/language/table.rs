@@ -10,8 +10,18 @@ use crate::compare::open_test_file;
 use crate::model::{Error, LineEnds, Result};
 
 /// What a new language takes from the built-in one that has the same first extension.
-const SHARED_KEYS: [&str; 6] =
-    ["headers", "entry_sign", "structure", "obstacles", "usual_libraries", "warnings"];
+const SHARED_KEYS: [&str; 10] = [
+    "headers",
+    "entry_sign",
+    "structure",
+    "obstacles",
+    "usual_libraries",
+    "warnings",
+    "any_warning",
+    "standard_flags",
+    "memory_check",
+    "names",
+];
 
 /// Each language's keys, by its id.
 type Tables = BTreeMap<String, toml::Table>;

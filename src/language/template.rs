@@ -4,10 +4,11 @@ use std::ffi::{OsStr, OsString};
 
 use serde::{Deserialize, Serialize};
 
-const PLACEHOLDERS: [&str; 13] = [
+const PLACEHOLDERS: [&str; 14] = [
     "tool",
     "bin",
     "choice",
+    "flags",
     "online_judge",
     "precompiled",
     "sources",

@@ -44,6 +44,7 @@ fn cell(verdicts: &str) -> Cell {
         memory_factor: 1.0,
         sources: Vec::new(),
         result: SubmissionResult {
+            warnings: Vec::new(),
             doubt: None,
             score: Score {
                 verdict,

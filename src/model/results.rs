@@ -130,4 +130,7 @@ pub struct SubmissionResult {
     /// Why what it lost may not be its own fault.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<Doubt>,
+    /// What the compiler warned of in the author's own files, one line each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }

@@ -66,6 +66,12 @@ pub struct Building {
     pub program: Option<String>,
     /// Whether a submission may start processes.
     pub allows_processes: bool,
+    /// By language id: what is added to the compiler's command.
+    pub flags: BTreeMap<String, Vec<String>>,
+    /// Whether a submission is built by its own Makefile, and in no other way.
+    pub uses_make: bool,
+    /// The names that a submission's code may not use or import.
+    pub forbidden: Vec<String>,
 }
 
 /// The task's own programs that judge what a submission gives.

@@ -39,6 +39,8 @@ pub struct Test {
     pub args: Vec<String>,
     /// Put into the submission's working folder.
     pub files: Vec<Attachment>,
+    /// Whether a leak or another memory error fails it.
+    pub checks_memory: bool,
     /// Whether feedback may show this test's data.
     pub visible: bool,
     /// Absent for a test that is only an input and an answer.

@@ -28,6 +28,8 @@ pub(super) struct SubmissionJson<'a> {
     message: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     doubt: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    warnings: &'a [String],
     groups: Vec<GroupJson<'a>>,
     tests: Vec<TestJson<'a>>,
 }
@@ -82,6 +84,7 @@ impl<'a> SubmissionJson<'a> {
             max_score: &result.score.max_points,
             message: &result.message,
             doubt: result.doubt.as_ref().map(|doubt| &*doubt.reason),
+            warnings: &result.warnings,
             groups: result.score.groups.iter().map(group).collect(),
             tests: names.zip(&result.tests).map(test).collect(),
         }
@@ -98,6 +101,7 @@ impl<'a> SubmissionJson<'a> {
             max_score: &problem.max_score,
             message: mark.message(),
             doubt: None,
+            warnings: result.map_or(&[], |result| &result.warnings),
             groups: result.iter().flat_map(|result| &result.score.groups).map(group).collect(),
             tests: names.zip(result.iter().flat_map(|result| &result.tests)).map(test).collect(),
         }

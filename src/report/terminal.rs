@@ -191,6 +191,9 @@ impl<'a> Section<'a> {
     fn add_summary(&mut self, result: &SubmissionResult, is_verbose: bool) {
         self.add_skipped(result.tests.len());
         detail::quoted(&result.message).for_each(|line| self.add("  ", line));
+        for warning in &result.warnings {
+            self.add("  ", format!("{} {warning}", paint(CAUTION, "compiler warning:")));
+        }
         if let Some(doubt) = &result.doubt {
             let text = format!("the program may not be at fault: {}", doubt.reason);
             self.add("  ", paint(CAUTION, text));

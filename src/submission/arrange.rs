@@ -46,7 +46,9 @@ impl Codebase {
         let language = &selection.language;
         // The author's build would leave out the problem's driver and the course's strict flags.
         let tool = language.structure.project.as_ref();
-        let tool = tool.filter(|_| selection.driver.is_none() && !language.is_strict());
+        let is_asked_for = context.problems[problem].building.uses_make;
+        let tool =
+            tool.filter(|_| is_asked_for || selection.driver.is_none() && !language.is_strict());
         let project = tool.and_then(|tool| self.nearest_file(&tool.files, &selection.entry));
         let package = package_folder(selection).map(|folder| folder.with_file_name(STANDARD_STEM));
         let parts = named_parts(selection, project.as_ref(), package.is_some());

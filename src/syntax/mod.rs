@@ -6,8 +6,10 @@ mod outline;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod words;
 
 pub use declarations::{Declaration, Declarations, Declared, ImportedName};
 pub use grammar::Grammar;
 pub use outline::{Import, Include, Outline};
 pub use tokens::{Token, TokenKind};
+pub use words::{Word, WordRole};

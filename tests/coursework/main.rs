@@ -3,6 +3,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod builds;
+mod builds_confinement;
+mod builds_memory;
 mod commands;
 mod commands_in_shell;
 mod prompts;

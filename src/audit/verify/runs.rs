@@ -34,7 +34,13 @@ pub fn judge(subject: &Subject) -> Result<Vec<SolutionRun>> {
             why.map_paths(&|path| if path == own { "this file".into() } else { path.into() });
             let message = why.to_string();
             let score = score::unjudged(task, Verdict::Skipped);
-            Ok(SubmissionResult { score, message, doubt: None, tests: Vec::new() })
+            Ok(SubmissionResult {
+                score,
+                message,
+                doubt: None,
+                tests: Vec::new(),
+                warnings: Vec::new(),
+            })
         })?;
         let peak = match peak(subject, worker, solution, &result) {
             Err(Error::Interrupted) => return Err(Error::Interrupted),

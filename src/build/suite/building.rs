@@ -190,7 +190,7 @@ impl Builder {
                 return Ok(fs::read_to_string(folder.join(REJECTION_FILE)).map_or(Ok(folder), Err));
             }
             let toolchain = &job.toolchains[0];
-            let command = javac(toolchain, &harness.jars, &sources);
+            let command = javac(toolchain, &harness.jars, &sources, &job.rules);
             let readable = Some(harness.folder.clone());
             match self.run_compiler(toolchain, &files, command, job.limits, readable)?.finished() {
                 Ok((runner, _)) => {

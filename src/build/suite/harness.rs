@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::{env, fs};
 
 use super::jars;
-use crate::build::attempts::file_values;
 use crate::build::builder::Builder;
-use crate::build::compile::{self, Compilation, Compiled};
+use crate::build::compile::{self, Compilation, Compiled, file_values};
 use crate::build::job::BuildFiles;
+use crate::build::rules::BuildRules;
 use crate::build::suite_parts::Harness;
 use crate::build::toolchain::Toolchain;
 use crate::model::{Error, Framework, Result, Suite, SuiteLanguage, Task, ToolLimits};
@@ -104,7 +104,7 @@ impl Builder {
         let folder = match self.cache.get(key) {
             Some(folder) => folder,
             None => {
-                let command = javac(toolchain, &jars, &sources);
+                let command = javac(toolchain, &jars, &sources, &BuildRules::default());
                 let compiled =
                     self.run_compiler(toolchain, &files, command, ToolLimits::default(), None)?;
                 if !compiled.is_done() {
@@ -138,11 +138,21 @@ impl Builder {
 }
 
 /// The language's own command, with a class path.
-pub fn javac(toolchain: &Toolchain, jars: &[PathBuf], sources: &[PathBuf]) -> Vec<OsString> {
+pub fn javac(
+    toolchain: &Toolchain,
+    jars: &[PathBuf],
+    sources: &[PathBuf],
+    rules: &BuildRules,
+) -> Vec<OsString> {
     let mut values = toolchain.values();
     values.extend([("sources", "-cp".into()), ("sources", class_path(jars))]);
     values.extend(file_values("sources", sources));
-    toolchain.language.compile.iter().flat_map(|template| template.fill(&values)).collect()
+    let language = &toolchain.language;
+    language
+        .compile
+        .iter()
+        .flat_map(|template| rules.command(language, template, &values))
+        .collect()
 }
 
 pub fn class_path<'a>(places: impl IntoIterator<Item = &'a PathBuf>) -> OsString {

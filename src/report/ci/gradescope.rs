@@ -89,7 +89,9 @@ fn entries(&Judgement { problem, result, .. }: &Judgement, is_one_of_many: bool)
         let most = group.max_points.iter().map(|most| format!("/{most}")).collect::<String>();
         format!("\ngroup {name}: {} {score}{most}", group.verdict)
     });
-    let output = format!("{}{}\n{}", standing(score), groups.collect::<String>(), result.message);
+    let warnings = result.warnings.iter().map(|it| format!("\ncompiler warning: {it}"));
+    let lines: String = groups.chain(warnings).collect();
+    let output = format!("{}{lines}\n{}", standing(score), result.message);
     let whole = TestEntry {
         score: score.points.clone(),
         max_score: score.max_points.clone(),

@@ -56,6 +56,7 @@ pub fn apply(document: &TomlFile, settings: &Settings, problem: &mut Package) ->
     let members = members(document, &drafts, tests)?;
     set_limits(document, &drafts, &members, tests)?;
     set_visibility(&drafts, &members, tests);
+    set_memory_checks(&drafts, &members, tests);
     tests.iter_mut().for_each(|test| test.points = Some(Points::default()));
     let mut earlier = HashMap::new();
     let mut groups = Vec::new();
@@ -182,6 +183,17 @@ fn set_visibility(drafts: &[GroupDraft], members: &[Vec<usize>], tests: &mut [Te
     for said in [true, false] {
         let groups = drafts.iter().zip(members).filter(|(it, _)| it.settings.visible == Some(said));
         groups.flat_map(|(_, members)| members).for_each(|&index| tests[index].visible = said);
+    }
+}
+
+/// A test is run once, so it is checked if any of its groups asks for that.
+fn set_memory_checks(drafts: &[GroupDraft], members: &[Vec<usize>], tests: &mut [Test]) {
+    for said in [false, true] {
+        let groups =
+            drafts.iter().zip(members).filter(|(it, _)| it.settings.check_memory == Some(said));
+        groups
+            .flat_map(|(_, members)| members)
+            .for_each(|&index| tests[index].checks_memory = said);
     }
 }
 

@@ -64,8 +64,10 @@ pub fn read(
     task.building.code_limit = settings.code_limit.map(|size| size.0);
     let comparison = settings.compare.map(|compare| compare.0).unwrap_or_default();
     task.line_ends = line_ends_for(comparison);
+    let checks_memory = building::checks_memory(&settings);
     for test in task.tests.iter_mut().chain([&mut authoring.blank_test]) {
         test.comparison = settings.compare.map_or(test.comparison, |compare| compare.0);
+        test.checks_memory = checks_memory;
         test.ignore_case = settings.ignore_case.as_ref().is_some_and(|it| *it.get_ref());
         test.visible |= settings.visible;
         test.limits.time = settings.time_limit.map_or(test.limits.time, |time| time.0);
@@ -104,6 +106,8 @@ fn read_languages(settings: &Settings, Package { task, flaws, .. }: &mut Package
     };
     task.time_factors = factors(&settings.time_multipliers);
     task.memory_factors = factors(&settings.memory_multipliers);
+    // This only warns of unknown ones, which `building` then takes as they are written.
+    settings.flags.keys().for_each(|name| drop(id(name)));
     task.building.languages =
         settings.languages.as_ref().map(|names| names.iter().map(id).collect());
 }

@@ -38,6 +38,11 @@ pub struct Settings {
     pub classpath: Vec<SpannedText>,
     pub program: Option<SpannedText>,
     pub allow_processes: bool,
+    pub flags: BTreeMap<SpannedText, SpannedText>,
+    pub build: Option<BuildTool>,
+    pub build_time_limit: Option<Parsed<Duration>>,
+    pub check_memory: Option<bool>,
+    pub forbid: Vec<SpannedText>,
     pub input_file: Option<SpannedText>,
     pub output_file: Option<SpannedText>,
     pub points: Option<Parsed<Points>>,
@@ -54,6 +59,7 @@ pub struct GroupSettings {
     pub scoring: GroupRule,
     pub depends_on: Vec<SpannedText>,
     pub visible: Option<bool>,
+    pub check_memory: Option<bool>,
     pub time_limit: Option<Parsed<Duration>>,
     pub memory_limit: Option<Parsed<u64>>,
 }
@@ -80,6 +86,12 @@ pub enum JudgeStyle {
 pub enum PromptRule {
     Count,
     Ignore,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BuildTool {
+    Make,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

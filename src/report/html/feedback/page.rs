@@ -32,6 +32,7 @@ struct ProblemPart<'a> {
     notices: Vec<&'a str>,
     late: bool,
     compiler_output: &'a str,
+    warnings: String,
     groups: Vec<(String, Verdict, String)>,
     tests: Vec<TestRow<'a>>,
     sources: &'a [SourceText],
@@ -70,6 +71,7 @@ fn part<'a>(problem: &'a GradedProblem, mark: &'a Mark) -> ProblemPart<'a> {
     ProblemPart {
         late: attempt.late,
         compiler_output: if is_compile_error { &result.message } else { "" },
+        warnings: result.warnings.join("\n"),
         groups: groups(problem, attempt),
         tests: tests.into_iter().map(row).collect(),
         sources: &attempt.sources,
