@@ -27,7 +27,7 @@ impl Builder {
             (Some(Ok(folder)), _) => return Ok(Ok(folder)),
             (Some(Err(failure)), _) => failure.said,
             (None, Some(name)) => format!(
-                "`make` ran, but made no program called `{}`; the Makefile's first rule must make it",
+                "`make` ran, but made no program called `{}`; the Makefile needs a rule that makes it",
                 visible(name)
             ),
             (None, None) => "`make` ran, but its first rule made no program of this code".into(),
@@ -67,11 +67,13 @@ impl Builder {
         let start = [&start[..], &folders.map(OsString::from)].concat();
 
         let (mut telling, mut has_own_compiler) = (None, false);
-        for build in language.structure.project.iter().flat_map(|tool| &tool.build) {
+        let goals = [None].into_iter().chain(own_goal(job, &project.folder).map(Some));
+        let builds = language.structure.project.iter().flat_map(|tool| &tool.build);
+        for (build, goal) in builds.flat_map(|it| goals.clone().map(move |goal| (it, goal))) {
             let compilation = Compilation {
                 toolchains: &job.toolchains,
                 files: &files,
-                command: [start.clone(), build.fill(&values)].concat(),
+                command: [start.clone(), build.fill(&values), Vec::from_iter(goal)].concat(),
                 limits: job.limits,
                 readable: wrappers.clone(),
                 warm_cache: warm_cache.clone(),
@@ -109,6 +111,20 @@ impl Builder {
             warnings::write(job, &compiled.said, folder)
         })
     }
+}
+
+/// The program's name, if the Makefile has a rule for it, which need not be its first. Without one,
+/// make would use a rule of its own.
+fn own_goal(job: &BuildJob, folder: &Path) -> Option<OsString> {
+    let name =
+        job.rules.program.as_ref().filter(|it| job.rules.uses_make && !it.starts_with('-'))?;
+    let names = &job.language()?.structure.project.as_ref()?.files;
+    let makefile = names.iter().find_map(|it| job.project_files.get(&folder.join(it)))?;
+    let text = String::from_utf8_lossy(makefile);
+    let rules = text.lines().filter(|line| !line.starts_with(['\t', '#']));
+    let mut targets =
+        rules.filter_map(|it| it.split_once(':')).flat_map(|it| it.0.split_whitespace());
+    targets.any(|target| target == name).then(|| name.into())
 }
 
 fn is_named_program(job: &BuildJob, path: &Path) -> bool {

@@ -49,7 +49,7 @@ fn hindrance(bundle: &Bundle, detail: &Detail) -> Option<Doubt> {
     detail.hindrances.iter().find_map(|hindrance| match hindrance {
         Hindrance::Process if bundle.own.iter().all(|unit| only_tidies_console(unit)) => None,
         Hindrance::Process => Some(Doubt::of_environment(
-            "it tried to start a process, which the sandbox does not allow",
+            "it tried to start a process, which the sandbox does not allow without `allow_processes`",
         )),
         Hindrance::Refused(reason) | Hindrance::Lack(reason) => Some(Doubt::of_environment(reason)),
         Hindrance::Unopened(path) => {

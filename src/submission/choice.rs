@@ -58,6 +58,10 @@ impl Codebase {
         keep_if_any(&mut rivals, |rival| {
             !named.is_empty() || rival.entry.claim.problems == [problem]
         });
+        let building = &context.problems[problem].building;
+        if let Some(made) = building.program.as_ref().filter(|_| building.uses_make) {
+            keep_if_any(&mut rivals, |rival| rival.entry.is_called(made));
+        }
         rivals.sort_by_key(|rival| {
             let file = &self.files[rival.file()];
             (file.upload, file.received, file.edited, file.inner.as_os_str().len())

@@ -97,6 +97,10 @@ fn the_makefile_is_always_used_and_must_make_the_program() {
     desk.write("ada/main.c", "#include <stdio.h>\n#ifndef N\n#define N 1\n#endif\nint main(void) { printf(\"%d\\n\", N); }");
     expect(&desk.judge(&["tests", "ada"]), "CE", "there is no Makefile");
     expect(&with("all:\n\tcc -DN=3 -o other main.c\n\tcc -DN=2 -o sum main.c\n"), "AC", "");
+    desk.write("ada/sum.c", SUM).write("ada/trial.c", "int main(void) { return 1; }");
+    expect(&with("clean:\n\trm -rf bin\nsum:\n\tmkdir bin && cc -o bin/sum sum.c\n"), "AC", "");
+    expect(&with("clean:\n\trm -f sum\n"), "CE", "no program called `sum`");
+    std::fs::remove_file(desk.path("ada/sum.c")).unwrap();
     expect(&with("all:\n    cc -o sum main.c\n"), "CE", "missing separator");
 
     let mut compiler = desk.program("cc");
