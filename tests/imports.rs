@@ -11,7 +11,11 @@ static CODE: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     let unread = Regex::new(r"//.*|  use super.*|#\[cfg\(test\)\]\n.*mod \w+ \{(?s:.*)").unwrap();
     let list = Regex::new(r"([\w:]+)::\{([^{}]*)\}").unwrap();
     let spell_out = |list: &Captures| -> String {
-        list[2].split(',').map(|item| format!("{}::{},", &list[1], item.trim())).collect()
+        list[2]
+            .trim_end()
+            .split_terminator(',')
+            .map(|item| format!("{}::{},", &list[1], item.trim()))
+            .collect()
     };
     let files = walkdir::WalkDir::new("src").into_iter().filter_map(|file| {
         let path = file.unwrap().into_path();

@@ -48,7 +48,11 @@ impl Overrides {
             return Err(refusal("--prompts ignore", task, &format!("which {why}")));
         }
         if self.ignore_case && task.has_judge() {
-            return Err(refusal("--ignore-case", task, "where a checker or an interactor decides"));
+            return Err(refusal(
+                "--ignore-case",
+                task,
+                "whose checker, interactor or unit tests decide",
+            ));
         }
         Ok(())
     }

@@ -181,7 +181,8 @@ fn read_leniency(
         && task.has_judge()
         && overrides.comparison.is_none()
     {
-        let message = "ignore_case has no effect where a checker or an interactor judges";
+        let message =
+            "ignore_case has no effect where a checker, an interactor or unit tests judge";
         return Err(document.error(key.span(), message, "remove it, and ignore case there"));
     }
     Ok(())
