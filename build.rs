@@ -11,6 +11,8 @@ const NEVER_JUDGES: [&str; 1] = ["src/report"];
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=src\ncargo::rerun-if-changed=Cargo.lock");
+    // `juror init` holds copies of some of these.
+    println!("cargo::rerun-if-changed=problems");
     for folder in NEVER_JUDGES {
         assert!(Path::new(folder).exists(), "{folder} has moved; mend NEVER_JUDGES in build.rs");
     }

@@ -8,7 +8,6 @@ mod probe;
 mod programs;
 mod rewrite;
 pub mod stress;
-pub mod template;
 mod tidy;
 pub mod verify;
 mod workspace;

@@ -29,3 +29,25 @@ fn an_unknown_key_is_matched_only_to_one_that_is_close() {
         assert!(!error_for(key).contains("did you mean"), "{key}");
     }
 }
+
+/// The example passes `verify`, and the `run` that `init` suggests shows a failure.
+fn assert_starts(kind: &str) {
+    let desk = Desk::new();
+    let made = desk.juror(&["init", "hw", "--kind", kind]);
+    let mut lines = made.expect(0, &["juror verify hw"]).stdout.lines();
+    let run = lines.find_map(|line| line.strip_prefix("  juror run ")).unwrap();
+    desk.juror(&["verify", "hw", "--strict"]).expect(0, &[]);
+    let failed = desk.judge(&run.split(' ').collect::<Vec<_>>());
+    assert!(matches!(failed["verdict"].as_str(), Some("WA" | "RE")), "{failed}");
+}
+
+#[test]
+fn a_problem_with_commands_can_be_started() {
+    assert_starts("commands");
+}
+
+#[test]
+#[ignore = "needs python3, a JDK, JUnit and GCC's sanitizers"]
+fn every_other_kind_can_be_started() {
+    ["prompts", "unittest", "junit", "build"].into_iter().for_each(assert_starts);
+}
