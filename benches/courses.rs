@@ -26,8 +26,9 @@ const COURSES: [Course; 4] = [
         file: "sum.py",
         openings: &["", "import sys\n", "import math\nimport collections\n", "import re, sys\n"],
         body: "input()\nSTUDENT = sum(map(int, input().split()))\nprint(STUDENT)\n",
-        compile: "true",
-        run: "python3 sum.py",
+        // A version manager's wrapper would slow every start, and juror goes around it too.
+        compile: "python=$(python3 -c 'import sys; print(sys.executable)')",
+        run: "$python sum.py",
     },
     Course {
         file: "sum.cpp",
