@@ -2,8 +2,7 @@
 
 use super::programs::{Generator, Validators};
 use super::{FileStatus, Rewriter, Workspace, WrittenFile, tidy};
-use crate::engine::Worker;
-use crate::engine::WorkerPool;
+use crate::engine::{Worker, WorkerPool};
 use crate::model::{Error, Package, Result};
 
 /// One entry for each recipe. `on_step` is called as each is done.

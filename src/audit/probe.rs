@@ -1,8 +1,7 @@
 //! Shows a checker or an interactor outputs that are made up, to see what it lets through.
 
 use super::programs::{in_memory, read_test_file};
-use crate::engine::WorkerPool;
-use crate::engine::{Engine, ResultStore};
+use crate::engine::{Engine, ResultStore, WorkerPool};
 use crate::judge::{Case, Tools};
 use crate::model::text::visible;
 use crate::model::{

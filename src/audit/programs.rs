@@ -15,6 +15,7 @@ use crate::model::units::MIB;
 use crate::model::{Error, Fault, LineEnds, Package, Result, Source, Submission, Test, ToolLimits};
 use crate::sandbox::{self, Ending, Facts};
 use crate::store::Key;
+use crate::submission::file_name;
 
 /// All that decides whether an input is legal.
 #[derive(Default)]
@@ -232,7 +233,7 @@ pub fn in_memory(bytes: &[u8]) -> Result<File> {
 }
 
 pub fn name_of(source: &Source) -> String {
-    visible(source.path.file_name().unwrap_or_default().as_encoded_bytes())
+    file_name(&source.path)
 }
 
 fn run(

@@ -11,6 +11,7 @@ use tempfile::NamedTempFile;
 use crate::model::{Error, Package, Result};
 use crate::os;
 use crate::package::Found;
+use crate::store::locked;
 
 /// Its dot keeps the files in it from being taken for tests.
 const BACKUPS: &str = ".juror-backup";
@@ -62,7 +63,7 @@ impl<'a> Rewriter<'a> {
 
     fn keep(&self, path: &Path) -> Result<()> {
         self.check_lasting(path)?;
-        let mut backups = self.backups.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut backups = locked(&self.backups);
         let folders = &self.problem.task.folders;
         let top = folders.iter().find(|folder| path.starts_with(folder)).unwrap_or(&folders[0]);
         let mut copy = || {

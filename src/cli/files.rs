@@ -8,8 +8,7 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::model::text::visible;
-use crate::model::{Error, Package, Result, Source, Submission};
+use crate::model::{Error, Package, Result, Source, Submission, visible_path};
 use crate::os;
 use crate::report::file::{STDOUT, is_report};
 
@@ -90,7 +89,7 @@ impl Files {
                 return Err(output.fault("lies among the submissions; put it beside them"));
             }
             if let Some(input) = self.input_replaced_by(output, target) {
-                let input = shown(&input);
+                let input = visible_path(&input);
                 return Err(output.fault(format!(
                     "would replace {input}, which this run reads; choose another"
                 )));
@@ -130,12 +129,8 @@ impl Files {
 
 impl Output {
     fn fault(&self, what: impl std::fmt::Display) -> Error {
-        Error::unusable(format!("{}: {} {what}", self.flag, shown(&self.path)))
+        Error::unusable(format!("{}: {} {what}", self.flag, visible_path(&self.path)))
     }
-}
-
-pub fn shown(path: &Path) -> String {
-    visible(path.as_os_str().as_encoded_bytes())
 }
 
 /// Settings may name files outside the problem's folders.
@@ -220,7 +215,7 @@ fn check_apart(outputs: &[(&Output, PathBuf)]) -> Result<()> {
     for (output, target) in outputs {
         let mut others = target.ancestors().filter_map(|path| Some(outputs[*places.get(path)?].0));
         if let Some(Output { flag, path, .. }) = others.find(|other| other.flag != output.flag) {
-            let path = shown(path);
+            let path = visible_path(path);
             return Err(output.fault(format!("clashes with {path}, which {flag} writes")));
         }
     }

@@ -14,6 +14,7 @@ use crate::model::{
     Error, OncePerKey, Result, Score, Submission, SubmissionResult, Task, Test, TestResult, Verdict,
 };
 use crate::score;
+use crate::store::locked;
 
 /// It is given what a program printed on a test that it failed.
 pub type OutputKeeper<'a> = &'a (dyn Fn(&Task, &Test, File) -> Result<()> + Sync);
@@ -125,7 +126,7 @@ impl<'a> Batch<'a> {
     }
 
     fn lock(&self) -> MutexGuard<'_, Scheduler<'a>> {
-        self.scheduler.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.scheduler)
     }
 
     fn prepare(&self, &Entry { task, ref bundle }: &Entry<'a>) -> Result<Prepared<'a>> {

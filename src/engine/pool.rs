@@ -7,6 +7,7 @@ use super::worker::{Engine, Worker};
 use crate::model::units::MIB;
 use crate::model::{Error, Result, Task};
 use crate::os;
+use crate::store::locked;
 
 /// What a compiler is likely to take.
 const LEAST_PER_JOB: u64 = 512 * MIB;
@@ -55,7 +56,7 @@ impl<'a> WorkerPool<'a> {
         let results = Mutex::new(Vec::new());
         self.first(items.into_iter().enumerate(), |worker, (at, item)| {
             let result = work(worker, item)?;
-            results.lock().unwrap_or_else(PoisonError::into_inner).push((at, result));
+            locked(&results).push((at, result));
             Ok(None::<()>)
         })?;
         let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -71,7 +72,7 @@ impl<'a> WorkerPool<'a> {
     ) -> Result<Option<(usize, R)>> {
         let interrupt = &self.workers[0].engine.builder.sandbox.interrupt;
         let queue = Mutex::new(Some(items.enumerate()));
-        let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let lock = || locked(&queue);
         let ends = self.on_each(|worker| {
             loop {
                 let (at, item) = lock().as_mut()?.next()?;

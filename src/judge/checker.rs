@@ -11,13 +11,13 @@ use super::runners::{Runners, capture};
 use super::verdict::{Opinion, tool_ending};
 use crate::build::{Builder, Program};
 use crate::compare::{self, open_test_file};
-use crate::model::text::visible;
 use crate::model::units::KIB;
 use crate::model::{
     Checker, CheckerStyle, Detail, Error, Mismatch, Result, Task, Test, TestResult, Verdict,
 };
 use crate::sandbox::{self, Ending, Facts, Runner, Scratch};
 use crate::store::Key;
+use crate::submission::file_name;
 
 const NEXT_PASS: &str = "nextpass.in";
 /// The most that is read of a message or a score.
@@ -66,11 +66,10 @@ pub fn check_output(
 impl Tools {
     pub fn build(builder: &Builder, task: &Task) -> Result<Self> {
         let build = |checker: &Checker, what: &str| {
-            let name = checker.source.path.file_name().unwrap_or_default();
             Ok(Tool {
                 program: builder.tool(&checker.source, what)?,
                 style: checker.style,
-                title: format!("the {what} {}", visible(name.as_encoded_bytes())),
+                title: format!("the {what} {}", file_name(&checker.source.path)),
                 is_interactor: what == "interactor",
             })
         };

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::file::{self, STDOUT};
 use crate::model::{Error, Result};
-use crate::store::{self, Checksums, Key, Store};
+use crate::store::{self, Checksums, Key, Store, locked};
 
 /// Where the copies go, in the output folder.
 const EDITED_FOLDER: &str = "edited";
@@ -89,7 +89,7 @@ impl ReportWriter {
         if self.checksums.contains(checksum) {
             return Ok(());
         }
-        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = locked(&self.kept);
         let copy = self.place_for(path, checksum);
         store::file::replace(&copy, |out| io::copy(&mut File::open(path)?, out).map(drop))
             .map_err(|cause| Error::cannot(format!("keep a copy of {}", path.display()), cause))?;

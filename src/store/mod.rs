@@ -17,5 +17,6 @@ pub use checksums::Checksums;
 pub use folder::{Flags, Store, Waiting};
 pub use journal::{Journal, Machine};
 pub use key::Key;
+pub use lock::locked;
 pub use shards::{Inputs, Placed, ShardRecord};
 pub use temporary::TemporaryFolder;

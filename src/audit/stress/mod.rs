@@ -19,7 +19,7 @@ use super::programs::read_test_file;
 use super::{Rewriter, Workspace, naming};
 use crate::engine::WorkerPool;
 use crate::model::{Error, Package, Result, Test};
-use crate::store::Key;
+use crate::store::{Key, locked};
 
 /// In fewer, the smallest sizes may well have only one input each.
 const TELLING_CASES: u64 = 100;
@@ -61,7 +61,7 @@ pub fn search(
         tried.fetch_add(1, Ordering::Relaxed);
         let input = stress_test.generate(worker, draw)?;
         let key = Key::of_bytes(&input);
-        variety.lock().unwrap_or_else(PoisonError::into_inner).note(draw.size, key);
+        locked(&variety).note(draw.size, key);
         stress_test.try_input(worker, &input, draw).inspect(|_| on_case())
     })?;
     let cases = found.as_ref().map_or(tried.into_inner(), |(at, _)| *at as u64 + 1);

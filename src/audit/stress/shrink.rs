@@ -7,8 +7,7 @@ use super::edits::{EditKind, InputText};
 use super::trial::{Counterexample, StressTest, Trial};
 use super::{Draw, schedule};
 use crate::audit::Workspace;
-use crate::engine::Worker;
-use crate::engine::WorkerPool;
+use crate::engine::{Worker, WorkerPool};
 use crate::model::{Fault, Result, Verdict};
 use crate::store::Key;
 

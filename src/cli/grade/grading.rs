@@ -6,12 +6,11 @@ use std::time::{Duration, Instant};
 use super::outputs::Outputs;
 use crate::class::{self, Plan};
 use crate::cli::exit::Status;
-use crate::cli::files::shown;
 use crate::engine::{BatchOptions, Contents, Engine, ResultStore, Skipping, settle};
 use crate::marks::MarkedClass;
 use crate::model::text::visible;
 use crate::model::units::{count, show_time};
-use crate::model::{Attention, GradedClass, Package, Result, Shard, Task, Verdict};
+use crate::model::{Attention, GradedClass, Package, Result, Shard, Task, Verdict, visible_path};
 use crate::os;
 use crate::report::class::terminal;
 use crate::report::terminal::warning;
@@ -76,7 +75,7 @@ impl Grading<'_> {
 
         let mut share = record.frame;
         class::fill(&mut share, record.attempts);
-        let (errors, out) = (terminal::judge_errors(&MarkedClass::of(&share)), shown(&out));
+        let (errors, out) = (terminal::judge_errors(&MarkedClass::of(&share)), visible_path(&out));
         self.outputs.screen.print(&format!(
             "Shard {shard} is stored in {out}. `juror merge` joins the shards.\n{errors}"
         ));

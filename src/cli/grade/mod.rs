@@ -15,13 +15,13 @@ use omitted_flags::{ForgetFlags, MarkFlags};
 use outputs::{OutputFlags, Outputs};
 
 use super::exit::Status;
-use super::files::{OutputKind, shown};
+use super::files::OutputKind;
 use super::flags::{MachineFlags, ProblemFlags};
 use crate::class::Plan;
 use crate::engine::{Contents, Skipping};
 use crate::marks::MarkedClass;
 use crate::model::units::count;
-use crate::model::{Error, MAX_SHARDS, Package, Result, Shard};
+use crate::model::{Error, MAX_SHARDS, Package, Result, Shard, visible_path};
 use crate::report::class::terminal;
 use crate::report::terminal::warning;
 use crate::roster::{self, Class, Deadline};
@@ -123,7 +123,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     outputs.screen.end_bar();
     outputs.screen.print(&format!(
         "{}: {}, {}, {}\n",
-        shown(&args.submissions),
+        visible_path(&args.submissions),
         class.layout,
         count(class.students.len(), "student"),
         count(plan.hand_ins().count(), "program")

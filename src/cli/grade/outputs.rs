@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::omitted_flags::MarkFlags;
 use crate::cli::ci::{self, CiFlags};
 use crate::cli::exit::Status;
-use crate::cli::files::{Files, OutputKind, resolved, shown};
+use crate::cli::files::{Files, OutputKind, resolved};
 use crate::marks::{Mark, MarkedClass};
 use crate::model::units::count;
-use crate::model::{Attention, Error, GradedClass, Points, Result};
+use crate::model::{Attention, Error, GradedClass, Points, Result, visible_path};
 use crate::os::Interrupt;
 use crate::report::ci::{github, junit, suites};
 use crate::report::class::{changes, hosts, json, sheets, terminal};
@@ -80,7 +80,7 @@ impl<'a> Outputs<'a> {
         interrupt: Option<&Interrupt>,
     ) -> impl FnMut() -> Result<()> {
         let mut notice =
-            Some(format!("Waiting for another juror to finish in {}\n", shown(folder)));
+            Some(format!("Waiting for another juror to finish in {}\n", visible_path(folder)));
         move || {
             notice.take().inspect(|notice| self.screen.print(notice));
             interrupt.map_or(Ok(()), Interrupt::check)
@@ -160,7 +160,7 @@ impl<'a> Outputs<'a> {
             writer.remove(&gradebook)?;
             text += &format!(
                 "Removed {}, which is from an earlier run; --gradebook fills it again.\n",
-                shown(&gradebook)
+                visible_path(&gradebook)
             );
         }
         let names = self.write_files(&writer, folder, class);
@@ -172,7 +172,7 @@ impl<'a> Outputs<'a> {
             let is_stdout_taken = self.flags.ci.takes_stdout(&[&self.flags.json])?;
             ci::annotate("grade", is_stdout_taken, &suites::of_class(class));
         }
-        Ok(format!("{text}In {}: {}\n", shown(folder), names.join(", ")))
+        Ok(format!("{text}In {}: {}\n", visible_path(folder), names.join(", ")))
     }
 
     /// Adds what is wrong with the gradebook to the class. Returns what it wrote into `folder`.
@@ -248,7 +248,9 @@ pub fn file_names() -> impl Iterator<Item = &'static str> {
 }
 
 fn kept_files(kept: &[Kept]) -> String {
-    let lines = kept.iter().map(|it| format!("\n  {} → {}", shown(&it.path), shown(&it.copy)));
+    let lines = kept
+        .iter()
+        .map(|it| format!("\n  {} → {}", visible_path(&it.path), visible_path(&it.copy)));
     warning(&format!(
         "kept {} edited by hand, or not written by this juror; the reports lack such edits:{}",
         count(kept.len(), "file"),

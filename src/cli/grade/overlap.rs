@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use super::outputs::file_names;
-use crate::cli::files::shown;
-use crate::model::{Error, Package, Result};
+use crate::model::{Error, Package, Result, visible_path};
 use crate::store::Store;
 
 /// The store in `out`. A `grades.csv` that is there before it is the teacher's own.
@@ -13,7 +12,7 @@ pub fn store_in(out: &Path) -> Result<Store> {
     match own.filter(|_| !Store::is_in(out)) {
         Some(path) => Err(Error::unusable(format!(
             "{} would be overwritten; move it away, or choose another --out",
-            shown(&path)
+            visible_path(&path)
         ))),
         None => Store::create(out),
     }
@@ -35,7 +34,7 @@ pub fn check_tests_are_apart(problems: &[Package], top: &Path, submissions: &Pat
     match tests.map(|test| test.input.as_path()).find(is_a_students) {
         Some(input) => Err(Error::unusable(format!(
             "the test {} lies among the submissions; name a folder that holds only the problems",
-            shown(input)
+            visible_path(input)
         ))),
         None => Ok(()),
     }

@@ -7,9 +7,8 @@ use super::grading::{Grading, tasks};
 use crate::class;
 use crate::class::slurm::{self, Array, News};
 use crate::cli::exit::Status;
-use crate::cli::files::shown;
 use crate::model::units::count;
-use crate::model::{Error, Result, Shard};
+use crate::model::{Error, Result, Shard, visible_path};
 use crate::report::terminal::warning;
 use crate::store::Inputs;
 
@@ -41,7 +40,7 @@ pub fn run(mut grading: Grading, shards: u32, sbatch_options: &[OsString]) -> Re
         News::Submitted { job, shards } => screen.print(&format!(
             "Submitted {} as Slurm job {job}; logs are in {}\n",
             count(shards, "shard"),
-            shown(&array.logs)
+            visible_path(&array.logs)
         )),
         News::Obstacle(reason) => screen.print(&warning(&format!(
             "Slurm keeps shards waiting: {reason}; `man squeue` explains that, and Ctrl-C cancels"
