@@ -90,8 +90,8 @@ pub enum Activity {
     /// It sleeps, and the kernel does not tell why.
     Unknown,
     Reading,
-    /// It reads in an event loop.
-    ReadingEvents,
+    /// It reads in an event loop, whose next timer is due within this time.
+    ReadingEvents(Duration),
     Working,
 }
 
@@ -107,7 +107,7 @@ pub struct Glance {
 
 impl Activity {
     pub fn is_reading(self) -> bool {
-        matches!(self, Self::Reading | Self::ReadingEvents)
+        matches!(self, Self::Reading | Self::ReadingEvents(_))
     }
 }
 

@@ -173,7 +173,14 @@ fn each_language_behaves_as_at_a_desk() {
             "a.js",
             "const io = require('readline').createInterface(process.stdin, process.stdout);
              io.question('a? ', a => setTimeout(() => io.question('b? ', b => {
-                 console.log(+a + +b); io.close(); }), 0));",
+                 console.log(+a + +b); io.close(); }), 100));",
+        ),
+        (
+            "long-timer.js",
+            "const io = require('readline').createInterface(process.stdin, process.stdout);
+             setTimeout(() => console.log('too slow'), 600000);
+             io.question('a? ', a => io.question('b? ', b => {
+                 console.log(+a + +b); process.exit(); }));",
         ),
         (
             "b.js",

@@ -73,6 +73,7 @@ impl Session {
         interrupt: &Interrupt,
     ) -> Result<Facts> {
         let (mut typed, mut silence, mut paused) = (0, SHORTEST_SILENCE, Duration::ZERO);
+        let mut patience = allowed.wall();
         let mut facts = loop {
             let watched = [terminal.as_fd(), runner.as_fd(), interrupt.as_fd()].map(Some);
             let [_, has_ended, _] =
@@ -106,7 +107,10 @@ impl Session {
                 }
                 break runner.stop_for(Stop::Wall)?;
             }
-            if has_read_all && glance.activity.is_reading() {
+            if matches!(glance.activity, Activity::ReadingEvents(timer) if timer < patience) {
+                // An event loop listens during its pauses too, and drops a line that comes early.
+                patience = patience.saturating_sub(silence);
+            } else if has_read_all && glance.activity.is_reading() {
                 typed = self.answer(terminal, typed, glance).map_err(broken)?;
                 silence = SHORTEST_SILENCE;
             }
@@ -141,7 +145,7 @@ impl Session {
                 stderr_size,
                 cpu,
                 typed: typed..line_end,
-                may_echo: activity == Activity::ReadingEvents,
+                may_echo: matches!(activity, Activity::ReadingEvents(_)),
                 is_pasted: block.is_some(),
             });
         }
