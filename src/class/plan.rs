@@ -173,10 +173,9 @@ impl<'a> Plan<'a> {
             .partition(|piece| seen.insert((piece.problem, piece.identity.content)));
         let mut placed = Vec::with_capacity(self.pieces.len());
         for pieces in [firsts, copies] {
-            let entries = pieces.iter().map(|piece| Entry {
-                task: &problems[piece.problem],
-                bundle: piece.hand_in.bundle.clone(),
-            });
+            let entries = pieces
+                .iter()
+                .map(|piece| Entry::new(&problems[piece.problem], piece.hand_in.bundle.clone()));
             let entries: Vec<_> = entries.collect();
             let mut observer = |entry: usize, event: Event| match event {
                 Event::Built(_) => {}

@@ -126,7 +126,7 @@ pub fn run(args: &Args) -> Result<Status> {
         if problem.derived_time_limit.is_some() {
             screen.start_spinner("timing the accepted solutions");
         }
-        let mut problem = settle(&engine, problem, None)?;
+        let mut problem = settle(&engine, problem, None, None)?;
         if !filter.takes_all() {
             problem.package.task.retain_tests(|test| filter.takes(&test.name));
         }
@@ -148,7 +148,7 @@ pub fn run(args: &Args) -> Result<Status> {
         };
         let notes = role.into_iter().chain([confinement]).chain(origin.clone()).collect();
         headings.push(Heading { problem, submission: submission.name(), notes });
-        entries.push(Entry { task: &problem.task, bundle });
+        entries.push(Entry::new(&problem.task, bundle));
     }
     let skipping = match (args.all, args.fail_fast) {
         (true, _) => Skipping::Nothing,

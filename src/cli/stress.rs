@@ -89,7 +89,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let engine = args.machine.engine(&problems)?;
     let mut screen = Screen::new(args.json.as_ref().is_some_and(|path| path == file::STDOUT));
     screen.start_spinner("building");
-    let problem = &settle(&engine, problems.remove(0), None)?.package;
+    let problem = &settle(&engine, problems.remove(0), None, None)?.package;
     let workspace = Workspace { engine: &engine, found: &found };
     let new_test = args
         .save

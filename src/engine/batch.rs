@@ -1,7 +1,6 @@
 //! Many programs on many tests. Each worker takes steps from the scheduler until none is left.
 
 use std::fs::File;
-use std::ops::Range;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::pool::WorkerPool;
@@ -52,21 +51,24 @@ pub fn judge_all(
     batch.failure.into_inner().map_or_else(|| Ok(scheduler.into_results()), Err)
 }
 
-/// For each of a task's own solutions: its result, or why it cannot be made sense of.
+/// For each of a task's own solutions: its result, or why it cannot be made sense of. Each comes
+/// with its [`Entry::timed_up_to`].
 pub fn judge_each(
     engine: &Engine,
     task: &Task,
-    submissions: impl IntoIterator<Item = Submission>,
+    submissions: impl IntoIterator<Item = (Submission, Option<f64>)>,
     options: BatchOptions,
 ) -> Result<Vec<Result<SubmissionResult>>> {
-    let bundles: Vec<_> =
-        submissions.into_iter().map(|it| engine.builder.resolve(&it, task)).collect();
-    let entries: Vec<_> =
-        bundles.iter().flatten().map(|it| Entry { task, bundle: it.clone() }).collect();
+    let mut entries = Vec::new();
+    let resolved = submissions.into_iter().map(|(submission, timed_up_to)| {
+        let bundle = engine.builder.resolve(&submission, task);
+        bundle.map(|bundle| entries.push(Entry { task, bundle, timed_up_to }))
+    });
+    let resolved: Vec<_> = resolved.collect();
     let mut results = judge_all(engine, &entries, options, &mut |_, _| {})?.into_iter();
-    Ok(bundles
+    Ok(resolved
         .into_iter()
-        .map(|it| it.map(|_| results.next().expect("one for each entry")))
+        .map(|it| it.map(|()| results.next().expect("one for each entry")))
         .collect())
 }
 
@@ -100,13 +102,15 @@ impl<'a> Batch<'a> {
                     }
                     self.build_ended.notify_all();
                 }
-                Step::Test(entry, tests, ready) => {
+                Step::Test(entry, test, ready) => {
                     drop(scheduler);
                     own = Some(entry);
-                    let results =
-                        self.results(worker, self.entries[entry].task, tests.clone(), &ready);
+                    let result = self.result(worker, &self.entries[entry], test, &ready);
                     scheduler = self.lock();
-                    tests.zip(results).for_each(|(test, it)| scheduler.tested(entry, test, it));
+                    let failure = |why| TestResult::new(Verdict::JudgeError, why);
+                    if let Some(result) = or_judge_error(result, failure) {
+                        scheduler.tested(entry, test, result);
+                    }
                 }
                 Step::Score(entry, tests) => {
                     drop(scheduler);
@@ -129,14 +133,15 @@ impl<'a> Batch<'a> {
         locked(&self.scheduler)
     }
 
-    fn prepare(&self, &Entry { task, ref bundle }: &Entry<'a>) -> Result<Prepared<'a>> {
+    fn prepare(&self, entry: &Entry<'a>) -> Result<Prepared<'a>> {
+        let (task, bundle) = (entry.task, &entry.bundle);
         let (mut stored, mut expected) = (None, None);
         if let Some(store) = self.options.store {
             expected = self.engine.builder.identify(bundle, task)?.build;
             stored = store.of_program(task, bundle, expected, &*self.tools(task)?);
         }
         if let Some(stored) = &stored
-            && let Some(tests) = stored.get_all(self.options.skipping)
+            && let Some(tests) = stored.get_all(entry.skipping(self.options.skipping))
         {
             return Ok(Prepared::Stored { tests, warnings: stored.warnings() });
         }
@@ -164,51 +169,28 @@ impl<'a> Batch<'a> {
         })
     }
 
-    /// A result for each of `tests`, stored or new. After an interruption there are fewer.
-    fn results(
+    /// It is stored, or else new.
+    fn result(
         &self,
         worker: &mut Worker,
-        task: &Task,
-        tests: Range<usize>,
-        ready: &ReadyEntry,
-    ) -> Vec<TestResult> {
-        let mut results = Vec::new();
-        while let rest = (tests.start + results.len()..tests.end)
-            && !rest.is_empty()
-        {
-            let next = match ready.stored.as_ref().and_then(|stored| stored.get(rest.start)) {
-                Some(result) => Ok(vec![result]),
-                None => self.run(worker, task, rest, ready),
-            };
-            let failure = |why| vec![TestResult::new(Verdict::JudgeError, why)];
-            let Some(next) = or_judge_error(next, failure) else { break };
-            results.extend(next);
-        }
-        results
-    }
-
-    /// The results of the first of `tests`, and of those after it that the same run settles.
-    fn run(
-        &self,
-        worker: &mut Worker,
-        task: &Task,
-        tests: Range<usize>,
+        &Entry { task, timed_up_to, .. }: &Entry,
+        test: usize,
         ReadyEntry { program, tools, stored }: &ReadyEntry,
-    ) -> Result<Vec<TestResult>> {
-        let case = Case::new(task, &task.tests[tests.start], program, tools);
-        let outcomes = worker.judge_with_next(&case, &task.tests[tests.start + 1..tests.end])?;
-        let results = tests.zip(outcomes).map(|(test, outcome)| {
-            let output = outcome.output.filter(|_| outcome.result.verdict.is_failure());
-            if let Some((keep, output)) = self.options.keep_output.zip(output) {
-                keep(task, &task.tests[test], output)?;
-            }
-            if let Some(stored) = stored {
-                stored.check_unchanged(test)?;
-                _ = stored.put(test, &outcome.result).map_err(|error| self.failure.set(error));
-            }
-            Ok(outcome.result)
-        });
-        results.collect()
+    ) -> Result<TestResult> {
+        if let Some(result) = stored.as_ref().and_then(|stored| stored.get(test)) {
+            return Ok(result);
+        }
+        let case = Case { timed_up_to, ..Case::new(task, &task.tests[test], program, tools) };
+        let outcome = worker.judge(&case)?;
+        let output = outcome.output.filter(|_| outcome.result.verdict.is_failure());
+        if let Some((keep, output)) = self.options.keep_output.zip(output) {
+            keep(task, &task.tests[test], output)?;
+        }
+        if let Some(stored) = stored {
+            stored.check_unchanged(test)?;
+            _ = stored.put(test, &outcome.result).map_err(|error| self.failure.set(error));
+        }
+        Ok(outcome.result)
     }
 }
 

@@ -55,7 +55,7 @@ pub fn near_misses(
     let suspects: Vec<_> = pairs.filter(|(_, (_, result))| may_be_near(result)).collect();
     let tools = OncePerKey::default();
     let found = WorkerPool::of(engine, suspects.len()).map(suspects, |worker, (at, pair)| {
-        let (entry @ Entry { task, bundle }, SubmissionResult { tests: results, .. }) = pair;
+        let (entry @ Entry { task, bundle, .. }, SubmissionResult { tests: results, .. }) = pair;
         let mut search = || {
             let tools = tools.get_or(task.name.clone(), || engine.tools(task))?;
             let key = engine.builder.identify(bundle, task)?.build;

@@ -1,7 +1,6 @@
 //! Who does what next, and the results so far. Nothing here waits or runs anything.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::sequence::{Sequence, Skipping};
@@ -18,6 +17,18 @@ use crate::submission::Bundle;
 pub struct Entry<'a> {
     pub task: &'a Task,
     pub bundle: Arc<Bundle>,
+    /// If all that is asked is whether it is too slow: up to how many times the limit it is timed.
+    pub timed_up_to: Option<f64>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(task: &'a Task, bundle: Arc<Bundle>) -> Self {
+        Self { task, bundle, timed_up_to: None }
+    }
+
+    pub(super) fn skipping(&self, usual: Skipping) -> Skipping {
+        if self.timed_up_to.is_some() { Skipping::AfterTimeLimit } else { usual }
+    }
 }
 
 /// What has happened to an entry. Its own events come in order; those of others come between.
@@ -54,8 +65,8 @@ pub enum Prepared<'a> {
 /// What a worker is to do, with the index of the entry concerned.
 pub enum Step<'a> {
     Build(usize),
-    /// Run these of its tests, which one run of the program may settle.
-    Test(usize, Range<usize>, Arc<ReadyEntry<'a>>),
+    /// Run this one of its tests.
+    Test(usize, usize, Arc<ReadyEntry<'a>>),
     /// Add up the results of all its tests.
     Score(usize, Vec<TestResult>),
     /// A build is under way, and its tests can be shared.
@@ -134,7 +145,8 @@ impl<'a> Scheduler<'a> {
             Prepared::Ready(ready) => {
                 (self.observer)(entry, Event::Built(&ready.program));
                 self.warnings.insert(entry, ready.program.warnings.all.clone());
-                let sequence = Sequence::new(self.entries[entry].task, self.skipping);
+                let skipping = self.entries[entry].skipping(self.skipping);
+                let sequence = Sequence::new(self.entries[entry].task, skipping);
                 let (ready, early) = (Arc::new(ready), BTreeMap::new());
                 self.testing.insert(entry, Testing { ready, next_test: 0, sequence, early });
                 self.take_in_order(entry);
@@ -177,17 +189,12 @@ impl<'a> Scheduler<'a> {
         loop {
             let testing =
                 self.testing.get_mut(&entry).filter(|it| it.next_test < task.tests.len())?;
-            let first = testing.next_test;
-            let Some(skipped) = testing.sequence.skipped(first) else {
-                testing.next_test += judge::tests_in_run(task, first);
-                return Some(Step::Test(
-                    entry,
-                    first..testing.next_test,
-                    Arc::clone(&testing.ready),
-                ));
-            };
+            let test = testing.next_test;
             testing.next_test += 1;
-            self.tested(entry, first, skipped);
+            let Some(skipped) = testing.sequence.skipped(test) else {
+                return Some(Step::Test(entry, test, Arc::clone(&testing.ready)));
+            };
+            self.tested(entry, test, skipped);
         }
     }
 
@@ -210,7 +217,7 @@ impl<'a> Scheduler<'a> {
     }
 
     fn finish(&mut self, entry: usize, score: Score, message: String, tests: Vec<TestResult>) {
-        let Entry { task, bundle } = &self.entries[entry];
+        let Entry { task, bundle, .. } = &self.entries[entry];
         let warnings = self.warnings.remove(&entry).unwrap_or_default();
         let mut result = SubmissionResult { score, message, tests, doubt: None, warnings };
         result.doubt = judge::doubt(bundle, &result);

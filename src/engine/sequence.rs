@@ -11,12 +11,15 @@ pub enum Skipping {
     #[default]
     Needless,
     AfterFirstFailure,
+    /// The needless ones, and all after a TLE on a hidden test. A sample may be worth nothing.
+    AfterTimeLimit,
 }
 
 pub struct Sequence<'a> {
     /// Results with no gap before them. Only these decide what is skipped, so that the order in
     /// which workers finish changes nothing.
     pub settled: Vec<TestResult>,
+    task: &'a Task,
     skipping: Skipping,
     skipper: Skipper<'a>,
     skips_the_rest: Option<&'static str>,
@@ -25,7 +28,7 @@ pub struct Sequence<'a> {
 impl<'a> Sequence<'a> {
     pub fn new(task: &'a Task, skipping: Skipping) -> Self {
         let settled = Vec::with_capacity(task.tests.len());
-        Self { settled, skipping, skipper: Skipper::new(task), skips_the_rest: None }
+        Self { settled, task, skipping, skipper: Skipper::new(task), skips_the_rest: None }
     }
 
     /// Its result, if the test need not be run.
@@ -45,6 +48,11 @@ impl<'a> Sequence<'a> {
             self.skips_the_rest = Some("not run after a judge error");
         } else if result.verdict.is_failure() && self.skipping == Skipping::AfterFirstFailure {
             self.skips_the_rest = Some("not run after the first failure");
+        } else if result.verdict == Verdict::TimeLimit
+            && self.skipping == Skipping::AfterTimeLimit
+            && !self.task.tests[test].visible
+        {
+            self.skips_the_rest = Some("not run after the first TLE");
         }
         self.settled.push(result);
         &self.settled[test]

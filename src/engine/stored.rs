@@ -92,6 +92,16 @@ impl ProgramResults<'_> {
         self.store.journal.put(self.key(test), &result)
     }
 
+    /// Gives `other` this test's result, if it `holds` there.
+    pub fn copy_to(
+        &self,
+        other: &Self,
+        test: usize,
+        holds: impl Fn(&TestResult) -> bool,
+    ) -> Result<()> {
+        self.store.journal.copy(self.key(test), other.key(test), holds)
+    }
+
     /// The compiler's warnings, for when no test is run and so nothing is built.
     pub fn warnings(&self) -> Vec<String> {
         let stored = self.store.journal.get(self.programs);

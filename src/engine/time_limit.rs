@@ -8,10 +8,12 @@ use super::contents::Contents;
 use super::sequence::Skipping;
 use super::stored::ResultStore;
 use super::worker::Engine;
+use crate::judge::multipliers;
 use crate::model::text::visible;
 use crate::model::units::show_time;
 use crate::model::{
-    DerivedTimeLimit, Error, Package, Result, Solution, Submission, SubmissionResult, Task, Verdict,
+    DerivedTimeLimit, Error, Package, Result, Solution, Submission, SubmissionResult, Task,
+    TestResult, Verdict,
 };
 use crate::os;
 use crate::store::{Key, Store};
@@ -33,35 +35,75 @@ struct Derived {
     left_out: Vec<(String, String)>,
 }
 
-/// Gives every test its time limit. With `stored`, the solutions' times and the limit are kept
-/// there, so that a regrade and all shards that share it get the same one; otherwise in the cache.
+/// Gives every test its time limit. With `store`, the limit is kept there, so that a regrade and all
+/// shards that share it get the same one; otherwise in the cache. `results` keeps the solutions' runs.
 pub fn settle(
     engine: &Engine,
     mut package: Package,
-    stored: Option<(ResultStore, &Store)>,
+    results: Option<ResultStore>,
+    store: Option<&Store>,
 ) -> Result<Settled> {
     let Some(rule) = package.derived_time_limit else {
         return Ok(Settled { package, origin: None });
     };
-    let Derived { limit, origin, left_out } = match stored {
+    let Derived { limit, origin, left_out } = match results.zip(store) {
         Some((results, store)) => agree_in_store(engine, &package, rule, results, store)?,
-        None => keep_in_cache(engine, &package, rule)?,
+        None => keep_in_cache(engine, &package, rule, results)?,
     };
     left_out.into_iter().for_each(|(_, reason)| package.doubt(reason));
+    let generous = package.task.clone();
     package.task.tests.iter_mut().for_each(|test| test.limits.time = limit);
+    if let Some(results) = results {
+        // What cannot be carried over is only run again.
+        for solution in package.authoring.solutions.iter().filter(|it| it.sets_time_limit) {
+            _ = carry_over(engine, results, solution, (&generous, &package.task));
+        }
+    }
     Ok(Settled { package: Package { derived_time_limit: None, ..package }, origin: Some(origin) })
 }
 
-fn keep_in_cache(engine: &Engine, package: &Package, rule: DerivedTimeLimit) -> Result<Derived> {
+/// A run that passed well within the derived limit need not be repeated under it.
+fn carry_over(
+    engine: &Engine,
+    results: ResultStore,
+    solution: &Solution,
+    (generous, settled): (&Task, &Task),
+) -> Result<()> {
+    let bundle = engine.builder.resolve(&Submission::Source(solution.source.clone()), settled)?;
+    let (build, tools) = (engine.builder.identify(&bundle, settled)?.build, engine.tools(settled)?);
+    let under = |task| results.of_program(task, &bundle, build, &tools);
+    let Some((before, after)) = under(generous).zip(under(settled)) else { return Ok(()) };
+    let factor = multipliers(settled, bundle.language().map(|it| &**it)).0;
+    for (index, test) in settled.tests.iter().enumerate() {
+        let limit = test.limits.time.mul_f64(factor);
+        let fits = |it: &TestResult| {
+            it.verdict == Verdict::Accepted && it.usage.cpu <= limit && it.usage.wall <= limit * 2
+        };
+        before.copy_to(&after, index, fits)?;
+    }
+    Ok(())
+}
+
+fn keep_in_cache(
+    engine: &Engine,
+    package: &Package,
+    rule: DerivedTimeLimit,
+    results: Option<ResultStore>,
+) -> Result<Derived> {
     let (cache, contents) =
         (&engine.builder.cache, Contents::read(&engine.builder, slice::from_ref(package))?);
     let key = Key::of(&(LIMIT_FILE, contents.of_timing(&package.task), os::processor()));
     let kept = cache.get(key).and_then(|folder| fs::read_to_string(folder.join(LIMIT_FILE)).ok());
-    if let Some(limit) = kept.and_then(|nanos| nanos.parse().ok()).map(Duration::from_nanos) {
+    let kept = kept.and_then(|nanos| nanos.parse().ok()).map(Duration::from_nanos).map(|limit| {
         let origin = "time limit derived in an earlier run (--no-cache derives it again)".into();
-        return Ok(Derived { limit, origin, left_out: Vec::new() });
-    }
-    let derived = derive(engine, package, rule, None)?;
+        Derived { limit, origin, left_out: Vec::new() }
+    });
+    let derived = match (kept, results) {
+        (Some(kept), None) => return Ok(kept),
+        // Stored runs that are not asked for are dropped, and the next change would repeat them all.
+        (Some(kept), _) => return derive(engine, package, rule, results).map(|_| kept),
+        (None, _) => derive(engine, package, rule, results)?,
+    };
     // A solution that was left out may count once its language or library is installed.
     if derived.left_out.is_empty() {
         let nanos = derived.limit.as_nanos().to_string();
@@ -100,7 +142,7 @@ fn derive(
         package.authoring.solutions.iter().filter(|it| it.sets_time_limit).collect();
     let times_of = |solutions: &[&Solution], store| {
         let options = BatchOptions { skipping: Skipping::Nothing, store, ..Default::default() };
-        let submissions = solutions.iter().map(|it| Submission::Source(it.source.clone()));
+        let submissions = solutions.iter().map(|it| (Submission::Source(it.source.clone()), None));
         let results = solutions.iter().zip(judge_each(engine, task, submissions, options)?);
         Ok::<Vec<_>, Error>(results.map(|(it, result)| slowest_time(task, it, result)).collect())
     };

@@ -47,35 +47,16 @@ impl<'a> Worker<'a> {
         Self { engine, runners: Runners::new(&engine.builder.sandbox) }
     }
 
-    /// An error is the judge's own failure on this test, or an interruption.
+    /// The outcome that stands, once the machine is ruled out as its cause. An error is the judge's
+    /// own failure on this test, or an interruption.
     pub fn judge(&mut self, case: &Case) -> Result<Outcome> {
-        Ok(self.judge_with_next(case, &[])?.swap_remove(0))
-    }
-
-    /// An outcome for the case's test, and for as many of the `next` as the same run settles.
-    pub(super) fn judge_with_next(&mut self, case: &Case, next: &[Test]) -> Result<Vec<Outcome>> {
-        let outcomes = {
-            let _turn = self.engine.turns.read();
-            judge::run(&mut self.runners, case, next)?
-        };
-        let tests = [case.test].into_iter().chain(next);
-        tests
-            .zip(outcomes)
-            .map(|(test, first)| self.confirm(&Case { test, ..*case }, first))
-            .collect()
-    }
-
-    /// The outcome that stands, once the machine is ruled out as its cause.
-    fn confirm(&mut self, case: &Case, first: Outcome) -> Result<Outcome> {
         let mut outcome = {
             let _turn = self.engine.turns.read();
-            self.after_collecting_garbage(case, first)?
+            self.run(case)?
         };
         if let Some(reason) = outcome.retry_reason.take() {
             let _alone = self.engine.turns.write();
-            let case = Case { is_retry: true, ..*case };
-            let second = self.run_once(&case)?;
-            outcome = self.after_collecting_garbage(&case, second)?;
+            outcome = self.run(&Case { is_retry: true, ..*case })?;
             outcome.result.retried = Some(reason);
         }
         let outcome = {
@@ -95,12 +76,13 @@ impl<'a> Worker<'a> {
 
     /// A runtime that is left to itself is fast, but lets garbage pile up. So an MLE stands only if
     /// the program cannot finish with a tight heap either.
-    fn after_collecting_garbage(&mut self, case: &Case, first: Outcome) -> Result<Outcome> {
+    fn run(&mut self, case: &Case) -> Result<Outcome> {
+        let first = judge::run(&mut self.runners, case)?;
         let is_over = first.result.verdict == Verdict::MemoryLimit;
         let Some(tight) = is_over.then(|| case.program.with_tight_heap()).flatten() else {
             return Ok(first);
         };
-        let second = self.run_once(&Case { program: &tight, ..*case })?;
+        let second = judge::run(&mut self.runners, &Case { program: &tight, ..*case })?;
         Ok(match second.result.verdict {
             // A heap that is too small also shows as endless collecting.
             Verdict::MemoryLimit | Verdict::TimeLimit => {
@@ -108,10 +90,6 @@ impl<'a> Worker<'a> {
             }
             _ => second,
         })
-    }
-
-    fn run_once(&mut self, case: &Case) -> Result<Outcome> {
-        Ok(judge::run(&mut self.runners, case, &[])?.swap_remove(0))
     }
 
     /// What the checkers, or else the comparison, make of an output that is already at hand.

@@ -20,15 +20,18 @@ pub struct Case<'a> {
     pub tools: &'a Tools,
     /// Whether this is the second try, in which waiting for a CPU does not count.
     pub is_retry: bool,
+    /// A run that gets TLE goes on up to this many times the limit, to see by how much.
+    pub timed_up_to: Option<f64>,
 }
 
 impl<'a> Case<'a> {
     pub fn new(task: &'a Task, test: &'a Test, program: &'a Program, tools: &'a Tools) -> Self {
-        Self { task, test, program, tools, is_retry: false }
+        Self { task, test, program, tools, is_retry: false, timed_up_to: None }
     }
 
     pub fn limits(&self) -> Result<TestLimits> {
-        TestLimits::of(self.task, self.test, self.program)
+        let limits = TestLimits::of(self.task, self.test, self.program)?;
+        Ok(TestLimits { timed_up_to: self.timed_up_to.unwrap_or(limits.timed_up_to), ..limits })
     }
 
     pub(super) fn fault(&self, facts: &Facts, allowed: &TestLimits) -> Option<Opinion> {

@@ -24,6 +24,8 @@ pub struct TestLimits {
     pub output: u64,
     /// How long the test's own commands sleep.
     pub sleep: Duration,
+    /// At this many times `time`, the run is stopped.
+    pub timed_up_to: f64,
 }
 
 impl TestLimits {
@@ -39,6 +41,8 @@ impl TestLimits {
         let expected_size: u64 = expected.flat_map(|it| it.metadata()).map(|it| it.len()).sum();
         Ok(Self {
             sleep: test.shell().map_or(Duration::ZERO, |shell| shell.sleep),
+            // A program may run on through a near miss, so that it is known to be one.
+            timed_up_to: 1.0 + NEAR_MISS,
             time: test.limits.time.mul_f64(time_factor),
             memory: (test.limits.memory as f64 * memory_factor) as u64,
             output: test.limits.output_for(answer_size + expected_size),
@@ -58,10 +62,9 @@ impl TestLimits {
         self.output.max(LEAST_DISK)
     }
 
-    /// A program may run on through a near miss, so that it is known to be one.
     pub fn run_limits(&self, is_patient: bool) -> RunLimits {
         let Self { memory, output, .. } = *self;
-        let cpu = self.time.mul_f64(1.0 + NEAR_MISS);
+        let cpu = self.time.mul_f64(self.timed_up_to);
         RunLimits { cpu, wall: self.wall(), is_patient, memory, output, disk: self.disk() }
     }
 }

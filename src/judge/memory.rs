@@ -30,8 +30,7 @@ pub fn check_memory(runners: &mut Runners, case: &Case, plain: Outcome) -> Resul
     let test = Test { limits: ample(case.test.limits, usage), ..case.test.clone() };
     runners.memory_report = None;
     let second = Case { test: &test, program, is_retry: true, ..*case };
-    let checked =
-        kind::run(runners, &second, &[]).map(|mut outcomes| outcomes.swap_remove(0).result);
+    let checked = kind::run(runners, &second).map(|outcome| outcome.result);
     runners.sandbox.interrupt.check()?;
     let why = match runners.memory_report.take() {
         Some(MemoryReport::Fault { message, trace }) => {

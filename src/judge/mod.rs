@@ -19,7 +19,7 @@ pub use checker::{Tools, check_output};
 pub use conventions::one_line;
 pub use doubt::doubt;
 pub use grader::grade;
-pub use kind::{run, tests_in_run};
+pub use kind::run;
 pub use limits::{multipliers, tool_limits};
 pub use memory::check_memory;
 pub use outcome::Outcome;

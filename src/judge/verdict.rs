@@ -163,6 +163,7 @@ mod tests {
         memory: 1000,
         output: 100,
         sleep: Duration::ZERO,
+        timed_up_to: 1.0 + NEAR_MISS,
     };
 
     fn millis(count: u64) -> Duration {

@@ -58,6 +58,8 @@ struct LineLocation {
     offset: u64,
     length: u32,
     is_used: bool,
+    /// Whether it stands for a run that this process made under another key.
+    is_fresh_copy: bool,
 }
 
 impl Journal {
@@ -86,7 +88,7 @@ impl Journal {
             (*place, Arc::clone(&state.files[place.file as usize].1))
         };
         let result = decode(&place.read(&file).ok()?, &key.to_string())?;
-        Some(TestResult { is_cached: true, ..result })
+        Some(TestResult { is_cached: !place.is_fresh_copy, ..result })
     }
 
     /// A judge error is left out.
@@ -102,6 +104,19 @@ impl Journal {
             state.forget_old_failures();
             state.failures.push_back((Instant::now(), place.offset));
         }
+        Ok(())
+    }
+
+    /// Lets the result under `from` stand under `to` as well, if it `holds` and none is there.
+    pub fn copy(&self, from: Key, to: Key, holds: impl Fn(&TestResult) -> bool) -> Result<()> {
+        let is_taken = locked(&self.state).places.contains_key(&to);
+        let Some(result) = self.get(from).filter(|it| !is_taken && holds(it)) else {
+            return Ok(());
+        };
+        self.put(to, &result)?;
+        let places = &mut locked(&self.state).places;
+        let source = places[&from].file;
+        places.entry(to).and_modify(|copy| copy.is_fresh_copy = copy.file == source);
         Ok(())
     }
 
@@ -176,7 +191,14 @@ impl JournalState {
             let label = line.split(|&byte| byte == b' ').next().unwrap_or_default();
             if let (Some(key), Some(machine)) = (Key::parse(label), machine) {
                 let length = line.len() as u32;
-                let place = LineLocation { file: number, machine, offset, length, is_used: false };
+                let place = LineLocation {
+                    file: number,
+                    machine,
+                    offset,
+                    length,
+                    is_used: false,
+                    is_fresh_copy: false,
+                };
                 self.places.insert(key, place);
             } else if let Some(found) = decode(&line, MACHINE_LABEL) {
                 machine = Some(self.machines.len() as u32);
@@ -203,6 +225,7 @@ impl JournalState {
             offset,
             length: line.len() as u32,
             is_used: true,
+            is_fresh_copy: false,
         })
     }
 

@@ -65,11 +65,27 @@ fn solutions_and_tests_can_be_picked_by_name() {
 }
 
 #[test]
-fn a_slow_solution_skips_the_tests_that_cannot_change_its_score() {
+fn a_slow_solution_stops_at_its_first_tle() {
     let desk = Desk::with_sums(&["1", "2", "3"]);
-    desk.write("problem.toml", "time_limit = '100ms'\ngroups = [{ tests = ['*'] }]");
+    desk.write("problem.toml", "time_limit = '100ms'");
     desk.write("solutions/accepted/sum.c", SUM)
         .c("solutions/time_limit_exceeded/a.c", "for (;;) {}");
     assert_eq!(verdicts(&desk, &[])[1], "time_limit_exceeded/a.c [TLE,SKIP,SKIP]");
+    let shown = desk.juror(&["verify", "."]);
+    shown.expect(0, &["a.c takes over 150% of it on tests/1", "a.c  fails 1 test"]);
     assert_eq!(verdicts(&desk, &["--all"])[1], "time_limit_exceeded/a.c [TLE,TLE,TLE]");
+}
+
+#[test]
+fn runs_that_derived_the_time_limit_are_not_repeated() {
+    let desk = Desk::new();
+    desk.write("problem.yaml", "name: Sum").write("submissions/accepted/sum.c", SUM);
+    for name in ["1", "2"] {
+        desk.write(&format!("data/secret/{name}.in"), format!("{name} 0\n"));
+        desk.write(&format!("data/secret/{name}.ans"), format!("{name}\n"));
+    }
+    let verify = |flags: &[&str]| desk.juror(&[&["verify", "."], flags].concat());
+    assert!(!verify(&[]).expect(0, &["derived"]).stdout.contains("earlier runs"));
+    desk.write("data/secret/2.in", "1 1\n");
+    verify(&[]).expect(0, &["1 result came from earlier runs"]);
 }

@@ -3,31 +3,32 @@
 use super::Subject;
 use super::author_solution::AuthorSolution;
 use super::findings::{Peak, SolutionRun};
+use super::timing::{ABOVE_RIGHT, BELOW_SLOW};
 use crate::engine::{BatchOptions, Skipping, Worker, WorkerPool, judge_each};
 use crate::judge::{Case, Tools, multipliers};
-use crate::model::{Diagnostic, Error, Result, SubmissionResult, Test, Verdict};
+use crate::model::{Diagnostic, Error, Result, SubmissionResult, TestResult, Verdict};
 use crate::score;
 use crate::store::Key;
 
-/// A solution that gets TLE is run again with this many times the limit, to see by how much.
-pub const STRETCH: f64 = 3.0;
+/// To advise a higher limit, a solution that gets TLE is timed up to this many times the limit.
+const STRETCH: f64 = 3.0;
 
 /// A run for each solution.
 pub fn judge(subject: &Subject) -> Result<Vec<SolutionRun>> {
     let (engine, task) = (subject.workspace.engine, &subject.ready.task);
-    let may_skip = |it: &AuthorSolution| !subject.scope.runs_all && it.is_only_slow();
-    let judge_those = |skips: bool| {
-        let those = subject.solutions.iter().filter(|it| may_skip(it) == skips);
-        let skipping = if skips { Skipping::Needless } else { Skipping::Nothing };
-        let options = BatchOptions { skipping, store: subject.store(), ..Default::default() };
-        judge_each(engine, task, those.map(|it| it.submission.clone()), options).map(Vec::into_iter)
-    };
-    let (mut others, mut slow) = (judge_those(false)?, judge_those(true)?);
-    let judged = subject.solutions.iter().filter_map(|solution| {
-        Some((solution, if may_skip(solution) { slow.next()? } else { others.next()? }))
-    });
-    WorkerPool::new(subject.workspace.engine).map(judged, |worker, (solution, result)| {
-        let result = result.or_else(|error| {
+    let stops_early = |it: &AuthorSolution| !subject.scope.runs_all && it.is_only_slow();
+    // The slow ones start first, so that no worker is left idle at the end.
+    let mut order: Vec<_> = subject.solutions.iter().enumerate().collect();
+    order.sort_by_key(|(_, it)| !it.is_slow());
+    let submissions =
+        order.iter().map(|(_, it)| (it.submission.clone(), stops_early(it).then_some(BELOW_SLOW)));
+    let options =
+        BatchOptions { skipping: Skipping::Nothing, store: subject.store(), ..Default::default() };
+    let results = judge_each(engine, task, submissions, options)?;
+    let mut judged: Vec<_> = order.into_iter().zip(results).collect();
+    judged.sort_by_key(|((at, _), _)| *at);
+    let runs = judged.into_iter().map(|((_, solution), result)| {
+        let mut result = result.or_else(|error| {
             // The finding names the file, and the advice is for `juror run`.
             let mut why = Diagnostic { help: None, details: Vec::new(), ..error.diagnostic()? };
             let own = subject.file_of(solution);
@@ -42,13 +43,40 @@ pub fn judge(subject: &Subject) -> Result<Vec<SolutionRun>> {
                 warnings: Vec::new(),
             })
         })?;
-        let peak = match peak(subject, worker, solution, &result) {
+        if stops_early(solution) && result.tests.iter().any(|it| it.verdict == Verdict::Skipped) {
+            // The tests that were left out might have added to it.
+            result.score.points = None;
+        }
+        let (name, label) = (solution.name.clone(), solution.label.clone());
+        Ok(SolutionRun { name, label, result, peak: None })
+    });
+    let mut runs = runs.collect::<Result<Vec<_>>>()?;
+    find_peaks(subject, &mut runs, AuthorSolution::is_right, STRETCH)?;
+    let is_tight = runs.iter().flat_map(|run| run.peak).any(|it| it.share * ABOVE_RIGHT > 1.0);
+    let needs_advice = is_tight && subject.derivation.is_none();
+    let up_to = if needs_advice { STRETCH } else { BELOW_SLOW };
+    find_peaks(subject, &mut runs, AuthorSolution::is_slow, up_to)?;
+    Ok(runs)
+}
+
+/// Times the solutions that `is_wanted` picks, up to this many times the limit.
+fn find_peaks(
+    subject: &Subject,
+    runs: &mut [SolutionRun],
+    is_wanted: fn(&AuthorSolution) -> bool,
+    up_to: f64,
+) -> Result<()> {
+    let pairs = subject.solutions.iter().zip(runs);
+    let wanted = pairs.filter(|(it, run)| is_wanted(it) && !run.result.tests.is_empty());
+    let timed = WorkerPool::new(subject.workspace.engine).map(wanted, |worker, (solution, run)| {
+        run.peak = match peak(subject, worker, solution, &run.result, up_to) {
             Err(Error::Interrupted) => return Err(Error::Interrupted),
             // The result already tells of a judge that fails.
             peak => peak.unwrap_or_default(),
         };
-        Ok(SolutionRun { name: solution.name.clone(), label: solution.label.clone(), result, peak })
-    })
+        Ok(())
+    });
+    timed.map(drop)
 }
 
 fn peak(
@@ -56,36 +84,41 @@ fn peak(
     worker: &mut Worker,
     solution: &AuthorSolution,
     result: &SubmissionResult,
+    up_to: f64,
 ) -> Result<Option<Peak>> {
-    if result.tests.is_empty() || !(solution.is_right() || solution.is_slow()) {
-        return Ok(None);
+    let (builder, task) = (&subject.workspace.engine.builder, &subject.ready.task);
+    let built = builder.submission(&solution.submission, task)?;
+    let (program, tools) = (&*built.map_err(Error::judge)?, &Tools::build(builder, task)?);
+    let factors = multipliers(task, program.language.as_deref());
+    let share = |test: usize, result: &TestResult| {
+        result.usage.cpu.div_duration_f64(task.tests[test].limits.time.mul_f64(factors.0))
+    };
+    let cut_short = |test| Ok(Some(Peak { test, share: up_to, is_cut_short: true }));
+    let results = || result.tests.iter().enumerate();
+    if let Some((test, _)) = results().find(|(test, it)| share(*test, it) >= up_to) {
+        return cut_short(test);
     }
-    let (builder, problem) = (&subject.workspace.engine.builder, &subject.ready);
-    let built = builder.submission(&solution.submission, &problem.task)?;
-    let (program, tools) = (&*built.map_err(Error::judge)?, &Tools::build(builder, &problem.task)?);
     let mut highest: Option<Peak> = None;
     // The last tests tend to be the hardest, and the first that is cut short settles it.
-    for (index, (test, first)) in problem.task.tests.iter().zip(&result.tests).enumerate().rev() {
-        let factors = multipliers(&problem.task, program.language.as_deref());
-        let (limit, mut cpu) = (test.limits.time.mul_f64(factors.0), first.usage.cpu);
+    for (index, first) in results().rev() {
+        let mut taken = share(index, first);
         if matches!(first.verdict, Verdict::TimeLimit | Verdict::Skipped) {
-            let mut test = Test::clone(test);
-            test.limits.time = test.limits.time.mul_f64(STRETCH);
-            let case = Case { is_retry: true, ..Case::new(&problem.task, &test, program, tools) };
+            let mut test = task.tests[index].clone();
+            test.limits.time = test.limits.time.mul_f64(up_to);
+            let case = Case { is_retry: true, ..Case::new(task, &test, program, tools) };
             let mut run = || Ok(worker.judge(&case)?.result);
-            let key = program.key.zip(tools.key()).map(|it| Key::of(&(it, factors, STRETCH)));
+            let key = program.key.zip(tools.key()).map(|it| Key::of(&(it, factors, up_to)));
             let second = match subject.store() {
-                Some(store) => store.get_or((&problem.task, index), key, run)?,
+                Some(store) => store.get_or((task, index), key, run)?,
                 None => run()?,
             };
             if second.verdict == Verdict::TimeLimit {
-                return Ok(Some(Peak { test: index, share: STRETCH, is_cut_short: true }));
+                return cut_short(index);
             }
-            cpu = second.usage.cpu;
+            taken = share(index, &second);
         }
-        let share = cpu.div_duration_f64(limit);
-        if highest.is_none_or(|highest| share > highest.share) {
-            highest = Some(Peak { test: index, share, is_cut_short: false });
+        if highest.is_none_or(|highest| taken > highest.share) {
+            highest = Some(Peak { test: index, share: taken, is_cut_short: false });
         }
     }
     Ok(highest)

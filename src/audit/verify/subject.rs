@@ -39,7 +39,13 @@ impl<'a> Subject<'a> {
         if !whole.task.tests.iter().all(is_ready) {
             ready.task.retain_tests(is_ready);
         }
-        let (mut ready, derivation) = match settle(workspace.engine, ready.clone(), None) {
+        let builder = &workspace.engine.builder;
+        let tier = builder.sandbox.tier.protects_files();
+        let journal = builder.cache.journal(Key::of(&(&ready.task.name, os::processor(), tier)))?;
+        let read = |problem: &Package| Contents::read(builder, slice::from_ref(problem)).ok();
+        let mut contents = scope.is_whole().then(|| read(&ready)).flatten();
+        let results = contents.as_ref().map(|contents| ResultStore { journal: &journal, contents });
+        let (mut ready, derivation) = match settle(workspace.engine, ready.clone(), results, None) {
             Ok(settled) => (settled.package, settled.origin.map(Ok)),
             Err(error) => (ready, Some(Err(visible_lines(error.diagnostic()?.to_string())))),
         };
@@ -48,10 +54,9 @@ impl<'a> Subject<'a> {
         }
         let mut solutions = author_solution::all_of(&ready);
         solutions.retain(|solution| scope.solutions.takes(&solution.name));
-        let builder = &workspace.engine.builder;
-        let tier = builder.sandbox.tier.protects_files();
-        let journal = builder.cache.journal(Key::of(&(&ready.task.name, os::processor(), tier)))?;
-        let contents = Contents::read(builder, slice::from_ref(&ready)).ok();
+        if !scope.is_whole() {
+            contents = read(&ready);
+        }
         Ok(Self { workspace, whole, ready, solutions, derivation, scope, journal, contents })
     }
 

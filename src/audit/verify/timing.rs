@@ -10,9 +10,9 @@ use crate::model::text::visible;
 use crate::model::units::show_time;
 
 /// The limit should be this many times what right solutions take. Both margins are ICPC's.
-const ABOVE_RIGHT: f64 = 2.0;
+pub const ABOVE_RIGHT: f64 = 2.0;
 /// Solutions that are to be too slow should take this many times the limit.
-const BELOW_SLOW: f64 = 1.5;
+pub const BELOW_SLOW: f64 = 1.5;
 /// A suggestion keeps this far inside the margins where it can, so that it holds on the next run.
 const SLACK: f64 = 1.2;
 

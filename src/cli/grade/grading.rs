@@ -103,7 +103,7 @@ impl Grading<'_> {
             if problem.derived_time_limit.is_some() {
                 screen.start_spinner("timing the accepted solutions");
             }
-            let settled = settle(engine, problem, Some((results, store)))?;
+            let settled = settle(engine, problem, Some(results), Some(store))?;
             settled.package.flaws.warnings.iter().for_each(|text| screen.print(&warning(text)));
             problems.push(settled.package);
             notes.push(settled.origin);

@@ -13,20 +13,12 @@ mod typing;
 use super::case::Case;
 use super::outcome::{Outcome, in_passes};
 use super::runners::Runners;
-use crate::model::{Kind, Result, Task, Test};
+use crate::model::{Kind, Result};
 
-/// How many tests, from the one at `first`, one run of a program can settle.
-pub fn tests_in_run(task: &Task, _first: usize) -> usize {
-    match task.kind {
-        Kind::Batch(_) | Kind::Interactive(_) | Kind::Suite(_) => 1,
-    }
-}
-
-/// Runs the program once. The outcomes are for the case's test and then for any of the `next`, in
-/// their order; the engine runs those that are left. An error is the judge's own failure.
-pub fn run(runners: &mut Runners, case: &Case, _next: &[Test]) -> Result<Vec<Outcome>> {
+/// Runs the program on one test. An error is the judge's own failure.
+pub fn run(runners: &mut Runners, case: &Case) -> Result<Outcome> {
     let command = case.test.command.as_deref().filter(|it| it.shell.is_some() || it.checks_more());
-    let outcome = match &case.task.kind {
+    match &case.task.kind {
         Kind::Batch(_) if case.task.ignores_prompts => {
             in_passes(runners, case, &|runners, pass, limits| {
                 terminal::run_pass(runners, case, pass, limits)
@@ -40,6 +32,5 @@ pub fn run(runners: &mut Runners, case: &Case, _next: &[Test]) -> Result<Vec<Out
             interactive::run_pass(runners, case, pass, limits)
         }),
         Kind::Suite(suite) => suite::run(runners, case, suite),
-    };
-    Ok(vec![outcome?])
+    }
 }

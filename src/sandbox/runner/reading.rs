@@ -81,7 +81,11 @@ fn of_thread(folder: &str) -> Activity {
             });
             let millis = timeout.and_then(argument).and_then(|it| u64::try_from(it as i32).ok());
             let timer = millis.map_or(Duration::MAX, Duration::from_millis);
-            if watched.any(is_terminal) { Activity::ReadingEvents(timer) } else { Activity::Pausing }
+            if watched.any(is_terminal) {
+                Activity::ReadingEvents(timer)
+            } else {
+                Activity::Pausing
+            }
         }
         _ => Activity::Pausing,
     }

@@ -99,7 +99,8 @@ fn verdicts(subject: &Subject, submissions: &[Submission]) -> Result<Vec<Verdict
         store: subject.store(),
         ..Default::default()
     };
-    let results = judge_each(engine, task, submissions.iter().cloned(), options)?;
+    let results =
+        judge_each(engine, task, submissions.iter().map(|it| (it.clone(), None)), options)?;
     results.into_iter().map(|result| Ok(result?.score.verdict)).collect()
 }
 
