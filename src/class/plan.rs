@@ -9,7 +9,7 @@ use crate::engine::{
     BatchOptions, Contents, Engine, Entry, Event, Skipping, judge_all, near_misses,
 };
 use crate::language::Language;
-use crate::model::text::visible;
+use crate::model::text::{excerpt, visible};
 use crate::model::{
     Attempt, Attention, Cell, GradedClass, GradedProblem, GradedStudent, GradedTest, Host, Result,
     Shard, Student, Task, Verdict,
@@ -220,7 +220,10 @@ impl Piece<'_> {
 }
 
 fn outline(problem: &Task) -> GradedProblem {
-    let tests = problem.tests.iter().map(|test| GradedTest {
+    let roles = score::roles(problem);
+    let tests = problem.tests.iter().zip(roles).map(|(test, role)| GradedTest {
+        groups: role.groups,
+        is_unscored: !role.is_scored,
         name: visible(&test.name),
         time_limit: test.limits.time,
         memory_limit: test.limits.memory,
@@ -228,7 +231,7 @@ fn outline(problem: &Task) -> GradedProblem {
         command: test.shown_command(),
         hint: test.shown_hint(),
         input: match problem.kind.suite() {
-            Some(suite) => texts::beginning_of(suite.source_of(&test.name).as_bytes(), false),
+            Some(suite) => excerpt(suite.source_of(&test.name).as_bytes(), false),
             None => texts::beginning(&test.input),
         },
         answer: test.answer.as_deref().map(texts::beginning).unwrap_or_default(),

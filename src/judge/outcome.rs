@@ -3,11 +3,12 @@
 use std::fs::File;
 
 use super::case::Case;
-use super::checker::Pass;
+use super::checker::{Pass, note};
 use super::hints;
 use super::limits::TestLimits;
 use super::runners::Runners;
 use super::verdict::{self, Opinion};
+use crate::model::text::excerpt;
 use crate::model::{Detail, Error, Mismatch, Result, TestResult, Usage, Verdict};
 use crate::sandbox::Facts;
 
@@ -98,7 +99,12 @@ impl PassResult {
                 .map(|it| format!("the compiler warned of {it}"));
             let (warnings, hindrances) = (warnings.collect(), hints::hindrances(case, &self.facts));
             let (mismatch, transcript) = (self.mismatch, self.transcript);
-            Box::new(Detail { mismatch, stderr, transcript, hints, warnings, hindrances })
+            let is_unseen = matches!(verdict, Verdict::WrongAnswer | Verdict::PartlyCorrect)
+                && mismatch.is_none()
+                && transcript.is_empty();
+            let output = self.output.as_ref().filter(|_| is_unseen).and_then(|it| note(it).ok());
+            let output = output.map(|start| excerpt(&start, false));
+            Box::new(Detail { mismatch, output, stderr, transcript, hints, warnings, hindrances })
         });
         let may_retry = verdict == Verdict::TimeLimit && !case.is_retry;
         Outcome {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::source_text::SourceText;
 use super::student::Student;
 
 /// One entry under "needs attention". All text here is safe to print.
@@ -20,6 +21,9 @@ pub struct Attention {
     pub doubts_marks: bool,
     /// Lines for the overrides file, of which one settles it. The likeliest comes first.
     pub choices: Vec<String>,
+    /// The files that the teacher is to choose among.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<SourceText>,
 }
 
 impl Attention {
@@ -31,6 +35,7 @@ impl Attention {
             holds_mark: false,
             doubts_marks: false,
             choices: Vec::new(),
+            sources: Vec::new(),
         }
     }
 
@@ -51,6 +56,10 @@ impl Attention {
 
     pub fn offering(self, choices: impl IntoIterator<Item = String>) -> Self {
         Self { choices: choices.into_iter().collect(), ..self }
+    }
+
+    pub fn showing(self, sources: Vec<SourceText>) -> Self {
+        Self { sources, ..self }
     }
 
     /// Puts entries in the order of these students, after those that concern nobody.

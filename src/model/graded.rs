@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::units::nanoseconds;
-use super::{Attention, Leniency, Points, Student, SubmissionResult, Verdict, exact};
+use super::{Attention, Leniency, Points, SourceText, Student, SubmissionResult, Verdict, exact};
 
 /// How many failed tests of a hand-in keep their [`super::Detail`]: this many visible ones, and
 /// as many hidden ones. It bounds memory and the size of reports.
@@ -54,6 +54,12 @@ pub struct GradedTest {
     /// The teacher's words for a student who fails it, even if it is hidden.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub hint: String,
+    /// The places, among a score's groups, of those that it is directly in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<usize>,
+    /// Whether the score is the same whatever becomes of it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unscored: bool,
 }
 
 pub type GradedStudent = Student<Cell>;
@@ -96,15 +102,6 @@ pub struct Attempt {
     /// The settings under which it would pass every test, if it fails only for want of them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub near_miss: Vec<Leniency>,
-}
-
-/// A file that was handed in.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct SourceText {
-    pub name: String,
-    pub text: String,
-    /// Whether the file goes on after `text`.
-    pub is_cut: bool,
 }
 
 /// A machine that judged.

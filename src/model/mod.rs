@@ -22,6 +22,7 @@ mod results;
 mod scoring;
 mod shard;
 mod solution;
+mod source_text;
 mod student;
 mod suite;
 mod task;
@@ -38,7 +39,6 @@ pub use diagnostic::{Diagnostic, Error, Fault, FileSpan, Result, printable, visi
 pub use doubt::{Cause, Doubt, Hindrance};
 pub use graded::{
     Attempt, Cell, EXPLAINED_FAILURES, GradedClass, GradedProblem, GradedStudent, GradedTest, Host,
-    SourceText,
 };
 pub use leniency::Leniency;
 pub use limits::Limits;
@@ -52,6 +52,7 @@ pub use results::{Credit, Detail, GroupScore, Score, SubmissionResult, TestResul
 pub use scoring::{Combine, Group, Member, Passes, Scoring};
 pub use shard::{MAX_SHARDS, Shard};
 pub use solution::{DerivedTimeLimit, Expectation, Solution};
+pub use source_text::SourceText;
 pub use student::{Account, Student, Team, unique};
 pub use suite::{
     Extract, Framework, Owner, Suite, SuiteFile, SuiteLanguage, SuitePart, UnitTest, Wanted,

@@ -54,6 +54,9 @@ pub struct Usage {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Detail {
     pub mismatch: Option<Mismatch>,
+    /// The beginning of an output that was rejected, where no diff or dialogue shows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
     /// The end of the program's standard error.
     pub stderr: String,
     /// The end of the dialogue with an interactor.
@@ -116,6 +119,9 @@ pub struct GroupScore {
     pub points: Option<Points>,
     #[serde(rename = "max_score", with = "exact::option")]
     pub max_points: Option<Points>,
+    /// The places of the groups that it depends on, and that did not pass.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unmet: Vec<usize>,
 }
 
 /// One submission on one problem.

@@ -4,6 +4,10 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthChar;
 
+/// How much of a test's file, or of an output, a report shows.
+pub const EXCERPT_BYTES: usize = 600;
+const EXCERPT_LINES: usize = 20;
+
 /// One line in which nothing is hidden and nothing can steer a terminal.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     let mut shown = String::new();
@@ -30,6 +34,13 @@ pub fn visible_lines(bytes: impl AsRef<[u8]>) -> String {
         cells.join("    ")
     });
     lines.collect::<Vec<_>>().join("\n")
+}
+
+/// The first lines, with `…` if there is more.
+pub fn excerpt(bytes: &[u8], has_more: bool) -> String {
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n').take(EXCERPT_LINES);
+    let end = lines.map(<[u8]>::len).sum::<usize>().min(EXCERPT_BYTES);
+    visible_lines(&bytes[..end]) + if has_more || end < bytes.len() { " …" } else { "" }
 }
 
 fn push_byte(shown: &mut String, byte: u8) {

@@ -3,9 +3,13 @@
 use super::style::{ADVICE, BAD, DIM, GOOD, paint};
 use crate::model::{Detail, DiffLine, Side, Test, Verdict};
 
-/// The diff, the dialogue, standard error and hints, as far as there are any.
+/// The diff or the output, the dialogue, standard error and hints, as far as there are any.
 pub fn lines(detail: &Detail) -> Vec<String> {
     let mut lines = detail.mismatch.as_ref().map_or_else(Vec::new, |mismatch| diff(&mismatch.diff));
+    if let Some(output) = &detail.output {
+        lines.push(paint(DIM, if output.is_empty() { "output: none" } else { "output:" }));
+        lines.extend(quoted(output));
+    }
     for (title, text) in [("dialogue", &detail.transcript), ("stderr", &detail.stderr)] {
         if !text.is_empty() {
             lines.push(paint(DIM, format!("{title}:")));

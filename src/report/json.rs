@@ -108,7 +108,7 @@ impl<'a> SubmissionJson<'a> {
     }
 }
 
-fn group(GroupScore { name, verdict, points, max_points }: &GroupScore) -> GroupJson<'_> {
+fn group(GroupScore { name, verdict, points, max_points, .. }: &GroupScore) -> GroupJson<'_> {
     GroupJson { name, verdict: *verdict, score: points, max_score: max_points }
 }
 

@@ -1,5 +1,6 @@
 //! From the results of tests to a score, and which tests need not be run for it.
 
+mod roles;
 mod skip;
 mod tally;
 #[cfg(test)]
@@ -8,6 +9,7 @@ mod tests;
 use std::borrow::Cow;
 
 use crate::model::{Group, GroupScore, Points, Result, Score, Scoring, Task, TestResult, Verdict};
+pub use roles::TestRole;
 pub use skip::Skipper;
 use tally::{Grader, Tally, verdict_of};
 
@@ -26,7 +28,8 @@ pub fn of_tests(problem: &Task, results: &[TestResult], grader: Grader) -> Resul
         points: tallies.last().and_then(|whole| points(verdict, whole)),
         max_points: maxima.last().cloned().flatten(),
         groups: group_scores(&scoring, &maxima, |at| {
-            (tallies[at].verdict, points(tallies[at].verdict, &tallies[at]))
+            let Tally { verdict, passed, .. } = tallies[at];
+            (verdict, points(verdict, &tallies[at]), !passed)
         }),
     })
 }
@@ -39,7 +42,7 @@ pub fn unjudged(problem: &Task, verdict: Verdict) -> Score {
     Score {
         verdict,
         max_points: maxima.last().cloned().flatten(),
-        groups: group_scores(&scoring, &maxima, |_| (verdict, points.clone())),
+        groups: group_scores(&scoring, &maxima, |_| (verdict, points.clone(), false)),
         points,
     }
 }
@@ -47,6 +50,11 @@ pub fn unjudged(problem: &Task, verdict: Verdict) -> Score {
 /// The most that can be earned; `None` where there is no bound.
 pub fn highest(scoring: &Scoring) -> Option<Points> {
     tally::maxima(scoring).pop().flatten()
+}
+
+/// One for each test.
+pub fn roles(problem: &Task) -> Vec<TestRole> {
+    roles::of(&scoring(problem), problem.tests.len())
 }
 
 fn scoring(problem: &Task) -> Cow<'_, Scoring> {
@@ -57,15 +65,19 @@ fn scoring(problem: &Task) -> Cow<'_, Scoring> {
     }
 }
 
+/// `outcome` gives a group's verdict and points, and whether it was judged and did not pass.
 fn group_scores(
     scoring: &Scoring,
     maxima: &[Option<Points>],
-    outcome: impl Fn(usize) -> (Verdict, Option<Points>),
+    outcome: impl Fn(usize) -> (Verdict, Option<Points>, bool),
 ) -> Vec<GroupScore> {
+    let places = roles::places(scoring);
     let scores = scoring.groups.iter().enumerate().filter_map(|(at, group)| {
-        let (verdict, points) = outcome(at);
+        let (verdict, points, _) = outcome(at);
+        let unmet = group.needs.iter().chain(&group.capped_by).filter(|&&it| outcome(it).2);
+        let unmet = unmet.filter_map(|&it| places[it]).collect();
         let max_points = maxima[at].clone();
-        Some(GroupScore { name: group.name.clone()?, verdict, points, max_points })
+        Some(GroupScore { name: group.name.clone()?, verdict, points, max_points, unmet })
     });
     scores.collect()
 }

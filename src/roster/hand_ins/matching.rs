@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::lateness::Lateness;
 use super::work::{HandIn, Work};
 use crate::model::text::listed;
-use crate::model::{Attention, Doubt, Result, override_line};
+use crate::model::{Attention, Doubt, Result, SourceText, override_line};
 use crate::roster::context::ClassContext;
 use crate::roster::overrides::{ALL, Decision, OverrideRule};
 use crate::roster::people::Person;
@@ -165,16 +165,21 @@ impl Matcher<'_> {
         let others = choice.others(&self.code);
         let choices =
             others.iter().take(MOST_CHOICES).map(|it| override_line(&["use", id, name, it]));
+        let rivals = choice.rivals.iter().enumerate();
+        let rivals = rivals.filter(|(at, _)| choice.chosen.is_none_or(|(chosen, _)| chosen != *at));
+        let sources = self.sources(rivals.map(|(_, rival)| rival));
         let Some((at, reason)) = choice.chosen else {
             let reason = format!("cannot tell which to grade: {}", listed(&others));
-            self.attention.push(Attention::hold(id, format!("{name}: {reason}")).offering(choices));
+            let entry = Attention::hold(id, format!("{name}: {reason}"));
+            self.attention.push(entry.offering(choices).showing(sources));
             return Some(Work::Unsettled(reason));
         };
         if reason != Reason::Only {
             let taken = self.code.files[choice.rivals[at].file()].name();
             let role = if reason == Reason::Latest { "latest attempt" } else { "main program" };
             let reason = format!("{name}: took {taken} as the {role}, and not {}", listed(&others));
-            self.attention.push(Attention::note(Some(id), reason).offering(choices));
+            self.attention
+                .push(Attention::note(Some(id), reason).offering(choices).showing(sources));
         }
         Some(self.hand_in(&choice.rivals[at], problem, choice.doubt(&self.code)))
     }
@@ -267,10 +272,18 @@ impl Matcher<'_> {
             });
             let advice = advice.unwrap_or_default();
             let entry = Attention::hold(id, format!("{}: {reason}{advice}", listed(&which)));
-            self.attention.push(entry.offering(choices));
+            let sources = self.sources(unnamed.iter().copied());
+            self.attention.push(entry.offering(choices).showing(sources));
             problems.iter().for_each(|&problem| work[problem] = Work::Unsettled(reason.clone()));
         }
         work
+    }
+
+    /// The files of programs that are not graded, for the teacher to choose among.
+    fn sources<'p>(&self, programs: impl Iterator<Item = &'p Selection>) -> Vec<SourceText> {
+        let text = |at: usize| Some((self.code.files[at].name(), &*self.code.units.get(&at)?.text));
+        let programs = programs.take(MOST_CHOICES);
+        programs.flat_map(|it| SourceText::bounded(it.files().filter_map(text))).collect()
     }
 
     fn may_be_for(
@@ -314,6 +327,7 @@ impl Matcher<'_> {
         }
         let (id, names) = (&self.person.id, self.context.code.names.all());
         let spare = programs.iter().filter(|it| !it.is_aside && unused.contains(&it.file()));
+        let sources = self.sources(spare.clone());
         let uses = spare.flat_map(|program| {
             let problems = if work.len() == 1 { &[0][..] } else { &program.entry.claim.problems };
             let file = self.code.files[program.file()].name();
@@ -321,7 +335,7 @@ impl Matcher<'_> {
         });
         let described: Vec<_> = unused.iter().map(|&at| self.code.files[at].described()).collect();
         let note = Attention::note(Some(id), format!("not used: {}", listed(&described)));
-        self.attention.push(note.offering(uses.take(MOST_CHOICES)));
+        self.attention.push(note.offering(uses.take(MOST_CHOICES)).showing(sources));
     }
 }
 

@@ -20,7 +20,8 @@ fn saying(text: &str, verdicts: &str, visible: bool) -> GradedClass {
     }
     let result = &mut attempt_of(&mut class, 0).result;
     let (verdict, name) = (result.score.verdict, text.into());
-    result.score.groups = vec![GroupScore { name, verdict, points: None, max_points: None }];
+    result.score.groups =
+        vec![GroupScore { name, verdict, points: None, max_points: None, unmet: vec![] }];
     result.message = text.into();
     for run in &mut result.tests {
         let spans = vec![Span { text: text.into(), changed: true }];
@@ -29,6 +30,7 @@ fn saying(text: &str, verdicts: &str, visible: bool) -> GradedClass {
             warnings: Vec::new(),
             hindrances: Vec::new(),
             mismatch: Some(Mismatch { summary: text.into(), diff, hint: Some(text.into()) }),
+            output: Some(text.into()),
             stderr: text.into(),
             transcript: text.into(),
             hints: vec![text.into()],
