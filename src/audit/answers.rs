@@ -2,20 +2,22 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::naming::answer_path;
 use super::programs::{Reference, Validators, read_output, read_test_file};
 use super::rewrite::links_last;
 use super::{FileStatus, Rewriter, Workspace, WrittenFile};
+use crate::build::Builder;
 use crate::engine::{Worker, WorkerPool};
 use crate::judge::Tools;
 use crate::model::{Error, Fault, Package, Result, Test, TestResult, Verdict};
 use crate::store::TemporaryFolder;
 
-struct Writer<'a> {
+pub(super) struct AnswerWriter<'a> {
     problem: &'a Package,
     reference: Reference<'a>,
+    /// Those that judge answers.
     validators: Validators,
     tools: Tools,
     rewriter: &'a Rewriter<'a>,
@@ -29,13 +31,23 @@ pub fn write_answers(
     (rewriter, updates): (&Rewriter, bool),
     on_step: &(dyn Fn() + Sync),
 ) -> Result<Vec<WrittenFile>> {
-    let writer = Writer {
-        problem,
-        reference: Reference::build(&workspace.engine.builder, problem)?,
-        validators: Validators::build(&workspace.engine.builder, problem)?,
-        tools: Tools::build(&workspace.engine.builder, &problem.task)?,
-        rewriter,
-        updates,
+    let builder = &workspace.engine.builder;
+    let reference = Reference::build(builder, problem)?;
+    let validators = Validators::build(builder, problem)?;
+    let writer = AnswerWriter::new(builder, problem, reference, (rewriter, updates))?;
+    let answer = |worker: &mut Worker, test: &Test| {
+        let path = test.answer.clone().unwrap_or_else(|| answer_path(problem, &test.input));
+        let failed = |why: &str| Ok(WrittenFile::new(&path, FileStatus::Failed, why));
+        if !test.input.exists() {
+            return failed("its input is not generated yet; run `juror generate`");
+        }
+        let input = read_test_file(&test.input, problem.task.line_ends)?;
+        if test.has_input()
+            && let Some(why) = validators.objection(worker, test, &input)?
+        {
+            return failed(&format!("its input is not legal: {why}"));
+        }
+        writer.answer(worker, test, path)
     };
     let mut pool = WorkerPool::new(workspace.engine);
     let mut written = Vec::new();
@@ -48,26 +60,27 @@ pub fn write_answers(
         .partition(|test| !test.is_in_settings() && seen.insert((&test.input, &test.answer)));
     repeated.iter().for_each(|_| on_step());
     for tests in links_last(own, |test| test.answer.as_ref().unwrap_or(&test.input)) {
-        written.extend(
-            pool.map(tests, |worker, test| writer.answer(worker, test).inspect(|_| on_step()))?,
-        );
+        written
+            .extend(pool.map(tests, |worker, test| answer(worker, test).inspect(|_| on_step()))?);
     }
     Ok(written)
 }
 
-impl Writer<'_> {
-    fn answer(&self, worker: &mut Worker, test: &Test) -> Result<WrittenFile> {
-        let path = test.answer.clone().unwrap_or_else(|| answer_path(self.problem, &test.input));
+impl<'a> AnswerWriter<'a> {
+    pub fn new(
+        builder: &Builder,
+        problem: &'a Package,
+        reference: Reference<'a>,
+        (rewriter, updates): (&'a Rewriter, bool),
+    ) -> Result<Self> {
+        let validators = Validators::of_answers(builder, problem)?;
+        let tools = Tools::build(builder, &problem.task)?;
+        Ok(Self { problem, reference, validators, tools, rewriter, updates })
+    }
+
+    /// Writes the answer to a legal input at `path`.
+    pub fn answer(&self, worker: &mut Worker, test: &Test, path: PathBuf) -> Result<WrittenFile> {
         let failed = |why: String| WrittenFile::new(&path, FileStatus::Failed, why);
-        if !test.input.exists() {
-            return Ok(failed("its input is not generated yet; run `juror generate`".into()));
-        }
-        let input = read_test_file(&test.input, self.problem.task.line_ends)?;
-        if test.has_input()
-            && let Some(why) = self.validators.objection(worker, test, &input)?
-        {
-            return Ok(failed(format!("its input is not legal: {why}")));
-        }
         let run = self.reference.solve(worker, test)?;
         let TestResult { verdict, message, detail, .. } = run.result;
         let output = match (verdict, run.output) {
@@ -88,6 +101,10 @@ impl Writer<'_> {
         let bytes = read_output(&output)?;
         if let Some(own) = self.objection_to_itself(worker, test, &output, &bytes)? {
             return Ok(failed(format!("the reference's output is not accepted: {}", own.message)));
+        }
+        let input = read_test_file(&test.input, self.problem.task.line_ends)?;
+        if let Some(why) = self.validators.objection_to(worker, test, &input, &bytes)? {
+            return Ok(failed(format!("the reference's output is no legal answer: {why}")));
         }
         match difference {
             None => self

@@ -37,9 +37,12 @@ impl<'a> Rewriter<'a> {
         self.backups.into_inner().unwrap_or_else(PoisonError::into_inner).into_values()
     }
 
-    /// Fails if the file exists.
+    /// Fails if the file exists. A link that leads nowhere gives way.
     pub fn create(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.check_lasting(path)?;
+        if path.is_symlink() && !path.exists() {
+            fs::remove_file(path).map_err(|cause| self.failure("remove", path, cause))?;
+        }
         let drafted = draft(path, bytes, None);
         let done = drafted.and_then(|file| file.persist_noclobber(path).map_err(|it| it.error));
         done.map(drop).map_err(|cause| self.failure("write", path, cause))
@@ -102,7 +105,8 @@ impl<'a> Rewriter<'a> {
 
 /// Two rounds of work. A link may need none, once the file that it leads to is replaced.
 pub fn links_last<T>(items: impl IntoIterator<Item = T>, file: fn(&T) -> &Path) -> [Vec<T>; 2] {
-    let is_direct = |path: &Path| !path.canonicalize().is_ok_and(|real| real != path);
+    let is_direct =
+        |path: &Path| !path.is_symlink() && !path.canonicalize().is_ok_and(|real| real != path);
     items.into_iter().partition(|item| is_direct(file(item))).into()
 }
 

@@ -16,6 +16,7 @@ pub struct WrittenFile {
 pub enum FileStatus {
     Written,
     Replaced,
+    Removed,
     Unchanged,
     /// It is not what would be written, and was left alone.
     Differs,

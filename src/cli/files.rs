@@ -149,7 +149,7 @@ fn paths_of(problem: &Package) -> impl Iterator<Item = &PathBuf> {
         .chain(problem.task.judges().map(|it| &it.source))
         .chain(problem.authoring.solutions.iter().map(|it| &it.source))
         .chain(problem.authoring.validators.iter().map(|it| &it.source))
-        .chain(problem.authoring.recipes.iter().map(|it| &it.generator))
+        .chain(problem.authoring.recipes.iter().filter_map(|it| Some(&it.call()?.generator)))
         .chain(&problem.authoring.generator)
         .chain(&problem.task.checking.grader);
     let programs = programs.flat_map(|Source { path, additions, .. }| {

@@ -1,17 +1,16 @@
-//! `juror generate`: the inputs that `problem.toml` lists.
+//! `juror generate`: the tests that a problem has recipes for.
 
 use super::exit::Status;
-use super::setting::{ProgramFlags, Writing, status_of};
+use super::setting::{ProgramFlags, Writing, status_of, warn_of_unusable_validators};
 use crate::audit::{FileStatus, generate};
-use crate::model::{Error, Result};
+use crate::model::{Error, Package, Result};
 use crate::report::progress::Screen;
 
-/// Write and validate the inputs that problem.toml or a Polygon package lists
+/// Write and validate the tests that problem.toml or a package lists
 #[derive(clap::Args)]
 #[command(after_help = "\
 In problem.toml:
-  generator = \"generate.c\"
-  generated = [{ name = \"random-1\", seed = 1, size = 10 }]
+  generated = [{ name = \"tree-1\", generator = \"tree.cpp\", args = \"100 line\" }]
 
 Examples:
   juror generate problems/sum && juror answers problems/sum")]
@@ -24,17 +23,22 @@ pub fn run(Args { writing }: &Args) -> Result<Status> {
     let loaded = ProgramFlags::default().load(&writing.path, &writing.problem.options(false))?;
     if loaded.problems.iter().all(|problem| problem.authoring.recipes.is_empty()) {
         return Err(Error::unusable(
-            "no inputs are listed; name a generator and its inputs in problem.toml:\n\
-             generator = \"generate.c\"\n\
-             generated = [{ name = \"random-1\", seed = 1, size = 10 }]",
+            "no inputs are listed; name them and their generators in problem.toml:\n\
+             generated = [{ name = \"tree-1\", generator = \"tree.cpp\", args = \"100 line\" }]",
         ));
     }
     let statuses = writing.work_on(
         &loaded,
         |problem| problem.authoring.recipes.len(),
-        &generate::write_inputs,
+        &|workspace, problem, rewriter, on_step| {
+            let written = generate::write_tests(workspace, problem, rewriter, on_step)?;
+            warn_of_unusable_validators(workspace, problem).map(|()| written)
+        },
     )?;
-    if statuses.iter().any(|status| matches!(status, FileStatus::Written | FileStatus::Replaced)) {
+    let is_new = |status: &FileStatus| matches!(status, FileStatus::Written | FileStatus::Replaced);
+    let leaves_answers =
+        |it: &Package| it.authoring.recipes.iter().all(|recipe| recipe.solver.is_none());
+    if statuses.iter().any(is_new) && loaded.problems.iter().any(leaves_answers) {
         Screen::new(false).print("`juror answers` writes the answers to new inputs\n");
     }
     Ok(status_of(&statuses))

@@ -48,8 +48,11 @@ impl ProgramFlags {
             }
             if let Some(path) = &self.validator {
                 problem.authoring.validators =
-                    vec![Validator { source: source(path)?, success: 0 }];
-                problem.task.tests.iter_mut().for_each(|test| test.validator_args.clear());
+                    vec![Validator { source: source(path)?, ..Validator::default() }];
+                let tests = problem.task.tests.iter_mut();
+                tests
+                    .chain([&mut problem.authoring.blank_test])
+                    .for_each(|it| it.validations = None);
             }
         }
         let assumed = problems.iter_mut().map(audit::assume_built_in).collect();

@@ -154,7 +154,7 @@ impl Contents {
             ignore_case: _,
             weight: _, // It is part of the scoring.
             name: _,
-            validator_args: _,
+            validations: _,
             visible: _,
             command,
             hint: _,

@@ -1,13 +1,11 @@
 //! What runs a program, and decides whether its result stands or the machine may have caused it.
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::sync::{Arc, RwLock};
 
 use crate::build::{Builder, Built, Program};
 use crate::judge::{self, Case, Outcome, Runners, Tools};
 use crate::model::{Points, Result, Task, Test, TestResult, Verdict};
-use crate::sandbox::{Facts, RunLimits};
 use crate::submission::Bundle;
 
 /// What all workers share.
@@ -114,16 +112,9 @@ impl<'a> Worker<'a> {
         judge::grade(&mut self.runners, (task, grader), arguments, members)
     }
 
-    /// Runs a validator or a generator to its end, and returns its standard output too.
-    pub fn run_tool(
-        &mut self,
-        program: &Program,
-        arguments: impl IntoIterator<Item = impl Into<OsString>>,
-        stdin: &File,
-        limits: RunLimits,
-    ) -> Result<(Facts, File)> {
+    /// Runs a validator or a generator to its end.
+    pub fn run_tool(&mut self, call: &judge::ToolCall) -> Result<judge::ToolRun> {
         let _turn = self.engine.turns.read();
-        self.runners
-            .with(program, |_, runner| judge::capture(runner, program, arguments, stdin, limits))
+        self.runners.with(call.program, |_, runner| call.run(runner))
     }
 }

@@ -13,7 +13,8 @@ use crate::build::{Builder, Program};
 use crate::compare::{self, open_test_file};
 use crate::model::units::KIB;
 use crate::model::{
-    Checker, CheckerStyle, Detail, Error, Mismatch, Result, Task, Test, TestResult, Verdict,
+    Attachment, Checker, CheckerStyle, Detail, Error, Mismatch, Result, Task, Test, TestResult,
+    Verdict,
 };
 use crate::sandbox::{self, Ending, Facts, Runner, Scratch};
 use crate::store::Key;
@@ -273,4 +274,15 @@ pub fn note(file: &File) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
     from_start(file)?.take(NOTE_SIZE).read_to_end(&mut text)?;
     Ok(text)
+}
+
+/// Copies files into a program's working folder.
+pub fn put_files<'a>(
+    scratch: &mut Scratch,
+    files: impl IntoIterator<Item = &'a Attachment>,
+) -> Result<()> {
+    files.into_iter().try_for_each(|Attachment { name, path }| {
+        let put = File::open(path).and_then(|content| scratch.put(name, content));
+        put.map_err(|cause| Error::cannot(format!("copy {}", path.display()), cause))
+    })
 }

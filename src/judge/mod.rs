@@ -12,6 +12,7 @@ mod limits;
 mod memory;
 mod outcome;
 mod runners;
+mod tool_call;
 mod verdict;
 
 pub use case::Case;
@@ -23,5 +24,6 @@ pub use kind::run;
 pub use limits::{multipliers, tool_limits};
 pub use memory::check_memory;
 pub use outcome::Outcome;
-pub use runners::{Runners, capture};
+pub use runners::Runners;
+pub use tool_call::{ToolCall, ToolRun};
 pub use verdict::tool_ending;

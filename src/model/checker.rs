@@ -126,12 +126,24 @@ pub struct ToolLimits {
     pub output: Option<u64>,
 }
 
-/// A program that reads an input on stdin and says whether it is legal.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A program that reads a test's input on stdin and says whether it is legal.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Validator {
     pub source: Source,
     /// The exit status that means legal: 0, or 42 in ICPC packages.
     pub success: u8,
+    /// Whether its first argument is the name of a file that holds the input.
+    pub names_input: bool,
+    /// Whether it reads and judges the test's answer instead.
+    pub judges_answer: bool,
+}
+
+/// One run of a validator on a test.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Validation {
+    /// Its index among the problem's validators.
+    pub validator: usize,
+    pub arguments: Vec<String>,
 }
 
 #[cfg(test)]

@@ -18,6 +18,7 @@ mod once;
 mod package;
 mod points;
 mod program;
+mod recipe;
 mod results;
 mod scoring;
 mod shard;
@@ -32,7 +33,9 @@ pub mod units;
 mod verdict;
 
 pub use attention::{Attention, csv_cell, override_line};
-pub use checker::{Checker, CheckerStyle, Scale, ScoreFiles, TestlibScales, ToolLimits, Validator};
+pub use checker::{
+    Checker, CheckerStyle, Scale, ScoreFiles, TestlibScales, ToolLimits, Validation, Validator,
+};
 pub use command::{ShellCommand, TestCommand, TextPattern};
 pub use comparison::{Comparison, ErrorMode, Rule};
 pub use diagnostic::{Diagnostic, Error, Fault, FileSpan, Result, printable, visible_path};
@@ -45,9 +48,10 @@ pub use limits::Limits;
 pub use mismatch::{DiffLine, Mismatch, Side, Span};
 pub use name_filter::NameFilter;
 pub use once::OncePerKey;
-pub use package::{Authoring, Flaws, Package, Recipe, ToolTest, Total};
+pub use package::{Authoring, Claim, Flaws, Package, ToolTest, Total};
 pub use points::{Points, exact};
 pub use program::{Addition, Attachment, BUILT_IN_PREFIX, Source, Submission};
+pub use recipe::{GeneratorCall, Origin, Recipe};
 pub use results::{Credit, Detail, GroupScore, Score, SubmissionResult, TestResult, Usage};
 pub use scoring::{Combine, Group, Member, Passes, Scoring};
 pub use shard::{MAX_SHARDS, Shard};

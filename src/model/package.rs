@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::checker::Validator;
+use super::checker::{ToolLimits, Validator};
 use super::diagnostic::Diagnostic;
 use super::points::Points;
 use super::program::{Source, Submission};
+use super::recipe::Recipe;
 use super::solution::{DerivedTimeLimit, Solution};
 use super::task::Task;
 use super::test::Test;
@@ -35,8 +36,17 @@ pub struct Authoring {
     pub tool_tests: Vec<ToolTest>,
     /// It is called with SEED SIZE, and prints an input.
     pub generator: Option<Source>,
-    /// The inputs that generators make. Each is a test, even before its file is written.
+    /// What `generate` makes. Each input is a test, even before its file is written.
     pub recipes: Vec<Recipe>,
+    /// Whether `verify` holds inputs against their generators. Another judge's tools may have
+    /// built those with other compilers.
+    pub checks_recipes: bool,
+    /// Files of tests that the recipes have replaced, which `generate` sets aside.
+    pub leftovers: Vec<PathBuf>,
+    /// For each run of a validator or a generator.
+    pub limits: ToolLimits,
+    /// The text that contestants read. Its pictures lie beside it.
+    pub statement: Option<PathBuf>,
     /// The limits and comparison that a further test would get, where the format has such.
     pub blank_test: Test,
     /// What all the points should add up to.
@@ -62,18 +72,16 @@ pub struct Flaws {
 #[derive(Clone, Debug)]
 pub struct ToolTest {
     pub test: Test,
-    /// An output, and whether it is right. Without one, the input is meant to be illegal.
-    pub output: Option<(PathBuf, bool)>,
+    pub claim: Claim,
 }
 
-/// How a generator makes an input.
+/// What a [`ToolTest`] says of its files.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Recipe {
-    pub input: PathBuf,
-    pub generator: Source,
-    pub arguments: Vec<String>,
-    /// The SIZE among the arguments, for the problem's `generator`.
-    pub size: Option<u64>,
+pub enum Claim {
+    IllegalInput,
+    IllegalAnswer,
+    WrongOutput(PathBuf),
+    RightOutput(PathBuf),
 }
 
 /// The points that a problem is meant to be out of.

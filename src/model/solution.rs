@@ -37,6 +37,8 @@ pub struct Expectation {
     /// The lowest and highest score, of `group` or else of the problem.
     pub score: Option<(Points, Points)>,
     pub group: Option<String>,
+    /// The groups that it passes. It passes no other group that has points.
+    pub passed_groups: Option<Vec<String>>,
     /// Text that the checker's message holds on one of these tests.
     pub message: Option<String>,
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::checker::Validation;
 use super::command::{ShellCommand, TestCommand};
 use super::comparison::{Comparison, Rule};
 use super::limits::Limits;
@@ -31,8 +32,8 @@ pub struct Test {
     pub pass_fail: bool,
     /// Whether an ICPC validator's score files go unread for it, as for a sample.
     pub unscored: bool,
-    /// For each of the problem's `validators`, its arguments; empty if none has any.
-    pub validator_args: Vec<Vec<String>>,
+    /// The runs that it must pass; `None` is one of each validator, without arguments.
+    pub validations: Option<Vec<Validation>>,
     /// Passed to each checker and the interactor, after the arguments of their style.
     pub checker_args: Vec<String>,
     /// Passed to the submission.

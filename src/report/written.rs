@@ -6,9 +6,10 @@ use crate::audit::{FileStatus, WrittenFile};
 use crate::package::Found;
 
 const DIFFS_SHOWN: usize = 3;
-const FATES: [(FileStatus, &str); 5] = [
+const FATES: [(FileStatus, &str); 6] = [
     (FileStatus::Written, "written"),
     (FileStatus::Replaced, "replaced"),
+    (FileStatus::Removed, "removed"),
     (FileStatus::Unchanged, "unchanged"),
     (FileStatus::Differs, "stale"),
     (FileStatus::Failed, "failed"),
@@ -21,7 +22,7 @@ pub fn draw(written: &[WrittenFile], found: &Found) -> String {
         let style = match status {
             FileStatus::Unchanged => continue,
             FileStatus::Written | FileStatus::Replaced => GOOD,
-            FileStatus::Differs => CAUTION,
+            FileStatus::Differs | FileStatus::Removed => CAUTION,
             FileStatus::Failed => BAD,
         };
         let word = FATES.iter().find(|(own, _)| own == status).map_or("", |(_, word)| word);

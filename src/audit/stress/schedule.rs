@@ -25,7 +25,7 @@ pub fn default_size(problem: &Package) -> u64 {
         .authoring
         .recipes
         .iter()
-        .filter_map(|recipe| recipe.size)
+        .filter_map(|recipe| recipe.call()?.size)
         .max()
         .unwrap_or(DEFAULT_SIZE)
         .max(1)

@@ -74,7 +74,7 @@ impl<'a> StressTest<'a> {
         let builds: [&(dyn Fn() -> Result<()> + Sync); 5] = [
             &|| Reference::build(builder, problem).map(drop),
             &|| build_submission().map(drop),
-            &|| Generator::build(builder, generator).map(drop),
+            &|| Generator::build(builder, problem, generator).map(drop),
             &|| Validators::build(builder, problem).map(drop),
             &|| Tools::build(builder, &problem.task).map(drop),
         ];
@@ -83,7 +83,7 @@ impl<'a> StressTest<'a> {
             problem.task.tests.iter().max_by_key(|test| (test.limits.time, !test.visible));
         Ok(Self {
             problem,
-            generator: Generator::build(builder, generator)?,
+            generator: Generator::build(builder, problem, generator)?,
             validators: Validators::build(builder, problem)?,
             reference: Reference::build(builder, problem)?,
             tools: Tools::build(builder, &problem.task)?,

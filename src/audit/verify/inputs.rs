@@ -1,12 +1,13 @@
 //! The inputs against the validator and the generator, and the validator against damaged inputs.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
 use super::Level::{self, Advice, Error, Warning};
 use super::{Check, Finding, Subject, Topic};
 use crate::audit::probe::with_first_number;
-use crate::audit::programs::{Generator, Validators, read_test_file};
+use crate::audit::programs::{Generator, Validators, name_of, read_test_file};
 use crate::audit::tidy;
 use crate::engine::WorkerPool;
 use crate::model::units::count;
@@ -149,41 +150,42 @@ fn try_damaged(
 
 pub fn regenerate(subject: &Subject) -> Result<Vec<Check>> {
     let problem = subject.whole;
-    let Some(source) = problem
-        .authoring
-        .generator
-        .as_ref()
-        .filter(|_| !problem.authoring.recipes.is_empty() && subject.scope.is_whole())
-    else {
+    if !problem.authoring.checks_recipes || !subject.scope.is_whole() {
         return Ok(Vec::new());
-    };
-    let generator = Generator::build(&subject.workspace.engine.builder, source)?;
-    let recipes = problem.authoring.recipes.iter().filter(|recipe| recipe.input.exists());
-    let outcomes = WorkerPool::new(subject.workspace.engine).map(recipes, |worker, recipe| {
-        let stored = fs::read(&recipe.input).ok();
-        let key = stored.and_then(|input| generator.key(&recipe.arguments, &input));
-        subject.unless_passed(key, || {
-            Ok(match generator.call(worker, &recipe.arguments)? {
-                Ok(input) if tidy::holds(&recipe.input, &input)? => None,
-                Ok(_) => {
-                    let message =
-                        format!("is not what {} prints", generator.shown(&recipe.arguments));
-                    let fix = format!(
-                        "run {}, or take it off the `generated` list",
-                        subject.command("generate", &[])
-                    );
-                    Some(subject.finding(Error, &recipe.input, message, fix))
-                }
-                Err(how) => Some(subject.finding(Error, &source.path, how, "mend the generator")),
+    }
+    let calls = problem.authoring.recipes.iter().filter_map(|it| Some((&it.file, it.call()?)));
+    let calls: Vec<_> = calls.collect();
+    let made = calls.iter().filter(|(file, _)| file.exists());
+    let outcomes =
+        WorkerPool::new(subject.workspace.engine).map(made, |worker, (file, call)| {
+            let source = &call.generator;
+            let generator = Generator::build(&subject.workspace.engine.builder, problem, source)?;
+            let key = fs::read(file).ok().and_then(|input| generator.key(&call.arguments, &input));
+            subject.unless_passed(key, || {
+                Ok(match generator.call(worker, call)? {
+                    Ok(made) if tidy::holds(file, &made.printed)? => None,
+                    Ok(_) => {
+                        let message =
+                            format!("is not what {} prints", generator.shown(&call.arguments));
+                        let fix = format!(
+                            "run {}, or take it off the `generated` list",
+                            subject.command("generate", &[])
+                        );
+                        Some(subject.finding(Error, file, message, fix))
+                    }
+                    Err(how) => {
+                        Some(subject.finding(Error, &source.path, how, "mend the generator"))
+                    }
+                })
             })
-        })
-    })?;
+        })?;
     let same = outcomes.iter().filter(|outcome| outcome.is_none()).count();
-    let summary = format!(
-        "{} reproduces {same} of {}",
-        generator.name,
-        count(problem.authoring.recipes.len(), "input")
-    );
+    let names = BTreeSet::from_iter(calls.iter().map(|(_, call)| name_of(&call.generator)));
+    let who = match &Vec::from_iter(names)[..] {
+        [only] => format!("{only} reproduces"),
+        all => format!("{} generators reproduce", all.len()),
+    };
+    let summary = format!("{who} {same} of {}", count(calls.len(), "input"));
     let is_skipped = outcomes.is_empty();
     let findings: Vec<Finding> = outcomes.into_iter().flatten().collect();
     Ok(vec![Check { is_skipped, ..Check::new(Topic::Generator, summary, findings) }])

@@ -94,8 +94,8 @@ impl<'a> Subject<'a> {
     pub(super) fn tools(&self) -> impl Iterator<Item = &Source> + Send {
         let problem = &self.ready;
         let judges = problem.task.judges().map(|it| &it.source);
-        let generator =
-            problem.authoring.generator.iter().filter(|_| !problem.authoring.recipes.is_empty());
+        let recipes = problem.authoring.recipes.iter().filter(|_| problem.authoring.checks_recipes);
+        let generator = recipes.filter_map(|recipe| Some(&recipe.call()?.generator));
         problem.authoring.validators.iter().map(|it| &it.source).chain(judges).chain(generator)
     }
 

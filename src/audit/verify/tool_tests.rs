@@ -4,7 +4,7 @@ use super::{Check, Level, Subject, Topic};
 use crate::audit::programs::{Validators, in_memory, read_test_file};
 use crate::engine::WorkerPool;
 use crate::judge::Tools;
-use crate::model::{Fault, Result, ToolTest, Verdict};
+use crate::model::{Claim, Fault, Result, ToolTest, Verdict};
 
 pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     let (builder, problem) = (&subject.workspace.engine.builder, subject.whole);
@@ -13,39 +13,44 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     }
     let (validators, tools) =
         (Validators::build(builder, problem)?, Tools::build(builder, &problem.task)?);
+    let of_answers = Validators::of_answers(builder, problem)?;
     // A validator that juror cannot run might be the one to reject an input.
-    let can_be_run = |it: &&ToolTest| match it.output {
-        None => !validators.is_empty() && validators.unusable.is_empty(),
-        Some(_) => problem.task.has_plain_answers(),
+    let can_be_run = |it: &&ToolTest| match it.claim {
+        Claim::IllegalInput => !validators.is_empty() && validators.unusable.is_empty(),
+        Claim::IllegalAnswer => !of_answers.is_empty() && of_answers.unusable.is_empty(),
+        Claim::WrongOutput(_) | Claim::RightOutput(_) => problem.task.has_plain_answers(),
     };
     let outcomes = WorkerPool::new(subject.workspace.engine).map(
         problem.authoring.tool_tests.iter().filter(can_be_run),
         |worker, it| {
             let read = |path| read_test_file(path, problem.task.line_ends);
-            let Some((output, is_right)) = &it.output else {
-                let input = read(&it.test.input)?;
-                let is_legal = validators.objection(worker, &it.test, &input)?.is_none();
+            let (judges, judged) = match (&it.claim, &it.test.answer) {
+                (Claim::IllegalAnswer, Some(answer)) => (&of_answers, answer),
+                _ => (&validators, &it.test.input),
+            };
+            let is_right = matches!(it.claim, Claim::RightOutput(_));
+            let (Claim::WrongOutput(output) | Claim::RightOutput(output)) = &it.claim else {
+                let (input, text) = (read(&it.test.input)?, read(judged)?);
+                let is_legal = judges.objection_to(worker, &it.test, &input, &text)?.is_none();
                 let (message, fix) =
                     ("is meant to be illegal, but passes", "make a validator reject it");
-                return Ok(
-                    is_legal.then(|| subject.finding(Level::Error, &it.test.input, message, fix))
-                );
+                return Ok(is_legal.then(|| subject.finding(Level::Error, judged, message, fix)));
             };
             let what = match worker.check_output(
                 (&problem.task, &tools),
                 &it.test,
                 &in_memory(&read(output)?)?,
             ) {
-                Ok(result) if (result.verdict != Verdict::WrongAnswer) == *is_right => {
+                Ok(result) if (result.verdict != Verdict::WrongAnswer) == is_right => {
                     return Ok(None);
                 }
-                Ok(result) if *is_right => format!("is rejected: {}", result.message),
+                Ok(result) if is_right => format!("is rejected: {}", result.message),
                 Ok(_) => "is accepted".into(),
                 Err(error) if error.is(Fault::Judge) => error.to_string(),
                 Err(error) => return Err(error),
             };
             let message =
-                format!("is meant to be {}, but {what}", if *is_right { "right" } else { "wrong" });
+                format!("is meant to be {}, but {what}", if is_right { "right" } else { "wrong" });
             Ok(Some(subject.finding(
                 Level::Error,
                 output,

@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use crate::model::units::count;
-use crate::model::{Diagnostic, Error, Package, Result, Task};
+use crate::model::{Diagnostic, Error, Package, Result, Task, Test};
 
 pub fn check(problem: &Package) -> Result<()> {
     let Package { task, authoring, flaws, .. } = problem;
@@ -16,8 +16,10 @@ pub fn check(problem: &Package) -> Result<()> {
             .details(strays)
             .into_error());
     }
-    if let Some(recipe) = authoring.recipes.iter().find(|recipe| !recipe.input.exists()) {
-        return Err(Error::at(&recipe.input, "not generated yet").help("run `juror generate`"));
+    if let Some(Test { input, .. }) = task.tests.iter().find(|test| !test.input.exists())
+        && authoring.recipes.iter().any(|recipe| recipe.file == *input)
+    {
+        return Err(Error::at(input, "not generated yet").help("run `juror generate`"));
     }
     if let Some(answer) = flaws.missing_answers.values().next() {
         let help = "add it, or run `juror answers`";

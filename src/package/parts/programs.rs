@@ -51,7 +51,7 @@ pub fn testlib() -> CheckerStyle {
 
 /// A validator that exits 0 for a legal input.
 pub fn validator(source: Source) -> Validator {
-    Validator { source, success: 0 }
+    Validator { source, ..Validator::default() }
 }
 
 pub fn is_header(name: impl AsRef<Path>) -> bool {

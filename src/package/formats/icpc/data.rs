@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::constants;
 use super::metadata::Metadata;
-use crate::model::{Diagnostic, Error, Package, Result, Test, ToolTest};
+use crate::model::{Claim, Diagnostic, Error, Package, Result, Test, ToolTest, Validation};
 use crate::package::files::{Folder, as_text, has_extension};
 use crate::package::settings::{Table, read_settings, yaml};
 
@@ -178,10 +178,11 @@ impl DataReader<'_> {
 
     /// Judging does not need these, so a mistake in them is only a warning.
     fn tool_tests(&mut self, folder: &Folder, name: &str, inherited: Inherited) {
-        let is_right = match name {
-            "invalid_input" => None,
-            "invalid_output" => Some(false),
-            "valid_output" => Some(true),
+        let claim: fn(PathBuf) -> Claim = match name {
+            "invalid_input" => |_| Claim::IllegalInput,
+            "invalid_answer" => |_| Claim::IllegalAnswer,
+            "invalid_output" => Claim::WrongOutput,
+            "valid_output" => Claim::RightOutput,
             _ => return,
         };
         let mut own = Package::default();
@@ -190,7 +191,7 @@ impl DataReader<'_> {
         let mistake = reader.folder(folder, name.into(), inherited).err();
         self.problem.flaws.warnings.extend(mistake.and_then(|error| error.diagnostic().ok()));
         self.problem.authoring.tool_tests.extend(own.task.tests.into_iter().map(|test| ToolTest {
-            output: is_right.map(|is_right| (test.input.with_extension("out"), is_right)),
+            claim: claim(test.input.with_extension("out")),
             test: Test { unscored: true, ..test },
         }));
     }
@@ -208,6 +209,10 @@ impl DataReader<'_> {
             self.take_inherited(&mut Table::read(folder.file(&sibling("yaml")))?, &mut own)?;
             files = folder.folder(&sibling("files")).map_or(Ok(files), Folder::attachments)?;
         }
+        let validations = (0..self.problem.authoring.validators.len()).map(|validator| {
+            let set = own.validator_args.get(validator).into_iter().flatten();
+            Validation { validator, arguments: set.chain(&own.args).cloned().collect() }
+        });
         Ok(Test {
             visible: own.full_feedback.unwrap_or(name.starts_with("sample/")),
             name,
@@ -216,7 +221,7 @@ impl DataReader<'_> {
             limits: self.metadata.limits,
             points: Some(100.into()),
             checker_args: [&self.metadata.validator_flags[..], &own.checker_args].concat(),
-            validator_args: own.validator_args,
+            validations: Some(validations.collect()),
             args: own.args,
             files,
             ..Test::default()

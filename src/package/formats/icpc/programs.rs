@@ -69,7 +69,7 @@ pub fn note_python_2(source: &mut Source) {
 pub fn input_validators(package: &Folder) -> Vec<Validator> {
     let folders = ["input_validators", "input_format_validators"].map(|name| package.folder(name));
     let sources = folders.into_iter().flatten().flat_map(programs_in);
-    sources.map(|source| Validator { source, success: 42 }).collect()
+    sources.map(|source| Validator { source, success: 42, ..Validator::default() }).collect()
 }
 
 /// The files of `include/LANGUAGE`, and those of `include/default` for the other languages.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::settings::Settings;
-use crate::model::{Authoring, Recipe, Result, Test};
+use crate::model::{Authoring, GeneratorCall, Origin, Recipe, Result, Test};
 use crate::package::files::Folder;
 use crate::package::parts::{pairing, samples};
 use crate::package::settings::TomlFile;
@@ -17,7 +17,7 @@ pub fn read(
     settings: &Settings,
     (home, testdata): (&Folder, Option<&Folder>),
     tests: &mut Vec<Test>,
-    Authoring { generator, recipes, .. }: &mut Authoring,
+    Authoring { generator, recipes, checks_recipes, .. }: &mut Authoring,
 ) -> Result<()> {
     let mut taken = HashSet::new();
     for entry in &settings.generated {
@@ -48,7 +48,10 @@ pub fn read(
             return refuse("two generated inputs have this name", "rename one");
         }
         let arguments = vec![entry.seed.to_string(), entry.size.to_string()];
-        recipes.push(Recipe { input, generator, arguments, size: Some(entry.size) });
+        let call =
+            GeneratorCall { generator, arguments, size: Some(entry.size), ..Default::default() };
+        recipes.push(Recipe::new(input, Origin::Generated(call)));
+        *checks_recipes = true;
     }
     pairing::sort(tests)
 }

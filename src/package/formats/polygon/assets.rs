@@ -5,7 +5,8 @@ use std::path::Path;
 use super::xml;
 use crate::model::text::visible;
 use crate::model::{
-    Building, Checker, CheckerStyle, Error, Package, Result, Solution, Source, Submission, Verdict,
+    Building, Checker, CheckerStyle, Error, Package, Result, Solution, Source, Submission,
+    Validation, Verdict,
 };
 use crate::package::files::Folder;
 use crate::package::parts::programs;
@@ -34,8 +35,9 @@ impl XmlReader<'_> {
         authoring.validators = validators.map(programs::validator).collect();
         for (test, listed) in task.tests.iter_mut().zip(&testset.tests.all) {
             let group = listed.group.iter().flat_map(|group| ["--group", group]);
-            let args = ["--testset", "tests"].into_iter().chain(group).map(String::from).collect();
-            test.validator_args = vec![args; authoring.validators.len()];
+            let args = ["--testset", "tests"].into_iter().chain(group).map(String::from);
+            let run = |validator| Validation { validator, arguments: args.clone().collect() };
+            test.validations = Some((0..authoring.validators.len()).map(run).collect());
         }
         let all: Vec<_> = assets.solutions.all.iter().flat_map(|it| self.solution(it)).collect();
         let main = all.iter().find(|it| it.label == "main" && solutions::language(it).is_some());

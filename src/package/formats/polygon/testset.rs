@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::assets::XmlReader;
 use super::xml;
-use crate::model::{Comparison, Error, Package, Recipe, Result, Test};
+use crate::model::{Comparison, Error, Origin, Package, Recipe, Result, Test};
 use crate::package::parts::listed;
 use crate::package::settings::parse_limits;
 
@@ -76,11 +76,7 @@ impl XmlReader<'_> {
         let stem = Path::new(name.strip_suffix(".exe").unwrap_or(name)).as_os_str();
         let mut programs = self.xml.files.executables.all.iter();
         let generator = programs.find(|it| Path::new(&it.source.path).file_stem() == Some(stem));
-        Ok(Recipe {
-            input: input.into(),
-            generator: self.source(generator.ok_or_else(|| missing("so is its generator"))?)?,
-            arguments: arguments.into(),
-            size: None,
-        })
+        let generator = self.source(generator.ok_or_else(|| missing("so is its generator"))?)?;
+        Ok(Recipe::new(input, Origin::printed_by(generator, arguments.into())))
     }
 }
