@@ -84,16 +84,19 @@ impl Builder {
     /// Builds one of a problem's own programs. `what` is such as "checker".
     pub fn tool(&self, source: &Source, what: &str) -> Result<Arc<Program>> {
         let bundle = submission::resolve_tool(source, &self.languages, &self.cache)?;
-        let has_testlib = bundle.files.keys().any(|name| name.ends_with("testlib.h"));
         self.run_job(&self.job(&bundle, ToolLimits::default(), false)?)?.map_err(|said| {
             let failed = |how: &str| {
                 Error::judge(how)
                     .about(format!("the {what}"), &source.path)
                     .changed(|it| it.file_is_subject = true)
             };
-            if !has_testlib && said.contains("testlib.h") {
-                return failed("needs testlib.h, which the problem does not bring")
-                    .help("put a copy beside it");
+            if submission::lacks_testlib(&bundle) && said.contains(submission::TESTLIB) {
+                let place = crate::store::config_file(submission::TESTLIB).unwrap_or_default();
+                return failed("needs testlib.h, which the problem does not bring").help(format!(
+                    "get it from https://github.com/MikeMirzayanov/testlib, and save it beside \
+                     that file, or for all problems as {}",
+                    place.display()
+                ));
             }
             let said = program::with_own_name(said, bundle.renamed.as_ref());
             failed(&format!("does not compile:\n{said}"))

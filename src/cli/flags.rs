@@ -1,6 +1,5 @@
 //! The flags that several commands share.
 
-use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -13,7 +12,7 @@ use crate::model::{Comparison, Error, Package, Result};
 use crate::os::{self, Interrupt};
 use crate::package;
 use crate::sandbox::{Sandbox, Tier};
-use crate::store::Cache;
+use crate::store::{Cache, config_file};
 
 const MAX_JOBS: i64 = 1024;
 
@@ -124,12 +123,8 @@ impl MachineFlags {
 
     /// The file that was named, or else the user's own if there is one.
     pub fn languages_file(&self) -> Option<PathBuf> {
-        self.languages.clone().or_else(|| {
-            let config = env::var_os("XDG_CONFIG_HOME").filter(|value| !value.is_empty());
-            let config =
-                config.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".config")))?;
-            Some(config.join("juror/languages.toml")).filter(|file| file.exists())
-        })
+        let own = || config_file("languages.toml").filter(|file| file.exists());
+        self.languages.clone().or_else(own)
     }
 
     /// What every command that judges these problems reads.

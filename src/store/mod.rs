@@ -2,6 +2,7 @@
 
 mod cache;
 mod checksums;
+mod config;
 pub mod file;
 mod folder;
 mod journal;
@@ -14,6 +15,7 @@ mod tests;
 
 pub use cache::Cache;
 pub use checksums::Checksums;
+pub use config::config_file;
 pub use folder::{Flags, Store, Waiting};
 pub use journal::{Journal, Machine};
 pub use key::Key;

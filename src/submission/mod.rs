@@ -34,6 +34,6 @@ pub use choice::Reason;
 pub use codebase::{Codebase, MOST_CODE};
 pub use context::Context;
 pub use edits::with_exit_status;
-pub use named::{hello, resolve, resolve_tool};
+pub use named::{TESTLIB, hello, lacks_testlib, resolve, resolve_tool};
 pub use selection::Selection;
 pub use unit::Unit;

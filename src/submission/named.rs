@@ -19,12 +19,13 @@ use super::unpacker::Unpacker;
 use crate::language::{Language, Languages, interpreter};
 use crate::model::text::{listed, visible};
 use crate::model::units::{MIB, show_size};
-use crate::model::{Diagnostic, Error, Result, Source, Submission, Task};
-use crate::store::Cache;
+use crate::model::{Addition, Attachment, Diagnostic, Error, Result, Source, Submission, Task};
+use crate::store::{Cache, config_file};
 
 /// For a file that is named by itself, and for a problem's own programs.
 const MOST_FILES: usize = 2_000;
 const MOST_BYTES: u64 = 256 * MIB;
+pub const TESTLIB: &str = "testlib.h";
 
 /// A submission to `problem`, with the files that the problem adds.
 pub fn resolve(
@@ -60,8 +61,30 @@ pub fn resolve(
 }
 
 /// A checker or the like. Its folder is taken whole, through links, and may have `build` and `run`
-/// scripts.
+/// scripts. If it needs testlib and brings none, it gets the user's copy.
 pub fn resolve_tool(source: &Source, languages: &Languages, cache: &Cache) -> Result<Bundle> {
+    let bundle = tool_alone(source, languages, cache)?;
+    match config_file(TESTLIB).filter(|copy| copy.is_file() && lacks_testlib(&bundle)) {
+        Some(path) => {
+            let mut source = source.clone();
+            let file = Attachment { name: TESTLIB.into(), path };
+            source.additions.push(Addition { file, language: None });
+            tool_alone(&source, languages, cache)
+        }
+        None => Ok(bundle),
+    }
+}
+
+/// Whether its code names testlib's header, which is not among its files.
+pub fn lacks_testlib(bundle: &Bundle) -> bool {
+    let names_it = |content: &FileContent| match content {
+        FileContent::InMemory(code) => memchr::memmem::find(code, TESTLIB.as_bytes()).is_some(),
+        FileContent::OnDisk(_) => false,
+    };
+    bundle.files.keys().all(|name| !name.ends_with(TESTLIB)) && bundle.files.values().any(names_it)
+}
+
+fn tool_alone(source: &Source, languages: &Languages, cache: &Cache) -> Result<Bundle> {
     let problem = Task { name: file_name(&source.path), ..Task::default() };
     let context = Context::new(std::slice::from_ref(&problem), languages)?;
     if !source.path.is_dir() {

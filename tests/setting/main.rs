@@ -9,6 +9,7 @@ mod programs;
 mod repeating;
 mod solutions;
 mod stress;
+mod subtasks;
 mod writing;
 
 use common::Desk;

@@ -54,8 +54,12 @@ impl AuthorSolution {
 
     /// Whether nothing is expected of it but a TLE on some test, so that its first one settles that.
     pub fn is_only_slow(&self) -> bool {
-        let is_general =
-            |it: &Expectation| it.group.is_none() && it.message.is_none() && it.score.is_none();
+        let is_general = |it: &Expectation| {
+            it.group.is_none()
+                && it.passed_groups.is_none()
+                && it.message.is_none()
+                && it.score.is_none()
+        };
         self.is_slow() && !self.is_reference && self.expectations.iter().all(is_general)
     }
 

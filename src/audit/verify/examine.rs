@@ -46,6 +46,7 @@ impl Subject<'_> {
         if self.whole.task.kind.suite().is_none() {
             make(Topic::Inputs, "validating inputs", &mut inputs::validate)?;
         }
+        make(Topic::AnswerForm, "validating answers", &mut inputs::validate_answers)?;
         make(Topic::Generator, "generating inputs", &mut inputs::regenerate)?;
         if has_tests && is_whole {
             make(Topic::Checker, "trying the checker", &mut checker::check)?;

@@ -13,6 +13,7 @@ use crate::model::text::visible;
 use crate::model::units::count;
 use crate::model::{Package, Result, Test, Total};
 use crate::store::Key;
+use crate::submission::file_name;
 use crate::{package, score};
 
 /// What a file holds, as programs see it.
@@ -44,6 +45,7 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     }
     let groups = problem.task.scoring.groups.iter().filter(|group| group.name.is_some()).count();
     facts.extend((groups > 0).then(|| count(groups, "group")));
+    facts.extend(problem.authoring.statement.as_deref().map(|it| visible(file_name(it))));
     Ok(vec![Check::new(Topic::Files, facts.join(", "), findings)])
 }
 

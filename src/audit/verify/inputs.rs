@@ -66,11 +66,7 @@ const DAMAGES: [Damage; 7] = [
 pub fn validate(subject: &Subject) -> Result<Vec<Check>> {
     let problem = subject.whole;
     let validators = Validators::build(&subject.workspace.engine.builder, problem)?;
-    let unusable = validators.unusable.iter().map(|path| {
-        let fix = "add its language with --languages, or name another with --validator";
-        subject.finding(Warning, path, "juror cannot run this validator", fix)
-    });
-    let mut findings: Vec<_> = unusable.collect();
+    let mut findings = unusable(subject, &validators);
     if validators.is_empty() {
         let check = Check::skipped(Topic::Inputs, "no validator; name one with --validator");
         return Ok(vec![Check { findings, ..check }]);
@@ -103,6 +99,39 @@ pub fn validate(subject: &Subject) -> Result<Vec<Check>> {
         checks.push(try_damaged(subject, &mut pool, &validators, &sample_tests)?);
     }
     Ok(checks)
+}
+
+pub fn validate_answers(subject: &Subject) -> Result<Vec<Check>> {
+    let problem = subject.whole;
+    let validators = Validators::of_answers(&subject.workspace.engine.builder, problem)?;
+    let mut findings = unusable(subject, &validators);
+    if validators.is_empty() {
+        let check = Check::skipped(Topic::AnswerForm, "no validator can be run");
+        return Ok(Vec::from_iter((!findings.is_empty()).then_some(Check { findings, ..check })));
+    }
+    let tests = subject.ready.task.tests.iter().filter_map(|it| Some((it, it.answer.as_ref()?)));
+    let opinions =
+        WorkerPool::new(subject.workspace.engine).map(tests, |worker, (test, path)| {
+            let read = |path| read_test_file(path, problem.task.line_ends);
+            let (input, answer) = (read(&test.input)?, read(path)?);
+            let key =
+                validators.key(test, &input).map(|key| Key::of(&(key, Key::of_bytes(&answer))));
+            let objection = || validators.objection_to(worker, test, &input, &answer);
+            let fix = "mend the answer, or the validator if the answer is legal";
+            Ok(subject
+                .unless_passed(key, objection)?
+                .map(|why| subject.finding(Error, path, why, fix)))
+        })?;
+    let legal = opinions.iter().filter(|finding| finding.is_none()).count();
+    let summary = format!("{legal} of {} pass {}", opinions.len(), validators.names());
+    findings.extend(opinions.into_iter().flatten());
+    Ok(vec![Check::new(Topic::AnswerForm, summary, findings)])
+}
+
+fn unusable(subject: &Subject, validators: &Validators) -> Vec<Finding> {
+    let fix = "add its language with --languages, or name another with --validator";
+    let paths = validators.unusable.iter();
+    paths.map(|it| subject.finding(Warning, it, "juror cannot run this validator", fix)).collect()
 }
 
 /// A damaged input may happen to be legal, so one rejection of each kind is enough.

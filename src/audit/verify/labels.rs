@@ -4,7 +4,7 @@ use super::author_solution::AuthorSolution;
 use super::{Check, Finding, Level, SolutionRun, Subject, Topic};
 use crate::model::text::visible;
 use crate::model::units::count;
-use crate::model::{Expectation, Side, Test, TestResult, Verdict};
+use crate::model::{Expectation, Points, Side, Test, TestResult, Verdict};
 
 /// The solutions, each with its run.
 pub type SolutionRuns<'a> = [(&'a AuthorSolution, &'a SolutionRun)];
@@ -97,7 +97,7 @@ pub fn solutions(subject: &Subject, runs: &SolutionRuns) -> Check {
         }
         let check = LabelCheck { subject, solution, run, reference };
         let mut all = solution.expectations.iter();
-        match all.find_map(|it| check.broken(it)).or_else(|| check.too_good()) {
+        match all.find_map(|it| check.broken(it)).or_else(|| check.not_partial()) {
             Some(finding) => findings.push(finding),
             None if solution.expectations.is_empty() && !check.is_partial() => free += 1,
             None => earned += 1,
@@ -182,8 +182,12 @@ impl LabelCheck<'_> {
             let fix = "mend the checker, or the message that is expected";
             return Some(self.finding(format!("the checker never says `{text}`"), fix));
         }
-        let (least, most) = expected.score.as_ref()?;
         let mark = &self.run.result.score;
+        if let Some(finding) = expected.passed_groups.as_ref().and_then(|it| self.other_groups(it))
+        {
+            return Some(finding);
+        }
+        let (least, most) = expected.score.as_ref()?;
         let score = match &expected.group {
             Some(name) => {
                 let is_meant = |own: &str| own == name || name.ends_with(&format!("/{own}"));
@@ -195,6 +199,20 @@ impl LabelCheck<'_> {
         let is_within = (least.rounded()..=most.rounded()).contains(&score.rounded());
         let fix = "mend the tests, or the score that is expected";
         (!is_within).then(|| self.finding(format!("scores {score}, and not {range}"), fix))
+    }
+
+    /// The first group that it passes or fails against what is expected.
+    fn other_groups(&self, passed: &[String]) -> Option<Finding> {
+        self.run.result.score.groups.iter().find_map(|group| {
+            let is_free = group.max_points.as_ref().is_some_and(Points::is_zero);
+            let what = match (passed.contains(&group.name), group.verdict == Verdict::Accepted) {
+                (true, false) => "does not pass",
+                (false, true) if !is_free => "passes",
+                _ => return None,
+            };
+            let fix = "mend the tests, or the groups that it is expected to pass";
+            Some(self.finding(format!("{what} the group {}", visible(&group.name)), fix))
+        })
     }
 
     /// A stale answer fails right and wrong solutions alike, and so catches nothing.
@@ -209,11 +227,18 @@ impl LabelCheck<'_> {
     }
 
     /// No list of verdicts can say this, since a checker's scores alone may cost it points.
-    fn too_good(&self) -> Option<Finding> {
+    fn not_partial(&self) -> Option<Finding> {
         let mark = &self.run.result.score;
-        let is_full = mark.points.is_some() && mark.points == mark.max_points;
-        (is_full && self.is_partial() && self.subject.scope.tests.takes_all()).then(|| {
-            self.finding("it gets all the points".into(), self.how_to_catch(Verdict::WrongAnswer))
+        let is_asked = self.is_partial() && self.subject.scope.tests.takes_all();
+        let points = mark.points.as_ref().filter(|_| is_asked)?;
+        if mark.points == mark.max_points {
+            let fix = self.how_to_catch(Verdict::WrongAnswer);
+            return Some(self.finding("it gets all the points".into(), fix));
+        }
+        let states_score = |it: &Expectation| it.score.is_some() || it.passed_groups.is_some();
+        (points.is_zero() && !self.solution.expectations.iter().any(states_score)).then(|| {
+            let fix = "mend it or the tests of its subtask, or give it another label";
+            self.finding("it gets no points".into(), fix)
         })
     }
 

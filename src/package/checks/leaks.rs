@@ -83,7 +83,9 @@ fn own_files(problem: &Package) -> Vec<(&Path, FileKind)> {
     }
     files.extend(right_solutions(problem).map(|path| (path, RightSolution)));
     let (solutions, judges) = (authoring.solutions.iter(), task.judges().map(|it| &it.source));
-    let others = solutions.map(|it| &it.source).chain(judges).chain(&authoring.generator);
+    let generators = authoring.recipes.iter().filter_map(|it| Some(&it.call()?.generator));
+    let generators = generators.chain(&authoring.generator);
+    let others = solutions.map(|it| &it.source).chain(judges).chain(generators);
     files.extend(others.map(|source| (&*source.path, OtherProgram)));
     files
 }

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use crate::model::{
     Addition, Attachment, Building, CheckerStyle, Source, TestlibScales, Validator,
 };
-use crate::package::files::has_extension;
+use crate::package::files::{files_at, has_extension};
+use crate::package::settings::read_settings;
 
-/// The program at `path`, with the headers (such as `testlib.h`) beside it and in `also`.
+/// The program at `path`, with the headers (such as `testlib.h`) beside it and in `also`, or the
+/// Python modules beside it that it imports.
 pub fn with_headers(path: PathBuf, also: &[&Path]) -> Source {
     let mut additions: Vec<Addition> = Vec::new();
     let is_folder = path.is_dir();
@@ -26,7 +28,36 @@ pub fn with_headers(path: PathBuf, also: &[&Path]) -> Source {
             additions.extend(headers);
         }
     }
+    if has_extension(&path, &["py"]) {
+        additions.extend(imported_modules(&path).into_iter().map(addition));
+    }
     Source { additions, ..Source::at(path) }
+}
+
+fn imported_modules(script: &Path) -> Vec<PathBuf> {
+    let (mut found, mut next) = (vec![script.to_owned()], 0);
+    while let Some(file) = found.get(next) {
+        next += 1;
+        let text = read_settings(file).unwrap_or_default();
+        let lines = text.lines().filter_map(|line| match line.trim_start().split_once(' ')? {
+            ("import", names) => Some(names),
+            ("from", rest) => rest.split_whitespace().next(),
+            _ => None,
+        });
+        for name in lines.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_')) {
+            let module = script.with_file_name(format!("{name}.py"));
+            if module.is_file() && !found.contains(&module) {
+                found.push(module);
+            }
+        }
+    }
+    found.split_off(1)
+}
+
+/// Such a validator takes the name of a test's group as `--group NAME`.
+pub fn is_testlib_validator(source: &Source) -> bool {
+    let mut texts = files_at(&source.path).flat_map(|file| read_settings(&file));
+    texts.any(|text| text.contains("registerValidation"))
 }
 
 /// A file that is added, under its own name, to a build in any language.

@@ -6,12 +6,14 @@ use std::path::Path;
 
 use globset::GlobSetBuilder;
 
+use super::listed_tests::arguments;
 use super::settings::{GroupRule, GroupSettings, Settings};
 use crate::model::text::visible;
 use crate::model::{
     Combine, Diagnostic, Error, Group, Member, Package, Points, Result, Scoring, Test, Total,
+    Validation, Validator,
 };
-use crate::package::parts::subtasks;
+use crate::package::parts::{programs, subtasks};
 use crate::package::settings::{TomlFile, nearest, parse_pattern, suggest};
 
 /// Matching their patterns takes time in proportion to groups times tests.
@@ -55,6 +57,7 @@ pub fn apply(document: &TomlFile, settings: &Settings, problem: &mut Package) ->
 
     let members = members(document, &drafts, tests)?;
     set_limits(document, &drafts, &members, tests)?;
+    set_validations(document, &drafts, &members, tests, &problem.authoring.validators)?;
     set_visibility(&drafts, &members, tests);
     set_memory_checks(&drafts, &members, tests);
     tests.iter_mut().for_each(|test| test.points = Some(Points::default()));
@@ -176,6 +179,36 @@ fn members(document: &TomlFile, drafts: &[GroupDraft], tests: &[Test]) -> Result
         }
         _ => Ok(members),
     }
+}
+
+/// A test is validated once for each of its groups.
+fn set_validations(
+    document: &TomlFile,
+    drafts: &[GroupDraft],
+    members: &[Vec<usize>],
+    tests: &mut [Test],
+    validators: &[Validator],
+) -> Result<()> {
+    let is_testlib = validators.iter().any(|it| programs::is_testlib_validator(&it.source));
+    for (draft, members) in drafts.iter().zip(members) {
+        let own = &draft.settings.validator_args;
+        if let Some(args) = own.as_ref().filter(|_| validators.is_empty()) {
+            let help = "name one with `validator`, above the first [[groups]]";
+            return Err(document.error(args.span(), "there is no validator to take these", help));
+        }
+        let mut arguments = arguments(document, own)?;
+        if is_testlib && !arguments.iter().any(|word| word == "--group") {
+            arguments.extend(["--group".into(), draft.name.clone()]);
+        }
+        let validation = Validation { validator: 0, arguments };
+        for &index in members {
+            let all = tests[index].validations.get_or_insert_default();
+            if !all.contains(&validation) {
+                all.push(validation.clone());
+            }
+        }
+    }
+    Ok(())
 }
 
 /// What a group says beats a test's name, and `false` beats another group's `true`.

@@ -31,7 +31,7 @@ pub struct TestSettings {
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a string or a list of strings, each in quotes")]
-enum Texts {
+pub enum Texts {
     One(String),
     Many(Vec<String>),
 }
@@ -136,19 +136,10 @@ impl TestSettings {
             name,
             input: file(self.stdin.as_deref().unwrap_or_default())?,
             answer: self.stdout.as_deref().map(&mut file).transpose()?,
-            args: self.arguments(document)?,
+            args: arguments(document, &self.args)?,
             command: Some(Box::new(command)),
             ..Test::default()
         })
-    }
-
-    fn arguments(&self, document: &TomlFile) -> Result<Vec<String>> {
-        let Some(args) = &self.args else { return Ok(Vec::new()) };
-        let words = match args.get_ref() {
-            Texts::One(line) => commands::read_arguments(line),
-            Texts::Many(words) => commands::read_command(&words.concat()).map(|_| words.clone()),
-        };
-        words.map_err(|why| document.error(args.span(), why, ""))
     }
 
     fn shell(&self, document: &TomlFile) -> Result<Option<ShellCommand>> {
@@ -165,6 +156,16 @@ impl TestSettings {
             Err(why) => Err(document.error(text.span(), why, "")),
         }
     }
+}
+
+/// Reads a list of arguments, or a line that is split as a shell would.
+pub fn arguments(document: &TomlFile, args: &Option<Spanned<Texts>>) -> Result<Vec<String>> {
+    let Some(args) = args else { return Ok(Vec::new()) };
+    let words = match args.get_ref() {
+        Texts::One(line) => commands::read_arguments(line),
+        Texts::Many(words) => commands::read_command(&words.concat()).map(|_| words.clone()),
+    };
+    words.map_err(|why| document.error(args.span(), why, ""))
 }
 
 fn patterns(

@@ -1,6 +1,7 @@
 //! juror's own layout: `problem.toml`, with tests beside it or in `testdata/NAME`.
 
 mod building;
+mod expected;
 mod groups;
 mod listed_tests;
 mod recipes;
@@ -22,9 +23,10 @@ use crate::package::parts::{commands, languages, programs, solutions, suite::giv
 use crate::package::settings::{
     MOST_PASSES, Parsed, SpannedText, TomlFile, parse_file_name, suggest,
 };
-use settings::{JudgeStyle, PromptRule, Settings};
+use settings::{JudgeStyle, PromptRule, Settings, program};
 
 pub const SETTINGS: &str = "problem.toml";
+const STATEMENTS: [&str; 3] = ["statement.md", "statement.tex", "statement.pdf"];
 pub const FORMAT: Format = Format {
     settings: &[SETTINGS],
     recognises: |folder| folder.file(SETTINGS).is_some(),
@@ -53,6 +55,8 @@ pub fn read(
     commands::attach_named_files(&folders, name, temporary, &mut problem)?;
     let Package { task, authoring, .. } = &mut problem;
     authoring.generator = program(&document, &settings.generator)?;
+    let validator = program(&document, &settings.validator)?;
+    authoring.validators.extend(validator.map(programs::validator));
     recipes::read(&document, &settings, (home, testdata), &mut task.tests, authoring)?;
     task.title = settings.title.clone();
     task.folders = folders.iter().map(|it| it.path.clone()).collect();
@@ -194,8 +198,10 @@ fn read_programs(
     home: &Folder,
     Package { task, authoring, flaws, .. }: &mut Package,
 ) -> Result<()> {
-    let validator = program(document, &settings.validator)?;
-    authoring.validators.extend(validator.map(programs::validator));
+    authoring.statement = match &settings.statement {
+        Some(name) => Some(document.existing(name)?),
+        None => home.first_file(&STATEMENTS),
+    };
     for name in &settings.include {
         let path = document.existing(name)?;
         let files = if path.is_dir() {
@@ -212,9 +218,13 @@ fn read_programs(
     // Data such as a list of words in `answers.txt` is no answer that has lost its input.
     let included: HashSet<_> = task.building.additions.iter().map(|it| &it.file.path).collect();
     flaws.stray_answers.retain(|answer| !included.contains(answer));
+    authoring.solutions = home.folder("solutions").map(solutions::labelled).unwrap_or_default();
+    expected::read(document, settings, &task.scoring, &mut authoring.solutions)?;
     if let Some(labels) = home.folder("solutions") {
-        authoring.solutions = solutions::labelled(labels);
-        let is_unknown = |it: &&Folder| solutions::expectation(&as_text(it.name())).is_none();
+        let is_unknown = |folder: &&Folder| {
+            let label = as_text(folder.name());
+            authoring.solutions.iter().any(|it| it.label == label && it.expectations.is_empty())
+        };
         let usual = "accepted, wrong_answer, time_limit_exceeded or run_time_error";
         let message = format!("is no label that juror knows, such as {usual}");
         let unknown = labels.folders.iter().filter(is_unknown);
@@ -230,11 +240,6 @@ fn read_programs(
         None => solutions::reference(&authoring.solutions),
     };
     Ok(())
-}
-
-fn program(document: &TomlFile, name: &Option<SpannedText>) -> Result<Option<Source>> {
-    let path = name.as_ref().map(|name| document.existing(name)).transpose()?;
-    Ok(path.map(|path| programs::with_headers(path, &[document.folder()])))
 }
 
 fn file_name(document: &TomlFile, name: &SpannedText) -> Result<String> {

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::settings::Settings;
+use super::listed_tests::arguments;
+use super::settings::{Settings, program};
 use crate::model::{Authoring, GeneratorCall, Origin, Recipe, Result, Test};
 use crate::package::files::Folder;
 use crate::package::parts::{pairing, samples};
@@ -23,9 +24,16 @@ pub fn read(
     for entry in &settings.generated {
         let name = entry.name.get_ref().strip_suffix(".in").unwrap_or(entry.name.get_ref());
         let refuse = |message, help| Err(document.error(entry.name.span(), message, help));
-        let Some(generator) = generator.clone() else {
+        let Some(generator) = program(document, &entry.generator)?.or_else(|| generator.clone())
+        else {
             return refuse("nothing can generate this input", "set `generator` to a source file");
         };
+        if entry.seed.is_some() != entry.size.is_some() {
+            return refuse("a seed and a size go together", "give both, or write `args`");
+        }
+        if entry.generator.is_none() && entry.args.is_none() && entry.seed.is_none() {
+            return refuse("the generator gets no arguments", "give `seed` and `size`, or `args`");
+        }
         if !Test::is_usable_name(name) {
             return refuse("not a name for a test", "write one like random-1 or large/3");
         }
@@ -47,9 +55,10 @@ pub fn read(
         if !taken.insert(input.clone()) {
             return refuse("two generated inputs have this name", "rename one");
         }
-        let arguments = vec![entry.seed.to_string(), entry.size.to_string()];
-        let call =
-            GeneratorCall { generator, arguments, size: Some(entry.size), ..Default::default() };
+        let numbers = entry.seed.iter().chain(&entry.size).map(u64::to_string);
+        let arguments = numbers.chain(arguments(document, &entry.args)?).collect();
+        let size = entry.size.filter(|_| entry.generator.is_none());
+        let call = GeneratorCall { generator, arguments, size, ..GeneratorCall::default() };
         recipes.push(Recipe::new(input, Origin::Generated(call)));
         *checks_recipes = true;
     }

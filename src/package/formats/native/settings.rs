@@ -6,9 +6,10 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::listed_tests::TestSettings;
-use crate::model::{Comparison, Points};
-use crate::package::settings::{Parsed, SpannedText};
+use super::listed_tests::{TestSettings, Texts};
+use crate::model::{Comparison, Points, Result, Source};
+use crate::package::parts::programs;
+use crate::package::settings::{Parsed, SpannedText, TomlFile};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -29,6 +30,8 @@ pub struct Settings {
     pub validator: Option<SpannedText>,
     pub generator: Option<SpannedText>,
     pub generated: Vec<Generated>,
+    pub statement: Option<SpannedText>,
+    pub expect: BTreeMap<SpannedText, Spanned<toml::Value>>,
     pub checker: Option<SpannedText>,
     pub interactor: Option<SpannedText>,
     pub checker_style: Option<Spanned<JudgeStyle>>,
@@ -58,6 +61,7 @@ pub struct GroupSettings {
     pub points: Option<Parsed<Points>>,
     pub scoring: GroupRule,
     pub depends_on: Vec<SpannedText>,
+    pub validator_args: Option<Spanned<Texts>>,
     pub visible: Option<bool>,
     pub check_memory: Option<bool>,
     pub time_limit: Option<Parsed<Duration>>,
@@ -68,8 +72,10 @@ pub struct GroupSettings {
 #[serde(deny_unknown_fields)]
 pub struct Generated {
     pub name: SpannedText,
-    pub seed: u64,
-    pub size: u64,
+    pub generator: Option<SpannedText>,
+    pub args: Option<Spanned<Texts>>,
+    pub seed: Option<u64>,
+    pub size: Option<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -110,4 +116,10 @@ pub fn misplaced(key: &str, known: &[&str]) -> Option<String> {
     let tables = [("depends_on", "groups"), ("stdin", "tests")];
     let (_, table) = tables.iter().find(|(key, _)| is_top_key && known.contains(key))?;
     Some(format!("this key belongs above the first [[{table}]]"))
+}
+
+/// The problem's own program that a key names.
+pub fn program(document: &TomlFile, name: &Option<SpannedText>) -> Result<Option<Source>> {
+    let path = name.as_ref().map(|name| document.existing(name)).transpose()?;
+    Ok(path.map(|path| programs::with_headers(path, &[document.folder()])))
 }
