@@ -38,6 +38,10 @@ impl Builder {
     pub fn build(&self, bundle: &Bundle, problem: &Task) -> Result<Built> {
         match &bundle.form {
             Form::BuiltIn(name) => return Ok(Ok(Arc::new(Program::built_in(name)?))),
+            Form::Outputs => {
+                let key = self.identify(bundle, problem)?.build;
+                return Ok(Ok(Arc::new(Program::of_outputs(bundle.files.clone(), key))));
+            }
             Form::Command(words) => {
                 return Ok(Ok(Arc::new(Program::command(
                     words,

@@ -22,7 +22,7 @@ use crate::model::units::{GIB, KIB, MIB};
 use crate::model::{Attachment, Error, Result};
 use crate::sandbox::{Access, Role, Run, RunLimits, Scratch};
 use crate::store::{Cache, Key};
-use crate::submission::{EXECUTABLE, Form, file_name};
+use crate::submission::{BundleFiles, EXECUTABLE, Form, file_name};
 
 /// Room for the Java runtime and its stacks, beside a heap that may be full of garbage.
 const RUNTIME_SHARE: u64 = 96 * MIB;
@@ -40,6 +40,8 @@ pub struct Program {
     /// The files that came with it, for its working folder.
     pub data: Vec<Attachment>,
     pub warnings: Warnings,
+    /// Set where there is nothing to run, but outputs by the names of their tests.
+    pub outputs: Option<BundleFiles>,
     /// The same code, built to look for memory errors.
     pub sanitized: Option<Arc<Self>>,
     /// Set in such a build.
@@ -96,6 +98,7 @@ impl Program {
             key: Some(job.key),
             data: data.collect(),
             warnings: warnings::read(&folder),
+            outputs: None,
             sanitized: None,
             reports: job.rules.sanitizing.as_ref().map(|_| Arc::new(ReportReader::of(job))),
             suite: None,
@@ -154,6 +157,14 @@ impl Program {
         ))
     }
 
+    pub(super) fn of_outputs(outputs: BundleFiles, key: Option<Key>) -> Self {
+        Self {
+            outputs: Some(outputs),
+            key,
+            ..Self::plain(Access::default(), Vec::new(), Vec::new())
+        }
+    }
+
     fn plain(cell: Access, words: Vec<OsString>, environment: Vec<OsString>) -> Self {
         let start = Start::Words(words);
         Self {
@@ -163,6 +174,7 @@ impl Program {
             key: None,
             data: Vec::new(),
             warnings: Warnings::default(),
+            outputs: None,
             sanitized: None,
             reports: None,
             suite: None,

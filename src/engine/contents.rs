@@ -99,11 +99,11 @@ impl Contents {
         let Checking { grader, max_passes, limits: checker_limits, checkers: _ } = checking;
         let (derived_time_limit, solutions) =
             (&package.derived_time_limit, &package.authoring.solutions);
-        let (interactor, tools): (_, Vec<_>) = (kind.interactor(), task.judges().collect());
+        let tools: Vec<_> = task.judges().collect();
         let styles: Vec<_> = tools.iter().map(|tool| tool.style).collect();
         let demands = (program, allows_processes, flags, uses_make, forbidden);
         let checking = (styles, max_passes, checker_limits, demands);
-        let judging = Key::of(&(name, interactor.is_some(), kind.named_files(), checking));
+        let judging = Key::of(&(name, kind.name(), kind.processes(), kind.named_files(), checking));
         let points_count = tools.iter().any(|tool| knows_points(tool));
 
         // Equal tests are told apart, so that each keeps a result of its own.
@@ -113,7 +113,9 @@ impl Contents {
             builder.sandbox.interrupt.check()?;
             let key = self.test(test, kind.suite(), points_count)?;
             let earlier = seen.entry(key).and_modify(|count| *count += 1).or_default();
-            keys.push(Key::of(&(judging, key, *earlier)));
+            // A test's name decides which of the outputs that are handed in is its own.
+            let name = kind.is_output_only().then_some(&test.name);
+            keys.push(Key::of(&(judging, key, *earlier, name)));
         }
 
         let content = |bundle: &Bundle| builder.identify(bundle, task).ok().map(|it| it.content);

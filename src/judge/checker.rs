@@ -37,7 +37,6 @@ pub struct Tool {
     pub style: CheckerStyle,
     /// Such as "the checker check.cpp".
     title: String,
-    is_interactor: bool,
 }
 
 /// One pass over a test, as the problem's own programs see it.
@@ -71,7 +70,6 @@ impl Tools {
                 program: builder.tool(&checker.source, what)?,
                 style: checker.style,
                 title: format!("the {what} {}", file_name(&checker.source.path)),
-                is_interactor: what == "interactor",
             })
         };
         Ok(Self {
@@ -81,7 +79,11 @@ impl Tools {
                 .iter()
                 .map(|checker| build(checker, "checker"))
                 .collect::<Result<_>>()?,
-            interactor: task.kind.interactor().map(|tool| build(tool, "interactor")).transpose()?,
+            interactor: task
+                .kind
+                .interactor()
+                .map(|tool| build(tool, task.kind.interactor_role()))
+                .transpose()?,
             grader: task
                 .checking
                 .grader
@@ -179,7 +181,7 @@ impl Tool {
         put_all()
             .map_err(|cause| Error::cannot(format!("hand the test to {}", self.title), cause))?;
         let locate = |name: &str| format!("{}/{name}", scratch.path_inside().display());
-        Ok(conventions::arguments(self.style, self.is_interactor, pass.test, locate))
+        Ok(conventions::arguments(self.style, pass.test, locate))
     }
 
     /// What the tool's run means. Any ending outside its convention is a judge error.

@@ -23,19 +23,11 @@ pub struct Statement<'a> {
 }
 
 /// `locate` turns a name in the scratch folder into a path.
-pub fn arguments(
-    style: CheckerStyle,
-    is_interactor: bool,
-    test: &Test,
-    locate: impl Fn(&str) -> String,
-) -> Vec<String> {
+pub fn arguments(style: CheckerStyle, test: &Test, locate: impl Fn(&str) -> String) -> Vec<String> {
     let paths = |names: &[&str]| names.iter().map(|name| locate(name)).collect::<Vec<_>>();
     let own = match style {
         CheckerStyle::Testlib(_) => paths(&[INPUT, OUTPUT, ANSWER]),
         CheckerStyle::Icpc(_) => paths(&[INPUT, ANSWER, FEEDBACK]),
-        CheckerStyle::Cms if is_interactor => {
-            vec!["/proc/self/fd/3".into(), "/proc/self/fd/4".into()]
-        }
         CheckerStyle::Cms => paths(&[INPUT, ANSWER, OUTPUT]),
         CheckerStyle::Lemon => {
             let full = vec![lemon_points(test).to_string()];

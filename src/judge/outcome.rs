@@ -72,6 +72,14 @@ impl PassResult {
         }
     }
 
+    /// After a run without fault, the checkers or the comparison judge its output.
+    pub fn checked(mut self, runners: &mut Runners, case: &Case, pass: &mut Pass) -> Result<Self> {
+        if let (Verdict::Accepted, Some(output)) = (self.opinion.verdict, &self.output) {
+            (self.opinion, self.mismatch) = case.tools.check_or_compare(runners, pass, output)?;
+        }
+        Ok(self)
+    }
+
     fn into_outcome(
         mut self,
         runners: &Runners,

@@ -61,6 +61,6 @@ pub use student::{Account, Student, Team, unique};
 pub use suite::{
     Extract, Framework, Owner, Suite, SuiteFile, SuiteLanguage, SuitePart, UnitTest, Wanted,
 };
-pub use task::{Building, Checking, Kind, NamedFiles, Task};
+pub use task::{Building, Checking, Kind, NamedFiles, Processes, Task};
 pub use test::{LineEnds, Test};
 pub use verdict::Verdict;

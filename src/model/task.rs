@@ -41,6 +41,43 @@ pub enum Kind {
     Interactive(Checker),
     /// The teacher's unit tests call it. A test's `input` is the file that holds it.
     Suite(Arc<Suite>),
+    /// Its processes talk to this manager, which has the CMS style. Where there are checkers, they
+    /// judge what the manager prints.
+    Communication(Checker, Processes),
+    /// Outputs are handed in; a program is run as for [`Self::Batch`]. With it come the names of
+    /// the outputs by test, where the problem states them.
+    OutputOnly(NamedFiles, BTreeMap<String, String>),
+    /// It is run with `0 FILE` on the input and writes that file, and then with `1 FILE` and no
+    /// input, and writes the output.
+    TwoStep,
+}
+
+/// How a submission is started to talk to a manager.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Processes {
+    /// From 1 to [`Self::MOST`]. If there are several, each gets its number as an argument.
+    pub count: usize,
+    /// Whether each gets the paths of its pipes as its first arguments, to read and to write,
+    /// instead of talking on standard input and output.
+    pub use_named_pipes: bool,
+    /// Whether the time limit is for all together.
+    pub share_time_limit: bool,
+}
+
+impl Processes {
+    pub const MOST: usize = 16;
+
+    /// The same with another count, or why there cannot be so many.
+    pub fn times(self, count: usize) -> Result<Self, String> {
+        let fitting = (1..=Self::MOST).contains(&count).then_some(Self { count, ..self });
+        fitting.ok_or_else(|| format!("juror runs from 1 to {} processes", Self::MOST))
+    }
+}
+
+impl Default for Processes {
+    fn default() -> Self {
+        Self { count: 1, use_named_pipes: false, share_time_limit: true }
+    }
 }
 
 /// The files that a submission uses instead of standard input and output.
@@ -99,24 +136,49 @@ impl Default for Kind {
 }
 
 impl Kind {
-    pub fn interactor(&self) -> Option<&Checker> {
+    /// Such as "interactive", as it stands in `problem.toml`.
+    pub fn name(&self) -> &'static str {
         match self {
-            Self::Interactive(interactor) => Some(interactor),
-            Self::Batch(_) | Self::Suite(_) => None,
+            Self::Batch(_) => "batch",
+            Self::Interactive(_) => "interactive",
+            Self::Suite(_) => "unit tests",
+            Self::Communication(..) => "communication",
+            Self::OutputOnly(..) => "output-only",
+            Self::TwoStep => "two-step",
         }
     }
 
-    pub fn suite(&self) -> Option<&Suite> {
+    /// The interactor or the manager.
+    pub fn interactor(&self) -> Option<&Checker> {
         match self {
-            Self::Suite(suite) => Some(suite),
-            Self::Batch(_) | Self::Interactive(_) => None,
+            Self::Interactive(interactor) | Self::Communication(interactor, _) => Some(interactor),
+            Self::Batch(_) | Self::Suite(_) | Self::OutputOnly(..) | Self::TwoStep => None,
         }
+    }
+
+    /// What [`Self::interactor`] is called.
+    pub fn interactor_role(&self) -> &'static str {
+        if self.processes().is_some() { "manager" } else { "interactor" }
+    }
+
+    pub fn processes(&self) -> Option<Processes> {
+        if let Self::Communication(_, processes) = self { Some(*processes) } else { None }
+    }
+
+    pub fn is_output_only(&self) -> bool {
+        matches!(self, Self::OutputOnly(..))
+    }
+
+    pub fn suite(&self) -> Option<&Suite> {
+        if let Self::Suite(suite) = self { Some(suite) } else { None }
     }
 
     pub fn named_files(&self) -> &NamedFiles {
         match self {
-            Self::Batch(files) => files,
-            Self::Interactive(_) | Self::Suite(_) => &NamedFiles { input: None, output: None },
+            Self::Batch(files) | Self::OutputOnly(files, _) => files,
+            Self::Interactive(_) | Self::Suite(_) | Self::Communication(..) | Self::TwoStep => {
+                &NamedFiles { input: None, output: None }
+            }
         }
     }
 }
@@ -147,7 +209,8 @@ impl Task {
 
     /// Whether a right output is an answer, as it is not in a dialogue or over several passes.
     pub fn has_plain_answers(&self) -> bool {
-        matches!(self.kind, Kind::Batch(_)) && self.checking.max_passes.is_none()
+        matches!(self.kind, Kind::Batch(_) | Kind::OutputOnly(..) | Kind::TwoStep)
+            && self.checking.max_passes.is_none()
     }
 
     /// Why its input cannot be typed on a terminal, to follow "the problem".
@@ -162,6 +225,9 @@ impl Task {
             Kind::Batch(_) => self.checking.max_passes.map(|_| "has several passes"),
             Kind::Interactive(_) => Some("has an interactor"),
             Kind::Suite(_) => Some("has unit tests"),
+            Kind::Communication(..) => Some("has a manager"),
+            Kind::OutputOnly(..) => Some("is output-only"),
+            Kind::TwoStep => Some("has two steps"),
         }
     }
 

@@ -41,6 +41,11 @@ pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     fs::set_permissions(path, permissions(mode))
 }
 
+/// Has reads and writes of a pipe fail where they would wait.
+pub fn stop_blocking(pipe: &File) -> io::Result<()> {
+    Ok(rustix::io::ioctl_fionbio(pipe, true)?)
+}
+
 /// Fails if the name is taken.
 pub fn create_file(path: &Path, mode: u32) -> io::Result<File> {
     File::options().write(true).create_new(true).mode(mode).open(path)

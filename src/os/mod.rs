@@ -11,7 +11,7 @@ pub use std::os::unix::process::CommandExt;
 
 pub use files::{
     Stamp, create_file, create_private_folder, has_one_name, identity, mode, owner, permissions,
-    set_mode, size_on_disk, stamp,
+    set_mode, size_on_disk, stamp, stop_blocking,
 };
 pub use interrupt::Interrupt;
 pub use machine::{

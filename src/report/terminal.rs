@@ -13,7 +13,9 @@ use crate::engine::Event;
 use crate::judge::multipliers;
 use crate::model::text::visible;
 use crate::model::units::{count, show_size, show_time};
-use crate::model::{Credit, Package, Points, Source, SubmissionResult, Task, TestResult, Verdict};
+use crate::model::{
+    Credit, Kind, Package, Points, Source, SubmissionResult, Task, TestResult, Verdict,
+};
 
 /// Later failures get their line only, unless all details are asked for.
 const FAILURES_IN_DETAIL: usize = 3;
@@ -264,7 +266,15 @@ pub fn describe(Package { task, format, .. }: &Package) -> String {
         let name = source.path.file_name().unwrap_or_default();
         format!("{role} {}", visible(name.as_encoded_bytes()))
     };
-    facts.extend(task.kind.interactor().iter().map(|it| tool("interactor", &it.source)));
+    match &task.kind {
+        // Nothing is run, so the limits of time and memory do not matter.
+        Kind::OutputOnly(..) => drop(facts.splice(1.., [task.kind.name().into()])),
+        Kind::TwoStep => facts.push(task.kind.name().into()),
+        Kind::Communication(_, it) if it.count > 1 => facts.push(format!("{} processes", it.count)),
+        _ => {}
+    }
+    let role = task.kind.interactor_role();
+    facts.extend(task.kind.interactor().iter().map(|it| tool(role, &it.source)));
     facts.extend(task.checking.checkers.iter().map(|it| tool("checker", &it.source)));
     facts
         .extend(task.kind.suite().iter().flat_map(|it| it.frameworks()).map(|it| it.name().into()));

@@ -144,7 +144,7 @@ impl Runner {
         self.finish()
     }
 
-    /// Two more streams become descriptors 3 and 4. What juror put into the scratch folder does
+    /// Further streams become descriptors 3 and up. What juror put into the scratch folder does
     /// not count against the run's limit.
     pub fn start(&mut self, mut run: Run, streams: &[BorrowedFd]) -> Result<()> {
         run.limits.disk = run.limits.disk.saturating_add(self.scratch.size_put);

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::view::View;
 use super::{Facts, Glance, Progress, Tier};
+use crate::model::Processes;
 
 /// The only argument of a juror that is to be a runner. Its standard input is the socket.
 pub const RUNNER_FLAG: &str = "--serve-as-runner";
@@ -14,8 +15,8 @@ pub const RUNNER_FLAG: &str = "--serve-as-runner";
 pub const MAX_TASKS: u64 = 512;
 /// The most files and folders that a run may have in its scratch folder.
 pub const MAX_FILES: u64 = 10_000;
-/// Standard input and output, and two more that become descriptors 3 and 4.
-pub const MAX_STREAMS: usize = 4;
+/// Standard input and output, and a manager's pipes, which become descriptors 3 and up.
+pub const MAX_STREAMS: usize = 2 + 2 * Processes::MOST;
 
 /// What holds for all of a runner's runs. It follows [`Reply::Scratch`], which answers a [`Tier`].
 /// It comes with the programs' end of the runner's terminal, if there is one.

@@ -83,6 +83,8 @@ pub enum Form {
     BuiltIn(&'static str),
     /// The user's own command.
     Command(Vec<OsString>),
+    /// The outputs for an output-only task, each under its test's name.
+    Outputs,
 }
 
 /// The author's own description of the build, such as a Makefile.

@@ -19,6 +19,7 @@ mod named;
 pub mod names;
 mod notebook;
 mod outlines;
+pub mod outputs;
 mod paths;
 mod programs;
 mod project;
@@ -29,7 +30,7 @@ mod tests;
 mod unit;
 pub mod unpacker;
 
-pub use bundle::{Bundle, EXECUTABLE, FileContent, Form, Macro, file_name};
+pub use bundle::{Bundle, BundleFiles, EXECUTABLE, FileContent, Form, Macro, file_name};
 pub use choice::Reason;
 pub use codebase::{Codebase, MOST_CODE};
 pub use context::Context;

@@ -13,6 +13,7 @@ use super::files::{self, File, FileKind};
 use super::listing;
 use super::names::is_archive;
 use super::outlines::remembering;
+use super::outputs;
 use super::selection::Selection;
 use super::unit::{Unit, read_text};
 use super::unpacker::Unpacker;
@@ -41,7 +42,9 @@ pub fn resolve(
     };
     let context = Context::new(std::slice::from_ref(problem), languages)?;
     if !source.path.is_dir() && !is_archive(&source.path) {
-        return lone_file(source, &context, cache);
+        let file = listed_file(&source.path, file_name(&source.path).as_ref(), languages);
+        let outputs = source.path.is_file().then(|| outputs_among(source, &[file], problem));
+        return outputs.flatten().unwrap_or_else(|| lone_file(source, &context, cache));
     }
     let (mut unpacker, mut top) = (Unpacker::default(), File::at(&source.path, ""));
     if !source.path.is_dir() {
@@ -51,13 +54,30 @@ pub fn resolve(
     top.path = top.path.canonicalize().map_err(|cause| Error::unreadable(&source.path, cause))?;
     let is_skipped = |file: &File| file.path != top.path && context.is_problems_folder(&file.path);
     let files = files::list([(top.clone(), true)], &is_skipped, &context, &mut unpacker)?;
-    let mut bundle = folder(source, files, MOST_CODE, false, &context, cache)?;
+    let outputs = outputs_among(source, &files, problem);
+    let mut bundle =
+        outputs.unwrap_or_else(|| folder(source, files, MOST_CODE, false, &context, cache))?;
     // What was unpacked goes when this returns.
     let of_project = bundle.project.iter_mut().flat_map(|project| project.files.values_mut());
     for content in bundle.files.values_mut().chain(of_project).filter(|_| unpacker.root.is_some()) {
         *content = FileContent::InMemory(content.read()?);
     }
     Ok(bundle)
+}
+
+/// `None` unless the task is output-only, and the files are not a program that makes the outputs.
+fn outputs_among(source: &Source, files: &[File], task: &Task) -> Option<Result<Bundle>> {
+    let unusable = |why: String| Error::at(&source.path, why);
+    if let Some(found) = outputs::find(files.iter().enumerate(), task) {
+        return Some(found.bundle.map_err(unusable));
+    }
+    let is_program = |file: &File| file.is_code() || file.is_compiled();
+    (task.kind.is_output_only() && source.language.is_none() && !files.iter().any(is_program)).then(
+        || {
+            let help = format!("name each like {}", outputs::example_name(task));
+            Err(unusable("no output is named after a test".into()).help(help))
+        },
+    )
 }
 
 /// A checker or the like. Its folder is taken whole, through links, and may have `build` and `run`

@@ -77,8 +77,13 @@ fn tokens(name: &str) -> Vec<Word> {
     spans.into_iter().map(|span| Word { text: folded(&name[span.clone()]), span }).collect()
 }
 
-fn key(name: &str) -> String {
+/// The words and numbers in a name, each [`folded`].
+pub fn words(name: &str) -> Vec<String> {
     tokens(name).into_iter().map(|token| token.text).collect()
+}
+
+fn key(name: &str) -> String {
+    words(name).concat()
 }
 
 /// A name without the number that a browser, Canvas or the student put at its end.

@@ -7,6 +7,7 @@ mod clean_up;
 mod common;
 mod fairness;
 mod interactive;
+mod kinds;
 mod languages;
 mod limits;
 mod machine;

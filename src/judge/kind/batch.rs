@@ -20,12 +20,7 @@ pub fn run_pass(
     pass: &mut Pass,
     allowed: &TestLimits,
 ) -> Result<PassResult> {
-    let mut result = run(runners, case, named, pass, allowed)?;
-    let (Verdict::Accepted, Some(output)) = (result.opinion.verdict, &result.output) else {
-        return Ok(result);
-    };
-    (result.opinion, result.mismatch) = case.tools.check_or_compare(runners, pass, output)?;
-    Ok(result)
+    run(runners, case, named, pass, allowed)?.checked(runners, case, pass)
 }
 
 /// Accepts any output that comes of a run without fault.

@@ -2,12 +2,17 @@
 
 mod batch;
 mod command;
+mod communication;
+mod dialogue;
 mod interactive;
+mod link;
+mod output_only;
 mod prompts;
 mod relay;
 mod shell;
 mod suite;
 mod terminal;
+mod two_step;
 mod typing;
 
 use super::case::Case;
@@ -30,6 +35,15 @@ pub fn run(runners: &mut Runners, case: &Case) -> Result<Outcome> {
         }),
         Kind::Interactive(_) => in_passes(runners, case, &|runners, pass, limits| {
             interactive::run_pass(runners, case, pass, limits)
+        }),
+        Kind::Communication(_, processes) => in_passes(runners, case, &|runners, pass, limits| {
+            communication::run_pass(runners, case, *processes, pass, limits)
+        }),
+        Kind::OutputOnly(..) => in_passes(runners, case, &|runners, pass, limits| {
+            output_only::run_pass(runners, case, pass, limits)
+        }),
+        Kind::TwoStep => in_passes(runners, case, &|runners, pass, limits| {
+            two_step::run_pass(runners, case, pass, limits)
         }),
         Kind::Suite(suite) => suite::run(runners, case, suite),
     }

@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
+use std::mem;
 
 use crate::model::text::{clipped, visible};
-use crate::os::{AsFd, BorrowedFd};
-use crate::sandbox::Pipe;
+use crate::os::{AsFd, BorrowedFd, stop_blocking};
+use crate::sandbox::{Pipe, path_of};
 
 const CHUNK: usize = 64 << 10;
 const TRANSCRIPT_LINES: usize = 20;
@@ -16,12 +17,20 @@ const TURN_SIZE: usize = 2048;
 /// A program that misses the end of its input talks on, which would push out the real dialogue.
 const LINES_AFTER_THE_END: usize = 3;
 
+/// Who says something. Where the submission has several processes, it has the number of one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Speaker {
+    Program(Option<usize>),
+    Judge(Option<usize>),
+}
+
 /// juror holds both ends of both pipes, so that neither side sees the other go until it is told.
 pub struct Relay {
-    speaker: &'static str,
+    speaker: Speaker,
     from: File,
     speakers_end: Option<File>,
-    /// Whether the speaker has closed its end, which is seen only after [`Self::hand_over`].
+    /// Whether the speaker has closed its end, which is seen only after [`Self::hand_over`] or its
+    /// first word.
     pub has_ended: bool,
     to: Option<File>,
     listeners_end: File,
@@ -34,14 +43,14 @@ pub struct Relay {
 
 #[derive(Default)]
 pub struct Transcript {
-    turns: VecDeque<(&'static str, Vec<u8>)>,
+    turns: VecDeque<(Speaker, Vec<u8>)>,
     is_cut: bool,
     /// How many more lines are kept, once one side has ended.
     lines_left: Option<usize>,
 }
 
 impl Relay {
-    pub fn new(speaker: &'static str) -> io::Result<Self> {
+    pub fn new(speaker: Speaker) -> io::Result<Self> {
         let Pipe { ours, theirs } = Pipe::to_program()?;
         let (from, buffer) = (Pipe::from_program()?, vec![0; CHUNK]);
         Ok(Self {
@@ -71,6 +80,33 @@ impl Relay {
         self.listeners_end.as_fd()
     }
 
+    /// What a speaker opens again by its path. It is no end for writing, so its own is seen to close.
+    pub fn speakers_pipe(&self) -> io::Result<File> {
+        File::open(path_of(&self.from))
+    }
+
+    pub fn listeners_pipe(&self) -> io::Result<File> {
+        File::open(path_of(&self.listeners_end))
+    }
+
+    pub fn is_unused(&self) -> bool {
+        self.speakers_end.is_some() && !self.is_closed()
+    }
+
+    /// Whether the listener of an unused relay has spoken into it.
+    pub fn goes_backwards(&self) -> io::Result<bool> {
+        Ok(!Pipe::is_drained(&self.listeners_end)?)
+    }
+
+    /// Has each side of two unused relays speak into the pipe that it was to listen to.
+    pub fn reverse(up: &mut Self, down: &mut Self) -> io::Result<()> {
+        mem::swap(&mut up.from, &mut down.listeners_end);
+        mem::swap(&mut up.speakers_end, &mut down.to);
+        mem::swap(&mut down.from, &mut up.listeners_end);
+        mem::swap(&mut down.speakers_end, &mut up.to);
+        [&up.from, &down.from].into_iter().chain(&up.to).chain(&down.to).try_for_each(stop_blocking)
+    }
+
     pub fn to_read(&self) -> Option<BorrowedFd<'_>> {
         (self.unsent.is_empty() && !self.has_ended).then(|| self.from.as_fd())
     }
@@ -87,6 +123,7 @@ impl Relay {
             self.has_ended |= matches!(read, Ok(0));
             moved = unless_blocked(read)?;
             self.size += moved as u64;
+            self.speakers_end.take_if(|_| moved > 0);
             transcript.note(self.speaker, &self.buffer[..moved]);
             self.unsent = 0..if self.is_discarding { 0 } else { moved };
         }
@@ -138,7 +175,7 @@ impl Transcript {
         self.lines_left.get_or_insert(LINES_AFTER_THE_END);
     }
 
-    fn note(&mut self, speaker: &'static str, mut said: &[u8]) {
+    fn note(&mut self, speaker: Speaker, mut said: &[u8]) {
         if let Some(left) = &mut self.lines_left {
             let kept = said.split_inclusive(|&byte| byte == b'\n').take(*left);
             said = &said[..kept.map(<[u8]>::len).sum()];
@@ -162,6 +199,12 @@ impl Transcript {
     pub fn text(&self) -> String {
         let mut lines = Vec::new();
         for (speaker, turn) in &self.turns {
+            let speaker = match speaker {
+                Speaker::Program(None) => "program".into(),
+                Speaker::Judge(None) => "judge".into(),
+                Speaker::Program(Some(number)) => format!("from {number}"),
+                Speaker::Judge(Some(number)) => format!("to {number}"),
+            };
             let said = turn.strip_suffix(b"\n").unwrap_or(turn).split(|&byte| byte == b'\n');
             lines.extend(said.map(|line| {
                 format!("{speaker:>7}: {}", clipped(&visible(line), TRANSCRIPT_WIDTH))

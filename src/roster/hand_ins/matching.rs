@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::lateness::Lateness;
+use super::outputs;
 use super::work::{HandIn, Work};
 use crate::model::text::listed;
 use crate::model::{Attention, Doubt, Result, SourceText, override_line};
@@ -13,6 +14,7 @@ use crate::roster::overrides::{ALL, Decision, OverrideRule};
 use crate::roster::people::Person;
 use crate::submission::files::{self, File, FileKind};
 use crate::submission::names::{extension, is_among};
+use crate::submission::outputs::Outputs;
 use crate::submission::unpacker::Unpacker;
 use crate::submission::{Codebase, MOST_CODE, Reason, Selection};
 
@@ -59,6 +61,9 @@ pub fn match_files(
     for (problem, work) in work.iter_mut().enumerate() {
         match work {
             Some(told) => matcher.account_for_settled(problem, told, &programs),
+            None if context.code.problems[problem].kind.is_output_only() => {
+                *work = matcher.choose_outputs(problem);
+            }
             None => *work = matcher.choose(problem, &programs),
         }
     }
@@ -182,6 +187,35 @@ impl Matcher<'_> {
                 .push(Attention::note(Some(id), reason).offering(choices).showing(sources));
         }
         Some(self.hand_in(&choice.rivals[at], problem, choice.doubt(&self.code)))
+    }
+
+    /// `None` if no outputs are meant for the problem.
+    fn choose_outputs(&mut self, problem: usize) -> Option<Work> {
+        let (id, code) = (&self.person.id, &self.context.code);
+        let Outputs { bundle, used } =
+            outputs::for_problem(&self.code.files, &self.person.name, problem, code)?;
+        self.accounted.extend(&used);
+        let files = used.iter().map(|&at| &self.code.files[at]);
+        Some(match bundle {
+            Ok(bundle) => {
+                let first = files.clone().next()?;
+                Work::HandedIn(HandIn {
+                    bundle: Arc::new(bundle),
+                    name: first.name(),
+                    shown: first.shown.clone(),
+                    late: self.is_late(files),
+                    is_accepted: self.is_accepted(problem),
+                })
+            }
+            Err(reason) => {
+                let name = &code.names.all()[problem];
+                let line = override_line(&["use", id, name, "PATH"]);
+                let text = format!("{name}: {reason}; to grade a copy of yours, write {line}");
+                let choices = [override_line(&["missing", id, name])];
+                self.attention.push(Attention::hold(id, text).offering(choices.into_iter()));
+                Work::Unsettled(reason)
+            }
+        })
     }
 
     /// Accounts for the programs of a problem that the teacher has settled. One of them may have

@@ -2,6 +2,7 @@
 
 mod lateness;
 mod matching;
+mod outputs;
 mod work;
 
 pub use lateness::{Deadline, Lateness};

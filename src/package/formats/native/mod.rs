@@ -3,6 +3,7 @@
 mod building;
 mod expected;
 mod groups;
+mod kind;
 mod listed_tests;
 mod recipes;
 mod settings;
@@ -84,6 +85,8 @@ pub fn read(
     read_languages(&settings, &mut problem);
     building::read(&document, &settings, &mut problem)?;
     read_judges(&document, &settings, overrides, &mut problem.task)?;
+    let manager = program(&document, &settings.manager)?;
+    kind::read(&document, &settings, manager, &mut problem.task)?;
     read_leniency(&document, &settings, overrides, &mut problem.task)?;
     read_programs(&document, &settings, home, &mut problem)?;
     if !problem.task.has_judge() && settings.compare.is_none() {

@@ -10,6 +10,10 @@ use super::listed_tests::{TestSettings, Texts};
 use crate::model::{Comparison, Points, Result, Source};
 use crate::package::parts::programs;
 use crate::package::settings::{Parsed, SpannedText, TomlFile};
+use super::kind::TaskKind;
+use super::listed_tests::TestSettings;
+use crate::model::{Comparison, Points};
+use crate::package::settings::{Parsed, SpannedText};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -34,6 +38,10 @@ pub struct Settings {
     pub expect: BTreeMap<SpannedText, Spanned<toml::Value>>,
     pub checker: Option<SpannedText>,
     pub interactor: Option<SpannedText>,
+    pub task: Option<Spanned<TaskKind>>,
+    pub manager: Option<SpannedText>,
+    pub processes: Option<Spanned<usize>>,
+    pub named_pipes: Option<Spanned<bool>>,
     pub checker_style: Option<Spanned<JudgeStyle>>,
     pub passes: Option<Spanned<u32>>,
     pub include: Vec<SpannedText>,

@@ -15,8 +15,13 @@ pub fn read(
     folders: &[&Folder],
     problem: &mut Package,
 ) -> Result<()> {
-    let programs =
-        [&settings.checker, &settings.interactor, &settings.generator, &settings.validator];
+    let programs = [
+        &settings.checker,
+        &settings.interactor,
+        &settings.manager,
+        &settings.generator,
+        &settings.validator,
+    ];
     let files = [&settings.input_file, &settings.output_file];
     let keys = programs.into_iter().chain(files).flatten().map(|it| it.span());
     let for_other_tests = keys.chain(settings.tests.iter().map(|it| it.span())).next();
