@@ -6,14 +6,11 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::kind::TaskKind;
 use super::listed_tests::{TestSettings, Texts};
 use crate::model::{Comparison, Points, Result, Source};
 use crate::package::parts::programs;
 use crate::package::settings::{Parsed, SpannedText, TomlFile};
-use super::kind::TaskKind;
-use super::listed_tests::TestSettings;
-use crate::model::{Comparison, Points};
-use crate::package::settings::{Parsed, SpannedText};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
