@@ -115,7 +115,7 @@ impl Compilation<'_> {
         let mut environment = toolchain::environment(self.toolchains);
         environment.extend(home_in(runner.scratch.path_inside()));
         let facts = runner.run(
-            Run { command: self.command, environment, limits, copies_stderr: false },
+            Run { command: self.command, environment, limits, copies_stderr: false, warm: None },
             &[stdin.as_fd(), stdout.as_fd()],
         )?;
         let mut said = Vec::new();

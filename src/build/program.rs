@@ -20,7 +20,7 @@ use crate::language::{Language, Template, Tight, Values};
 use crate::model::text::{visible, visible_lines};
 use crate::model::units::{GIB, KIB, MIB};
 use crate::model::{Attachment, Error, Result};
-use crate::sandbox::{Access, Role, Run, RunLimits, Scratch};
+use crate::sandbox::{Access, Role, Run, RunLimits, Scratch, Warm};
 use crate::store::{Cache, Key};
 use crate::submission::{BundleFiles, EXECUTABLE, Form, file_name};
 
@@ -50,6 +50,8 @@ pub struct Program {
     quotable: Arc<Quotable>,
     start: Start,
     environment: Vec<OsString>,
+    /// The further variables of a warm start, if its language has one.
+    warm_start: Option<Vec<OsString>>,
     folder: Option<PathBuf>,
     renamed: Option<(String, String)>,
     is_tight: bool,
@@ -91,6 +93,7 @@ impl Program {
             .data
             .iter()
             .map(|name| Attachment { name: name.clone(), path: folder.join(name) });
+        let warm_start = bundle.language().and_then(|_| toolchains.first()?.warm_start.clone());
         Self {
             cell: Access { role, readable, ..Access::default() },
             language: bundle.language().cloned(),
@@ -105,6 +108,7 @@ impl Program {
             quotable: Quotable::of(job),
             start,
             environment: toolchain::environment(toolchains),
+            warm_start: warm_start.map(|variable| vec![variable]),
             folder: Some(folder),
             renamed: bundle.renamed.clone(),
             is_tight: false,
@@ -181,6 +185,7 @@ impl Program {
             quotable: Arc::default(),
             start,
             environment,
+            warm_start: None,
             folder: None,
             renamed: None,
             is_tight: false,
@@ -194,6 +199,9 @@ impl Program {
         self.cell.role = if may_fork { Role::Script } else { Role::Single };
         // Python would take code from below its home, where the student's files lie.
         self.environment.push(variable("PYTHONNOUSERSITE", "1"));
+        if let Some(variables) = &mut self.warm_start {
+            variables.push(variable("JUROR_OWN_SCRIPT", "1"));
+        }
         self.suite = Some(Arc::new(build));
     }
 
@@ -232,11 +240,14 @@ impl Program {
             Start::Words(words) => words.clone(),
             Start::Template(template, values) => template.fill(&[&values[..], &memory].concat()),
         };
+        let warm = self.warm_start.clone().zip(self.folder.clone()).map(|(environment, folder)| {
+            Warm { shared_words: command.len(), environment, own_folder: folder.into() }
+        });
         command.extend(arguments.into_iter().map(Into::into));
         if !self.cell.is_trusted {
             environment.extend(home_in(scratch));
         }
-        Run { command, environment, limits, copies_stderr: false }
+        Run { command, environment, limits, copies_stderr: false, warm }
     }
 
     /// What a sanitized build has reported of the run that has just ended in `scratch`.

@@ -27,6 +27,8 @@ pub struct Toolchain {
     pub version: String,
     choice: Option<String>,
     pub readable: Vec<PathBuf>,
+    /// The variable that makes its runtime load the script for warm starts.
+    pub warm_start: Option<OsString>,
     /// Folders for the PATH, before the system's.
     pub programs: Vec<PathBuf>,
     /// Changes when anything does that could change a build.
@@ -56,6 +58,14 @@ impl Toolchain {
         let mut readable: Vec<_> = tools.iter().flat_map(|tool| installation(tool)).collect();
         readable.extend(language.reads.iter().flat_map(|pattern| matching(pattern)));
         readable.dedup();
+        let mut warm_start = None;
+        if let Some(script) = language.start_script() {
+            let key = Key::of(&(script.name, script.text));
+            let fill = |folder: &Path| fs::write(folder.join(script.name), script.text);
+            let folder = cache.get(key).map_or_else(|| cache.put(key, fill), Ok)?;
+            warm_start = Some(variable(script.found_through, &folder));
+            readable.push(folder);
+        }
         Ok(Self {
             key: Key::of(&(&**language, tool.as_os_str(), &version, &choice)),
             programs: tools.iter().filter_map(|tool| Some(tool.parent()?.into())).collect(),
@@ -64,6 +74,7 @@ impl Toolchain {
             version,
             choice,
             readable,
+            warm_start,
         })
     }
 

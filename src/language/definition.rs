@@ -9,6 +9,7 @@ use super::checks::{MemoryCheck, Names};
 use super::messages::{Lack, Obstacle, Pattern};
 use super::structure::Structure;
 use super::template::Template;
+use super::warm::{StartScript, WarmStart};
 use crate::sandbox::Role;
 use crate::syntax::Grammar;
 
@@ -46,6 +47,7 @@ pub struct Language {
     pub names_follow_classes: bool,
     pub entry_sign: Option<String>,
     pub run: Template,
+    warm_start: Option<WarmStart>,
     pub tight: Option<Tight>,
     pub role: Role,
     pub environment: BTreeMap<String, String>,
@@ -178,6 +180,11 @@ impl Language {
             .project
             .as_ref()
             .is_some_and(|it| it.files.iter().any(|name| name == "Makefile"))
+    }
+
+    /// `None` too if the language has its own use for the script's variable.
+    pub fn start_script(&self) -> Option<StartScript> {
+        self.warm_start?.script().filter(|it| !self.environment.contains_key(it.found_through))
     }
 
     /// Whether a program needs its source files when it runs.

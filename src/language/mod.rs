@@ -6,6 +6,7 @@ mod messages;
 mod structure;
 mod table;
 mod template;
+mod warm;
 
 pub use checks::MemoryCheck;
 pub use definition::{Language, Locate, Tight};

@@ -19,7 +19,7 @@ mod view;
 
 pub use client::{Access, Runner, Sandbox};
 pub use facts::{Activity, Denial, Ending, Excerpt, Facts, Glance, Progress, Stop};
-pub use protocol::{MAX_FILES, MAX_TASKS, Role, Run, RunLimits};
+pub use protocol::{MAX_FILES, MAX_TASKS, Role, Run, RunLimits, Warm};
 pub use runner::serve_if_asked;
 pub use scratch::Scratch;
 pub use streams::{Pipe, memory_file, path_of, sealed_copy, wait_for_any};

@@ -61,6 +61,18 @@ pub struct Run {
     pub limits: RunLimits,
     /// Whether the last stream is a file that gets standard error, up to the output limit.
     pub copies_stderr: bool,
+    pub warm: Option<Warm>,
+}
+
+/// How the program's runtime can be started once, and copied for each run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Warm {
+    /// How many words of the command are the same in every run.
+    pub shared_words: usize,
+    /// Further variables, which make the runtime load its start script.
+    pub environment: Vec<OsString>,
+    /// Where the program's code lies.
+    pub own_folder: OsString,
 }
 
 /// When the sandbox ends a run. Sizes are in bytes.

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod scene;
+mod warm;
 
 use scene::Scene;
 

@@ -16,6 +16,8 @@ use crate::model::{Error, Framework, Result, Suite, SuiteLanguage, Task, ToolLim
 use crate::store::Key;
 
 const PYTHON: (&str, &str) = ("juror_harness.py", include_str!("harness/juror_harness.py"));
+const UNITTEST: (&str, &str) = ("juror_unittest.py", include_str!("harness/juror_unittest.py"));
+const PYTEST: (&str, &str) = ("juror_pytest.py", include_str!("harness/juror_pytest.py"));
 const REPORT: (&str, &str) = ("Report.java", include_str!("harness/Report.java"));
 const JUNIT4: (&str, &str) = ("JUnit4.java", include_str!("harness/JUnit4.java"));
 const JUNIT5: (&str, &str) = ("JUnit5.java", include_str!("harness/JUnit5.java"));
@@ -23,7 +25,8 @@ const JUNIT5: (&str, &str) = ("JUnit5.java", include_str!("harness/JUnit5.java")
 /// The file or class that runs a test of this framework.
 pub fn entry(framework: Framework) -> &'static str {
     match framework {
-        Framework::Unittest | Framework::Pytest => PYTHON.0,
+        Framework::Unittest => UNITTEST.0,
+        Framework::Pytest => PYTEST.0,
         Framework::JUnit4 => "juror.JUnit4",
         Framework::JUnit5 => "juror.JUnit5",
     }
@@ -45,9 +48,9 @@ impl Builder {
 
     /// The check is made anew each time, since no key changes when a package comes or goes.
     fn python_harness(&self, suite: &Suite, toolchain: &Arc<Toolchain>) -> Result<Harness> {
-        let files = in_memory([PYTHON]);
-        let folder =
-            self.cache.put(Key::of(&PYTHON), |folder| compile::write_files(&files, folder))?;
+        let files = in_memory([PYTHON, UNITTEST, PYTEST]);
+        let key = Key::of(&[PYTHON, UNITTEST, PYTEST]);
+        let folder = self.cache.put(key, |folder| compile::write_files(&files, folder))?;
         let check = |framework: &str, files: &BuildFiles| {
             let start = [
                 toolchain.tool.clone(),

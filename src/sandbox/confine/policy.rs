@@ -102,12 +102,16 @@ pub fn rules(role: Role, token: RunnerToken, are_signals_contained: bool) -> Vec
     add(FORKS, always(fork));
     add(SIGNALS, vec![by_runner(), (vec![], Effect::Ask { else_allow: are_signals_contained })]);
     add(&[SYS_setpgid, SYS_setsid], vec![by_runner(), (vec![], Effect::Fail(EPERM))]);
-    add(&[SYS_prlimit64, SYS_sched_setaffinity], only(0, &[0], Effect::Fail(EPERM)));
+    let on_itself = only(0, &[0], Effect::Fail(EPERM));
+    add(&[SYS_prlimit64, SYS_sched_setaffinity], [vec![by_runner()], on_itself].concat());
     add(&[SYS_setpriority], always(Effect::Fail(EPERM)));
     let options = [PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG, PR_GET_DUMPABLE, PR_SET_TIMERSLACK];
-    add(&[SYS_prctl], only(0, &options, Effect::Fail(EINVAL)));
+    let for_warm_starts = [PR_SET_DUMPABLE, PR_GET_TID_ADDRESS]
+        .map(|option| (vec![Condition::is(0, option)], REFUSE));
+    add(&[SYS_prctl], [for_warm_starts.to_vec(), only(0, &options, Effect::Fail(EINVAL))].concat());
     let terminal = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|n| n as i32);
-    let answering = [SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND].map(|n| n as i32);
+    let answering = [SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND, SECCOMP_IOCTL_NOTIF_ADDFD]
+        .map(|n| n as i32);
     let requests = only(1, &[&terminal[..], &answering, &[TCGETS2]].concat(), Effect::Fail(ENOTTY));
     // Line editors give up if they cannot set a terminal's mode, so they are told that they did.
     let modes = [TCSETS, TCSETSW, TCSETSF, TCSETS2, TCSETSW2, TCSETSF2];
@@ -187,6 +191,10 @@ pub enum Question {
         signal: i32,
     },
     Allocate(u64),
+    /// Whether others may look into the caller. Only a warm start may set this.
+    Traceable(bool),
+    /// Where the caller's thread id is kept. Only a warm start may ask.
+    ThreadAddress,
     /// `path` is an address in the caller's memory.
     Open {
         path: u64,
@@ -208,6 +216,10 @@ pub fn question(call: c_long, arguments: [u64; 6]) -> Question {
     }
     let shared = MAP_SHARED | MAP_ANONYMOUS;
     Question::Forbidden(match call {
+        _ if call == SYS_prctl && number(0) == PR_SET_DUMPABLE => {
+            return Question::Traceable(number(1) != 0);
+        }
+        _ if call == SYS_prctl => return Question::ThreadAddress,
         _ if call == SYS_mremap => return Question::Allocate(arguments[2]),
         _ if call == SYS_mmap && number(3) & shared != shared => {
             return Question::Allocate(arguments[1]);

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use rustix::process::Resource;
+
 /// A random number that the filter knows. It goes into an argument that the call does not use.
 #[derive(Clone, Copy, Default)]
 pub struct RunnerToken(pub u64);
@@ -19,6 +21,13 @@ impl RunnerToken {
     pub fn kill(self, target: i32) {
         // SAFETY: `kill` takes plain numbers.
         unsafe { self.call(libc::SYS_kill, target, libc::SIGKILL) };
+    }
+
+    /// Sets both the soft and the hard limit of another process.
+    pub fn limit(self, process: i32, resource: Resource, value: u64) -> bool {
+        let (process, resource, both) = (i64::from(process), resource as i64, [value; 2]);
+        // SAFETY: the call reads two numbers, and with a null pointer writes nothing.
+        unsafe { libc::syscall(libc::SYS_prlimit64, process, resource, &both, 0usize, self.0) == 0 }
     }
 
     /// # Safety

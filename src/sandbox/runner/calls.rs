@@ -3,9 +3,9 @@
 //! A program can change its memory after it was read here, so nothing read from there decides
 //! anything: opens always go ahead, to be stopped by the mounts or by Landlock.
 
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::fs::FileExt;
-use std::path::{Component, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::procfs;
 use super::state::RunnerState;
@@ -21,6 +21,73 @@ const PROBED_FOLDERS: &[&str] =
 /// Runtimes look for these in every folder above their own.
 const PROBED_FILES: &[&str] = &["package.json", "pyvenv.cfg"];
 
+/// A call that waits for its answer.
+pub struct Call {
+    id: u64,
+    pub caller: i32,
+    pub question: Question,
+    /// The start of what it opens.
+    path: Option<PathBuf>,
+}
+
+impl Call {
+    /// The one that is waiting, unless its caller has died.
+    pub fn receive(runner: &RunnerState) -> Option<Self> {
+        // SAFETY: the kernel wants the structure zeroed, and fills it in.
+        let call = unsafe {
+            let mut call: libc::seccomp_notif = std::mem::zeroed();
+            request(runner, libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call).then_some(call)?
+        };
+        let question = question(call.data.nr.into(), call.data.args);
+        let path = match question {
+            Question::Open { path, .. } => read_path(call.pid, path),
+            _ => None,
+        };
+        Some(Self { id: call.id, caller: call.pid as i32, question, path })
+    }
+
+    pub fn is_fork(&self) -> bool {
+        matches!(self.question, Question::Forbidden(Denial::Process))
+    }
+
+    pub fn whole_path(&self) -> Option<&Path> {
+        self.path.as_deref().filter(|path| path.as_os_str().len() < LONGEST_PATH)
+    }
+
+    /// Gives the caller `file` as its descriptor `number`. This needs Linux 5.9.
+    pub fn hand_over(&self, runner: &RunnerState, file: RawFd, number: RawFd) -> bool {
+        let mut addition = libc::seccomp_notif_addfd {
+            id: self.id,
+            flags: libc::SECCOMP_ADDFD_FLAG_SETFD as u32,
+            srcfd: file as u32,
+            newfd: number as u32,
+            newfd_flags: 0,
+        };
+        // SAFETY: this is the request's structure.
+        unsafe { request(runner, libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut addition) }
+    }
+
+    /// Lets the call go ahead, or fail with this error. Tells whether it was still waiting.
+    pub fn answer(&self, runner: &RunnerState, outcome: Result<(), i32>) -> bool {
+        let mut response = libc::seccomp_notif_resp {
+            id: self.id,
+            val: 0,
+            error: -outcome.err().unwrap_or(0),
+            flags: if outcome.is_ok() { libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 } else { 0 },
+        };
+        // SAFETY: this is the request's structure.
+        unsafe { request(runner, libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) }
+    }
+}
+
+/// # Safety
+/// `T` must be the structure that the request takes.
+unsafe fn request<T>(runner: &RunnerState, request: libc::Ioctl, structure: &mut T) -> bool {
+    let Some(listener) = &runner.listener else { return false };
+    // SAFETY: as the caller promises.
+    unsafe { libc::ioctl(listener.as_raw_fd(), request, std::ptr::from_mut(structure)) >= 0 }
+}
+
 #[derive(Default)]
 pub struct CallMonitor {
     pub denied: Vec<Denial>,
@@ -29,40 +96,16 @@ pub struct CallMonitor {
 }
 
 impl CallMonitor {
-    /// Answers the question that is waiting, unless its caller has died.
-    pub fn answer(&mut self, runner: &RunnerState, tree: &Tree) {
-        let Some(listener) = runner.listener.as_ref().map(AsRawFd::as_raw_fd) else { return };
-        // SAFETY: the kernel wants the structure zeroed, and fills it in.
-        let call = unsafe {
-            let mut call: libc::seccomp_notif = std::mem::zeroed();
-            if libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) != 0 {
-                return;
-            }
-            call
-        };
-        let question = question(call.data.nr.into(), call.data.args);
-        let is_allowed = self.allows(question, call.pid, runner, tree);
-        let mut response = libc::seccomp_notif_resp {
-            id: call.id,
-            val: 0,
-            error: if is_allowed { 0 } else { -libc::EPERM },
-            flags: if is_allowed { libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 } else { 0 },
-        };
-        // SAFETY: the call only reads the structure.
-        unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
+    pub fn answer(&mut self, call: Call, runner: &RunnerState, tree: &Tree) {
+        call.answer(runner, self.decide(&call, runner, tree));
     }
 
-    fn allows(
-        &mut self,
-        question: Question,
-        caller: u32,
-        runner: &RunnerState,
-        tree: &Tree,
-    ) -> bool {
-        match question {
-            Question::Forbidden(denial) => return self.deny(denial),
+    fn decide(&mut self, call: &Call, runner: &RunnerState, tree: &Tree) -> Result<(), i32> {
+        match call.question {
+            Question::Forbidden(ref denial) => return Err(self.deny(denial.clone())),
+            Question::Traceable(_) | Question::ThreadAddress => return Err(libc::EINVAL),
             Question::Signal { target, .. } if !tree.contains(target) => {
-                return self.deny(Denial::Signal);
+                return Err(self.deny(Denial::Signal));
             }
             Question::Signal { signal, .. } => self.has_sent_kill |= signal == libc::SIGKILL,
             Question::Allocate(size) => {
@@ -71,21 +114,22 @@ impl CallMonitor {
                     self.refused_allocation = Some(size);
                 }
             }
-            Question::Open { path, writes } => {
-                let path = read_path(caller, path);
+            Question::Open { writes, .. } => {
+                let path = call.path.clone();
                 if let Some(denial) = path.and_then(|path| denial_of_open(runner, path, writes)) {
                     self.deny(denial);
                 }
             }
         }
-        true
+        Ok(())
     }
 
-    fn deny(&mut self, denial: Denial) -> bool {
+    /// Returns the error that the program gets.
+    fn deny(&mut self, denial: Denial) -> i32 {
         if self.denied.len() < MAX_DENIALS && !self.denied.contains(&denial) {
             self.denied.push(denial);
         }
-        false
+        libc::EPERM
     }
 }
 

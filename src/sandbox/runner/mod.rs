@@ -13,6 +13,7 @@ mod serve;
 mod spawn;
 mod state;
 mod tree;
+mod warm;
 mod watch;
 
 pub use parent::serve_if_asked;

@@ -20,6 +20,8 @@ pub struct ProcessUse {
     pub folder: String,
     pub resident: u64,
     pub peak: u64,
+    /// The resident part of its mapped files.
+    pub mapped: u64,
     pub page_tables: u64,
     pub threads: u64,
 }
@@ -47,6 +49,7 @@ pub fn status(pid: i32) -> Option<ProcessUse> {
         Some(ProcessUse {
             resident: proc_field(&text, "VmRSS:")? * KIB,
             peak: proc_field(&text, "VmHWM:").unwrap_or(0) * KIB,
+            mapped: proc_field(&text, "RssFile:").unwrap_or(0) * KIB,
             page_tables: proc_field(&text, "VmPTE:").unwrap_or(0) * KIB,
             threads: proc_field(&text, "Threads:")?,
             folder,

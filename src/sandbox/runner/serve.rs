@@ -9,6 +9,7 @@ use rustix::process::{self, Resource};
 
 use super::spawn::{self, lower_limit};
 use super::state::RunnerState;
+use super::warm::WarmStarts;
 use super::watch;
 use crate::os;
 use crate::sandbox::Tier;
@@ -46,10 +47,11 @@ pub fn serve(channel: &mut Channel, tier: Tier, scratch_path: &Path) -> io::Resu
     };
     channel.send(&Reply::Ready, &[])?;
 
+    let mut warm = WarmStarts::default();
     while let Some((request, streams)) = channel.receive()? {
         match request {
             Request::Start(run) => {
-                let facts = watch::run(&runner, channel, &run, streams)?;
+                let facts = watch::run(&runner, &mut warm, channel, &run, streams)?;
                 channel.send(&Reply::Ended(facts), &[])?;
             }
             Request::Replace => return Ok(true),

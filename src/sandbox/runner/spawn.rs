@@ -66,8 +66,7 @@ extern "C" fn become_program(launch: *mut c_void) -> c_int {
     let maximum = process::getrlimit(Resource::Stack).maximum;
     let stack = limits.memory.saturating_add(STACK_MARGIN).min(maximum.unwrap_or(u64::MAX));
     let _ = process::setrlimit(Resource::Stack, Rlimit { current: Some(stack), maximum });
-    lower_limit(Resource::Fsize, limits.disk.saturating_add(1).min(i64::MAX as u64));
-    lower_limit(Resource::Cpu, limits.cpu.as_secs() + 2);
+    kernel_limits(limits).into_iter().for_each(|(resource, value)| lower_limit(resource, value));
     // SAFETY: the descriptors are open, an all-zero set is empty, and both arrays end in null.
     unsafe {
         let is_set_up = launch.token.call(libc::SYS_setpgid, 0, 0) == 0
@@ -79,6 +78,21 @@ extern "C" fn become_program(launch: *mut c_void) -> c_int {
     }
     launch.failure = Some(io::Error::last_os_error());
     127
+}
+
+/// Gives a child that [`spawn`] did not start a process group and limits of its own.
+pub fn set_apart(child: Pid, limits: &RunLimits, token: RunnerToken) -> bool {
+    let child = child.as_raw_pid();
+    let lower = |(resource, value)| token.limit(child, resource, attainable(resource, value));
+    // SAFETY: `setpgid` takes plain numbers.
+    let is_apart = unsafe { token.call(libc::SYS_setpgid, child, child) == 0 };
+    is_apart && kernel_limits(limits).into_iter().all(lower)
+}
+
+/// These stand behind the runner's own checks.
+fn kernel_limits(limits: &RunLimits) -> [(Resource, u64); 2] {
+    let file_size = limits.disk.saturating_add(1).min(i64::MAX as u64);
+    [(Resource::Fsize, file_size), (Resource::Cpu, limits.cpu.as_secs() + 2)]
 }
 
 /// A descriptor that turns readable when a child ends. SIGCHLD must be blocked.
@@ -96,8 +110,12 @@ pub fn child_signals() -> io::Result<OwnedFd> {
 
 /// Sets both the soft and the hard limit, to `value` or to the hard limit if that is lower.
 pub fn lower_limit(resource: Resource, value: u64) {
-    let value = Some(value.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+    let value = Some(attainable(resource, value));
     let _ = process::setrlimit(resource, Rlimit { current: value, maximum: value });
+}
+
+fn attainable(resource: Resource, value: u64) -> u64 {
+    value.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX))
 }
 
 fn c_strings(words: &[OsString]) -> io::Result<Vec<CString>> {

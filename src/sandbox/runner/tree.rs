@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use rustix::process::{self, Pid};
+use rustix::process::{self, Pid, WaitId, WaitIdOptions};
 
 use super::procfs::{self, ProcessUse};
 use crate::model::units::KIB;
@@ -12,12 +12,19 @@ use crate::sandbox::{Ending, Progress};
 
 /// The kernel counts resident pages in batches.
 const COUNTER_ERROR: u64 = 512 * KIB;
+const ANY_CHILD: i32 = -1;
 
 /// The program and all that it has started.
 pub struct Tree {
     first: i32,
     may_fork: bool,
     token: RunnerToken,
+    /// The process of which the first is a copy. It is no part of the run.
+    original: Option<i32>,
+    /// How much of the original's mapped files is resident. A copy maps only what it touches.
+    original_mapped: u64,
+    /// The part of that which the copy lacks, and which a plain start would hold.
+    unmapped: u64,
     /// How the first process ended.
     pub ending: Option<Ending>,
     pub cpu: Duration,
@@ -48,6 +55,9 @@ impl Tree {
             first: first.as_raw_pid(),
             may_fork,
             token,
+            original: None,
+            original_mapped: 0,
+            unmapped: 0,
             ending: None,
             cpu: Duration::ZERO,
             memory: 0,
@@ -61,9 +71,15 @@ impl Tree {
         }
     }
 
+    /// The same for a first process that is a copy. The original's memory counts as its own.
+    pub fn copied_from(self, original: Pid, held: &ProcessUse) -> Self {
+        let original = Some(original.as_raw_pid());
+        Self { original, original_mapped: held.mapped, memory: held.peak, ..self }
+    }
+
     /// Whether a signal for `target`, as `kill` reads that, stays within the run.
     pub fn contains(&self, target: i32) -> bool {
-        target == 0 || target == -self.first || is_in_run(target)
+        target == 0 || target == -self.first || is_in_run(target) && Some(target) != self.original
     }
 
     /// Updates the figures. `is_held_up` tells whether the run waits for the runner.
@@ -82,7 +98,10 @@ impl Tree {
         self.alive = members.iter().filter_map(|&pid| procfs::status(pid)).collect();
         let ended = members.len() - self.alive.len();
         self.tasks = self.alive.iter().map(|status| status.threads).sum::<u64>() + ended as u64;
-        let peaks = self.alive.iter().map(|status| status.peak);
+        if let [status] = &self.alive[..] {
+            self.unmapped = self.original_mapped.saturating_sub(status.mapped);
+        }
+        let peaks = self.alive.iter().map(|status| status.peak + self.unmapped);
         self.memory = peaks.fold(self.memory.max(self.memory_in_use()), u64::max);
 
         let interval = std::mem::replace(&mut self.sampled_at, Instant::now()).elapsed();
@@ -103,10 +122,11 @@ impl Tree {
         Progress { cpu: self.cpu, is_asleep, is_listening }
     }
 
-    /// Collects those that have ended, and tells whether any child is left.
+    /// Collects those that have ended, and tells whether any of the run's children is left.
     pub fn collect_ended(&mut self) -> bool {
+        let own = if self.original.is_some() { self.first } else { ANY_CHILD };
         loop {
-            match reap(libc::WNOHANG) {
+            match reap(own, libc::WNOHANG) {
                 Ok(Some(child)) => self.account(&child),
                 Ok(None) => return true,
                 Err(NoChildren) => return false,
@@ -116,9 +136,14 @@ impl Tree {
 
     /// Ends whatever still runs.
     pub fn end(&mut self) {
-        if self.collect_ended() {
-            self.token.kill(-self.first);
+        if !self.collect_ended() {
+            return;
+        }
+        self.token.kill(-self.first);
+        if self.original.is_none() {
             end_all_children(self.token, |child| self.account(&child));
+        } else if let Ok(Some(copy)) = reap(self.first, 0) {
+            self.account(&copy);
         }
     }
 
@@ -145,7 +170,7 @@ impl Tree {
         self.reaped_cpu += child.cpu;
         self.cpu = self.cpu.max(self.reaped_cpu);
         if child.memory > own_peak() + COUNTER_ERROR {
-            self.memory = self.memory.max(child.memory);
+            self.memory = self.memory.max(child.memory + self.unmapped);
         } else {
             self.doubtful_memory = self.doubtful_memory.max(child.memory);
         }
@@ -180,7 +205,7 @@ fn is_in_run(pid: i32) -> bool {
 /// Kills and collects this process's children, and the orphans that then fall to it.
 pub fn end_all_children(token: RunnerToken, mut collected: impl FnMut(Reaped)) {
     let me = Some(process::getpid().as_raw_pid());
-    while let Ok(ended) = reap(libc::WNOHANG) {
+    while let Ok(ended) = reap(ANY_CHILD, libc::WNOHANG) {
         if let Some(child) = ended {
             collected(child);
             continue;
@@ -188,18 +213,29 @@ pub fn end_all_children(token: RunnerToken, mut collected: impl FnMut(Reaped)) {
         let mut children = procfs::numbered("/proc");
         children.retain(|&pid| procfs::parent(pid) == me);
         children.iter().for_each(|&child| token.kill(child));
-        children.iter().filter_map(|_| reap(0).ok().flatten()).for_each(&mut collected);
+        children.iter().filter_map(|_| reap(ANY_CHILD, 0).ok().flatten()).for_each(&mut collected);
     }
+}
+
+pub fn end_child(child: Pid, token: RunnerToken) {
+    token.kill(child.as_raw_pid());
+    let _ = reap(child.as_raw_pid(), 0);
+}
+
+/// Whether a child has ended and is yet to be collected.
+pub fn has_ended_child() -> bool {
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    !matches!(process::waitid(WaitId::All, options), Ok(None))
 }
 
 struct NoChildren;
 
-fn reap(flags: i32) -> Result<Option<Reaped>, NoChildren> {
+fn reap(child: i32, flags: i32) -> Result<Option<Reaped>, NoChildren> {
     let mut status = 0;
     // SAFETY: all zeros is a valid `rusage`, and the call only fills in what it is given.
     let (pid, usage) = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        (libc::wait4(-1, &mut status, flags | libc::__WALL, &mut usage), usage)
+        (libc::wait4(child, &mut status, flags | libc::__WALL, &mut usage), usage)
     };
     if pid < 0 {
         return Err(NoChildren);

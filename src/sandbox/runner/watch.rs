@@ -7,19 +7,23 @@ use std::time::{Duration, Instant};
 
 use rustix::pipe::{PipeFlags, pipe_with};
 
-use super::calls::CallMonitor;
+use super::calls::{Call, CallMonitor};
 use super::disk::DiskUse;
 use super::state::RunnerState;
 use super::tree::Tree;
+use super::warm::{Original, WarmStarts};
 use super::{disk, reading, spawn};
 use crate::sandbox::channel::Channel;
 use crate::sandbox::confine::NameStep;
 use crate::sandbox::protocol::{Reply, Request};
 use crate::sandbox::{
-    Activity, Ending, Excerpt, Facts, Glance, MAX_TASKS, Run, RunLimits, Stop, Tier, wait_for_any,
+    Activity, Ending, Excerpt, Facts, Glance, MAX_TASKS, Role, Run, RunLimits, Stop, Tier,
+    wait_for_any,
 };
 
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(5);
+/// A compiler has several processes, which take long to find and measure, and ample limits.
+const BUILD_SAMPLE_INTERVAL: Duration = Duration::from_millis(50);
 /// Outside tier A the scratch folder must be walked, so it is measured less often.
 const WALK_INTERVAL: Duration = Duration::from_millis(20);
 /// The program's questions wait during a walk, so a long one is followed by a longer rest.
@@ -32,6 +36,7 @@ const LONGEST_PROMPT: usize = 1024;
 
 struct Watch<'a> {
     runner: &'a RunnerState,
+    original: Option<&'a mut Original>,
     limits: &'a RunLimits,
     started: Instant,
     tree: Tree,
@@ -46,6 +51,7 @@ struct Watch<'a> {
 
 pub fn run(
     runner: &RunnerState,
+    warm: &mut WarmStarts,
     channel: &mut Channel,
     run: &Run,
     mut streams: Vec<OwnedFd>,
@@ -59,8 +65,10 @@ pub fn run(
     rustix::io::ioctl_fionbio(&stderr_pipe, true)?;
     let descriptors: Vec<_> =
         [stdin, stdout, &stderr_end].into_iter().chain(more).map(AsRawFd::as_raw_fd).collect();
+    let copy = warm.start(runner, run, &descriptors);
     let started = Instant::now();
-    let first = spawn::spawn(run, &descriptors, runner.token).map_err(|cause| {
+    let first = copy.map_or_else(|| spawn::spawn(run, &descriptors, runner.token), Ok);
+    let first = first.map_err(|cause| {
         io::Error::other(format!("cannot start {}: {cause}", run.command[0].display()))
     })?;
     let is_pipe =
@@ -68,12 +76,18 @@ pub fn run(
     let stdout =
         Some(streams.remove(1)).filter(|stdout| !rustix::fs::fstat(stdout).is_ok_and(is_pipe));
     let may_fork = runner.setup.role.may_fork() || runner.setup.tier == Tier::Unconfined;
+    let (mut tree, mut calls) = (Tree::new(first, may_fork, runner.token), CallMonitor::default());
+    if let Some(original) = &warm.original {
+        tree = tree.copied_from(original.pid, &original.memory);
+        calls.denied.clone_from(&original.denied);
+    }
     let mut watch = Watch {
         runner,
+        original: warm.original.as_mut(),
         limits: &run.limits,
         started,
-        tree: Tree::new(first, may_fork, runner.token),
-        calls: CallMonitor::default(),
+        tree,
+        calls,
         stdout,
         stderr_pipe: stderr_pipe.into(),
         stderr: Excerpt::default(),
@@ -90,7 +104,9 @@ impl Watch<'_> {
     /// Returns when the first process has ended, or with the reason to end it.
     fn until_end(&mut self, channel: &mut Channel) -> io::Result<Option<Stop>> {
         let runner = self.runner;
-        let mut next_sample = self.started + SAMPLE_INTERVAL;
+        let is_build = runner.setup.role == Role::Build;
+        let interval = if is_build { BUILD_SAMPLE_INTERVAL } else { SAMPLE_INTERVAL };
+        let mut next_sample = self.started + interval;
         loop {
             let watched = [
                 Some(runner.child_signals.as_fd()),
@@ -111,8 +127,8 @@ impl Watch<'_> {
             if has_stderr {
                 self.read_stderr();
             }
-            if has_question {
-                self.calls.answer(runner, &self.tree);
+            if has_question && let Some(call) = self.call_of_run() {
+                self.calls.answer(call, runner, &self.tree);
             }
             if has_request {
                 match channel.receive()? {
@@ -130,8 +146,16 @@ impl Watch<'_> {
                 if let Some(stop) = self.limit_passed() {
                     return Ok(Some(stop));
                 }
-                next_sample = Instant::now() + SAMPLE_INTERVAL;
+                next_sample = Instant::now() + interval;
             }
+        }
+    }
+
+    fn call_of_run(&mut self) -> Option<Call> {
+        let call = Call::receive(self.runner)?;
+        match &mut self.original {
+            Some(original) => original.hold_if_own(call),
+            None => Some(call),
         }
     }
 

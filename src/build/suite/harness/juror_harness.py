@@ -313,4 +313,5 @@ def main() -> NoReturn:
     report.finish()
 
 
-main()
+if __name__ == "__main__":
+    main()

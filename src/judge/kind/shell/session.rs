@@ -190,7 +190,7 @@ impl Session<'_> {
         let unreadable = |cause| Error::cannot("follow the test's command", cause);
         let notes = sandbox::memory_file().map_err(unreadable)?;
         let words = [self.bash, "--norc", "-c", &script, "bash", &self.variables];
-        let run = Run { command: words.map(Into::into).into(), ..start.clone() };
+        let run = Run { command: words.map(Into::into).into(), warm: None, ..start.clone() };
         let left = Left::of_run(runner, run, stdin, Some(&notes), self.command)?;
         let mut text = Vec::new();
         from_start(&notes)
