@@ -13,8 +13,12 @@ const MOST_NAMED: usize = 10;
 
 /// Takes all attempts at once, so that it makes no difference which shard gave which.
 pub fn fill(class: &mut GradedClass, mut attempts: Vec<Placed>) {
-    attempts.sort_by_key(|placed| (placed.student, placed.problem));
-    for Placed { student, problem, attempt, held } in attempts {
+    attempts.sort_by_key(|placed| (placed.student, placed.problem, placed.rank));
+    for Placed { student, problem, attempt, held, .. } in attempts {
+        if let Cell::Judged(latest) = &mut class.students[student].cells[problem] {
+            latest.earlier.push(*attempt);
+            continue;
+        }
         class.students[student].cells[problem] = match held {
             Some(entry) => {
                 let why = with_first_error(&entry.reason, &attempt);
@@ -132,7 +136,8 @@ fn difference(one: &Inputs, two: &Inputs) -> Option<String> {
     } else if one.problems != two.problems {
         "problems: their tests, checkers, limits or points differ".into()
     } else if one.submissions != two.submissions {
-        "submissions: the students, their files or what counts as late differ".into()
+        "submissions: the students, their files, your decisions or what lateness costs differ"
+            .into()
     } else if one.settings != two.settings {
         "settings: --all, --no-sandbox or the languages file differ".into()
     } else {

@@ -11,8 +11,8 @@ use crate::engine::{
 use crate::language::Language;
 use crate::model::text::{excerpt, visible};
 use crate::model::{
-    Attempt, Attention, Cell, GradedClass, GradedProblem, GradedStudent, GradedTest, Host, Result,
-    Shard, Student, Task, Verdict,
+    Attempt, Attention, Cell, GradedClass, GradedProblem, GradedStudent, GradedTest, Host, Marking,
+    Result, Shard, Student, Task, Verdict,
 };
 use crate::roster::{HandIn, Work};
 use crate::store::{Inputs, Journal, Key, Placed};
@@ -26,12 +26,14 @@ const NOT_JUDGED: &str = "not judged";
 pub struct Plan<'a> {
     students: Vec<GradedStudent>,
     attention: Vec<Attention>,
+    marking: Marking,
     pieces: Vec<Piece<'a>>,
 }
 
 struct Piece<'a> {
     student: usize,
     problem: usize,
+    rank: usize,
     hand_in: &'a HandIn,
     identity: Identity,
 }
@@ -46,9 +48,10 @@ impl<'a> Plan<'a> {
         problems: &[Task],
         students: &'a [Student<Work>],
         attention: &[Attention],
+        marking: Marking,
     ) -> Result<Self> {
         let mut plan =
-            Self { students: Vec::new(), attention: attention.into(), pieces: Vec::new() };
+            Self { students: Vec::new(), attention: attention.into(), marking, pieces: Vec::new() };
         for student in students {
             builder.sandbox.interrupt.check()?;
             let cells = student.cells.iter().enumerate().map(|(problem, work)| match work {
@@ -70,15 +73,19 @@ impl<'a> Plan<'a> {
         student: &Student<Work>,
         hand_in: &'a HandIn,
     ) -> Cell {
-        match builder.identify(&hand_in.bundle, &problems[problem]) {
-            Ok(identity) => {
-                let student = self.students.len();
-                self.pieces.push(Piece { student, problem, hand_in, identity });
+        let attempts = [hand_in].into_iter().chain(&hand_in.earlier).enumerate();
+        let pieces = attempts.map(|(rank, hand_in)| {
+            let identity = builder.identify(&hand_in.bundle, &problems[problem])?;
+            Ok(Piece { student: self.students.len(), problem, rank, hand_in, identity })
+        });
+        match pieces.collect::<Result<Vec<_>>>() {
+            Ok(pieces) => {
+                self.pieces.extend(pieces);
                 Cell::Unsettled(NOT_JUDGED.into())
             }
             Err(error) => {
                 let reason = visible(error.to_string());
-                self.attention.push(Attention::hold(&student.id, reason.clone()));
+                self.attention.push(Attention::hold(&student.id, reason.clone()).about([problem]));
                 Cell::Unsettled(reason)
             }
         }
@@ -95,20 +102,33 @@ impl<'a> Plan<'a> {
 
     /// Call it before [`Self::keep_to`].
     pub fn inputs(&self, builder: &Builder, contents: &Contents, skipping: Skipping) -> Inputs {
-        let hand_ins = self.pieces.iter().map(|Piece { student, problem, hand_in, identity }| {
-            let HandIn { shown, late, is_accepted, bundle, name: _ } = hand_in;
-            let left_out: Vec<_> = bundle.left_out.iter().map(|it| it.as_os_str()).collect();
-            (student, problem, shown, late, is_accepted, left_out, identity.content)
-        });
+        let hand_ins =
+            self.pieces.iter().map(|Piece { student, problem, hand_in, identity, .. }| {
+                let HandIn { shown, timing, has_later, is_accepted, bundle, name: _, earlier: _ } =
+                    hand_in;
+                let left_out: Vec<_> = bundle.left_out.iter().map(|it| it.as_os_str()).collect();
+                (
+                    student,
+                    problem,
+                    shown,
+                    timing,
+                    has_later,
+                    is_accepted,
+                    left_out,
+                    identity.content,
+                )
+            });
         let languages = self.pieces.iter().filter_map(|piece| piece.language());
         let languages: BTreeMap<_, _> =
             languages.map(|language| (&language.id, language)).collect();
         let settings =
             (languages, skipping == Skipping::Nothing, builder.sandbox.tier.protects_files());
+        let Marking { late_rule, manual, cells, overrides: _ } = &self.marking;
+        let class = (&self.students, hand_ins.collect::<Vec<_>>(), late_rule, manual, cells);
         Inputs {
             version: format!("{} {}", env!("CARGO_PKG_VERSION"), Key::REVISION),
             problems: contents.of_all().to_string(),
-            submissions: Key::of(&(&self.students, hand_ins.collect::<Vec<_>>())).to_string(),
+            submissions: Key::of(&class).to_string(),
             settings: Key::of(&settings).to_string(),
         }
     }
@@ -140,6 +160,7 @@ impl<'a> Plan<'a> {
             students: self.students.clone(),
             attention: self.attention.clone(),
             hosts: Vec::new(),
+            marking: self.marking.clone(),
         }
     }
 
@@ -196,7 +217,10 @@ impl<'a> Plan<'a> {
                 let attempt = Box::new(Attempt {
                     shown: piece.hand_in.shown.clone(),
                     name: piece.hand_in.name.clone(),
-                    late: piece.hand_in.late,
+                    version: Some(texts::version(&piece.hand_in.bundle)),
+                    timing: piece.hand_in.timing,
+                    has_later: piece.hand_in.has_later,
+                    earlier: Vec::new(),
                     is_accepted: piece.hand_in.is_accepted,
                     language_id: language.map(|language| language.id.clone()),
                     language: language.map(|language| visible(&language.name)),
@@ -206,7 +230,8 @@ impl<'a> Plan<'a> {
                     result,
                     near_miss: near.next().unwrap_or_default(),
                 });
-                Placed { student: piece.student, problem: piece.problem, attempt, held: None }
+                let Piece { student, problem, rank, .. } = **piece;
+                Placed { student, problem, rank, attempt, held: None }
             }));
         }
         Ok(placed)

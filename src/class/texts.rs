@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::compare::open_test_file;
 use crate::model::text::{EXCERPT_BYTES, excerpt, visible};
 use crate::model::{LineEnds, SourceText};
+use crate::store::Key;
 use crate::submission::Bundle;
 
 /// The start of a test's file, with `…` if there is more. Judging reports a file that is unreadable.
@@ -14,6 +15,14 @@ pub fn beginning(path: &Path) -> String {
     let read = open_test_file(path, LineEnds::Normalised)
         .and_then(|text| text.take(EXCERPT_BYTES as u64 + 1).read_to_end(&mut bytes));
     excerpt(&bytes, read.is_err())
+}
+
+/// A hash of the author's own code, which no release of juror and no file's name changes.
+pub fn version(bundle: &Bundle) -> String {
+    let mut parts: Vec<_> =
+        bundle.own.iter().map(|it| Key::of_bytes(&it.text).to_string()).collect();
+    parts.sort();
+    Key::of_bytes(parts.concat().as_bytes()).to_string()
 }
 
 /// The author's own code, under paths from the folder that holds it all.

@@ -1,76 +1,200 @@
 //! The marks of a whole class. They follow from the stored class alone.
 
-use super::mark::{Mark, MarkStep};
-use super::{holds, near_misses};
-use crate::model::text::visible;
-use crate::model::{Attention, Cell, GradedClass, GradedProblem, Host, Points, Student};
+use std::collections::HashMap;
+use std::ops::Deref;
 
-pub type MarkedStudent<'a> = Student<Mark<'a>>;
+use super::mark::Mark;
+use super::step::{MarkStep, one_line};
+use super::{judged, near_misses, versions};
+use crate::model::text::listed;
+use crate::model::{
+    Attention, GradedClass, GradedProblem, GradedStudent, Host, ManualColumn, OverridesText,
+    Points, RuledCell, Ruling, Student, override_line,
+};
 
 /// All text here is safe to print in a terminal, but not yet escaped for a page or a spreadsheet.
 pub struct MarkedClass<'a> {
     pub problems: &'a [GradedProblem],
+    pub manual: &'a [ManualColumn],
     pub students: Vec<MarkedStudent<'a>>,
     /// It is `None` if a problem has no upper bound.
     pub max_total: Option<Points>,
-    /// The stored entries, the near misses, and one for each mark that is held here.
+    /// The stored entries that are still open, the near misses, and what marking found.
     pub attention: Vec<Attention>,
     pub hosts: &'a [Host],
+    pub overrides: &'a OverridesText,
+}
+
+/// A student with a mark for each problem, and what the teacher gave besides.
+#[derive(Clone, Debug, Default)]
+pub struct MarkedStudent<'a> {
+    row: Student<Mark<'a>>,
+    /// One for each manual column.
+    pub manual: Vec<Mark<'a>>,
+    /// The teacher's, on the whole work.
+    pub comments: Vec<String>,
 }
 
 impl<'a> MarkedClass<'a> {
     pub fn of(class: &'a GradedClass) -> Self {
-        let mut attention = class.attention.clone();
+        let (marking, mut attention) = (&class.marking, class.attention.clone());
         attention.extend(near_misses::notes(class));
+        let mut ruled = HashMap::<_, Vec<_>>::new();
+        marking.cells.iter().for_each(|cell| ruled.entry(&cell.student).or_default().push(cell));
         let students = class.students.iter().map(|student| {
-            let cells = student.cells.iter().enumerate();
-            student.with_cells(
-                cells
-                    .map(|(problem, cell)| mark(class, &student.id, problem, cell, &mut attention)),
-            )
+            let ruled = ruled.remove(&student.id).unwrap_or_default();
+            MarkedStudent::of(class, student, &ruled, &mut attention)
         });
-        let students = students.collect();
+        let students: Vec<_> = students.collect();
+        let by_id: HashMap<_, _> = students.iter().map(|student| (&student.id, student)).collect();
+        attention.retain(|entry| {
+            let student = entry.student.as_ref().and_then(|id| by_id.get(id));
+            !student.is_some_and(|student| student.has_settled(entry))
+        });
+        attention.extend(blanks(&marking.manual, &students));
         Attention::sort(&mut attention, &class.students);
-        let max_total = class.problems.iter().map(|problem| problem.max_score.as_ref()).sum();
-        Self { problems: &class.problems, students, max_total, attention, hosts: &class.hosts }
+        let maxima = class.problems.iter().map(|problem| problem.max_score.as_ref());
+        Self {
+            problems: &class.problems,
+            manual: &marking.manual,
+            students,
+            max_total: maxima.chain(marking.manual.iter().map(|it| Some(&it.max_score))).sum(),
+            attention,
+            hosts: &class.hosts,
+            overrides: &marking.overrides,
+        }
+    }
+
+    /// The names of the problems, and then of the manual columns.
+    pub fn columns(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let problems = self.problems.iter().map(|problem| &problem.name[..]);
+        problems.chain(self.manual.iter().map(|column| &column.name[..]))
     }
 }
 
-impl MarkedStudent<'_> {
+impl<'a> MarkedStudent<'a> {
+    fn of(
+        class: &GradedClass,
+        student: &'a GradedStudent,
+        ruled: &[&RuledCell],
+        attention: &mut Vec<Attention>,
+    ) -> Self {
+        let ruled_mark = |mut mark: Mark<'a>, column: Option<&String>| {
+            let cell = ruled.iter().find(|cell| cell.column.as_ref() == column);
+            cell.inspect(|cell| mark.rule(&cell.rulings));
+            mark
+        };
+        let cells = class.problems.iter().enumerate().map(|(at, problem)| {
+            let (judged, entry) = judged::mark(class, student, at);
+            attention.extend(entry);
+            let was_negative = judged.points().is_some_and(|points| points.is_negative());
+            let mut mark = ruled_mark(judged, Some(&problem.name));
+            let is_negative = mark.points().is_some_and(|points| points.is_negative());
+            mark.steps.extend((is_negative && !was_negative).then_some(MarkStep::RaisedToZero));
+            mark
+        });
+        let row = student.with_cells(cells);
+        let blank = || Mark { score: Some(Points::default()), ..Mark::default() };
+        let manual = class.marking.manual.iter().map(|it| ruled_mark(blank(), Some(&it.name)));
+        let (manual, comments) = (manual.collect(), ruled_mark(blank(), None).comments);
+        let marked = Self { row, manual, comments };
+        for cell in ruled {
+            attention.extend(versions::is_outdated(class, student, cell).then(|| outdated(cell)));
+            attention.extend(repeated_addition(cell));
+        }
+        marked
+    }
+
+    /// The same marks under a team's name.
+    pub fn renamed(&self, name: &str) -> Self {
+        Self { row: Student { name: name.into(), ..self.row.clone() }, ..self.clone() }
+    }
+
+    /// One for each of [`MarkedClass::columns`].
+    pub fn marks(&self) -> impl Iterator<Item = &Mark<'a>> {
+        self.cells.iter().chain(&self.manual)
+    }
+
     /// The exact sum, or `None` while any mark is withheld.
     pub fn total(&self) -> Option<Points> {
-        let marks: Option<Vec<_>> = self.cells.iter().map(Mark::points).collect();
+        let marks: Option<Vec<_>> = self.marks().map(Mark::points).collect();
         Some(marks?.iter().sum())
     }
 
     pub fn is_late(&self) -> bool {
         self.cells.iter().any(Mark::is_late)
     }
+
+    /// Whether nothing was handed in, and the teacher gave nothing.
+    pub fn is_absent(&self) -> bool {
+        self.cells.iter().all(Mark::is_missing) && self.manual.iter().all(Mark::is_blank)
+    }
+
+    /// Whether the teacher's marks have filled every cell that the entry kept empty.
+    fn has_settled(&self, entry: &Attention) -> bool {
+        let is_held = |at: &usize| entry.problems.is_empty() || entry.problems.contains(at);
+        let mut marks = (0..self.cells.len()).filter(is_held).map(|at| &self.cells[at]);
+        let is_set = |mark: &Mark| mark.steps.iter().any(|it| matches!(it, MarkStep::Set { .. }));
+        entry.holds_mark && marks.clone().any(is_set) && marks.all(|mark| mark.points().is_some())
+    }
 }
 
-fn mark<'a>(
-    class: &GradedClass,
-    student: &str,
-    problem: usize,
-    cell: &'a Cell,
-    attention: &mut Vec<Attention>,
-) -> Mark<'a> {
-    let step = match cell {
-        Cell::Missing => Some(MarkStep::Missing),
-        Cell::Unsettled(reason) => Some(MarkStep::Held(reason.clone())),
-        Cell::Judged(attempt) if attempt.result.score.points.is_none() => {
-            let cause = attempt.judge_error().1.lines().next().unwrap_or_default();
-            Some(MarkStep::JudgeError(visible(cause)))
-        }
-        Cell::Judged(attempt) => holds::doubt(class, problem, attempt).map(|doubt| {
-            let name = &class.problems[problem].name;
-            let reason = format!("{}: {}", attempt.name, doubt.reason);
-            let reason = holds::with_first_error(&reason, attempt);
-            let choices = holds::choices(student, name, attempt, &doubt);
-            attention.push(Attention::hold(student, format!("{name}: {reason}")).offering(choices));
-            MarkStep::Held(reason)
-        }),
+impl<'a> From<Student<Mark<'a>>> for MarkedStudent<'a> {
+    fn from(row: Student<Mark<'a>>) -> Self {
+        Self { row, ..Self::default() }
+    }
+}
+
+impl<'a> Deref for MarkedStudent<'a> {
+    type Target = Student<Mark<'a>>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.row
+    }
+}
+
+/// Writing the mark again makes it one for the present work.
+fn outdated(cell: &RuledCell) -> Attention {
+    let (student, column) = (&cell.student[..], cell.column.as_deref().unwrap_or_default());
+    let mut mark = Mark::default();
+    mark.rule(&cell.rulings);
+    let points = mark.points().unwrap_or_default().max(Points::default()).to_string();
+    let reason = match mark.steps.first() {
+        Some(MarkStep::Set { reason, .. }) => one_line(reason),
+        _ => String::new(),
     };
-    let score = cell.attempt().and_then(|attempt| attempt.result.score.points.clone());
-    Mark { attempt: cell.attempt(), score, steps: step.into_iter().collect() }
+    let entry = Attention::doubt(format!(
+        "{column}: the work has changed since you marked it; your {points} still counts"
+    ));
+    Attention { student: Some(student.into()), ..entry }.offering([
+        override_line(&["mark", student, column, &points, &reason]),
+        override_line(&["clear", student, column]),
+    ])
+}
+
+/// The same line twice is most often pasted twice.
+fn repeated_addition(cell: &RuledCell) -> Option<Attention> {
+    let counted = cell.rulings.rsplit(|ruling| matches!(ruling, Ruling::Mark(..))).next()?;
+    let points = counted.iter().enumerate().find_map(|(at, ruling)| match ruling {
+        Ruling::Add(points, _) if counted[..at].contains(ruling) => Some(points),
+        _ => None,
+    })?;
+    let reason = format!(
+        "{}: the same line adds {points} more than once, and each counts",
+        cell.column.as_ref()?
+    );
+    Some(Attention::note(Some(&cell.student), reason))
+}
+
+/// Those who handed something in, and still lack a mark in a manual column.
+fn blanks(columns: &[ManualColumn], students: &[MarkedStudent]) -> Vec<Attention> {
+    let required = columns.iter().enumerate().filter(|(_, column)| !column.max_score.is_zero());
+    let entries = required.filter_map(|(at, column)| {
+        let lacking = students.iter().filter(|it| it.manual[at].is_blank() && !it.is_absent());
+        let names: Vec<_> = lacking.map(|student| student.name.clone()).collect();
+        let reason =
+            format!("{}: no mark yet for {}, which counts as 0", column.name, listed(&names));
+        (!names.is_empty()).then(|| Attention::doubt(reason))
+    });
+    entries.collect()
 }

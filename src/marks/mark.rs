@@ -1,27 +1,20 @@
-//! One student's mark on one problem, and how it came about.
+//! One student's mark in one column, and how it came about.
 
 use std::fmt;
 
-use crate::model::{Attempt, Points, Verdict};
+use super::step::{MarkStep, one_line};
+use crate::model::{Attempt, Points, Ruling, Verdict};
 
 /// A score, and then the steps that change or withhold it.
 #[derive(Clone, Debug, Default)]
 pub struct Mark<'a> {
-    /// What was judged. Reports take [`Self::shown_attempt`].
+    /// What was judged, and counts. Reports take [`Self::shown_attempt`].
     pub attempt: Option<&'a Attempt>,
-    /// What the tests gave.
+    /// What the tests gave. It is 0 in a manual column.
     pub score: Option<Points>,
     pub steps: Vec<MarkStep>,
-}
-
-/// Something that changes or withholds a score. Any text is the reason, as the teacher reads it.
-#[derive(Clone, Debug, PartialEq)]
-pub enum MarkStep {
-    /// Nothing was handed in.
-    Missing,
-    /// The teacher has to decide.
-    Held(String),
-    JudgeError(String),
+    /// The teacher's, for the student. Each may have several lines.
+    pub comments: Vec<String>,
 }
 
 /// What a report shows beside the points.
@@ -29,26 +22,31 @@ pub enum MarkStep {
 pub enum Standing {
     Missing,
     Unsettled,
+    /// The teacher gave the mark, where the tests gave none that stands.
+    Marked,
     Judged(Verdict),
 }
 
 impl<'a> Mark<'a> {
     /// The final mark, or `None` while it is withheld.
     pub fn points(&self) -> Option<Points> {
-        self.steps.last().map_or_else(|| self.score.clone(), MarkStep::points)
+        self.steps.iter().fold(self.score.clone(), |points, step| step.apply(points))
     }
 
     pub fn standing(&self) -> Standing {
-        match (self.steps.last(), self.attempt) {
-            (Some(MarkStep::Held(_)), _) => Standing::Unsettled,
-            (_, Some(attempt)) => Standing::Judged(attempt.result.score.verdict),
-            (_, None) => Standing::Missing,
+        let is_held =
+            |step: &MarkStep| matches!(step, MarkStep::Held(_) | MarkStep::HeldForTime(_));
+        match self.attempt {
+            _ if self.steps.iter().any(is_held) => Standing::Unsettled,
+            Some(attempt) => Standing::Judged(attempt.result.score.verdict),
+            None if self.steps.iter().any(MarkStep::is_adjustment) => Standing::Marked,
+            None => Standing::Missing,
         }
     }
 
     /// The results of a held attempt are not shown, since they may not be the student's doing.
     pub fn shown_attempt(&self) -> Option<&'a Attempt> {
-        self.attempt.filter(|_| self.standing() != Standing::Unsettled)
+        self.attempt.filter(|_| !matches!(self.steps.first(), Some(MarkStep::Held(_))))
     }
 
     /// Whether the mark is 0 because nothing was handed in.
@@ -56,48 +54,61 @@ impl<'a> Mark<'a> {
         self.steps.last() == Some(&MarkStep::Missing)
     }
 
+    /// Whether it is a manual column's, and the teacher has given nothing there. It counts as 0.
+    pub fn is_blank(&self) -> bool {
+        self.attempt.is_none() && self.steps.is_empty()
+    }
+
     pub fn is_judge_error(&self) -> bool {
-        matches!(self.steps.last(), Some(MarkStep::JudgeError(_)))
+        matches!(self.steps.first(), Some(MarkStep::JudgeError(_)))
     }
 
     pub fn is_late(&self) -> bool {
-        self.shown_attempt().is_some_and(|attempt| attempt.late)
+        self.shown_attempt().is_some_and(|attempt| attempt.timing.is_late())
     }
 
-    /// Why there are no results of tests: the reason for a hold, or the compiler's output.
+    /// Why there is no mark or no test was run: the reason for a hold, or the compiler's output.
     pub fn message(&self) -> &str {
-        match self.steps.last() {
-            Some(MarkStep::Held(reason)) => reason,
-            _ => self.attempt.map_or("", |attempt| &attempt.result.message),
-        }
-    }
-}
-
-impl MarkStep {
-    /// The mark after this step.
-    fn points(&self) -> Option<Points> {
-        match self {
-            Self::Missing => Some(Points::default()),
-            Self::Held(_) | Self::JudgeError(_) => None,
-        }
+        let held = self.steps.iter().find_map(|step| match step {
+            MarkStep::Held(reason) => Some(&reason[..]),
+            MarkStep::HeldForTime(reason) => Some(*reason),
+            _ => None,
+        });
+        held.or(self.attempt.map(|attempt| &attempt.result.message[..])).unwrap_or_default()
     }
 
-    /// One line, unless the standing says it all.
-    pub fn for_teacher(&self) -> Option<String> {
-        match self {
-            Self::Missing => None,
-            Self::Held(reason) => Some(reason.clone()),
-            Self::JudgeError(cause) => Some(format!("judge error: {cause}")),
-        }
+    /// How the mark came about and the comments, a line each. It is empty if the tests say it all.
+    pub fn for_teacher(&self) -> Vec<String> {
+        let score = self.adjusted_score().map(|score| format!("the tests gave {score}"));
+        let steps = self.steps.iter().filter_map(MarkStep::for_teacher);
+        let comments = self.comments.iter().map(|text| format!("comment: {}", one_line(text)));
+        score.into_iter().chain(steps).chain(comments).collect()
     }
 
-    /// The teacher's reasons stay out: they may name other students' files or quote a checker.
-    pub fn for_student(&self) -> &str {
-        match self {
-            Self::Missing => "No file was found for this problem.",
-            Self::Held(_) => "Your teacher has to look at your files before they can be marked.",
-            Self::JudgeError(_) => {
-                "The judge failed here, so there is no mark yet. That says nothing about your program."
+    /// How the mark came about, in sentences. It is empty if the tests say it all.
+    pub fn for_student(&self) -> Vec<String> {
+        let score = self.adjusted_score().map(|score| format!("The tests gave {score}."));
+        score.into_iter().chain(self.steps.iter().map(MarkStep::for_student)).collect()
+    }
+
+    fn adjusted_score(&self) -> Option<&Points> {
+        self.shown_attempt()?;
+        self.score.as_ref().filter(|_| self.steps.iter().any(MarkStep::is_adjustment))
+    }
+
+    /// Applies the teacher's lines from top to bottom.
+    pub(super) fn rule(&mut self, rulings: &[Ruling]) {
+        for ruling in rulings.iter().cloned() {
+            match ruling {
+                Ruling::Comment(text) => self.comments.push(text),
+                Ruling::Add(points, reason) => self.steps.push(MarkStep::Added { points, reason }),
+                Ruling::Mark(points, reason) => {
+                    // Results that were not the student's doing stay out of sight.
+                    self.attempt = self.shown_attempt().filter(|_| !self.is_judge_error());
+                    self.steps
+                        .retain(|it| matches!(it, MarkStep::BestOf(_) | MarkStep::LastOnTime));
+                    self.steps.push(MarkStep::Set { points, reason });
+                }
             }
         }
     }
@@ -108,6 +119,7 @@ impl fmt::Display for Standing {
         match self {
             Self::Missing => f.pad("MISSING"),
             Self::Unsettled => f.pad("UNSETTLED"),
+            Self::Marked => f.pad("MARKED"),
             Self::Judged(verdict) => verdict.fmt(f),
         }
     }

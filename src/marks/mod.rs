@@ -2,11 +2,16 @@
 
 mod class;
 mod holds;
+mod judged;
 mod mark;
 mod near_misses;
+mod step;
 #[cfg(test)]
 mod tests;
+mod versions;
 
 pub use class::{MarkedClass, MarkedStudent};
 pub use holds::with_first_error;
-pub use mark::{Mark, MarkStep, Standing};
+pub use mark::{Mark, Standing};
+pub use step::{MarkStep, one_line};
+pub use versions::remember_versions;

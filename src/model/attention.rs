@@ -21,6 +21,9 @@ pub struct Attention {
     pub doubts_marks: bool,
     /// Lines for the overrides file, of which one settles it. The likeliest comes first.
     pub choices: Vec<String>,
+    /// The places of the problems that it concerns. Without any, it may concern all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<usize>,
     /// The files that the teacher is to choose among.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceText>,
@@ -35,6 +38,7 @@ impl Attention {
             holds_mark: false,
             doubts_marks: false,
             choices: Vec::new(),
+            problems: Vec::new(),
             sources: Vec::new(),
         }
     }
@@ -62,6 +66,10 @@ impl Attention {
         Self { sources, ..self }
     }
 
+    pub fn about(self, problems: impl IntoIterator<Item = usize>) -> Self {
+        Self { problems: problems.into_iter().collect(), ..self }
+    }
+
     /// Puts entries in the order of these students, after those that concern nobody.
     pub fn sort<C>(entries: &mut [Self], students: &[Student<C>]) {
         let places: HashMap<_, _> = students.iter().map(|student| &student.id).zip(0..).collect();
@@ -74,9 +82,14 @@ pub fn override_line(cells: &[&str]) -> String {
     cells.iter().map(|cell| csv_cell(cell, ',')).collect::<Vec<_>>().join(",")
 }
 
+/// Whether a spreadsheet would compute this cell. East Asian versions take full-width signs too.
+pub fn is_formula(cell: &str) -> bool {
+    cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+}
+
 /// The text in quotes, if a CSV file needs them.
 pub fn csv_cell(text: &str, delimiter: char) -> String {
-    match text.contains([delimiter, '"']) {
+    match text.contains([delimiter, '"', '\n']) {
         true => format!("\"{}\"", text.replace('"', "\"\"")),
         false => text.into(),
     }

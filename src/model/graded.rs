@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::units::nanoseconds;
-use super::{Attention, Leniency, Points, SourceText, Student, SubmissionResult, Verdict, exact};
+use super::{
+    Attention, Leniency, Marking, Points, SourceText, Student, SubmissionResult, Timing, Verdict,
+    exact,
+};
 
 /// How many failed tests of a hand-in keep their [`super::Detail`]: this many visible ones, and
 /// as many hidden ones. It bounds memory and the size of reports.
@@ -21,6 +24,8 @@ pub struct GradedClass {
     pub attention: Vec<Attention>,
     /// Where the programs ran.
     pub hosts: Vec<Host>,
+    #[serde(default)]
+    pub marking: Marking,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -84,7 +89,17 @@ pub struct Attempt {
     /// The same path among the student's own files, as the overrides file names it.
     #[serde(default)]
     pub name: String,
-    pub late: bool,
+    /// A hash of the author's code, which tells whether it changed from one run to the next.
+    #[serde(default)]
+    pub version: Option<String>,
+    #[serde(alias = "late", deserialize_with = "timing_in_any_format")]
+    pub timing: Timing,
+    /// Whether a later attempt was passed over, since it came after the deadline.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_later: bool,
+    /// The student's other attempts, the latest first, where the best counts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<Attempt>,
     /// Whether its score stands, whatever may have caused it.
     #[serde(default = "stands_as_stored")]
     pub is_accepted: bool,
@@ -135,6 +150,7 @@ impl Attempt {
 
     pub fn fits(&self, problem: &GradedProblem) -> bool {
         [0, problem.tests.len()].contains(&self.result.tests.len())
+            && self.earlier.iter().all(|attempt| attempt.fits(problem))
     }
 }
 
@@ -145,6 +161,21 @@ impl Cell {
             Self::Missing | Self::Unsettled(_) => None,
         }
     }
+}
+
+/// Format 1 says only whether work was late.
+fn timing_in_any_format<'de, D: Deserializer<'de>>(from: D) -> Result<Timing, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Stored {
+        IsLate(bool),
+        Timing(Timing),
+    }
+    Ok(match Stored::deserialize(from)? {
+        Stored::IsLate(true) => Timing::Late(None),
+        Stored::IsLate(false) => Timing::Unknown,
+        Stored::Timing(timing) => timing,
+    })
 }
 
 /// An attempt that was stored without the field had been given its mark, and keeps it.

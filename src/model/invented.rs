@@ -35,7 +35,10 @@ fn cell(verdicts: &str) -> Cell {
     Cell::Judged(Box::new(Attempt {
         shown: "sum.c".into(),
         name: "sum.c".into(),
-        late: false,
+        version: None,
+        timing: Timing::OnTime,
+        has_later: false,
+        earlier: Vec::new(),
         is_accepted: false,
         near_miss: Vec::new(),
         language: None,

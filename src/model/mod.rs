@@ -10,8 +10,10 @@ mod doubt;
 mod graded;
 #[cfg(test)]
 pub mod invented;
+mod late_rule;
 mod leniency;
 mod limits;
+mod marking;
 mod mismatch;
 mod name_filter;
 mod once;
@@ -32,7 +34,7 @@ pub mod text;
 pub mod units;
 mod verdict;
 
-pub use attention::{Attention, csv_cell, override_line};
+pub use attention::{Attention, csv_cell, is_formula, override_line};
 pub use checker::{
     Checker, CheckerStyle, Scale, ScoreFiles, TestlibScales, ToolLimits, Validation, Validator,
 };
@@ -43,8 +45,10 @@ pub use doubt::{Cause, Doubt, Hindrance};
 pub use graded::{
     Attempt, Cell, EXPLAINED_FAILURES, GradedClass, GradedProblem, GradedStudent, GradedTest, Host,
 };
+pub use late_rule::{AttemptRule, Delay, LateRule, Penalty, Timing};
 pub use leniency::Leniency;
 pub use limits::Limits;
+pub use marking::{ManualColumn, Marking, OverridesText, RuledCell, Ruling};
 pub use mismatch::{DiffLine, Mismatch, Side, Span};
 pub use name_filter::NameFilter;
 pub use once::OncePerKey;

@@ -36,6 +36,14 @@ impl Points {
         Some(Self(if mantissa.starts_with('-') { -value } else { value }))
     }
 
+    /// Reads a number as a person types it, also with a decimal comma. `1,000` could be two.
+    pub fn typed(text: &str) -> Option<Self> {
+        let groups = text.trim().trim_start_matches(['+', '-']).split_once(',');
+        let may_be_thousands = groups.is_some_and(|(whole, rest)| whole != "0" && rest.len() == 3);
+        let plain = text.replace(',', ".").replace(['−', '–'], "-");
+        Self::parse(&plain).filter(|_| !may_be_thousands && !text.contains(['e', 'E']))
+    }
+
     /// One of `parts` equal shares; nothing if there are no parts.
     pub fn shared_by(&self, parts: usize) -> Self {
         self.over(&Self::from(parts as i64)).unwrap_or_default()

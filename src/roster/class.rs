@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::context::ClassContext;
+use super::deadline::Deadline;
 use super::gradebooks::Gradebook;
-use super::hand_ins::{Deadline, Lateness, Work, match_files};
+use super::hand_ins::{Lateness, Work, match_files};
+use super::overrides::{OverrideRule, Terms};
 use super::people::{Person, enrol};
 use super::{downloads, overrides, roster_file};
 use crate::language::Languages;
-use crate::model::{Attention, Result, Student, Task};
+use crate::model::{Attention, LateRule, ManualColumn, Result, RuledCell, Student, Task};
 use crate::store::TemporaryFolder;
 use crate::submission::files::{self, File};
 use crate::submission::unpacker::Unpacker;
@@ -19,7 +21,9 @@ pub struct ClassOptions<'a> {
     pub roster: Option<&'a Path>,
     pub gradebook: Option<&'a Gradebook>,
     pub overrides: Option<&'a Path>,
-    pub deadline: Option<Deadline>,
+    pub deadline: Option<&'a Deadline>,
+    pub late_rule: &'a LateRule,
+    pub manual: &'a [ManualColumn],
     pub languages: &'a Languages,
 }
 
@@ -34,6 +38,9 @@ pub struct Class {
     pub attention: Vec<Attention>,
     /// The teacher's own copies of hand-ins, which the overrides name.
     pub copies: Vec<PathBuf>,
+    /// The teacher's marks and comments.
+    pub ruled: Vec<RuledCell>,
+    pub overrides_text: String,
     scratch: Option<TemporaryFolder>,
 }
 
@@ -47,7 +54,8 @@ impl Class {
 /// Reads a folder or an archive of submissions.
 pub fn read(submissions: &Path, problems: &[Task], options: &ClassOptions) -> Result<Class> {
     let lists = [options.roster, options.gradebook.map(Gradebook::path)].into_iter().flatten();
-    let context = ClassContext::new(problems, options.languages, options.overrides, lists)?;
+    let terms = Terms { problems, manual: options.manual, deadline: options.deadline };
+    let context = ClassContext::new(terms, options.languages, options.overrides, lists)?;
     let mut scratch = Unpacker::default();
     let mut layout = downloads::read(submissions, &context, &mut scratch)?;
     let gradebook = options.gradebook.map(|it| ("the gradebook", it.listings()));
@@ -69,15 +77,16 @@ pub fn read(submissions: &Path, problems: &[Task], options: &ClassOptions) -> Re
         )
     });
     let files = files.collect::<Result<Vec<_>>>()?;
-    let lateness = Lateness::new(options.deadline, &files);
+    let lateness = Lateness::new(options.deadline, options.late_rule, &people, &files);
     attention.extend(
         lateness.attention(&people, &files).into_iter().chain(context.overrides.unused_lines()),
     );
 
-    let mut students = Vec::new();
+    let (mut students, mut ruled) = (Vec::new(), Vec::new());
     for (person, files) in people.into_iter().zip(files) {
         let (cells, entries) = match_files(&person, files, &lateness, &context, &mut scratch)?;
         attention.extend(entries);
+        ruled.extend(OverrideRule::ruled_cells(&person.id, person.rules(&context.overrides)));
         let Person { name, id, account, is_in_gradebook, team, .. } = person;
         students.push(Student { name, id, account, is_in_gradebook, team, cells });
     }
@@ -87,6 +96,8 @@ pub fn read(submissions: &Path, problems: &[Task], options: &ClassOptions) -> Re
         students,
         attention: layout.attention,
         copies: context.overrides.copies(),
+        ruled,
+        overrides_text: context.overrides.text,
         scratch: scratch.root,
     })
 }

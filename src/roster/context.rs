@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::overrides::OverridesFile;
+use super::overrides::{OverridesFile, Terms};
 use crate::language::Languages;
-use crate::model::{Result, Task};
+use crate::model::Result;
 use crate::submission;
 
 pub struct ClassContext<'a> {
@@ -16,16 +16,18 @@ pub struct ClassContext<'a> {
 
 impl<'a> ClassContext<'a> {
     pub fn new(
-        problems: &'a [Task],
+        terms: Terms<'a>,
         languages: &'a Languages,
         overrides: Option<&'a Path>,
         lists: impl Iterator<Item = &'a Path>,
     ) -> Result<Self> {
+        let problems = terms.problems;
         let code = submission::Context::new(problems, languages)?;
         let folders = problems.iter().flat_map(|problem| &problem.folders).map(PathBuf::as_path);
         let teachers = lists.chain(overrides).chain(folders);
         let teachers = teachers.filter_map(|path| path.canonicalize().ok()).collect();
-        let overrides = overrides.map(|path| OverridesFile::read(path, &code.names)).transpose()?;
+        let overrides =
+            overrides.map(|path| OverridesFile::read(path, terms, &code.names)).transpose()?;
         Ok(Self { code, overrides: overrides.unwrap_or_default(), teachers })
     }
 

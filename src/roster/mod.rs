@@ -3,6 +3,7 @@
 mod class;
 mod context;
 mod csv_file;
+mod deadline;
 mod downloads;
 mod gradebooks;
 mod hand_ins;
@@ -13,5 +14,6 @@ mod roster_file;
 mod tests;
 
 pub use class::{Class, ClassOptions, read};
+pub use deadline::Deadline;
 pub use gradebooks::Gradebook;
-pub use hand_ins::{Deadline, HandIn, Work};
+pub use hand_ins::{HandIn, Work};

@@ -19,7 +19,9 @@ use crate::model::{Error, GradedClass, Result};
 
 /// The folder is not hidden, since CI services leave hidden files out of artifacts.
 const FOLDER: &str = "stored";
-const VERSION: &str = "1";
+const VERSION: &str = "2";
+/// What this version stored is read as it stands: the types say how its fields are taken.
+const OLD_VERSION: &str = "1";
 const VERSION_FILE: &str = "format";
 const CLASS_FILE: &str = "class.json";
 const FLAGS_FILE: &str = "flags.json";
@@ -74,11 +76,13 @@ impl Store {
         let path = root.join(VERSION_FILE);
         let refused = |what: &str| Error::unusable(format!("{} {what}", out.display()));
         match fs::read_to_string(&path) {
-            Ok(version) if version.trim() == VERSION => Ok(Self { root, locks: Vec::new() }),
+            Ok(version) if [VERSION, OLD_VERSION].contains(&version.trim()) => {
+                Ok(Self { root, locks: Vec::new() })
+            }
             Ok(version) => {
                 let other = visible(version.trim());
                 let message = format!(
-                    "holds results in format {other}, and this juror reads format {VERSION}"
+                    "holds results in format {other}, and this juror reads formats {OLD_VERSION} and {VERSION}"
                 );
                 Err(refused(&message).help("update juror, or grade into another folder"))
             }
@@ -183,8 +187,18 @@ impl Store {
     }
 
     pub fn save_class(&self, class: &GradedClass, flags: &Flags) -> Result<()> {
+        self.upgrade()?;
         self.write_json(&self.root.join(FLAGS_FILE), flags)?;
         self.write_json(&self.root.join(CLASS_FILE), class)
+    }
+
+    /// Call it before a class is written, which a juror that knows only the old format would misread.
+    pub(super) fn upgrade(&self) -> Result<()> {
+        let path = self.root.join(VERSION_FILE);
+        if fs::read_to_string(&path).is_ok_and(|version| version.trim() == VERSION) {
+            return Ok(());
+        }
+        file::replace(&path, |file| writeln!(file, "{VERSION}")).map_err(|it| self.unwritable(it))
     }
 
     pub(super) fn write_json(&self, path: &Path, value: &impl Serialize) -> Result<()> {

@@ -39,6 +39,9 @@ pub struct Inputs {
 pub struct Placed {
     pub student: usize,
     pub problem: usize,
+    /// How many of the cell's attempts that are judged came later.
+    #[serde(default)]
+    pub rank: usize,
     pub attempt: Box<Attempt>,
     /// Why the attempt gives no mark. It is read from older shards, and never written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -65,6 +68,7 @@ impl Store {
     }
 
     pub fn finish_shard(&self, shard: Shard, record: &ShardRecord) -> Result<()> {
+        self.upgrade()?;
         self.write_json(&self.shard_file(shard, RECORD), record)
     }
 

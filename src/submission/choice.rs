@@ -36,6 +36,20 @@ impl Choice {
         others.map(|at| code.files[self.rivals[at].file()].name()).collect()
     }
 
+    /// The chosen program, and then each earlier attempt that differs, the latest first.
+    pub fn attempts(&self, code: &Codebase, context: &Context) -> Vec<usize> {
+        let mut left: Vec<_> = self.rivals.iter().enumerate().collect();
+        let (mut order, mut next) = (Vec::new(), self.chosen.map(|(at, _)| at));
+        while let Some(at) = next {
+            order.push(at);
+            left.retain(|(_, rival)| !rival.is_identical_to(&self.rivals[at]));
+            let has_attempts = matches!(self.chosen, Some((_, Reason::Latest)));
+            next =
+                code.latest(&left, context).or(left.last().map(|it| it.0)).filter(|_| has_attempts);
+        }
+        order
+    }
+
     /// An editor's empty `main.py` may lie beside the real program.
     pub fn doubt(&self, code: &Codebase) -> Option<Doubt> {
         self.chosen.filter(|(_, reason)| *reason == Reason::LooksLikeMain)?;

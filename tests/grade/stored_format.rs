@@ -82,9 +82,9 @@ fn assert_holds(now: &Value, before: &Value) {
 #[test]
 fn a_folder_of_another_version_is_refused_and_left_alone() {
     let desk = small_class();
-    desk.write("out/stored/format", "2\n");
+    desk.write("out/stored/format", "3\n");
     for outcome in [desk.grade(&[]), desk.juror(&["report", "out"])] {
-        outcome.expect(2, &["in format 2", "reads format 1"]);
+        outcome.expect(2, &["in format 3", "reads formats 1 and 2"]);
     }
     assert_eq!(walkdir::WalkDir::new(desk.path("out")).into_iter().count(), 3);
 }

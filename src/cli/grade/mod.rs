@@ -1,6 +1,7 @@
 //! `juror grade`: a whole class, from its submissions to its reports.
 
 mod grading;
+mod marking;
 pub mod omitted_flags;
 pub mod outputs;
 pub mod overlap;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
 use grading::{Grading, tasks};
+use marking::MarkingFlags;
 use omitted_flags::{ForgetFlags, MarkFlags};
 use outputs::{OutputFlags, Outputs};
 
@@ -21,10 +23,10 @@ use crate::class::Plan;
 use crate::engine::{Contents, Skipping};
 use crate::marks::MarkedClass;
 use crate::model::units::count;
-use crate::model::{Error, MAX_SHARDS, Package, Result, Shard, visible_path};
+use crate::model::{Error, MAX_SHARDS, Marking, Package, Result, Shard, visible_path};
 use crate::report::class::terminal;
 use crate::report::terminal::warning;
-use crate::roster::{self, Class, Deadline};
+use crate::roster::{self, Class};
 use crate::sandbox::Tier;
 use crate::{audit, package};
 
@@ -49,17 +51,13 @@ pub struct Args {
     /// The list of students, so that those who handed in nothing get a row
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// Your decisions on what needs attention
-    #[arg(long, value_name = "FILE")]
-    overrides: Option<PathBuf>,
-    /// Mark later work as late, such as 2026-03-14 or "2026-03-14 18:00"
-    #[arg(long, value_name = "TIME")]
-    deadline: Option<Deadline>,
     #[command(flatten)]
     forget: ForgetFlags,
     /// Also run the tests that can no longer change a score
     #[arg(long)]
     all: bool,
+    #[command(flatten)]
+    marking: MarkingFlags,
     #[command(flatten)]
     outputs: OutputFlags,
     #[command(flatten)]
@@ -89,7 +87,10 @@ struct ClusterFlags {
 
 pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     let mut outputs = Outputs::new(&args.outputs)?;
-    let given = omitted_flags::given(matches, args.machine.languages_file().as_deref());
+    let (overrides, late_rule) = (args.overrides(), args.marking.late_rule());
+    let found_files =
+        [("overrides", overrides.clone()), ("languages", args.machine.languages_file())];
+    let given = omitted_flags::given(matches, found_files);
     outputs.mark_flags = MarkFlags::new(given, &args.forget);
     let mut found = package::load(&args.problems, &args.problem.options(false))?;
     overlap::check_tests_are_apart(&found.problems, &args.problems, &args.submissions)?;
@@ -106,16 +107,26 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     let options = roster::ClassOptions {
         roster: args.roster.as_deref(),
         gradebook: outputs.gradebook.as_ref(),
-        overrides: args.overrides.as_deref(),
-        deadline: args.deadline,
+        overrides: overrides.as_deref(),
+        deadline: args.marking.deadline.as_ref(),
+        late_rule: &late_rule,
+        manual: &args.marking.manual,
         languages: &engine.builder.languages,
     };
     let tasks = tasks(&found.problems);
+    args.marking.check_columns(&tasks)?;
     let class = roster::read(&args.submissions, &tasks, &options)?;
     args.check_outputs(&found.problems, &class)?;
     outputs.screen.start_spinner("trying the checkers");
     found.problems.iter_mut().try_for_each(|it| audit::check_before_marking(&engine, it))?;
-    let plan = Plan::new(&engine.builder, &tasks, &class.students, &class.attention)?;
+    let lasting_out = args.out.as_deref().filter(|_| !args.dry_run && args.cluster.shard.is_none());
+    let marking = Marking {
+        late_rule,
+        manual: args.marking.manual.clone(),
+        cells: class.ruled.clone(),
+        overrides: args.marking.overrides_text(lasting_out, class.overrides_text.clone()),
+    };
+    let plan = Plan::new(&engine.builder, &tasks, &class.students, &class.attention, marking)?;
     let mut frame = plan.frame(&tasks);
     frame.attention.extend(grading::doubts(&found.problems));
     let frame = MarkedClass::of(&frame);
@@ -128,6 +139,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
         count(class.students.len(), "student"),
         count(plan.hand_ins().count(), "program")
     ));
+    outputs.screen.print(&args.marking.notices(args.out.as_deref()));
     for problem in &mut found.problems {
         problem.flaws.warnings.drain(..).for_each(|text| outputs.screen.print(&warning(&text)));
     }
@@ -169,6 +181,10 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
 }
 
 impl Args {
+    fn overrides(&self) -> Option<PathBuf> {
+        self.marking.overrides_file(self.out.as_deref())
+    }
+
     fn check_outputs(&self, problems: &[Package], class: &Class) -> Result<()> {
         // The process that submitted the job array has checked them, and writes the reports.
         let Some(out) = self.out.as_ref().filter(|_| self.cluster.slurm_task.is_none()) else {
@@ -177,7 +193,7 @@ impl Args {
         let mut files = self.machine.files(problems);
         self.outputs.declare(out, &mut files);
         files
-            .reads([&self.problems].into_iter().chain(&self.roster).chain(&self.overrides))
+            .reads([&self.problems].into_iter().chain(&self.roster).chain(&self.overrides()))
             .reads_class(&self.submissions)
             .reads(&class.copies)
             .writes(

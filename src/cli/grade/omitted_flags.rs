@@ -1,6 +1,6 @@
 //! Keeps a regrade that leaves out a flag from undoing the marks that the flag decided.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use clap::ArgMatches;
 use clap::parser::ValueSource;
@@ -11,14 +11,17 @@ use crate::model::{Error, Result};
 use crate::report::class::changes;
 use crate::store::{Flags, Store};
 
-const LANGUAGES: &str = "languages";
 /// The flags of `grade` that decide marks.
-const MARK_FLAGS: [&str; 13] = [
+const MARK_FLAGS: &[&str] = &[
     "overrides",
     "roster",
     "gradebook",
     "deadline",
-    LANGUAGES,
+    "late-penalty",
+    "grace",
+    "attempt",
+    "manual",
+    "languages",
     "time-limit",
     "memory-limit",
     "output-limit",
@@ -32,7 +35,7 @@ const MARK_FLAGS: [&str; 13] = [
 #[derive(clap::Args)]
 pub struct ForgetFlags {
     /// Let marks change although the last run had these flags and this one has not
-    #[arg(long, value_name = "FLAG", value_delimiter = ',', value_parser = MARK_FLAGS)]
+    #[arg(long, value_name = "FLAG", value_delimiter = ',', value_parser = MARK_FLAGS.to_vec())]
     forget: Vec<String>,
 }
 
@@ -43,16 +46,19 @@ pub struct MarkFlags {
     forgotten: Vec<String>,
 }
 
-/// Those of `grade`'s flags that decide marks. `languages` may be a file that no flag names.
-pub fn given(matches: &ArgMatches, languages: Option<&Path>) -> Flags {
-    let given = MARK_FLAGS.into_iter().filter_map(|name| {
+/// Those of `grade`'s flags that decide marks. `files` may be in use although no flag names them.
+pub fn given(matches: &ArgMatches, files: [(&str, Option<PathBuf>); 2]) -> Flags {
+    let given = MARK_FLAGS.iter().filter_map(|&name| {
         let id = name.replace('-', "_");
         matches.value_source(&id).filter(|source| *source != ValueSource::DefaultValue)?;
         let is_switch = matches.try_get_one::<bool>(&id).is_ok();
         let value = matches.get_raw(&id)?.next().filter(|_| !is_switch).unwrap_or_default();
         Some((name.into(), value.display().to_string()))
     });
-    given.chain(languages.map(|path| (LANGUAGES.into(), path.display().to_string()))).collect()
+    let files = files
+        .into_iter()
+        .filter_map(|(name, path)| Some((name.into(), path?.display().to_string())));
+    given.chain(files).collect()
 }
 
 impl MarkFlags {

@@ -7,7 +7,7 @@ use super::omitted_flags::MarkFlags;
 use crate::cli::ci::{self, CiFlags};
 use crate::cli::exit::Status;
 use crate::cli::files::{Files, OutputKind, resolved};
-use crate::marks::{Mark, MarkedClass};
+use crate::marks::{Mark, MarkedClass, remember_versions};
 use crate::model::units::count;
 use crate::model::{Attention, Error, GradedClass, Points, Result, visible_path};
 use crate::os::Interrupt;
@@ -98,10 +98,11 @@ impl<'a> Outputs<'a> {
     }
 
     /// Writes the reports of a class that was just graded, stores it, and tells what changed.
-    pub fn publish(&mut self, store: &Store, graded: GradedClass) -> Result<Status> {
-        let mut class = MarkedClass::of(&graded);
+    pub fn publish(&mut self, store: &Store, mut graded: GradedClass) -> Result<Status> {
         let stored = store.class();
         let earlier = stored.as_ref().ok().and_then(Option::as_ref);
+        remember_versions(&mut graded, earlier);
+        let mut class = MarkedClass::of(&graded);
         let before = earlier.map(MarkedClass::of);
         self.mark_flags.check(store, before.as_ref(), &class)?;
         let writer = self.writer(store, earlier)?;

@@ -6,13 +6,11 @@ use std::io::{self, Cursor, Write};
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 use zip::ZipArchive;
 
-use crate::marks::{MarkStep, MarkedClass, MarkedStudent, Standing};
-use crate::model::Points;
+use crate::marks::{MarkedClass, MarkedStudent, Standing, one_line};
+use crate::model::{Points, is_formula};
 
 /// Without it, Excel reads a CSV file in the system's old encoding.
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
-/// What starts a formula, also in the full-width forms that East Asian versions of Excel accept.
-const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 /// Excel's limit for a cell is 32,767 UTF-16 units.
 const MOST_CHARACTERS: usize = 16_000;
 const WIDEST_COLUMN_PIXELS: u32 = 500;
@@ -67,9 +65,10 @@ pub fn is_xlsx_of(class: &MarkedClass, workbook: &[u8]) -> bool {
 }
 
 fn grades(class: &MarkedClass) -> Vec<SheetRow> {
-    let problems = class.problems.iter().map(|problem| problem.name.as_str());
-    let titles =
-        ["student", "student_id"].into_iter().chain(problems).chain(["total", "late", "notes"]);
+    let titles = ["student", "student_id"]
+        .into_iter()
+        .chain(class.columns())
+        .chain(["total", "late", "notes"]);
     let rows = class.students.iter().map(|student| row(class, student));
     [titles.map(text).collect()].into_iter().chain(rows).collect()
 }
@@ -78,12 +77,14 @@ fn row(class: &MarkedClass, student: &MarkedStudent) -> SheetRow {
     let score = |score: Option<Points>| score.map_or(SheetValue::Empty, SheetValue::Score);
     let mut row = vec![text(&student.name), text(&student.id)];
     let (mut late, mut notes) = (Vec::new(), Vec::new());
-    for (problem, mark) in class.problems.iter().zip(&student.cells) {
-        row.push(if mark.is_missing() { SheetValue::Missing } else { score(mark.points()) });
-        late.extend(mark.is_late().then_some(problem.name.as_str()));
-        let reasons = mark.steps.iter().filter_map(MarkStep::for_teacher);
-        notes.extend(reasons.map(|reason| format!("{}: {reason}", problem.name)));
+    for (column, mark) in class.columns().zip(student.marks()) {
+        let points = mark.points().filter(|_| !mark.is_blank());
+        row.push(if mark.is_missing() { SheetValue::Missing } else { score(points) });
+        late.extend(mark.is_late().then_some(column));
+        let account = mark.for_teacher();
+        notes.extend((!account.is_empty()).then(|| format!("{column}: {}", account.join(", "))));
     }
+    notes.extend(student.comments.iter().map(|text| format!("comment: {}", one_line(text))));
     row.extend([score(student.total()), text(&late.join(", ")), text(&notes.join(" | "))]);
     row
 }
@@ -109,10 +110,8 @@ fn text(text: &str) -> SheetValue {
 
 /// Where the list separator is a semicolon, each of those starts a cell too.
 fn inert(text: &str) -> String {
-    let parts = text.split(';').map(|part| {
-        let is_formula = part.trim_start_matches([' ', '"']).starts_with(FORMULA_SIGNS);
-        if is_formula { format!("'{part}") } else { part.into() }
-    });
+    let parts =
+        text.split(';').map(|part| if is_formula(part) { format!("'{part}") } else { part.into() });
     parts.collect::<Vec<_>>().join(";")
 }
 

@@ -6,10 +6,10 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::attention::{AttentionGroup, nobody_passes};
-use crate::marks::{Mark, MarkedClass, MarkedStudent, Standing};
+use crate::marks::{Mark, MarkStep, MarkedClass, MarkedStudent, Standing};
 use crate::model::text::{listed, visible_lines};
 use crate::model::units::count;
-use crate::model::{Attention, GradedProblem, unique};
+use crate::model::{Attention, GradedProblem, Timing, unique};
 use crate::report::detail::quoted;
 use crate::report::style::{self, ADVICE, BAD, BOLD, CAUTION, DIM, paint};
 use crate::report::terminal::extent;
@@ -30,18 +30,17 @@ pub fn problem(problem: &GradedProblem, note: Option<&str>) -> String {
 }
 
 pub fn table(class: &MarkedClass) -> String {
-    let problems = class.problems.iter().map(|problem| problem.name.as_str());
     let score_width = |mark: &Mark| mark.points().map_or(0, |score| score.to_string().len());
-    let widths: Vec<_> = (0..class.problems.len())
-        .map(|at| class.students.iter().map(|student| score_width(&student.cells[at])).max())
+    let widths: Vec<_> = (0..class.columns().count())
+        .map(|at| class.students.iter().filter_map(|it| it.marks().nth(at)).map(score_width).max())
         .collect();
     let total = |student: &MarkedStudent| student.total().map_or("-".into(), |sum| sum.to_string());
     let total_width = class.students.iter().map(|student| total(student).len()).max().unwrap_or(0);
     let last_title = format!("{:>total_width$}", "total");
-    let titles = ["student"].into_iter().chain(problems).chain([last_title.as_str()]);
+    let titles = ["student"].into_iter().chain(class.columns()).chain([last_title.as_str()]);
     let mut rows = vec![titles.map(|title| (BOLD, title.into())).collect::<StyledRow>()];
     for (student, name) in class.students.iter().zip(names(class)) {
-        let cells = student.cells.iter().zip(&widths);
+        let cells = student.marks().zip(&widths);
         let mut row = vec![(PLAIN, name)];
         row.extend(cells.map(|(mark, width)| draw_mark(mark, width.unwrap_or(0))));
         row.push((BOLD, format!("{:>1$}", total(student), last_title.len())));
@@ -53,7 +52,9 @@ pub fn table(class: &MarkedClass) -> String {
 fn draw_mark(mark: &Mark, width: usize) -> (Style, String) {
     let standing = mark.standing();
     let style = match standing {
+        _ if mark.is_blank() => return (DIM, format!("{:>width$}", "-")),
         Standing::Missing => DIM,
+        Standing::Marked => PLAIN,
         Standing::Unsettled => return (CAUTION.bold(), standing.to_string()),
         Standing::Judged(verdict) => style::of_verdict(verdict),
     };
@@ -61,7 +62,14 @@ fn draw_mark(mark: &Mark, width: usize) -> (Style, String) {
         return (style, standing.to_string());
     }
     let points = mark.points().map_or("-".into(), |points| points.to_string());
-    (style, format!("{points:>width$} {standing}{}", if mark.is_late() { " late" } else { "" }))
+    let is_by_hand =
+        |step: &MarkStep| matches!(step, MarkStep::Set { .. } | MarkStep::Added { .. });
+    let late = if mark.is_late() { " late" } else { "" };
+    let adjusted = if mark.steps.iter().any(is_by_hand) { " by hand" } else { "" };
+    match standing {
+        Standing::Marked => (style, format!("{points:>width$}{adjusted}")),
+        _ => (style, format!("{points:>width$} {standing}{late}{adjusted}")),
+    }
 }
 
 /// Which file stands for which problem, given the hand-ins with their students and problems.
@@ -69,20 +77,28 @@ pub fn matching<'a>(
     class: &MarkedClass,
     hand_ins: impl Iterator<Item = (usize, usize, &'a HandIn)>,
 ) -> String {
-    let hand_ins: HashMap<_, _> =
-        hand_ins.map(|(row, column, file)| ((row, column), file)).collect();
+    let mut files = HashMap::<_, Vec<_>>::new();
+    hand_ins.for_each(|(row, column, file)| files.entry((row, column)).or_default().push(file));
     let mut rows = vec![["student", "problem", "file"].map(|title| (BOLD, title.into())).into()];
     for (row, (student, name)) in class.students.iter().zip(names(class)).enumerate() {
         for (column, (problem, mark)) in class.problems.iter().zip(&student.cells).enumerate() {
-            let file = match hand_ins.get(&(row, column)) {
-                Some(file) if file.late => (CAUTION, format!("{} (late)", file.shown)),
-                Some(file) => (PLAIN, file.shown.clone()),
-                None => draw_mark(mark, 0),
+            let cells = match files.get(&(row, column)) {
+                Some(files) => files.iter().map(|file| draw_hand_in(file)).collect(),
+                None => vec![draw_mark(mark, 0)],
             };
-            rows.push(vec![(PLAIN, name.clone()), (PLAIN, problem.name.clone()), file]);
+            let named = |cell| vec![(PLAIN, name.clone()), (PLAIN, problem.name.clone()), cell];
+            rows.extend(cells.into_iter().map(named));
         }
     }
     aligned(&rows)
+}
+
+fn draw_hand_in(HandIn { shown, timing, .. }: &HandIn) -> (Style, String) {
+    match timing {
+        Timing::Late(Some(delay)) => (CAUTION, format!("{shown} (late) by {delay}")),
+        Timing::Late(None) => (CAUTION, format!("{shown} (late)")),
+        Timing::OnTime | Timing::Unknown => (PLAIN, shown.clone()),
+    }
 }
 
 /// The paragraph on what needs attention, if anything does. What is pressing comes last.
@@ -110,8 +126,10 @@ pub fn attention(class: &MarkedClass, most_notes: usize) -> String {
     text.extend(suspect_tests(class));
     text.extend(pressing.iter().map(draw));
     if notes.iter().chain(&pressing).any(|group| !group.entry.choices.is_empty()) {
-        text +=
-            "  To settle one, copy a line from below it into a file, and pass --overrides FILE.\n";
+        text += &match &class.overrides.path[..] {
+            "" => "  To settle one, copy a line from below it into a file, and pass --overrides FILE.\n".into(),
+            path => format!("  To settle one, copy a line from below it into {path}, and grade again.\n"),
+        };
     }
     titled(CAUTION, "Needs attention:", text)
 }

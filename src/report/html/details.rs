@@ -146,7 +146,7 @@ fn attempt<'a>(attempt: &'a Attempt, notes: &mut Notes<'a>) -> AttemptData<'a> {
     });
     AttemptData {
         path: &attempt.shown,
-        late: attempt.late,
+        late: attempt.timing.is_late(),
         language: &attempt.language,
         time_factor: attempt.time_factor,
         sources: &attempt.sources,

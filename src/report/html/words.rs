@@ -35,6 +35,7 @@ pub fn standing(standing: Standing) -> &'static str {
     match standing {
         Standing::Missing => "Not handed in",
         Standing::Unsettled => "Needs attention",
+        Standing::Marked => "Marked by hand",
         Standing::Judged(verdict) => meaning(verdict),
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::formats::find_sheet;
 use super::sheet::{Assignment, Sheet, number};
-use crate::marks::{Mark, MarkedStudent};
+use crate::marks::MarkedStudent;
 use crate::model::text::listed;
 use crate::model::{Account, Attention, Points, Result, csv_cell};
 use crate::roster::csv_file::{CsvFile, CsvRow};
@@ -127,7 +127,7 @@ impl Gradebook {
         mark: &Points,
     ) -> Result<Option<String>, String> {
         let old = row.cell(self.column.index);
-        let is_absent = student.cells.iter().all(Mark::is_missing);
+        let is_absent = student.is_absent();
         let is_locked = self.sheet.locked_lines.contains(&row.line);
         let is_beyond = mark.is_negative() || *mark > self.maximum;
         match number(old) {

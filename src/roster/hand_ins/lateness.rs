@@ -1,86 +1,128 @@
-//! The moment after which work is late, and which times can be held against it.
+//! Which times can be held against a deadline, and which attempts count.
 
-use std::str::FromStr;
+use jiff::Timestamp;
 
-use jiff::civil::{Date, DateTime};
-use jiff::tz::TimeZone;
-use jiff::{Timestamp, ZonedDateTime};
-
-use crate::model::Attention;
+use super::work::HandIn;
 use crate::model::units::count;
+use crate::model::{AttemptRule, Attention, LateRule, Timing};
+use crate::roster::deadline::Deadline;
 use crate::roster::overrides::{Decision, OverridesFile};
 use crate::roster::people::Person;
 use crate::submission::attempts::COPYING_TIME;
 use crate::submission::files::File;
 
-/// The value of `--deadline`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Deadline(Timestamp);
-
-impl FromStr for Deadline {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.trim();
-        let local = || {
-            let end_of_day = text.parse::<Date>().ok().filter(|_| !text.contains([' ', 'T', 't']));
-            let time = end_of_day.map(|day| day.at(23, 59, 59, 0));
-            TimeZone::system().to_timestamp(time.or(text.parse::<DateTime>().ok())?).ok()
-        };
-        let zoned = text.parse::<ZonedDateTime>().ok().map(|time| time.timestamp());
-        let moment = zoned.or(text.parse().ok()).or_else(local);
-        moment.map(Self).ok_or_else(|| {
-            "write it as 2026-03-14, \"2026-03-14 18:00\" or 2026-03-14T18:00+01:00".into()
-        })
-    }
-}
-
 /// Judges lateness for one class.
-pub struct Lateness {
-    deadline: Option<Timestamp>,
+pub struct Lateness<'a> {
+    deadline: Option<&'a Deadline>,
+    pub rule: &'a LateRule,
     /// It is false where every file has about the same time, which is then that of a copy.
     trusts_files: bool,
+    /// Whether the platform calls any work late, which shows that it has a deadline of its own.
+    platform_has_deadline: bool,
 }
 
-impl Lateness {
-    /// `files` has a list for each student.
-    pub fn new(deadline: Option<Deadline>, files: &[Vec<File>]) -> Self {
-        let deadline = deadline.map(|deadline| deadline.0);
+impl<'a> Lateness<'a> {
+    /// `files` has a list for each of the people.
+    pub fn new(
+        deadline: Option<&'a Deadline>,
+        rule: &'a LateRule,
+        people: &[Person],
+        files: &[Vec<File>],
+    ) -> Self {
         let times =
             || files.iter().flatten().filter(|it| it.is_code()).filter_map(|it| it.received);
         let timed = files.iter().filter(|files| files.iter().any(|file| file.received.is_some()));
         // A copy that was made before the deadline still shows that the work was on time.
         let is_late_copy = times().min().zip(times().max()).is_some_and(|(first, last)| {
-            last.duration_since(first) <= COPYING_TIME && Some(last) > deadline
+            last.duration_since(first) <= COPYING_TIME
+                && deadline.is_none_or(|deadline| deadline.delay(last).is_some())
         });
-        Self { deadline, trusts_files: !is_late_copy || timed.count() < 2 }
+        Self {
+            deadline,
+            rule,
+            trusts_files: !is_late_copy || timed.count() < 2,
+            platform_has_deadline: people.iter().any(|person| person.status.marked_late)
+                || files.iter().flatten().any(|file| file.marked_late),
+        }
+    }
+
+    /// Only Moodle knows how long its own extension lasts.
+    pub fn deadline_of<'b>(
+        &'b self,
+        person: &'b Person,
+        overrides: &'b OverridesFile,
+    ) -> Option<&'b Deadline> {
+        extension(person, overrides).or(self.deadline.filter(|_| !person.status.has_extension))
     }
 
     /// The teacher's word counts first, then a real time against the deadline, then the platform's.
-    /// Only Moodle knows how long an extension lasts.
-    pub fn is_late<'a>(
+    pub fn timing<'b>(
         &self,
         person: &Person,
-        files: impl Iterator<Item = &'a File> + Clone,
+        files: impl Iterator<Item = &'b File> + Clone,
         overrides: &OverridesFile,
-    ) -> bool {
-        let told = person.rules(overrides).filter_map(|rule| match rule.decision {
-            Decision::Late(late) => Some(late),
-            _ => None,
-        });
-        let timed = self
-            .deadline
-            .filter(|_| !person.status.has_extension)
-            .zip(self.time(person, files.clone()))
-            .map(|(due, at)| at.as_second() > due.as_second());
-        let marked = || person.status.marked_late || files.clone().any(|file| file.marked_late);
-        told.last().or(timed).unwrap_or_else(marked)
+    ) -> Timing {
+        let is_marked = person.status.marked_late || files.clone().any(|file| file.marked_late);
+        let is_on_platform =
+            person.status.handed_in_at.is_some() || files.clone().any(|file| file.upload.is_some());
+        let has_platforms_deadline =
+            self.platform_has_deadline || self.deadline_of(person, overrides).is_none();
+        match self.timing_at(person, self.time(person, files), overrides) {
+            Timing::Unknown if is_marked && extension(person, overrides).is_some() => {
+                Timing::Unknown
+            }
+            // It may be late by less than the grace.
+            Timing::Unknown if is_marked && self.rule.grace_seconds > 0 => Timing::Unknown,
+            Timing::Unknown if is_marked => Timing::Late(None),
+            Timing::Unknown if is_on_platform && has_platforms_deadline => Timing::OnTime,
+            known => known,
+        }
     }
 
-    fn time<'a>(
+    /// How work that came at `time` stands, by the teacher's word and the student's deadline.
+    pub fn timing_at(
         &self,
         person: &Person,
-        files: impl Iterator<Item = &'a File>,
+        time: Option<Timestamp>,
+        overrides: &OverridesFile,
+    ) -> Timing {
+        let delay = self.deadline_of(person, overrides).zip(time).map(|(due, at)| due.delay(at));
+        let timed =
+            delay.map(|delay| match delay.filter(|it| it.seconds > self.rule.grace_seconds) {
+                None => Timing::OnTime,
+                delay => Timing::Late(delay),
+            });
+        let told = person.rules(overrides).fold(None, |earlier, rule| match rule.decision {
+            Decision::Late(Some(delay)) if delay.seconds <= self.rule.grace_seconds => {
+                Some(Timing::OnTime)
+            }
+            Decision::Late(None) if timed.is_some_and(Timing::is_late) => timed,
+            Decision::Late(delay) => Some(Timing::Late(delay)),
+            Decision::OnTime => Some(Timing::OnTime),
+            Decision::Extend(_) if timed.is_some() => timed,
+            _ => earlier,
+        });
+        told.or(timed).unwrap_or_default()
+    }
+
+    /// Applies `--attempt` to one student's attempts at a problem, of which the latest comes first.
+    /// Those after the first are made only if the rule needs them.
+    pub fn counted(&self, attempts: impl IntoIterator<Item = HandIn>) -> HandIn {
+        let mut attempts = attempts.into_iter();
+        let latest = attempts.next().expect("there is an attempt");
+        match self.rule.attempt {
+            AttemptRule::OnTime if latest.timing.is_late() => attempts
+                .find(|attempt| !attempt.timing.is_late())
+                .map_or(latest, |attempt| HandIn { has_later: true, ..attempt }),
+            AttemptRule::Best => HandIn { earlier: attempts.collect(), ..latest },
+            AttemptRule::Latest | AttemptRule::OnTime => latest,
+        }
+    }
+
+    fn time<'b>(
+        &self,
+        person: &Person,
+        files: impl Iterator<Item = &'b File>,
     ) -> Option<Timestamp> {
         let of_files = files.filter_map(|file| file.received).max().filter(|_| self.trusts_files);
         person.status.handed_in_at.or(of_files)
@@ -100,4 +142,12 @@ impl Lateness {
         );
         Some(Attention::note(None, reason))
     }
+}
+
+fn extension<'a>(person: &'a Person, overrides: &'a OverridesFile) -> Option<&'a Deadline> {
+    let extensions = person.rules(overrides).filter_map(|rule| match &rule.decision {
+        Decision::Extend(deadline) => Some(deadline),
+        _ => None,
+    });
+    extensions.last()
 }

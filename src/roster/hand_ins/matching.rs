@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
 
 use super::lateness::Lateness;
 use super::outputs;
 use super::work::{HandIn, Work};
 use crate::model::text::listed;
-use crate::model::{Attention, Doubt, Result, SourceText, override_line};
+use crate::model::{Attention, Doubt, Result, SourceText, Timing, override_line};
 use crate::roster::context::ClassContext;
 use crate::roster::overrides::{ALL, Decision, OverrideRule};
 use crate::roster::people::Person;
@@ -23,7 +22,7 @@ const MOST_CHOICES: usize = 8;
 struct Matcher<'a> {
     context: &'a ClassContext<'a>,
     person: &'a Person,
-    lateness: &'a Lateness,
+    lateness: &'a Lateness<'a>,
     code: Codebase,
     /// Files that are graded, or that an entry under "needs attention" already names.
     accounted: BTreeSet<usize>,
@@ -43,17 +42,15 @@ pub fn match_files(
     let mut matcher = Matcher { context, person, lateness, code, accounted, attention };
     let mut work = vec![None; context.code.names.all().len()];
     let mut chosen = BTreeSet::new();
-    for rule in person.rules(&context.overrides) {
-        let (problem, decided) = match &rule.decision {
-            Decision::Use { problem, files } => {
-                (*problem, matcher.follow_use_line(rule, *problem, files, &mut chosen, scratch)?)
+    // Of several lines for one problem, the last counts.
+    for rule in person.rules(&context.overrides).rev() {
+        match rule.decision {
+            Decision::Use { problem, ref files } if work[problem].is_none() => {
+                let used = matcher.follow_use_line(rule, problem, files, &mut chosen, scratch)?;
+                work[problem] = Some(Work::HandedIn(used));
             }
-            Decision::Missing(Some(problem)) => (*problem, Work::Missing),
-            _ => continue,
-        };
-        if work[problem].replace(decided).is_some() {
-            let why = "an earlier line settles this problem already";
-            return Err(context.overrides.fault(rule, why));
+            Decision::Missing(Some(problem)) => _ = work[problem].get_or_insert(Work::Missing),
+            _ => {}
         }
     }
     let mut programs = matcher.code.programs(&context.code);
@@ -85,7 +82,7 @@ impl Matcher<'_> {
         names: &[String],
         chosen: &mut BTreeSet<usize>,
         scratch: &mut Unpacker,
-    ) -> Result<Work> {
+    ) -> Result<HandIn> {
         let context = self.context;
         let find = |name: &String| {
             let forward = name.replace('\\', "/");
@@ -129,29 +126,23 @@ impl Matcher<'_> {
         let Some((at, Reason::Only)) = choice.chosen else {
             return Err(fault("must hold exactly one program"));
         };
-        let late = self.is_late(self.code.files.iter());
+        let timing = self.timing(self.code.files.iter());
         let (bundle, _) = copy.bundle(&choice.rivals[at], problem, &context.code);
-        let File { shown, inner, .. } = copy.files[choice.rivals[at].file()].clone();
-        let (name, is_accepted) = (inner.display().to_string(), self.is_accepted(problem));
-        Ok(Work::HandedIn(HandIn { bundle: Arc::new(bundle), name, shown, late, is_accepted }))
+        let entry = &copy.files[choice.rivals[at].file()];
+        Ok(HandIn::new(bundle, entry, timing, self.is_accepted(problem)))
     }
 
-    fn hand_in(&mut self, program: &Selection, problem: usize, doubt: Option<Doubt>) -> Work {
+    fn hand_in(&mut self, program: &Selection, problem: usize, doubt: Option<Doubt>) -> HandIn {
         let (mut bundle, used) = self.code.bundle(program, problem, &self.context.code);
         bundle.guess = bundle.guess.or(doubt);
         self.accounted.extend(used);
         let (entry, parts) = (&self.code.files[program.file()], program.files());
-        Work::HandedIn(HandIn {
-            bundle: Arc::new(bundle),
-            name: entry.name(),
-            shown: entry.shown.clone(),
-            late: self.is_late(parts.map(|at| &self.code.files[at])),
-            is_accepted: self.is_accepted(problem),
-        })
+        let timing = self.timing(parts.map(|at| &self.code.files[at]));
+        HandIn::new(bundle, entry, timing, self.is_accepted(problem))
     }
 
-    fn is_late<'a>(&self, files: impl Iterator<Item = &'a File> + Clone) -> bool {
-        self.lateness.is_late(self.person, files, &self.context.overrides)
+    fn timing<'a>(&self, files: impl Iterator<Item = &'a File> + Clone) -> Timing {
+        self.lateness.timing(self.person, files, &self.context.overrides)
     }
 
     fn is_accepted(&self, problem: usize) -> bool {
@@ -168,25 +159,41 @@ impl Matcher<'_> {
         self.accounted.extend(choice.rivals.iter().flat_map(Selection::files));
         let (id, name) = (&self.person.id, &self.context.code.names.all()[problem]);
         let others = choice.others(&self.code);
-        let choices =
-            others.iter().take(MOST_CHOICES).map(|it| override_line(&["use", id, name, it]));
-        let rivals = choice.rivals.iter().enumerate();
-        let rivals = rivals.filter(|(at, _)| choice.chosen.is_none_or(|(chosen, _)| chosen != *at));
-        let sources = self.sources(rivals.map(|(_, rival)| rival));
+        let uses = |files: &[String]| -> Vec<_> {
+            files
+                .iter()
+                .take(MOST_CHOICES)
+                .map(|it| override_line(&["use", id, name, it]))
+                .collect()
+        };
         let Some((at, reason)) = choice.chosen else {
             let reason = format!("cannot tell which to grade: {}", listed(&others));
-            let entry = Attention::hold(id, format!("{name}: {reason}"));
-            self.attention.push(entry.offering(choices).showing(sources));
+            let entry = Attention::hold(id, format!("{name}: {reason}")).about([problem]);
+            let sources = self.sources(choice.rivals.iter());
+            self.attention.push(entry.offering(uses(&others)).showing(sources));
             return Some(Work::Unsettled(reason));
         };
-        if reason != Reason::Only {
-            let taken = self.code.files[choice.rivals[at].file()].name();
-            let role = if reason == Reason::Latest { "latest attempt" } else { "main program" };
+        let (lateness, doubt) = (self.lateness, choice.doubt(&self.code));
+        let attempts = choice.attempts(&self.code, &self.context.code).into_iter();
+        let counted = lateness
+            .counted(attempts.map(|it| self.hand_in(&choice.rivals[it], problem, doubt.clone())));
+        if reason != Reason::Only && counted.earlier.is_empty() {
+            let name_of = |rival: &Selection| self.code.files[rival.file()].name();
+            let mut others: Vec<_> =
+                [name_of(&choice.rivals[at])].into_iter().chain(others).collect();
+            others.retain(|other| *other != counted.name);
+            let role = match reason {
+                Reason::Latest if counted.has_later => "last attempt on time",
+                Reason::Latest => "latest attempt",
+                _ => "main program",
+            };
+            let taken = &counted.name;
+            let sources = self.sources(choice.rivals.iter().filter(|it| name_of(it) != *taken));
             let reason = format!("{name}: took {taken} as the {role}, and not {}", listed(&others));
-            self.attention
-                .push(Attention::note(Some(id), reason).offering(choices).showing(sources));
+            let note = Attention::note(Some(id), reason).about([problem]);
+            self.attention.push(note.offering(uses(&others)).showing(sources));
         }
-        Some(self.hand_in(&choice.rivals[at], problem, choice.doubt(&self.code)))
+        Some(Work::HandedIn(counted))
     }
 
     /// `None` if no outputs are meant for the problem.
@@ -199,20 +206,15 @@ impl Matcher<'_> {
         Some(match bundle {
             Ok(bundle) => {
                 let first = files.clone().next()?;
-                Work::HandedIn(HandIn {
-                    bundle: Arc::new(bundle),
-                    name: first.name(),
-                    shown: first.shown.clone(),
-                    late: self.is_late(files),
-                    is_accepted: self.is_accepted(problem),
-                })
+                let is_accepted = self.is_accepted(problem);
+                Work::HandedIn(HandIn::new(bundle, first, self.timing(files), is_accepted))
             }
             Err(reason) => {
                 let name = &code.names.all()[problem];
                 let line = override_line(&["use", id, name, "PATH"]);
                 let text = format!("{name}: {reason}; to grade a copy of yours, write {line}");
                 let choices = [override_line(&["missing", id, name])];
-                self.attention.push(Attention::hold(id, text).offering(choices.into_iter()));
+                self.attention.push(Attention::hold(id, text).about([problem]).offering(choices));
                 Work::Unsettled(reason)
             }
         })
@@ -306,6 +308,7 @@ impl Matcher<'_> {
             });
             let advice = advice.unwrap_or_default();
             let entry = Attention::hold(id, format!("{}: {reason}{advice}", listed(&which)));
+            let entry = entry.about(problems.clone());
             let sources = self.sources(unnamed.iter().copied());
             self.attention.push(entry.offering(choices).showing(sources));
             problems.iter().for_each(|&problem| work[problem] = Work::Unsettled(reason.clone()));

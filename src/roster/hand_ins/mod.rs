@@ -5,6 +5,6 @@ mod matching;
 mod outputs;
 mod work;
 
-pub use lateness::{Deadline, Lateness};
+pub use lateness::Lateness;
 pub use matching::match_files;
 pub use work::{HandIn, Work};

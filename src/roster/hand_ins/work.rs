@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::model::Timing;
 use crate::submission::Bundle;
+use crate::submission::files::File;
 
 /// What a student handed in for one problem.
 #[derive(Clone, Debug)]
@@ -22,9 +24,27 @@ pub struct HandIn {
     pub name: String,
     /// The path of that file below the submissions, through any archives.
     pub shown: String,
-    pub late: bool,
+    pub timing: Timing,
+    /// Whether a later attempt was passed over, since it came after the deadline.
+    pub has_later: bool,
+    /// The other attempts that are judged, the latest first, where the best counts.
+    pub earlier: Vec<HandIn>,
     /// Whether the teacher lets its result stand, whatever may have caused it.
     pub is_accepted: bool,
+}
+
+impl HandIn {
+    pub fn new(bundle: Bundle, file: &File, timing: Timing, is_accepted: bool) -> Self {
+        Self {
+            bundle: Arc::new(bundle),
+            name: file.name(),
+            shown: file.shown.clone(),
+            timing,
+            has_later: false,
+            earlier: Vec::new(),
+            is_accepted,
+        }
+    }
 }
 
 impl Work {

@@ -90,7 +90,7 @@ impl Person {
     pub fn rules<'a>(
         &'a self,
         overrides: &'a OverridesFile,
-    ) -> impl Iterator<Item = &'a OverrideRule> {
+    ) -> impl DoubleEndedIterator<Item = &'a OverrideRule> {
         self.rule_indices.iter().map(|&index| &overrides.rules[index])
     }
 }

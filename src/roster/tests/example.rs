@@ -13,6 +13,8 @@ fn the_example_class_is_matched_as_described() {
             gradebook: Some(&gradebook),
             overrides,
             deadline: None,
+            late_rule: &Default::default(),
+            manual: &[],
             languages: &LANGUAGES,
         };
         rows(&read(&folder.join("submissions"), &problems("word-chain"), &options).unwrap())

@@ -95,7 +95,7 @@ proptest! {
     ) {
         let course = Course::new("sum", &["Al Roe/a.c"]).gradebook(&text);
         let Some(class) = accepted(&course) else { return Ok(()) };
-        let students: Vec<_> = class.students.iter().map(|it| it.with_cells([scored(1)])).collect();
+        let students: Vec<_> = class.students.iter().map(|it| it.with_cells([scored(1)]).into()).collect();
         let gradebook = Gradebook::read(&course.path("gradebook.csv"), None).unwrap();
         let filled = gradebook.fill(&students, &Points::from(4));
         let (before, after) = (cells(text.as_bytes()), cells(&filled.bytes));

@@ -163,14 +163,14 @@ fn one_of_several_assignments_must_be_named() {
     let text = "Student,ID,Section,Sum (4),Max (5)\nPoints Possible,,,10,30\nAl,1,A,,\n";
     let course = one("Al.c", text);
     assert!(course.refusal().contains("--gradebook-column TITLE or ID:\n  Sum (4)\n  Max (5)"));
-    let al = MarkedStudent {
+    let al = MarkedStudent::from(Student {
         name: "Al".into(),
         id: "1".into(),
         account: Some(crate::model::Account::Canvas(1)),
         is_in_gradebook: true,
         team: None,
         cells: vec![scored(1)],
-    };
+    });
     for column in ["max", "5", "Max (5)"] {
         let gradebook = Gradebook::read(&course.path("gradebook.csv"), Some(column)).unwrap();
         let filled = gradebook.fill(std::slice::from_ref(&al), &Points::from(2));

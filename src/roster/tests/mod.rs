@@ -35,7 +35,7 @@ fn marked(class: &Class, points: i64) -> Vec<MarkedStudent<'static>> {
         Work::Unsettled(reason) => after(MarkStep::Held(reason.clone())),
         Work::HandedIn(_) => scored(points),
     };
-    class.students.iter().map(|it| it.with_cells(it.cells.iter().map(mark))).collect()
+    class.students.iter().map(|it| it.with_cells(it.cells.iter().map(mark)).into()).collect()
 }
 
 fn scored(points: i64) -> Mark<'static> {
@@ -120,7 +120,9 @@ impl Course {
             roster: roster.as_deref(),
             gradebook: gradebook.as_ref(),
             overrides: overrides.as_deref(),
-            deadline: self.deadline,
+            deadline: self.deadline.as_ref(),
+            late_rule: &Default::default(),
+            manual: &[],
             languages: &LANGUAGES,
         };
         read(&zip.unwrap_or(self.path("in")), &self.problems, &options)
@@ -165,9 +167,10 @@ fn rows(class: &Class) -> Vec<String> {
                 assert!(own.any(|entry| entry.holds_mark && !entry.choices.is_empty()));
                 "?".to_owned()
             }
-            Work::HandedIn(HandIn { bundle, shown, late, .. }) => {
+            Work::HandedIn(HandIn { bundle, shown, timing, .. }) => {
                 assert!(!bundle.own.is_empty());
-                shown.rsplit('/').next().unwrap().to_owned() + if *late { "!" } else { "" }
+                shown.rsplit('/').next().unwrap().to_owned()
+                    + if timing.is_late() { "!" } else { "" }
             }
         });
         format!("{}: {}", student.id, cells.collect::<Vec<_>>().join(" "))

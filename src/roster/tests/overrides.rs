@@ -63,15 +63,12 @@ fn a_slip_is_named_with_its_line() {
         ("use,bob,min,mxa.c", "there is no problem `min`"),
         ("use,bob,max,max.c", "`max.c` is neither"),
         ("use,cy,max,essay.pdf", "`essay.pdf` is neither"),
-        ("missing,bob,sum", "an earlier line settles"),
-        ("missing,*,*", "only `ignore"),
+        ("missing,*,*", "this line cannot be for everybody"),
         ("same,bob,nobody", "`bob` must be an owner"),
     ];
     for (line, cause) in cases {
         let refusal = messy().overrides(format!("use,bob,sum,sum.c\n{line}")).refusal();
-        assert!(refusal.contains(&format!("line 2: {cause}")), "{refusal}");
+        assert!(refusal.contains(&format!("csv:2: {cause}")), "{refusal}");
     }
-    assert!(
-        messy().overrides("ignore,bob,x.c").reasons().contains("line 1: no file has this name")
-    );
+    assert!(messy().overrides("ignore,bob,x.c").reasons().contains("csv:1: no file has this name"));
 }

@@ -39,7 +39,7 @@ pub fn write_folder(writer: &ReportWriter, class: &MarkedClass, folder: &Path) -
         for (student, page) in students.iter().zip(pages) {
             let (name, number, page) = match (&student.team, &student.account) {
                 (Some(Team { name, number: Some(number) }), _) if teams.insert(number) => {
-                    let team = MarkedStudent { name: name.clone(), ..student.clone() };
+                    let team = student.renamed(name);
                     (name, number, render(class, &team)?)
                 }
                 (None, Some(Account::Moodle(number))) if !has_teams => {

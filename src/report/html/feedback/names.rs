@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::model::Student;
+use crate::marks::MarkedStudent;
 
 /// This counts bytes. A name, an id and a hash together stay within any file system's 255.
 const LONGEST_PART: usize = 100;
 
 /// The file name of each student's page: `NAME.html`, or `NAME_ID.html` where the id says more.
 /// No two are the same, even on a system that ignores case.
-pub fn pages<C>(students: &[Student<C>]) -> Vec<String> {
-    let stem = |student: &Student<C>| match (harmless(&student.name), harmless(&student.id)) {
+pub fn pages(students: &[MarkedStudent]) -> Vec<String> {
+    let stem = |student: &MarkedStudent| match (harmless(&student.name), harmless(&student.id)) {
         (name, id) if folded(&name) == folded(&id) => name,
         (name, id) => format!("{name}_{id}"),
     };
@@ -21,7 +21,7 @@ pub fn pages<C>(students: &[Student<C>]) -> Vec<String> {
     let mut uses = HashMap::new();
     stems.iter().for_each(|stem| *uses.entry(folded(stem)).or_insert(0) += 1);
     // The suffix comes from the id and not a count, so that a file never passes from one student to another.
-    let name = |(stem, student): (&String, &Student<C>)| match uses[&folded(stem)] {
+    let name = |(stem, student): (&String, &MarkedStudent)| match uses[&folded(stem)] {
         1 => format!("{stem}.html"),
         _ => format!("{stem}~{}.html", &blake3::hash(student.id.as_bytes()).to_hex()[..12]),
     };

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use crate::marks::{Mark, MarkStep, MarkedClass, MarkedStudent};
+use crate::marks::{Mark, MarkedClass, MarkedStudent};
 use crate::model::disclosure::{group_name, hidden_test_name, hidden_usage};
 use crate::model::units::{show_size, show_time};
 use crate::model::{Attempt, GradedProblem, GradedTest, SourceText, TestResult, Verdict};
@@ -29,7 +29,7 @@ struct ProblemPart<'a> {
     standing: &'static str,
     score: String,
     /// What changed or withheld the mark.
-    notices: Vec<&'a str>,
+    notices: Vec<String>,
     late: bool,
     compiler_output: &'a str,
     warnings: String,
@@ -61,7 +61,7 @@ fn part<'a>(problem: &'a GradedProblem, mark: &'a Mark) -> ProblemPart<'a> {
         status: mark.standing().to_string(),
         standing: standing(mark.standing()),
         score: out_of(&mark.points(), &problem.max_score),
-        notices: mark.steps.iter().map(MarkStep::for_student).collect(),
+        notices: [mark.for_student(), mark.comments.clone()].concat(),
         ..ProblemPart::default()
     };
     let Some(attempt @ Attempt { result, .. }) = mark.shown_attempt() else { return outline };
@@ -69,7 +69,7 @@ fn part<'a>(problem: &'a GradedProblem, mark: &'a Mark) -> ProblemPart<'a> {
     tests.sort_by_key(|(_, (test, _))| !test.visible);
     let is_compile_error = result.score.verdict == Verdict::CompileError;
     ProblemPart {
-        late: attempt.late,
+        late: mark.is_late(),
         compiler_output: if is_compile_error { &result.message } else { "" },
         warnings: result.warnings.join("\n"),
         groups: groups(problem, attempt),

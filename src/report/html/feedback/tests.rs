@@ -138,7 +138,7 @@ fn any_name_gives_a_harmless_file_of_its_own() {
         (&long, &format!("a{long}")),
         (&long, &format!("a{long}b")),
     ]);
-    let names = names::pages(&class.students);
+    let names = names::pages(&MarkedClass::of(&class).students);
     assert_eq!(
         names[..5],
         ["Ada Byron_12.html", "Ada Byron_13.html", "张伟.html", "x y.html", "student.html"]
@@ -194,10 +194,10 @@ fn only_the_pages_that_changed_are_rewritten() {
     let inodes = |class: &GradedClass| {
         write(class, folder.path()).unwrap();
         let inode = |name| fs::metadata(folder.path().join(name)).unwrap().ino();
-        names::pages(&class.students).into_iter().map(inode).collect::<Vec<_>>()
+        names::pages(&MarkedClass::of(class).students).into_iter().map(inode).collect::<Vec<_>>()
     };
     let before = inodes(&class);
-    attempt_of(&mut class, 2 * AT_ONCE).late = true;
+    attempt_of(&mut class, 2 * AT_ONCE).timing = crate::model::Timing::Late(None);
     let after = inodes(&class);
     let rewritten: Vec<_> = (0..after.len()).filter(|&at| before[at] != after[at]).collect();
     assert_eq!(rewritten, [2 * AT_ONCE]);

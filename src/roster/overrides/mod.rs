@@ -1,0 +1,8 @@
+//! The file in which the teacher settles what juror will not guess, and gives marks of their own.
+
+mod decision;
+mod file;
+mod lines;
+
+pub use decision::{ALL, Decision, Terms};
+pub use file::{OverrideRule, OverridesFile, is_ignored};
