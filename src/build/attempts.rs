@@ -1,5 +1,5 @@
-//! The ways in which a program is built, each tried only if those before it fail: plainly, with its
-//! spare sources, by its author's own tool, and under older standards.
+//! The ways in which a program is built, each tried only if those before it fail: by shortcuts,
+//! plainly, with its spare sources, by its author's own tool, and under older standards.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,6 +9,7 @@ use super::builder::Builder;
 use super::compile::{self, BuildFailure, Compilation, Compiled, file_values};
 use super::job::BuildJob;
 use super::program::{self, Program};
+use super::shortcuts::Quick;
 use super::warnings;
 use crate::language::{Language, Values};
 use crate::model::Result;
@@ -23,6 +24,8 @@ const STANDARDS_WITHOUT_STATUS: [&str; 5] = ["-ansi", "=c89", "=c90", "=gnu89", 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Variant<'a> {
     Plain,
+    /// With flags that only save time.
+    Quick(&'a Quick),
     WithSpares,
     /// Sources of another language, such as C beside C++, are compiled as what they are.
     Mixed,
@@ -48,12 +51,17 @@ impl Builder {
         if job.rules.uses_make {
             return self.build_with_make(job);
         }
-        let attempt = |variant| match self.compile(job, variant, warm_cache.clone())? {
+        let attempt = |variant: Variant| match self.compile(job, variant, warm_cache.clone())? {
             None => self.keep_as_they_are(job).map(Ok),
             Some(compiled) => self.keep(job, compiled),
         };
         if job.bundle.project.as_ref().is_some_and(|project| project.comes_first)
             && let Some(Ok(folder)) = self.build_project(job, warm_cache.clone())?
+        {
+            return Ok(Ok(folder));
+        }
+        if let Some(quick) = &self.shortcuts_for(job)
+            && let Ok(Ok(folder)) = attempt(Variant::Quick(quick))
         {
             return Ok(Ok(folder));
         }
@@ -121,7 +129,7 @@ impl Builder {
         variant: Variant,
         warm_cache: Option<PathBuf>,
     ) -> Result<Option<Compiled>> {
-        let (files, mut readable) = (&job.files, None);
+        let (files, mut readable) = (&job.files, Vec::new());
         let command = match (&job.bundle.form, &job.toolchains[..]) {
             (Form::Scripted, _) if files.contains_key(Path::new("build")) => {
                 program::script("./build".as_ref())
@@ -129,21 +137,17 @@ impl Builder {
             (Form::Source(language), [toolchain]) => {
                 let Some(template) = &language.compile else { return Ok(None) };
                 let choice = if let Variant::Choice(it) = variant { Some(it) } else { None };
-                let mut values = toolchain.values_with(choice);
-                let definition = language.online_judge.iter().filter(|_| job.defines_online_judge);
-                values.extend(definition.map(|flag| ("online_judge", flag.into())));
-                if choice.is_none() && !job.rules.changes_compiler() {
-                    readable = self.precompiled(toolchain, files, &values);
+                let mut values = job.compiler_values(toolchain, choice);
+                if let Variant::Quick(quick) = variant {
+                    values.extend(quick.compiler_values());
+                    readable.extend(quick.prepared.iter().chain(&quick.precompiled).cloned());
                 }
-                values.extend(readable.iter().flat_map(|folder| {
-                    [("precompiled", "-I".into()), ("precompiled", folder.into())]
-                }));
                 values.extend(source_values(job, language, variant));
                 values.extend(file_values("entry", &job.bundle.entry));
                 if job.rules.sanitizing.is_some()
                     && let Some(wrappers) = self.wrappers(job)?
                 {
-                    readable = Some(wrappers.apply_to(&mut values));
+                    readable.push(wrappers.apply_to(&mut values));
                 }
                 let mut command = job.rules.command(language, template, &values);
                 if variant == Variant::Apart {

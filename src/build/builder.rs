@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use super::shortcuts::Quick;
 use super::suite_parts::Harness;
 use super::toolchain::Toolchain;
 use crate::language::{Language, Languages};
@@ -29,6 +30,8 @@ pub struct Builder {
     pub(super) warm_caches: OncePerKey<String, Result<Option<PathBuf>>>,
     /// By the name of the problem.
     pub(super) harnesses: OncePerKey<String, Result<Arc<Harness>>>,
+    /// `None` for one that does not work here.
+    pub(super) shortcuts: OncePerKey<Key, Option<Quick>>,
     pub(super) precompiling: Mutex<HashSet<Key>>,
 }
 
@@ -49,6 +52,7 @@ impl Builder {
             sanitizers_checked: OncePerKey::default(),
             warm_caches: OncePerKey::default(),
             harnesses: OncePerKey::default(),
+            shortcuts: OncePerKey::default(),
             precompiling: Mutex::default(),
         }
     }

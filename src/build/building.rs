@@ -71,6 +71,8 @@ impl Builder {
         if let Some(uses) = forbidden_uses(&job, &program, &problem.building.forbidden)? {
             return Ok(Err(uses));
         }
+        let quick = self.quick_start(&job, &program, problem);
+        Arc::make_mut(&mut program).set_quick(quick);
         Arc::make_mut(&mut program).sanitized = self.sanitized(&job, problem)?;
         Ok(Ok(program))
     }

@@ -45,8 +45,8 @@ pub struct Compilation<'a> {
     pub files: &'a BuildFiles,
     pub command: Vec<OsString>,
     pub limits: ToolLimits,
-    /// A folder that the compiler may read besides.
-    pub readable: Option<PathBuf>,
+    /// Folders that the compiler may read besides.
+    pub readable: Vec<PathBuf>,
     /// A folder whose [`TOOL_CACHE`] the compiler starts with.
     pub warm_cache: Option<PathBuf>,
 }

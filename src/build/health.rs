@@ -52,14 +52,8 @@ impl Builder {
         program: &Program,
         arguments: &[&str],
     ) -> Result<(Runner, Facts, Vec<u8>)> {
-        let failed = |cause| Error::cannot("try a toolchain", cause);
-        let stdin = sandbox::sealed_copy(io::empty()).map_err(failed)?;
-        let mut stdout = sandbox::memory_file().map_err(failed)?;
         let mut runner = self.sandbox.runner(&program.cell)?;
-        let run = program.run(runner.scratch.path_inside(), arguments, LIMITS);
-        let facts = runner.run(run, &[stdin.as_fd(), stdout.as_fd()])?;
-        let mut said = Vec::new();
-        stdout.rewind().and_then(|()| stdout.read_to_end(&mut said)).map_err(failed)?;
+        let (facts, said) = try_in(&mut runner, program, arguments)?;
         Ok((runner, facts, said))
     }
 
@@ -105,4 +99,20 @@ impl Builder {
             detail.trim_end()
         ))
     }
+}
+
+/// Runs one of juror's own small programs in `runner`, and returns its output too.
+pub fn try_in(
+    runner: &mut Runner,
+    program: &Program,
+    arguments: &[&str],
+) -> Result<(Facts, Vec<u8>)> {
+    let failed = |cause| Error::cannot("try a toolchain", cause);
+    let stdin = sandbox::sealed_copy(io::empty()).map_err(failed)?;
+    let mut stdout = sandbox::memory_file().map_err(failed)?;
+    let run = program.run(runner.scratch.path_inside(), arguments, LIMITS);
+    let facts = runner.run(run, &[stdin.as_fd(), stdout.as_fd()])?;
+    let mut said = Vec::new();
+    stdout.rewind().and_then(|()| stdout.read_to_end(&mut said)).map_err(failed)?;
+    Ok((facts, said))
 }

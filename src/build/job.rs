@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::builder::Builder;
 use super::rules::BuildRules;
 use super::toolchain::Toolchain;
-use crate::language::Language;
+use crate::language::{Language, Values};
 use crate::model::units::show_size;
 use crate::model::{Result, Task, ToolLimits};
 use crate::store::Key;
@@ -112,6 +112,15 @@ impl BuildJob<'_> {
 
     pub fn language(&self) -> Option<&Arc<Language>> {
         self.bundle.language()
+    }
+
+    /// What its compiler's placeholders stand for, apart from those for files and flags.
+    pub fn compiler_values(&self, toolchain: &Toolchain, choice: Option<&str>) -> Values {
+        let mut values = toolchain.values_with(choice);
+        let definition =
+            toolchain.language.online_judge.iter().filter(|_| self.defines_online_judge);
+        values.extend(definition.map(|flag| ("online_judge", flag.into())));
+        values
     }
 
     /// Whether a tool that `said` this points at a place in one of the files.

@@ -15,6 +15,7 @@ mod program;
 mod project;
 mod quotes;
 mod rules;
+mod shortcuts;
 mod suite;
 mod suite_parts;
 mod toolchain;

@@ -4,6 +4,7 @@
 //! come right after that one, which then find their guards set. So no code compiles that otherwise
 //! would not.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::{fs, io};
@@ -13,6 +14,7 @@ use regex::bytes::Regex;
 use super::builder::Builder;
 use super::compile::{self, Compilation};
 use super::job::BuildFiles;
+use super::rules::BuildRules;
 use super::toolchain::Toolchain;
 use crate::language::{Language, Values};
 use crate::model::ToolLimits;
@@ -39,7 +41,8 @@ impl Builder {
         &self,
         toolchain: &Arc<Toolchain>,
         files: &BuildFiles,
-        values: &Values,
+        rules: &BuildRules,
+        mut values: Values,
     ) -> Option<PathBuf> {
         let largest = toolchain.language.precompiled_header.as_deref()?;
         // Only GCC looks for precompiled headers by itself.
@@ -47,7 +50,10 @@ impl Builder {
         {
             return None;
         }
-        let paying = |headers: &[&str], uses| self.once_it_pays(toolchain, headers, values, uses);
+        let template = toolchain.language.compile.as_ref().filter(|it| it.uses("precompiled"))?;
+        values.extend(["-x", "c++-header", "all.h"].map(|word| ("sources", word.into())));
+        let command = rules.command(&toolchain.language, template, &values);
+        let paying = |headers: &[&str], uses| self.once_it_pays(toolchain, headers, &command, uses);
         if files.values().any(|text| memchr::memmem::find(text, largest.as_bytes()).is_some()) {
             return paying(&[largest], if self.expects_many { 0 } else { USES_OF_ONE_HEADER });
         }
@@ -65,10 +71,10 @@ impl Builder {
         &self,
         toolchain: &Arc<Toolchain>,
         headers: &[&str],
-        values: &Values,
+        command: &[OsString],
         uses: u64,
     ) -> Option<PathBuf> {
-        let key = Key::of(&("precompiled", toolchain.key, headers, values));
+        let key = Key::of(&("precompiled", toolchain.key, headers, command));
         if let Some(folder) = self.cache.get(key) {
             return Some(folder);
         }
@@ -77,36 +83,24 @@ impl Builder {
         }
         // Other builds go on without it meanwhile.
         let mut tried = self.precompiling.try_lock().ok()?;
-        tried.insert(key).then(|| self.precompile(toolchain, headers, values, key))?
-    }
-
-    /// Entries never change, so each use is an empty entry of its own.
-    fn count_use(&self, key: Key, most: u64) -> Option<u64> {
-        let of_use = |number| Key::of(&("use", key, number));
-        let Some(number) = (1..most).find(|&number| self.cache.get(of_use(number)).is_none())
-        else {
-            return Some(most);
-        };
-        self.cache.put(of_use(number), |_| Ok(())).ok().map(|_| number)
+        tried.insert(key).then(|| self.precompile(toolchain, headers, command, key))?
     }
 
     fn precompile(
         &self,
         toolchain: &Arc<Toolchain>,
         headers: &[&str],
-        values: &Values,
+        command: &[OsString],
         key: Key,
     ) -> Option<PathBuf> {
         let header = headers.first()?;
         let text: String = headers.iter().map(|header| format!("#include <{header}>\n")).collect();
-        let mut values = values.clone();
-        values.extend(["-x", "c++-header", "all.h"].map(|word| ("sources", word.into())));
         let compilation = Compilation {
             toolchains: std::slice::from_ref(toolchain),
             files: &[("all.h".into(), text.as_bytes().into())].into(),
-            command: toolchain.language.compile.as_ref()?.fill(&values),
+            command: command.into(),
             limits: ToolLimits::default(),
-            readable: None,
+            readable: Vec::new(),
             warm_cache: None,
         };
         let (runner, _) = compilation.run(&self.sandbox).ok()?.finished().ok()?;

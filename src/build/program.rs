@@ -6,6 +6,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use elf::ElfStream;
 use elf::endian::AnyEndian;
@@ -13,6 +15,7 @@ use elf::endian::AnyEndian;
 use super::job::BuildJob;
 use super::memory::{MemoryReport, ReportReader};
 use super::quotes::Quotable;
+use super::shortcuts::Quick;
 use super::suite_parts::SuiteBuild;
 use super::toolchain::{self, home_in, variable};
 use super::warnings::{self, Warnings};
@@ -28,6 +31,8 @@ use crate::submission::{BundleFiles, EXECUTABLE, Form, file_name};
 const RUNTIME_SHARE: u64 = 96 * MIB;
 /// No runtime starts with a smaller heap.
 const LEAST_HEAP: u64 = 8 * MIB;
+/// A quick start saves nothing that matters in a longer run, and its flags may slow that down.
+const LONGEST_QUICK_RUN: Duration = Duration::from_millis(250);
 
 #[derive(Clone)]
 pub struct Program {
@@ -55,6 +60,10 @@ pub struct Program {
     folder: Option<PathBuf>,
     renamed: Option<(String, String)>,
     is_tight: bool,
+    /// The same code with a quick start, and whether that has been given up.
+    quick: Option<Arc<(Self, AtomicBool)>>,
+    /// Set in that program.
+    is_quick: bool,
 }
 
 #[derive(Clone)]
@@ -112,6 +121,8 @@ impl Program {
             folder: Some(folder),
             renamed: bundle.renamed.clone(),
             is_tight: false,
+            quick: None,
+            is_quick: false,
         }
     }
 
@@ -189,6 +200,8 @@ impl Program {
             folder: None,
             renamed: None,
             is_tight: false,
+            quick: None,
+            is_quick: false,
         }
     }
 
@@ -215,6 +228,29 @@ impl Program {
         program
     }
 
+    /// The same program, started with a shortcut's flags.
+    pub(super) fn with(mut self, quick: &Quick) -> Self {
+        self.cell.readable.extend(quick.prepared.clone());
+        if let Start::Template(_, values) = &mut self.start {
+            values.extend(quick.run.iter().map(|flag| ("quick", flag.clone())));
+        }
+        self
+    }
+
+    pub(super) fn set_quick(&mut self, quick: Option<Self>) {
+        self.quick = quick.map(|it| Arc::new((Self { is_quick: true, ..it }, false.into())));
+    }
+
+    /// The same code with a quick start, unless that has been given up. It is stopped early.
+    pub fn quick(&self) -> Option<&Self> {
+        let (program, is_given_up) = self.quick.as_deref()?;
+        (!is_given_up.load(Ordering::Relaxed)).then_some(program)
+    }
+
+    pub fn give_up_quick(&self) {
+        self.quick.iter().for_each(|quick| quick.1.store(true, Ordering::Relaxed));
+    }
+
     /// The same program with a heap that is kept tight, if its language collects garbage.
     pub fn with_tight_heap(&self) -> Option<Self> {
         self.language.as_ref()?.tight.is_some().then(|| Self { is_tight: true, ..self.clone() })
@@ -225,8 +261,11 @@ impl Program {
         &self,
         scratch: &Path,
         arguments: impl IntoIterator<Item = W>,
-        limits: RunLimits,
+        mut limits: RunLimits,
     ) -> Run {
+        if self.is_quick {
+            limits.cpu = limits.cpu.min(LONGEST_QUICK_RUN);
+        }
         let tight =
             self.language.as_ref().and_then(|it| it.tight.as_ref().filter(|_| self.is_tight));
         let mut memory = memory_values(limits.memory, tight);

@@ -75,7 +75,7 @@ impl Builder {
                 files: &files,
                 command: [start.clone(), build.fill(&values), Vec::from_iter(goal)].concat(),
                 limits: job.limits,
-                readable: wrappers.clone(),
+                readable: Vec::from_iter(wrappers.clone()),
                 warm_cache: warm_cache.clone(),
             };
             let compiled = self.run_with_exit_status(job, compilation, FOLDER.as_ref())?;

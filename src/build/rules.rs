@@ -9,6 +9,11 @@ use crate::model::Task;
 use crate::store::Key;
 use crate::submission::Bundle;
 
+/// How the flags start that change neither where headers are found nor how a program is put together.
+const MILD_FLAGS: [&str; 7] = ["-W", "-std=", "-ansi", "-pedantic", "-O", "-g", "-D"];
+/// These are mild too, but only a linker takes them.
+const MILD_LINKING_FLAGS: [&str; 2] = ["-lm", "-static"];
+
 #[derive(Clone, Default, Serialize)]
 pub struct BuildRules {
     /// For the compiler of the submission's language.
@@ -50,6 +55,17 @@ impl BuildRules {
     /// Whether the compiler is to get more than an author's own build would give it.
     pub fn changes_compiler(&self) -> bool {
         !self.flags.is_empty() || self.sanitizing.is_some()
+    }
+
+    /// These rules for a header that is compiled ahead, or `None` if the build is to take no shortcut.
+    pub fn for_headers(&self) -> Option<Self> {
+        let mut rules = self.clone();
+        rules.flags.retain(|flag| !MILD_LINKING_FLAGS.contains(&flag.as_str()));
+        // With a comma, `-W` passes any flag on to another tool.
+        let is_mild = |flag: &String| {
+            MILD_FLAGS.iter().any(|start| flag.starts_with(start)) && !flag.contains(',')
+        };
+        (self.sanitizing.is_none() && rules.flags.iter().all(is_mild)).then_some(rules)
     }
 
     pub fn sets_standard(&self, language: &Language) -> bool {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checks::{MemoryCheck, Names};
 use super::messages::{Lack, Obstacle, Pattern};
+use super::shortcut::Shortcut;
 use super::structure::Structure;
 use super::template::Template;
 use super::warm::{StartScript, WarmStart};
@@ -43,6 +44,9 @@ pub struct Language {
     pub compile: Option<Template>,
     pub compile_apart: Option<Vec<String>>,
     pub precompiled_header: Option<String>,
+    pub quick_builds: Vec<Shortcut>,
+    pub quick_starts: Vec<Shortcut>,
+    pub sample: Option<String>,
     pub reuses_hello_cache: bool,
     pub names_follow_classes: bool,
     pub entry_sign: Option<String>,

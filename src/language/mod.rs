@@ -3,6 +3,7 @@
 mod checks;
 mod definition;
 mod messages;
+mod shortcut;
 mod structure;
 mod table;
 mod template;
@@ -10,6 +11,7 @@ mod warm;
 
 pub use checks::MemoryCheck;
 pub use definition::{Language, Locate, Tight};
+pub use shortcut::Shortcut;
 pub use structure::Linking;
 pub use table::{Languages, interpreter};
 pub use template::{Template, Values};

@@ -4,13 +4,15 @@ use std::ffi::{OsStr, OsString};
 
 use serde::{Deserialize, Serialize};
 
-const PLACEHOLDERS: [&str; 14] = [
+const PLACEHOLDERS: &[&str] = &[
     "tool",
     "bin",
     "choice",
     "flags",
     "online_judge",
     "precompiled",
+    "quick",
+    "prepared",
     "sources",
     "entry",
     "folder",

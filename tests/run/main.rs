@@ -13,3 +13,4 @@ mod limits;
 mod machine;
 mod named_files;
 mod reporting;
+mod shortcuts;

@@ -94,7 +94,7 @@ impl Builder {
             files: &[("runtime.c".into(), include_bytes!("runtime.c")[..].into())].into(),
             command: [tool].into_iter().chain(words.map(Into::into)).collect(),
             limits: ToolLimits::default(),
-            readable: None,
+            readable: Vec::new(),
             warm_cache: None,
         };
         let runner = match compilation.run(&self.sandbox)?.finished() {

@@ -135,6 +135,7 @@ impl Builder {
         readable: Option<PathBuf>,
     ) -> Result<Compiled> {
         let toolchains = std::slice::from_ref(toolchain);
+        let readable = Vec::from_iter(readable);
         Compilation { toolchains, files, command, limits, readable, warm_cache: None }
             .run(&self.sandbox)
     }
