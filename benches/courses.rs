@@ -26,9 +26,8 @@ const COURSES: [Course; 4] = [
         file: "sum.py",
         openings: &["", "import sys\n", "import math\nimport collections\n", "import re, sys\n"],
         body: "input()\nSTUDENT = sum(map(int, input().split()))\nprint(STUDENT)\n",
-        // A version manager's wrapper would slow every start, and juror goes around it too.
-        compile: "python=$(python3 -c 'import sys; print(sys.executable)')",
-        run: "$python sum.py",
+        compile: "true",
+        run: "$PYTHON sum.py",
     },
     Course {
         file: "sum.cpp",
@@ -113,7 +112,16 @@ fn script(Course { compile, run, .. }: &Course, folder: &Path) -> Outcome<f64> {
     let student = format!(r#"cd "$0" && {compile} && for test in ../../sum/*.in; do {test}; done"#);
     let all =
         format!(r#"ls -d class/* | xargs -n 1 -P {} sh -c "$0""#, thread::available_parallelism()?);
-    seconds(Command::new("sh").args(["-c", &all, &student]).current_dir(folder))
+    // A version manager's wrapper would slow every start, and juror goes around it too.
+    let python =
+        Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output()?;
+    let python = String::from_utf8(python.stdout)?;
+    seconds(
+        Command::new("sh")
+            .args(["-c", &all, &student])
+            .env("PYTHON", python.trim())
+            .current_dir(folder),
+    )
 }
 
 fn seconds(command: &mut Command) -> Outcome<f64> {

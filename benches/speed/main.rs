@@ -37,7 +37,8 @@ fn main() {
 
 fn tiny(yard: &Yard) {
     let tests = yard.tests("tiny", TESTS);
-    let judge = |flags: &[&str]| time(yard.juror(&["run", "tiny", "sum.cpp"]).args(flags));
+    // It is the loop's own executable, since juror would give the source a quicker start.
+    let judge = |flags: &[&str]| time(yard.juror(&["run", "tiny", "sum"]).args(flags));
     let [bare, bare_twice, one, two, tier_b] = medians(
         ROUNDS,
         [

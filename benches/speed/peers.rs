@@ -3,15 +3,30 @@
 //! Each is timed on one test and on all, and only the difference counts, which leaves out its
 //! start and its compiling. juror's time is that of its whole command.
 
-use std::fs;
+use std::os::unix::fs::symlink;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
+use std::{env, fs};
 
-use crate::yard::{SUM, TESTS, Yard, medians, millis, time};
+use crate::yard::{TESTS, Yard, medians, time};
+
+struct Program {
+    file: &'static str,
+    tests: usize,
+    /// How oj starts it.
+    command: &'static str,
+    /// What DMOJ calls its language.
+    executor: &'static str,
+}
+
+const PROGRAMS: [Program; 2] = [
+    Program { file: "sum.cpp", tests: TESTS, command: "../../sum", executor: "CPP17" },
+    Program { file: "sum.py", tests: TESTS / 4, command: "python3 ../../sum.py", executor: "PY3" },
+];
 
 struct Peer {
     name: &'static str,
-    /// Run in the problem's folder.
+    /// Run in the problem's folder, with the program's fields in place of their names in braces.
     command: &'static [&'static str],
     /// What it prints when all `{count}` tests pass.
     success: &'static str,
@@ -22,7 +37,7 @@ struct Peer {
 const PEERS: [Peer; 4] = [
     Peer {
         name: "oj",
-        command: &["oj", "test", "-c", "../../sum", "-d", "data/secret", "-f", "%s.%e", "-t", "2"],
+        command: &["oj", "test", "-c", "{command}", "-d", "data/secret", "-f", "%s.%e", "-t", "2"],
         success: "test success: {count} cases",
         settings: "",
     },
@@ -35,7 +50,7 @@ const PEERS: [Peer; 4] = [
     Peer {
         name: "BAPCtools",
         command: &["bt", "run", "--no-generate", "--no-bar", "-j", "1"],
-        success: "sum.cpp:  AC",
+        success: "{file}:  AC",
         settings: "problem_format_version: 2025-09\nname: Sum\nuuid: 8ee7605a-26db-497f-8dd1-a12b5d1c7a01\nlimits: {time_limit: 2}\n",
     },
     Peer {
@@ -48,8 +63,8 @@ const PEERS: [Peer; 4] = [
             "--",
             "submit",
             "sum",
-            "CPP17",
-            "../../sum.cpp",
+            "{executor}",
+            "../../{file}",
         ],
         success: "{count} AC",
         settings: "",
@@ -57,31 +72,48 @@ const PEERS: [Peer; 4] = [
 ];
 
 pub fn compare(yard: &Yard) {
-    yard.tests("tiny", TESTS);
-    for peer in &PEERS {
-        if which::which(peer.command[0]).is_err() {
-            println!("{}: not measured, since `{}` is not on the PATH", peer.name, peer.command[0]);
-            continue;
+    // A version manager's wrapper would slow every start, and juror goes around it too.
+    let python = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    let python = String::from_utf8(python.unwrap().stdout).unwrap();
+    fs::create_dir(yard.path("bin")).unwrap();
+    // Some of the tools prefer PyPy, and all are to run the same interpreter.
+    for name in ["python3", "pypy3"] {
+        symlink(python.trim(), yard.path("bin").join(name)).unwrap();
+    }
+    println!(
+        "| tool | program | tests | its seconds | juror's | juror is faster by (target: 10×) |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- |");
+    for program in &PROGRAMS {
+        let Program { file, tests, .. } = *program;
+        let own = format!("tests-{file}");
+        yard.tests(&own, tests);
+        for peer in &PEERS {
+            let name = peer.name;
+            if which::which(peer.command[0]).is_err() {
+                println!("| {name} | `{}` is not on the PATH |", peer.command[0]);
+                continue;
+            }
+            let [one, all] = [1, tests + 1].map(|count| {
+                let folder = lay_out(yard, peer, program, count);
+                move || run(yard, peer, program, &folder, count)
+            });
+            // A run of all takes long enough to be steady by itself.
+            let [one] = medians(1, [&one]);
+            let theirs = (all() - one).as_secs_f64();
+            let [own] = medians(3, [&|| time(&mut yard.juror(&["run", &own, file, "-j1"]))]);
+            let own = own.as_secs_f64();
+            println!(
+                "| {name} | {file} | {tests} | {theirs:.1} | {own:.2} | {:.1}× |",
+                theirs / own
+            );
         }
-        let [one, all] = [1, TESTS + 1].map(|count| {
-            let folder = lay_out(yard, peer, count);
-            move || run(yard, peer, &folder, count)
-        });
-        let judge = || time(&mut yard.juror(&["run", "tiny", "sum.cpp", "-j1"]));
-        let [one, all, juror] = medians(3, [&one, &all, &judge]);
-        let theirs = all - one;
-        let ratio = theirs.div_duration_f64(juror);
-        println!(
-            "{}: {} for {TESTS} more tests; juror is {ratio:.1}× faster (target: 10)",
-            peer.name,
-            millis(theirs)
-        );
     }
 }
 
 /// One folder that each of them can read.
-fn lay_out(yard: &Yard, peer: &Peer, count: usize) -> String {
-    let folder = format!("{}-{count}/sum", peer.name);
+fn lay_out(yard: &Yard, peer: &Peer, program: &Program, count: usize) -> String {
+    let folder = format!("{}-{}-{count}/sum", peer.name, program.executor);
     yard.tests(&format!("{folder}/data/secret"), count);
     let path = |name: &str| yard.path(&format!("{folder}/{name}"));
     let cases = (0..count).map(|n| {
@@ -89,14 +121,18 @@ fn lay_out(yard: &Yard, peer: &Peer, count: usize) -> String {
     });
     let compiler = which::which("g++").unwrap();
     let judge = format!(
-        "problem_storage_globs: ['{}']\nruntime: {{g++17: {}}}\n",
+        "problem_storage_globs: ['{}']\nruntime: {{g++17: {}, python3: {}}}\n",
         path("").display(),
-        compiler.display()
+        compiler.display(),
+        yard.path("bin/python3").canonicalize().unwrap().display()
     );
     fs::create_dir_all(path("submissions/accepted")).unwrap();
     for (name, content) in [
         ("problem.yaml", peer.settings.into()),
-        ("submissions/accepted/sum.cpp", SUM.into()),
+        (
+            &format!("submissions/accepted/{}", program.file),
+            fs::read_to_string(yard.path(program.file)).unwrap(),
+        ),
         ("init.yml", format!("test_cases:\n{}", cases.collect::<String>())),
         ("judge.yml", judge),
     ] {
@@ -112,11 +148,22 @@ fn lay_out(yard: &Yard, peer: &Peer, count: usize) -> String {
 }
 
 /// In a network namespace with nothing in it, since oj looks for updates.
-fn run(yard: &Yard, peer: &Peer, folder: &str, count: usize) -> Duration {
+fn run(yard: &Yard, peer: &Peer, program: &Program, folder: &str, count: usize) -> Duration {
+    let fill = |text: &&str| {
+        text.replace("{file}", program.file)
+            .replace("{command}", program.command)
+            .replace("{executor}", program.executor)
+            .replace("{count}", &count.to_string())
+    };
+    let path = format!("{}:{}", yard.path("bin").display(), env::var("PATH").unwrap());
     let mut command = Command::new("unshare");
-    command.args(["--map-current-user", "--net"]).args(peer.command).current_dir(yard.path(folder));
+    command
+        .args(["--map-current-user", "--net"])
+        .args(peer.command.iter().map(fill))
+        .current_dir(yard.path(folder));
     command
         .env_remove("LD_LIBRARY_PATH")
+        .env("PATH", path)
         .env("TMPDIR", yard.path(""))
         .env("HOME", yard.path(""))
         .stdin(Stdio::null());
@@ -124,7 +171,7 @@ fn run(yard: &Yard, peer: &Peer, folder: &str, count: usize) -> Duration {
     let output = command.output().unwrap();
     let elapsed = started.elapsed();
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    let success = peer.success.replace("{count}", &count.to_string());
+    let success = fill(&peer.success);
     assert!(said.contains(&success), "{} did not pass the tests:\n{said}", peer.name);
     elapsed
 }

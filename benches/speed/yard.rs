@@ -8,14 +8,16 @@ use std::time::{Duration, Instant};
 
 pub const TESTS: usize = 1000;
 pub const SUM: &str = "#include <iostream>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n";
+pub const PYTHON_SUM: &str = "a, b = map(int, input().split())\nprint(a + b)\n";
 
 pub struct Yard(tempfile::TempDir);
 
 impl Yard {
-    /// With `sum.cpp`, and `sum` built from it.
+    /// With `sum.py`, `sum.cpp`, and `sum` built from that.
     pub fn new() -> Self {
         let yard = Self(tempfile::tempdir().unwrap());
         fs::write(yard.path("sum.cpp"), SUM).unwrap();
+        fs::write(yard.path("sum.py"), PYTHON_SUM).unwrap();
         time(Command::new("g++").args(["-O2", "sum.cpp", "-o", "sum"]).current_dir(yard.path("")));
         yard
     }
@@ -38,7 +40,9 @@ impl Yard {
 
     /// Its report goes to a file, as in CI.
     pub fn juror(&self, arguments: &[&str]) -> Command {
-        let mut juror = Command::new(env!("CARGO_BIN_EXE_juror"));
+        // Another build can be timed in its place.
+        let mut juror =
+            Command::new(std::env::var_os("JUROR").unwrap_or(env!("CARGO_BIN_EXE_juror").into()));
         juror.args(arguments).current_dir(self.path("")).env("JUROR_CACHE_DIR", self.path("cache"));
         juror
             .env_remove("LD_LIBRARY_PATH")
