@@ -16,6 +16,7 @@ use super::toolchain::Toolchain;
 use crate::language::{Shortcut, Template, Values};
 use crate::model::{Error, Result, Task, ToolLimits};
 use crate::store::Key;
+use crate::submission::EXECUTABLE;
 use crate::{os, submission};
 
 /// What a shortcut adds to a language's commands.
@@ -168,6 +169,8 @@ impl Builder {
             }
             Some(compiled) => match if_final(compiled.finished())? {
                 Some((runner, said)) if said.is_empty() => {
+                    // A linker in the sandbox cannot make its file executable.
+                    let _ = os::set_mode(&runner.scratch.path_outside().join(EXECUTABLE), 0o777);
                     let folder = runner.scratch.path_inside().into();
                     (runner, Program::built(&job, folder).with(quick))
                 }
