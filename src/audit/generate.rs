@@ -68,7 +68,8 @@ impl TestWriter<'_> {
                 Err(why) => return failed(why),
             }
         }
-        let input = files.remove(&recipe.file).unwrap_or_default();
+        let [header, footer] = recipe.frame.each_ref().map(String::as_bytes);
+        let input = [header, &files.remove(&recipe.file).unwrap_or_default(), footer].concat();
         let tests = self.by_input.get(&*recipe.file).map_or(&[][..], |tests| tests);
         for test in tests {
             if let Some(why) = self.validators.objection(worker, test, &input)? {

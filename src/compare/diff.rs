@@ -75,7 +75,8 @@ impl Strictness {
             inner_blanks,
             final_blanks: inner_blanks && !matches!(rule, Comparison::Lines | Comparison::Hydro),
             line_ends: inner_blanks && matches!(rule, Comparison::Exact | Comparison::Icpc(_)),
-            empty_lines: inner_blanks || tokens.spacing == Spacing::SameLines,
+            empty_lines: inner_blanks
+                || matches!(tokens.spacing, Spacing::SameLines | Spacing::AlwaysSameLines),
         }
     }
 }

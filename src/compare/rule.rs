@@ -50,6 +50,7 @@ pub fn as_tokens(rule: Comparison) -> Tokens {
         Comparison::LemonReals { precision } => {
             (Spacing::Any, Some(Tolerance::Lemon(power_of_ten(precision))))
         }
+        Comparison::WhiteDiff => (Spacing::AlwaysSameLines, None),
         Comparison::DmojStandard => (Spacing::SameFilledLines, None),
         Comparison::DmojFloats { precision, error_mode } => {
             (Spacing::SameNonEmptyLines, Some(Tolerance::Dmoj(power_of_ten(precision), error_mode)))

@@ -22,6 +22,8 @@ pub enum Spacing {
     /// Each token is on the line with the same number. Lemon does not check this for a last
     /// token that has nothing after it in either file.
     SameLines,
+    /// The same, without that exception.
+    AlwaysSameLines,
     /// Lines hold the same tokens, once lines without any are dropped.
     SameFilledLines,
     /// Lines hold the same tokens, once lines without even a blank are dropped.

@@ -146,6 +146,10 @@ fn cms(said: &Statement) -> Result<Opinion, String> {
     if said.status != 0 {
         return Err(format!("exited with status {} instead of 0", said.status));
     }
+    // The testlib of TPS gives its own failures the score 0.
+    if said.stderr.starts_with(b"Judge Failure") {
+        return Err("reports a failure of its own or of the answer".into());
+    }
     let first_line =
         |text: &'_ [u8]| text.split(|&byte| byte == b'\n').next().unwrap_or(text).to_vec();
     let message = match &one_line(&first_line(said.stderr))[..] {

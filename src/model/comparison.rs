@@ -40,6 +40,8 @@ pub enum Comparison {
     LemonTokens,
     /// Lemon's mode 3: numbers within 10^-precision, absolutely or relatively.
     LemonReals { precision: i32 },
+    /// CMS's white diff: lines hold the same tokens, apart from blank lines at the end.
+    WhiteDiff,
     /// DMOJ's `standard`: equal tokens, with line breaks between the same ones.
     DmojStandard,
     /// DMOJ's `floats`, `floatsabs` and `floatsrel`: line by line, numbers within 10^-precision.
@@ -164,6 +166,7 @@ impl fmt::Display for Comparison {
             Self::LemonLines => f.write_str("Lemon line by line"),
             Self::LemonTokens => f.write_str("Lemon ignoring spaces"),
             Self::LemonReals { precision } => write!(f, "Lemon reals, precision {precision}"),
+            Self::WhiteDiff => f.write_str("CMS white diff"),
             Self::DmojStandard => f.write_str("DMOJ standard"),
             Self::DmojFloats { precision, error_mode } => {
                 let suffix = match error_mode {

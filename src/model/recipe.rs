@@ -10,6 +10,8 @@ pub struct Recipe {
     /// Validators judge it only if it is a test's input. It may also be a group's settings.
     pub file: PathBuf,
     pub origin: Origin,
+    /// What stands before and after the origin's content.
+    pub frame: [String; 2],
     /// The test's other files, such as an answer that is given.
     pub companions: Vec<(PathBuf, Origin)>,
     /// Writes the test's answer if it has none. Without it, that is left to `answers`.
@@ -40,7 +42,8 @@ pub struct GeneratorCall {
 
 impl Recipe {
     pub fn new(file: impl Into<PathBuf>, origin: Origin) -> Self {
-        Self { file: file.into(), origin, companions: Vec::new(), solver: None }
+        let (frame, companions) = Default::default();
+        Self { file: file.into(), origin, frame, companions, solver: None }
     }
 
     pub fn call(&self) -> Option<&GeneratorCall> {

@@ -5,6 +5,7 @@ mod additions;
 mod common;
 mod examples;
 mod icpc;
+mod olympiads;
 mod others;
 
 use common::{Desk, verdicts};

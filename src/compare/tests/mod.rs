@@ -68,6 +68,7 @@ fn all_rules() -> Vec<Comparison> {
         Comparison::LemonLines,
         Comparison::LemonTokens,
         Comparison::LemonReals { precision: 1 },
+        Comparison::WhiteDiff,
         Comparison::DmojStandard,
         dmoj_floats(1, ErrorMode::Either),
         dmoj_floats(1, ErrorMode::Absolute),

@@ -103,6 +103,9 @@ fn model(rule: Comparison, answer: &str, output: &str) -> bool {
         Comparison::LemonReals { precision } => numbers_match(answer, output, |a, b| {
             (a - b).abs() <= 10f64.powi(-precision) * a.abs().max(1.0)
         }),
+        Comparison::WhiteDiff => {
+            same(&|text| without_final(line_words(text), String::is_empty).join("\n"))
+        }
         Comparison::DmojStandard => same(&|text| {
             line_words(text).into_iter().filter(|l| !l.is_empty()).map(|l| l + "\n").collect()
         }),

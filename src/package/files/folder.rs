@@ -116,7 +116,8 @@ impl Folder {
         self.check_where(|_| true)
     }
 
-    fn check_where(&self, matters: impl Fn(&Path) -> bool) -> Result<()> {
+    /// Fails if something directly in it that `matters` could not be listed.
+    pub fn check_where(&self, matters: impl Fn(&Path) -> bool) -> Result<()> {
         let first = self.unlisted.iter().find(|(path, _)| matters(path));
         first.map_or(Ok(()), |(path, cause)| Err(Error::at(path, cause)))
     }

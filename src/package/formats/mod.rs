@@ -1,6 +1,7 @@
 //! The formats of problems, each in a file or a folder of its own.
 
 mod bare;
+mod cms;
 mod dmoj;
 mod format;
 mod hydro;
@@ -9,6 +10,7 @@ mod lemon;
 mod luogu;
 pub mod native;
 mod polygon;
+mod tps;
 
 use std::path::Path;
 
@@ -23,6 +25,8 @@ const FORMATS: &[Format] = &[
     hydro::EXPORT,
     icpc::FORMAT,
     polygon::FORMAT,
+    cms::FORMAT,
+    tps::FORMAT,
     dmoj::FORMAT,
     lemon::FORMAT,
     luogu::FORMAT,

@@ -3,6 +3,7 @@
 pub mod commands;
 pub mod languages;
 pub mod listed;
+pub mod olympiad;
 pub mod pairing;
 pub mod programs;
 pub mod roles;

@@ -36,6 +36,14 @@ impl Table {
         Self::parse(file, &text)
     }
 
+    /// YAML would trip over the tabs that JSON may have.
+    pub fn read_json(file: PathBuf) -> Result<Self> {
+        let value = serde_json::from_str(&read_settings(&file)?);
+        let entries = mapping(value.map_err(|cause| Error::at(&file, cause))?);
+        let entries = entries.ok_or_else(|| Error::at(&file, "expected an object"))?;
+        Ok(Self { entries, file, ..Self::default() })
+    }
+
     pub fn parse(file: PathBuf, text: &str) -> Result<Self> {
         let options = serde_saphyr::options! {
             duplicate_keys: DuplicateKeyPolicy::LastWins,
