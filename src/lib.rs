@@ -23,6 +23,7 @@ mod report;
 mod roster;
 mod sandbox;
 mod score;
+mod similar;
 mod solver;
 mod store;
 mod submission;

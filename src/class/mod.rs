@@ -1,7 +1,9 @@
 //! A class: from its hand-ins to the record from which reports are written.
 
+pub mod background;
 mod merge;
 mod plan;
+pub mod similarity;
 pub mod slurm;
 mod texts;
 

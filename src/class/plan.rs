@@ -9,6 +9,7 @@ use crate::engine::{
     BatchOptions, Contents, Engine, Entry, Event, Skipping, judge_all, near_misses,
 };
 use crate::language::Language;
+use crate::model::similarity::Background;
 use crate::model::text::{excerpt, visible};
 use crate::model::{
     Attempt, Attention, Cell, GradedClass, GradedProblem, GradedStudent, GradedTest, Host, Marking,
@@ -23,11 +24,13 @@ const BUILD_WEIGHT: usize = 50;
 const NOT_JUDGED: &str = "not judged";
 
 /// What is to be judged.
+#[derive(Default)]
 pub struct Plan<'a> {
     students: Vec<GradedStudent>,
     attention: Vec<Attention>,
     marking: Marking,
     pieces: Vec<Piece<'a>>,
+    pub background: Background,
 }
 
 struct Piece<'a> {
@@ -50,8 +53,7 @@ impl<'a> Plan<'a> {
         attention: &[Attention],
         marking: Marking,
     ) -> Result<Self> {
-        let mut plan =
-            Self { students: Vec::new(), attention: attention.into(), marking, pieces: Vec::new() };
+        let mut plan = Self { attention: attention.into(), marking, ..Self::default() };
         for student in students {
             builder.sandbox.interrupt.check()?;
             let cells = student.cells.iter().enumerate().map(|(problem, work)| match work {
@@ -161,6 +163,7 @@ impl<'a> Plan<'a> {
             attention: self.attention.clone(),
             hosts: Vec::new(),
             marking: self.marking.clone(),
+            background: self.background.clone(),
         }
     }
 
@@ -214,6 +217,9 @@ impl<'a> Plan<'a> {
                 let language = piece.language();
                 let (time_factor, memory_factor) =
                     judge::multipliers(&problems[piece.problem], language);
+                let sources = texts::of(&piece.hand_in.bundle);
+                let is_cut = sources.len() < piece.hand_in.bundle.own.len()
+                    || sources.iter().any(|it| it.is_cut);
                 let attempt = Box::new(Attempt {
                     shown: piece.hand_in.shown.clone(),
                     name: piece.hand_in.name.clone(),
@@ -226,7 +232,8 @@ impl<'a> Plan<'a> {
                     language: language.map(|language| visible(&language.name)),
                     time_factor,
                     memory_factor,
-                    sources: texts::of(&piece.hand_in.bundle),
+                    sources,
+                    whole_sources: is_cut.then(|| texts::whole(&piece.hand_in.bundle)),
                     result,
                     near_miss: near.next().unwrap_or_default(),
                 });

@@ -25,14 +25,22 @@ pub fn version(bundle: &Bundle) -> String {
     Key::of_bytes(parts.concat().as_bytes()).to_string()
 }
 
-/// The author's own code, under paths from the folder that holds it all.
 pub fn of(bundle: &Bundle) -> Vec<SourceText> {
+    SourceText::bounded(own_files(bundle))
+}
+
+pub fn whole(bundle: &Bundle) -> Vec<SourceText> {
+    SourceText::whole(own_files(bundle))
+}
+
+/// The author's own code, under paths from the folder that holds it all.
+fn own_files(bundle: &Bundle) -> impl Iterator<Item = (String, &[u8])> {
     let mut units: Vec<_> = bundle.own.iter().collect();
     units.sort_by_key(|unit| &unit.path);
     let holds_all = |folder: &&Path| units.iter().all(|unit| unit.path.starts_with(folder));
-    let top = units.first().and_then(|unit| unit.folder().ancestors().find(holds_all));
-    SourceText::bounded(units.iter().map(|unit| {
+    let top = units.first().copied().and_then(|unit| unit.folder().ancestors().find(holds_all));
+    units.into_iter().map(move |unit| {
         let name = top.and_then(|top| unit.path.strip_prefix(top).ok()).unwrap_or(&unit.path);
         (visible(name.as_os_str().as_encoded_bytes()), &*unit.text)
-    }))
+    })
 }

@@ -15,6 +15,7 @@ mod merge;
 mod report;
 mod run;
 mod setting;
+mod similar;
 mod solve;
 mod stress;
 mod verify;
@@ -48,6 +49,7 @@ enum Command {
     Grade(Box<grade::Args>),
     Report(report::Args),
     Merge(merge::Args),
+    Similar(similar::Args),
     Verify(Box<verify::Args>),
     Generate(Box<generate::Args>),
     Answers(Box<answers::Args>),
@@ -73,6 +75,7 @@ pub fn main() -> ExitCode {
         Command::Grade(args) => grade::run(&args, matches.subcommand().map_or(&matches, |it| it.1)),
         Command::Report(args) => report::run(&args),
         Command::Merge(args) => merge::run(&args),
+        Command::Similar(args) => similar::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Answers(args) => answers::run(&args),

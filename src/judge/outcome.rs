@@ -1,9 +1,10 @@
 //! What comes of a test, from what came of each pass over it.
 
 use std::fs::File;
+use std::io::{Read, Seek};
 
 use super::case::Case;
-use super::checker::{Pass, note};
+use super::checker::{Pass, from_start, note};
 use super::hints;
 use super::limits::TestLimits;
 use super::runners::Runners;
@@ -11,6 +12,9 @@ use super::verdict::{self, Opinion};
 use crate::model::text::excerpt;
 use crate::model::{Detail, Error, Mismatch, Result, TestResult, Usage, Verdict};
 use crate::sandbox::Facts;
+
+/// So much of a wrong output goes into its digest.
+const DIGESTED_BYTES: u64 = 1 << 16;
 
 pub struct Outcome {
     pub result: TestResult,
@@ -80,6 +84,20 @@ impl PassResult {
         Ok(self)
     }
 
+    /// What a unit test got from the program is in its message.
+    fn output_digest(&self, case: &Case) -> Option<String> {
+        (self.opinion.verdict == Verdict::WrongAnswer).then_some(())?;
+        let mut start = Vec::new();
+        if let Some(mut file) = self.output.as_ref().filter(|_| case.task.kind.suite().is_none()) {
+            from_start(file).ok()?.take(DIGESTED_BYTES).read_to_end(&mut start).ok()?;
+            file.rewind().ok()?;
+        }
+        let is_telling = !start.trim_ascii().is_empty() || case.task.kind.suite().is_some();
+        let digest =
+            blake3::Hasher::new().update(&start).update(self.opinion.message.as_bytes()).finalize();
+        is_telling.then(|| digest.to_hex()[..12].into())
+    }
+
     fn into_outcome(
         mut self,
         runners: &Runners,
@@ -93,6 +111,7 @@ impl PassResult {
         {
             self.opinion = lack;
         }
+        let output_digest = self.output_digest(case).unwrap_or_default();
         let Opinion { verdict, credit, message } = self.opinion;
         let detail = verdict.is_failure().then(|| {
             let mut hints =
@@ -116,7 +135,13 @@ impl PassResult {
         });
         let may_retry = verdict == Verdict::TimeLimit && !case.is_retry;
         Outcome {
-            result: TestResult { credit, usage, detail, ..TestResult::new(verdict, message) },
+            result: TestResult {
+                credit,
+                usage,
+                detail,
+                output_digest,
+                ..TestResult::new(verdict, message)
+            },
             retry_reason: may_retry.then(|| verdict::retry_reason(&self.facts, allowed)).flatten(),
             output: self.output,
         }

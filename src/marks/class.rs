@@ -6,6 +6,7 @@ use std::ops::Deref;
 use super::mark::Mark;
 use super::step::{MarkStep, one_line};
 use super::{judged, near_misses, versions};
+use crate::model::similarity::Similarity;
 use crate::model::text::listed;
 use crate::model::{
     Attention, GradedClass, GradedProblem, GradedStudent, Host, ManualColumn, OverridesText,
@@ -23,6 +24,8 @@ pub struct MarkedClass<'a> {
     pub attention: Vec<Attention>,
     pub hosts: &'a [Host],
     pub overrides: &'a OverridesText,
+    /// It decides no mark, and is added only for the reports. `None` if nothing was compared.
+    pub similarity: Option<Vec<Similarity>>,
 }
 
 /// A student with a mark for each problem, and what the teacher gave besides.
@@ -62,6 +65,7 @@ impl<'a> MarkedClass<'a> {
             attention,
             hosts: &class.hosts,
             overrides: &marking.overrides,
+            similarity: None,
         }
     }
 

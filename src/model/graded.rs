@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::similarity::Background;
 use super::units::nanoseconds;
 use super::{
     Attention, Leniency, Marking, Points, SourceText, Student, SubmissionResult, Timing, Verdict,
@@ -26,6 +27,8 @@ pub struct GradedClass {
     pub hosts: Vec<Host>,
     #[serde(default)]
     pub marking: Marking,
+    #[serde(default)]
+    pub background: Background,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -112,6 +115,9 @@ pub struct Attempt {
     pub time_factor: f64,
     pub memory_factor: f64,
     pub sources: Vec<SourceText>,
+    /// Where `sources` leave something out: all that is compared with other programs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub whole_sources: Option<Vec<SourceText>>,
     /// Under CE, its `message` is the compiler's output. See also [`EXPLAINED_FAILURES`].
     pub result: SubmissionResult,
     /// The settings under which it would pass every test, if it fails only for want of them.

@@ -40,6 +40,7 @@ fn cell(verdicts: &str) -> Cell {
         has_later: false,
         earlier: Vec::new(),
         is_accepted: false,
+        whole_sources: None,
         near_miss: Vec::new(),
         language: None,
         language_id: Some("c".into()),

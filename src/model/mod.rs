@@ -24,6 +24,7 @@ mod recipe;
 mod results;
 mod scoring;
 mod shard;
+pub mod similarity;
 mod solution;
 mod source_text;
 mod student;

@@ -21,6 +21,9 @@ pub struct TestResult {
     /// Present on a failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
+    /// Stands for a wrong output that is not blank, so that equal ones can be found.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output_digest: String,
     /// Why the test was run a second time, alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retried: Option<String>,
@@ -90,6 +93,7 @@ impl TestResult {
             usage: Usage::default(),
             message: message.into(),
             detail: None,
+            output_digest: String::new(),
             retried: None,
             is_cached: false,
         }

@@ -43,6 +43,7 @@ pub fn is_report(path: &Path) -> bool {
         #[serde(rename = "schema", alias = "score")]
         _number: f64,
         #[serde(rename = "results", alias = "problems", alias = "cases", alias = "output_format")]
+        #[serde(alias = "pairs")]
         _content: IgnoredAny,
     }
     let (mut start, open) = (Vec::new(), || File::open(path).map(BufReader::new));

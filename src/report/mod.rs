@@ -10,6 +10,7 @@ pub mod json;
 mod json_line;
 pub mod list;
 pub mod progress;
+pub mod similar;
 pub mod stress;
 pub mod style;
 pub mod terminal;

@@ -9,6 +9,7 @@ mod gradebooks;
 mod hand_ins;
 mod overrides;
 mod people;
+mod problem_names;
 mod roster_file;
 #[cfg(test)]
 mod tests;
@@ -17,3 +18,4 @@ pub use class::{Class, ClassOptions, read};
 pub use deadline::Deadline;
 pub use gradebooks::Gradebook;
 pub use hand_ins::{HandIn, Work};
+pub use problem_names::problem_names;

@@ -53,6 +53,10 @@ impl Grammar {
         GRAMMARS.iter().find(|grammar| grammar.extension == extension)
     }
 
+    pub fn ignores_case(&self) -> bool {
+        self.extension == "pas"
+    }
+
     /// Text with errors is read as far as it can be. `None` means that it is too large.
     pub(super) fn parse(&self, text: &[u8]) -> Option<Tree> {
         let mut parser = Parser::new();

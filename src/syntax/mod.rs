@@ -3,6 +3,7 @@
 mod declarations;
 mod grammar;
 mod outline;
+mod statements;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -11,5 +12,6 @@ mod words;
 pub use declarations::{Declaration, Declarations, Declared, ImportedName};
 pub use grammar::Grammar;
 pub use outline::{Import, Include, Outline};
+pub use statements::{Statement, Statements, Term, TermKind};
 pub use tokens::{Token, TokenKind};
 pub use words::{Word, WordRole};

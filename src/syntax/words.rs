@@ -119,7 +119,7 @@ fn is_switched_off(parent: Option<Node>, field: Option<&str>, text: &[u8]) -> bo
     condition.is_some_and(|it| &text[it.byte_range()] == b"0")
 }
 
-fn role(path: &Ancestry) -> WordRole {
+pub(super) fn role(path: &Ancestry) -> WordRole {
     let is_type = path.last().is_some_and(|it| it.0.kind() == "type_identifier");
     let used = if is_type { WordRole::UseOfType } else { WordRole::Use };
     let (mut path, mut is_qualified) = (path, false);

@@ -4,7 +4,10 @@ mod browser;
 #[path = "../common/mod.rs"]
 mod common;
 mod feedback;
+#[path = "../similar/invent.rs"]
+mod invent;
 mod page;
+mod similar;
 
 use common::{Desk, SUM};
 

@@ -19,7 +19,9 @@ use outputs::{OutputFlags, Outputs};
 use super::exit::Status;
 use super::files::OutputKind;
 use super::flags::{MachineFlags, ProblemFlags};
+use super::similar::BackgroundFlags;
 use crate::class::Plan;
+use crate::class::background::BackgroundReader;
 use crate::engine::{Contents, Skipping};
 use crate::marks::MarkedClass;
 use crate::model::units::count;
@@ -60,6 +62,11 @@ pub struct Args {
     marking: MarkingFlags,
     #[command(flatten)]
     outputs: OutputFlags,
+    #[command(flatten)]
+    background: BackgroundFlags,
+    /// Do not look for programs that are alike
+    #[arg(long, conflicts_with_all = ["starter", "past"], help_heading = "Similarity")]
+    no_similarity: bool,
     #[command(flatten)]
     problem: ProblemFlags,
     #[command(flatten)]
@@ -126,7 +133,14 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
         cells: class.ruled.clone(),
         overrides: args.marking.overrides_text(lasting_out, class.overrides_text.clone()),
     };
-    let plan = Plan::new(&engine.builder, &tasks, &class.students, &class.attention, marking)?;
+    let mut plan = Plan::new(&engine.builder, &tasks, &class.students, &class.attention, marking)?;
+    plan.background.is_off = args.no_similarity;
+    if !args.no_similarity {
+        let reader = BackgroundReader { tasks: &tasks, languages: &engine.builder.languages };
+        let apart =
+            Vec::from_iter(args.out.iter().chain([&args.submissions]).map(PathBuf::as_path));
+        plan.background = args.background.read(&reader, &found.problems, &apart)?;
+    }
     let mut frame = plan.frame(&tasks);
     frame.attention.extend(grading::doubts(&found.problems));
     let frame = MarkedClass::of(&frame);
@@ -156,6 +170,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
         .iter()
         .try_for_each(|&it| store.save_shard_flags(it, &outputs.mark_flags.given))?;
     let secrets = [&args.problems, &args.submissions, out].map(PathBuf::clone);
+    engine.builder.sandbox.hide(args.background.past.clone());
     engine
         .builder
         .sandbox
@@ -196,6 +211,7 @@ impl Args {
             .reads([&self.problems].into_iter().chain(&self.roster).chain(&self.overrides()))
             .reads_class(&self.submissions)
             .reads(&class.copies)
+            .reads(self.background.paths())
             .writes(
                 "--out",
                 OutputKind::Folder,

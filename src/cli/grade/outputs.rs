@@ -4,10 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::omitted_flags::MarkFlags;
+use crate::class::similarity;
 use crate::cli::ci::{self, CiFlags};
 use crate::cli::exit::Status;
 use crate::cli::files::{Files, OutputKind, resolved};
 use crate::marks::{Mark, MarkedClass, remember_versions};
+use crate::model::similarity::Similarity;
 use crate::model::units::count;
 use crate::model::{Attention, Error, GradedClass, Points, Result, visible_path};
 use crate::os::Interrupt;
@@ -15,6 +17,7 @@ use crate::report::ci::{github, junit, suites};
 use crate::report::class::{changes, hosts, json, sheets, terminal};
 use crate::report::list::{self, ClassWriter, REPORTS, RESULTS_FILE, WORKBOOK_FILE};
 use crate::report::progress::Screen;
+use crate::report::similar::{self, tables};
 use crate::report::terminal::warning;
 use crate::report::writer::{Kept, ReportWriter};
 use crate::roster::Gradebook;
@@ -115,6 +118,7 @@ impl<'a> Outputs<'a> {
             }
         };
         drop(stored);
+        class.similarity = self.similarity(store, &graded);
         let written = self.replace_files(writer, store.out(), &mut class, are_totals_new)?;
         // This comes last, so that a run which is cut short still has its changes to tell.
         store.save_class(&graded, &self.mark_flags.given)?;
@@ -124,15 +128,29 @@ impl<'a> Outputs<'a> {
     pub fn rewrite(&mut self, store: &Store, graded: GradedClass) -> Result<Status> {
         let writer = self.writer(store, Some(&graded))?;
         let mut class = MarkedClass::of(&graded);
+        class.similarity = self.similarity(store, &graded);
         let written = self.replace_files(writer, store.out(), &mut class, false)?;
         Ok(self.show(&class, None, &written))
+    }
+
+    fn similarity(&mut self, store: &Store, class: &GradedClass) -> Option<Vec<Similarity>> {
+        if class.background.is_off {
+            return None;
+        }
+        let found = similarity::of_graded(class, store);
+        if found.is_none() {
+            self.screen.print(&warning("the programs could not be compared; marks are unaffected"));
+        }
+        found
     }
 
     /// In a folder without checksums, a report is juror's own if the `stored` class gives it again.
     fn writer(&mut self, store: &Store, stored: Option<&GradedClass>) -> Result<ReportWriter> {
         self.screen.start_spinner("writing the reports");
         let mut writer = ReportWriter::new(store)?;
-        if let Some(mut class) = stored.filter(|_| !writer.had_checksums).map(MarkedClass::of) {
+        if let Some(stored) = stored.filter(|_| !writer.had_checksums) {
+            let mut class = MarkedClass::of(stored);
+            class.similarity = self.similarity(store, stored);
             writer.is_dry = true;
             // After a failure, more files are kept than need be.
             let _ = self.write_files(&writer, store.out(), &mut class);
@@ -203,6 +221,13 @@ impl<'a> Outputs<'a> {
                 }
             });
         }
+        let path = folder.join(tables::CSV_FILE);
+        if let Some(found) = &class.similarity {
+            writer.write(&path, |out| tables::write_csv(found, out))?;
+            names.push(tables::CSV_FILE.into());
+        } else if path.is_file() {
+            writer.remove(&path)?;
+        }
         if let Some(path) = &self.flags.json {
             writer.write(path, |out| json::write(class, out))?;
         }
@@ -216,6 +241,7 @@ impl<'a> Outputs<'a> {
         let mut text = terminal::table(class);
         text += &terminal::attention(class, MOST_NOTES);
         text += &terminal::judge_errors(class);
+        text.extend(class.similarity.as_deref().map(similar::terminal::flagged));
         text.extend(changes.map(|changes| format!("\n{changes}")));
         text += "\n";
         text.extend(hosts::differences(class.hosts).iter().map(warning));
@@ -245,7 +271,7 @@ impl<'a> Outputs<'a> {
 
 /// The files that the output folder gets.
 pub fn file_names() -> impl Iterator<Item = &'static str> {
-    [GRADEBOOK_FILE].into_iter().chain(list::names(false))
+    [GRADEBOOK_FILE, tables::CSV_FILE].into_iter().chain(list::names(false))
 }
 
 fn kept_files(kept: &[Kept]) -> String {

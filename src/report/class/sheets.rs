@@ -25,9 +25,17 @@ enum SheetValue {
 
 type SheetRow = Vec<SheetValue>;
 
-pub fn write_csv(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
+/// Starts a CSV file that spreadsheets read well.
+pub fn csv_writer(out: &mut dyn Write) -> io::Result<csv::Writer<&mut dyn Write>> {
     out.write_all(BYTE_ORDER_MARK.as_bytes())?;
-    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
+    Ok(csv::WriterBuilder::new()
+        .has_headers(false)
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(out))
+}
+
+pub fn write_csv(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
+    let mut writer = csv_writer(out)?;
     for row in grades(class) {
         writer.write_record(row.into_iter().map(|value| match value {
             SheetValue::Text(text) => inert(&text),
@@ -109,7 +117,7 @@ fn text(text: &str) -> SheetValue {
 }
 
 /// Where the list separator is a semicolon, each of those starts a cell too.
-fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> String {
     let parts =
         text.split(';').map(|part| if is_formula(part) { format!("'{part}") } else { part.into() });
     parts.collect::<Vec<_>>().join(";")

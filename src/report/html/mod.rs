@@ -24,11 +24,17 @@ use crate::model::text::listed;
 use crate::model::units::count;
 use crate::report::class::attention::AttentionGroup;
 use crate::report::class::hosts;
+use crate::report::similar::page as similar;
 
 const BASE_STYLE: &str = include_str!("assets/base.css");
-const STYLES: [&str; 3] =
-    [BASE_STYLE, include_str!("assets/report.css"), include_str!("assets/plots.css")];
-const SCRIPTS: [&str; 2] = [include_str!("assets/matrix.js"), include_str!("assets/details.js")];
+const STYLES: [&str; 4] = [
+    BASE_STYLE,
+    include_str!("assets/report.css"),
+    include_str!("assets/plots.css"),
+    similar::STYLE,
+];
+const SCRIPTS: [&str; 3] =
+    [include_str!("assets/matrix.js"), include_str!("assets/details.js"), similar::SCRIPT];
 /// With more tests than this, a problem's plots have no room for level names.
 const ROOMY_TESTS: usize = 10;
 /// How many of the tests that nobody passes are listed for a problem.

@@ -29,12 +29,12 @@ fn every_edited_report_is_kept_by_grade_report_and_merge() {
         });
         let reports: Vec<_> =
             in_out.chain(["copy.json", "ci/copy.xml"].map(|it| desk.path(it))).collect();
-        assert_eq!(reports.len(), 10);
+        assert_eq!(reports.len(), 11);
         let edits: Vec<_> = reports.iter().map(|it| edit(&desk, it.to_str().unwrap())).collect();
         let named = format!("out/grades.csv → out/edited/grades-{round}.csv");
-        run(command).expect(0, &["kept 10 files edited by hand", &named]);
+        run(command).expect(0, &["kept 11 files edited by hand", &named]);
         let kept: Vec<_> = files_in(&desk, "out/edited").into_values().collect();
-        assert!(kept.len() == 10 * round && edits.iter().all(|edit| kept.contains(edit)));
+        assert!(kept.len() == 11 * round && edits.iter().all(|edit| kept.contains(edit)));
         assert!(!desk.read("out/grades.csv").contains("appeal"));
     }
 }

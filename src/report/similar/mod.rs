@@ -1,0 +1,7 @@
+//! The views of what `similar` finds. Their words claim that programs are alike, and nothing more.
+
+mod listing;
+pub mod page;
+pub mod tables;
+pub mod terminal;
+mod words;
