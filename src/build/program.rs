@@ -251,6 +251,13 @@ impl Program {
         self.quick.iter().for_each(|quick| quick.1.store(true, Ordering::Relaxed));
     }
 
+    /// The same program, unable to see other processes. The sanitizers need `/proc`, but a run with
+    /// them gains a program nothing.
+    pub fn among_others(&self) -> Self {
+        let cell = Access { hides_processes: self.reports.is_none(), ..self.cell.clone() };
+        Self { cell, ..self.clone() }
+    }
+
     /// The same program with a heap that is kept tight, if its language collects garbage.
     pub fn with_tight_heap(&self) -> Option<Self> {
         self.language.as_ref()?.tight.is_some().then(|| Self { is_tight: true, ..self.clone() })

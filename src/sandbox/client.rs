@@ -41,6 +41,8 @@ pub struct Access {
     pub stays_in_place: bool,
     /// Whether it gets an empty `/tmp` in tier A. Nothing empties that, so its runner serves one test.
     pub has_own_tmp: bool,
+    /// Whether it must not see other processes in tier B either, at the cost of all of `/proc`.
+    pub hides_processes: bool,
 }
 
 impl Sandbox {
@@ -93,9 +95,9 @@ impl Sandbox {
         };
         let spare = if tier == self.tier { self.take_spare() } else { None };
         let mut runner = spare.map_or_else(|| self.start_runner(tier), Ok)?;
-        let Access { role, stays_in_place, .. } = *access;
+        let Access { role, stays_in_place, hides_processes, .. } = *access;
         let has_own_tmp = access.has_own_tmp && tier == Tier::A;
-        let setup = Setup { tier, role, view, stays_in_place, has_own_tmp };
+        let setup = Setup { tier, role, view, stays_in_place, has_own_tmp, hides_processes };
         let end = terminal.as_ref().map(Terminal::fresh_end).transpose().map_err(no_terminal)?;
         let files = end.as_ref().map(AsFd::as_fd);
         runner.connection.channel.send(&setup, files.as_slice()).map_err(lost)?;

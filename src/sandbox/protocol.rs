@@ -28,6 +28,7 @@ pub struct Setup {
     /// Whether programs start in juror's own folder instead of the scratch folder.
     pub stays_in_place: bool,
     pub has_own_tmp: bool,
+    pub hides_processes: bool,
 }
 
 /// What kind of program a runner is for.

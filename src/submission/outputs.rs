@@ -27,6 +27,17 @@ pub struct Outputs {
     pub used: BTreeSet<usize>,
 }
 
+/// A test, as files are matched against it.
+struct Wanted<'a> {
+    test: &'a Test,
+    /// Equal for tests that share an output, as one does that is listed twice.
+    key: &'a Path,
+    name: Parts,
+}
+
+/// By [`Wanted::key`], the files that fit, each with its index.
+type Found<'a> = BTreeMap<&'a Path, Vec<(usize, &'a File)>>;
+
 /// The words of each part of a path that tell it from others.
 type Parts = Vec<Vec<String>>;
 
@@ -37,42 +48,43 @@ pub fn find<'a>(files: impl Iterator<Item = (usize, &'a File)>, task: &Task) -> 
     let (sealed, files): (Vec<_>, Vec<_>) =
         files.partition(|(_, file)| matches!(file.kind, FileKind::Sealed(_)));
     let tests = task.tests.iter().map(|test| {
-        let name = stated.get(&test.name).map(|name| Path::new(name).with_extension(""));
-        (test, parts(name.as_deref().unwrap_or(test.name.as_ref()), &own))
+        let stated = stated.get(&test.name).map(Path::new);
+        let name = parts(&stated.map_or(PathBuf::from(&test.name), without_extension), &own);
+        Wanted { test, key: stated.unwrap_or(&test.input), name }
     });
     let tests: Vec<_> = tests.collect();
-    let mut by_input = BTreeMap::<_, Vec<_>>::new();
+    let sole = tests.first().map(|it| it.key).filter(|key| tests.iter().all(|it| it.key == *key));
+    let mut found = Found::new();
     let mut strays = Vec::new();
     let has_code = files.iter().any(|(_, file)| file.is_code());
     let files: Vec<_> = files.into_iter().filter(|(_, file)| may_be_output(file)).collect();
     for &(at, file) in &files {
-        let is_sole = tests.len() == 1 && files.len() == 1 && !has_code && is_like_output(file);
+        let is_sole = files.len() == 1 && !has_code && is_like_output(file);
         let named = parts(&without_extension(&file.inner), &own);
-        let sole = tests.first().map(|(test, _)| *test).filter(|_| is_sole);
-        match test_of(&named, &tests).or(sole) {
-            Some(test) => by_input.entry(&test.input).or_default().push((at, file)),
+        match key_of(&named, &tests).or(sole.filter(|_| is_sole)) {
+            Some(key) => found.entry(key).or_default().push((at, file)),
             None if is_like_output(file) => strays.push((file, named)),
             None => {}
         }
     }
     // A picture or a log may lie beside an output of its name.
-    for rivals in by_input.values_mut().filter(|it| it.iter().any(|it| is_like_output(it.1))) {
+    for rivals in found.values_mut().filter(|it| it.iter().any(|it| is_like_output(it.1))) {
         rivals.retain(|(_, file)| is_like_output(file));
     }
-    let used: BTreeSet<_> = by_input.values().flatten().map(|(at, _)| *at).collect();
+    let used: BTreeSet<_> = found.values().flatten().map(|(at, _)| *at).collect();
     used.first()?;
-    let is_complete = task.tests.iter().all(|test| by_input.contains_key(&test.input));
+    let is_complete = tests.iter().all(|test| found.contains_key(test.key));
     // `output_3 (1).txt` may be a later attempt.
     let is_version = |named: &Parts| {
-        let mut ends = tests.iter().filter_map(|(_, test)| named.last().zip(test.last()));
-        ends.any(|(file, test)| file.starts_with(test))
+        let mut ends = tests.iter().filter_map(|test| named.last().zip(test.name.last()));
+        ends.any(|(file, test)| !test.is_empty() && file.starts_with(test))
     };
     strays.retain(|(_, named)| !is_complete || is_version(named));
     let sealed = sealed.iter().filter(|_| !is_complete).map(|(_, file)| file.described());
     let strays: Vec<_> = strays.iter().map(|(file, _)| file.name()).chain(sealed).collect();
     let caveat = format!("no test is named like {}", visible(listed(&strays)));
     let caveat = (!strays.is_empty()).then(|| Doubt::of_environment(caveat));
-    Some(Outputs { bundle: bundle(task, &by_input).map(|it| Bundle { caveat, ..it }), used })
+    Some(Outputs { bundle: bundle(&tests, &found).map(|it| Bundle { caveat, ..it }), used })
 }
 
 /// How an output for the task's first test could be called.
@@ -86,34 +98,30 @@ pub fn example_name(task: &Task) -> String {
     }
 }
 
-fn bundle(
-    task: &Task,
-    by_input: &BTreeMap<&PathBuf, Vec<(usize, &File)>>,
-) -> Result<Bundle, String> {
-    let all = by_input.values().flatten();
+fn bundle(tests: &[Wanted], found: &Found) -> Result<Bundle, String> {
+    let all = found.values().flatten();
     if all.flat_map(|(_, file)| file.path.metadata()).map(|it| it.len()).sum::<u64>() > MOST_BYTES {
         return Err(format!("the outputs have more than {}", show_size(MOST_BYTES)));
     }
     let mut bundle = Bundle::of(Form::Outputs);
-    for (input, rivals) in by_input {
-        let first = &rivals[0].1.path;
-        let is_copy = |other: &Path| fs::read(other).ok() == fs::read(first).ok();
-        // A test may be listed more than once.
-        for test in task.tests.iter().filter(|test| test.input == **input) {
-            if !rivals[1..].iter().all(|(_, file)| is_copy(&file.path)) {
-                let names: Vec<_> = rivals.iter().map(|(_, file)| file.name()).collect();
-                let (test, names) = (visible(&test.name), visible(listed(&names)));
-                return Err(format!("cannot tell which is the output for test {test}: {names}"));
-            }
-            bundle.files.insert(test.name.clone().into(), FileContent::OnDisk(first.clone()));
+    for Wanted { test, key, .. } in tests {
+        let Some(rivals @ [(_, first), others @ ..]) = found.get(key).map(|it| &it[..]) else {
+            continue;
+        };
+        if others.iter().any(|(_, other)| fs::read(&other.path).ok() != fs::read(&first.path).ok())
+        {
+            let names: Vec<_> = rivals.iter().map(|(_, file)| file.name()).collect();
+            let (test, names) = (visible(&test.name), visible(listed(&names)));
+            return Err(format!("cannot tell which is the output for test {test}: {names}"));
         }
+        bundle.files.insert(test.name.clone().into(), FileContent::OnDisk(first.path.clone()));
     }
     Ok(bundle)
 }
 
-/// The test whose name has the longest end in common with the file's. Samples give way in a tie.
-fn test_of<'t>(file: &Parts, tests: &[(&'t Test, Parts)]) -> Option<&'t Test> {
-    let fit = |(test, name): &(&Test, Parts)| {
+/// Of the test whose name has the longest end in common with the file's. Samples give way in a tie.
+fn key_of<'a>(file: &Parts, tests: &[Wanted<'a>]) -> Option<&'a Path> {
+    let fit = |Wanted { test, name, .. }: &Wanted| {
         let common = file.iter().rev().zip(name.iter().rev()).take_while(|(a, b)| a == b).count();
         // `secret-1.out` is as good as `secret/1.out`.
         let is_flat = file.last().is_some_and(|last| *last == name.concat());
@@ -121,8 +129,8 @@ fn test_of<'t>(file: &Parts, tests: &[(&'t Test, Parts)]) -> Option<&'t Test> {
         (length, length == name.len(), !test.visible)
     };
     let best = tests.iter().map(fit).max().filter(|(length, ..)| *length > 0)?;
-    let mut fitting = tests.iter().filter(|test| fit(test) == best).map(|(test, _)| *test);
-    fitting.next().filter(|first| fitting.all(|other| other.input == first.input))
+    let mut keys = tests.iter().filter(|test| fit(test) == best).map(|test| test.key);
+    keys.next().filter(|first| keys.all(|other| other == *first))
 }
 
 /// `task` is the words of the task's name, with which the names of files often start.

@@ -185,5 +185,6 @@ fn a_class_is_graded_on_its_outputs_and_what_is_unclear_is_held() {
     };
     assert_eq!(marks(), ["100", "33.33", "", ""]);
     desk.write("class/ben/2.out", "4");
-    assert_eq!(marks(), ["100", "0", "", ""]);
+    desk.write("out/copy/1.out", "2").write("out/overrides.csv", "use,dee,tests,copy\n");
+    assert_eq!(marks(), ["100", "0", "", "33.33"]);
 }

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod processes;
 mod scene;
 mod warm;
 

@@ -31,6 +31,8 @@ pub fn run_pass(
     allowed: &TestLimits,
 ) -> Result<PassResult> {
     let tool = case.tools.interactor.as_ref().expect("a communication task has a manager");
+    let apart = (processes.count > 1).then(|| case.program.among_others());
+    let case = &Case { program: apart.as_ref().unwrap_or(case.program), ..*case };
     let mut tools = tool_limits(case.task.checking.limits);
     // The processes must not be able to make the manager run out of time.
     tools.cpu = tools.cpu.max((allowed.time + Duration::from_secs(1)) * processes.count as u32);

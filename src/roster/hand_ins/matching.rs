@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::lateness::Lateness;
-use super::outputs;
+use super::outputs::outputs_for;
 use super::work::{HandIn, Work};
 use crate::model::text::listed;
 use crate::model::{Attention, Doubt, Result, SourceText, Timing, override_line};
@@ -13,7 +13,7 @@ use crate::roster::overrides::{ALL, Decision, OverrideRule};
 use crate::roster::people::Person;
 use crate::submission::files::{self, File, FileKind};
 use crate::submission::names::{extension, is_among};
-use crate::submission::outputs::Outputs;
+use crate::submission::outputs::{self, Outputs};
 use crate::submission::unpacker::Unpacker;
 use crate::submission::{Codebase, MOST_CODE, Reason, Selection};
 
@@ -120,13 +120,20 @@ impl Matcher<'_> {
             ..File::at(&path, path.file_name().unwrap_or_default())
         };
         let files = files::list([(top, true)], &|_| false, &context.code, scratch)?;
+        let timing = self.timing(self.code.files.iter());
+        if let Some(Outputs { bundle, used }) =
+            outputs::find(files.iter().enumerate(), &context.code.problems[problem])
+        {
+            let bundle = bundle.map_err(|why| context.overrides.fault(rule, why))?;
+            let first = &files[used.first().copied().unwrap_or_default()];
+            return Ok(HandIn::new(bundle, first, timing, self.is_accepted(problem)));
+        }
         let mut copy = Codebase::read(files, &self.person.name, MOST_CODE, &context.code);
         copy.assign_to(problem);
         let choice = copy.choose(problem, &copy.programs(&context.code), &context.code);
         let Some((at, Reason::Only)) = choice.chosen else {
             return Err(fault("must hold exactly one program"));
         };
-        let timing = self.timing(self.code.files.iter());
         let (bundle, _) = copy.bundle(&choice.rivals[at], problem, &context.code);
         let entry = &copy.files[choice.rivals[at].file()];
         Ok(HandIn::new(bundle, entry, timing, self.is_accepted(problem)))
@@ -200,7 +207,7 @@ impl Matcher<'_> {
     fn choose_outputs(&mut self, problem: usize) -> Option<Work> {
         let (id, code) = (&self.person.id, &self.context.code);
         let Outputs { bundle, used } =
-            outputs::for_problem(&self.code.files, &self.person.name, problem, code)?;
+            outputs_for(&self.code.files, &self.person.name, problem, code)?;
         self.accounted.extend(&used);
         let files = used.iter().map(|&at| &self.code.files[at]);
         Some(match bundle {

@@ -8,7 +8,7 @@ use crate::submission::files::File;
 use crate::submission::outputs::{self, Outputs};
 
 /// `None` if nothing looks like an output for it.
-pub fn for_problem(
+pub fn outputs_for(
     files: &[File],
     student: &str,
     problem: usize,

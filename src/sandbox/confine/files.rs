@@ -5,8 +5,9 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 
 use landlock::{
-    ABI, Access, AccessFs, CompatLevel, Compatible, LandlockStatus, PathBeneath, Ruleset,
-    RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, LandlockStatus, PathBeneath, Ruleset,
+    RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
+    make_bitflags, path_beneath_rules,
 };
 
 use super::NameStep;
@@ -16,6 +17,7 @@ use crate::sandbox::view::DEVICES;
 
 /// The newest version with anything that juror needs. Older kernels enforce what they know.
 const WANTED: ABI = ABI::V6;
+const READ: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir});
 
 const ABSENT: &str = "this kernel has no Landlock, or it is turned off";
 
@@ -27,7 +29,9 @@ pub fn check_available() -> io::Result<()> {
 
 /// Restricts this process, and tells whether it can now signal only its descendants.
 pub fn restrict(setup: &Setup, scratch: &Path, terminal: Option<OwnedFd>) -> io::Result<bool> {
-    let status = apply(setup, scratch, terminal).step("apply Landlock")?;
+    let with_proc = |it: RulesetCreated| it.add_rules(path_beneath_rules(["/proc"], READ));
+    let all = rules(setup, scratch, terminal).and_then(with_proc);
+    let status = all.and_then(RulesetCreated::restrict_self).step("apply Landlock")?;
     if status.ruleset == RulesetStatus::NotEnforced && setup.tier == Tier::B {
         return Err(io::Error::other(ABSENT));
     }
@@ -36,12 +40,23 @@ pub fn restrict(setup: &Setup, scratch: &Path, terminal: Option<OwnedFd>) -> io:
     )
 }
 
-fn apply(
+/// The rules that a program adds to its runner's, which itself needs `/proc` to watch it.
+///
+/// Only tier B has other processes there. Their names and command lines are theirs to change, and
+/// could carry messages.
+pub fn without_proc(setup: &Setup, scratch: &Path) -> io::Result<Option<OwnedFd>> {
+    if !setup.hides_processes || setup.tier != Tier::B {
+        return Ok(None);
+    }
+    let ruleset: Option<OwnedFd> = rules(setup, scratch, None).step("prepare Landlock")?.into();
+    ruleset.map(Some).ok_or_else(|| io::Error::other(ABSENT))
+}
+
+fn rules(
     setup: &Setup,
     scratch: &Path,
     terminal: Option<OwnedFd>,
-) -> Result<landlock::RestrictionStatus, RulesetError> {
-    let read = AccessFs::ReadFile | AccessFs::ReadDir;
+) -> Result<RulesetCreated, RulesetError> {
     let mut in_scratch = AccessFs::from_all(WANTED);
     if !setup.role.may_fork() {
         in_scratch.remove(AccessFs::Execute);
@@ -53,11 +68,9 @@ fn apply(
         .handle_access(AccessFs::from_all(WANTED))?
         .scope(Scope::from_all(WANTED))?
         .create()?
-        .add_rules(path_beneath_rules(&setup.view.roots, read | AccessFs::Execute))?
-        .add_rules(path_beneath_rules(["/proc"], read))?
+        .add_rules(path_beneath_rules(&setup.view.roots, READ | AccessFs::Execute))?
         .add_rules(path_beneath_rules(DEVICES, on_devices))?
         .add_rules(terminal.map(Ok::<_, RulesetError>))?
         .add_rules(path_beneath_rules([scratch], in_scratch))?
-        .add_rules(path_beneath_rules(setup.has_own_tmp.then_some("/tmp"), in_scratch))?
-        .restrict_self()
+        .add_rules(path_beneath_rules(setup.has_own_tmp.then_some("/tmp"), in_scratch))
 }

@@ -16,6 +16,7 @@ use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use super::Tier;
 use super::protocol::Setup;
+pub use files::without_proc;
 pub use policy::{INPUT_CALLS, Question, UNWATCHED, question};
 pub use step::NameStep;
 pub use token::RunnerToken;

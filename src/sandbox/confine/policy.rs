@@ -104,6 +104,7 @@ pub fn rules(role: Role, token: RunnerToken, are_signals_contained: bool) -> Vec
     add(&[SYS_setpgid, SYS_setsid], vec![by_runner(), (vec![], Effect::Fail(EPERM))]);
     let on_itself = only(0, &[0], Effect::Fail(EPERM));
     add(&[SYS_prlimit64, SYS_sched_setaffinity], [vec![by_runner()], on_itself].concat());
+    add(&[SYS_landlock_restrict_self], vec![by_runner(), (vec![], Effect::Fail(ENOSYS))]);
     add(&[SYS_setpriority], always(Effect::Fail(EPERM)));
     let options = [PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG, PR_GET_DUMPABLE, PR_SET_TIMERSLACK];
     let for_warm_starts = [PR_SET_DUMPABLE, PR_GET_TID_ADDRESS]

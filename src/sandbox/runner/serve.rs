@@ -36,6 +36,7 @@ pub fn serve(channel: &mut Channel, tier: Tier, scratch_path: &Path) -> io::Resu
     set_lasting_limits(tier);
     let child_signals = spawn::child_signals().step("watch for children")?;
     let token = RunnerToken::new().step("draw a random number")?;
+    let further_rules = confine::without_proc(&setup, scratch_path)?;
     let listener = confine::enter(&setup, scratch_path, terminal.pop(), token)?;
     let runner = RunnerState {
         setup,
@@ -43,6 +44,7 @@ pub fn serve(channel: &mut Channel, tier: Tier, scratch_path: &Path) -> io::Resu
         scratch_path: scratch_path.into(),
         token,
         listener,
+        further_rules,
         child_signals,
     };
     channel.send(&Reply::Ready, &[])?;

@@ -3,12 +3,13 @@
 use std::ffi::{CString, OsString, c_char, c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::ptr;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
+use super::state::RunnerState;
 use crate::model::units::MIB;
 use crate::sandbox::confine::RunnerToken;
 use crate::sandbox::{Run, RunLimits};
@@ -24,11 +25,13 @@ struct Launch<'a> {
     streams: &'a [RawFd],
     limits: &'a RunLimits,
     token: RunnerToken,
+    further_rules: Option<RawFd>,
     failure: Option<io::Error>,
 }
 
 /// Starts the program in a process group of its own. On an error, a child may be left to reap.
-pub fn spawn(run: &Run, streams: &[RawFd], token: RunnerToken) -> io::Result<Pid> {
+pub fn spawn(run: &Run, streams: &[RawFd], runner: &RunnerState) -> io::Result<Pid> {
+    let token = runner.token;
     let (command, environment) = (c_strings(&run.command)?, c_strings(&run.environment)?);
     let mut launch = Launch {
         command: &pointers(&command),
@@ -36,6 +39,7 @@ pub fn spawn(run: &Run, streams: &[RawFd], token: RunnerToken) -> io::Result<Pid
         streams,
         limits: &run.limits,
         token,
+        further_rules: runner.further_rules.as_ref().map(AsRawFd::as_raw_fd),
         failure: None,
     };
     let mut stack = [MaybeUninit::<u128>::uninit(); 1024];
@@ -70,6 +74,8 @@ extern "C" fn become_program(launch: *mut c_void) -> c_int {
     // SAFETY: the descriptors are open, an all-zero set is empty, and both arrays end in null.
     unsafe {
         let is_set_up = launch.token.call(libc::SYS_setpgid, 0, 0) == 0
+            && (launch.further_rules)
+                .is_none_or(|it| launch.token.call(libc::SYS_landlock_restrict_self, it, 0) == 0)
             && launch.streams.iter().zip(0..).all(|(&from, to)| libc::dup2(from, to) == to)
             && libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), ptr::null_mut()) == 0;
         if is_set_up {

@@ -13,6 +13,8 @@ pub struct RunnerState {
     pub token: RunnerToken,
     /// The filter's questions arrive here.
     pub listener: Option<OwnedFd>,
+    /// Landlock's rules that each program is put under as it starts.
+    pub further_rules: Option<OwnedFd>,
     /// This turns readable when a child has ended.
     pub child_signals: OwnedFd,
 }

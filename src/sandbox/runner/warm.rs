@@ -57,7 +57,8 @@ impl WarmStarts {
         // Elsewhere a program could change the original, or could have processes to tell from it.
         let is_safe = runner.setup.tier.protects_files()
             && runner.setup.role == Role::Single
-            && runner.listener.is_some();
+            && runner.listener.is_some()
+            && runner.further_rules.is_none();
         let original = self.original.take();
         let warm = run.warm.as_ref().filter(|_| is_safe && !self.has_failed)?;
         let (wanted, arguments) = split(run, warm)?;
@@ -96,7 +97,7 @@ impl Original {
     fn start(runner: &RunnerState, run: Run, warm: &Warm) -> Option<Self> {
         let ((input, _), (printed, output)) = (io::pipe().ok()?, io::pipe().ok()?);
         let streams = [input.as_raw_fd(), output.as_raw_fd(), output.as_raw_fd()];
-        let Ok(pid) = spawn::spawn(&run, &streams, runner.token) else {
+        let Ok(pid) = spawn::spawn(&run, &streams, runner) else {
             tree::end_all_children(runner.token, |_| {});
             return None;
         };

@@ -67,7 +67,7 @@ pub fn run(
         [stdin, stdout, &stderr_end].into_iter().chain(more).map(AsRawFd::as_raw_fd).collect();
     let copy = warm.start(runner, run, &descriptors);
     let started = Instant::now();
-    let first = copy.map_or_else(|| spawn::spawn(run, &descriptors, runner.token), Ok);
+    let first = copy.map_or_else(|| spawn::spawn(run, &descriptors, runner), Ok);
     let first = first.map_err(|cause| {
         io::Error::other(format!("cannot start {}: {cause}", run.command[0].display()))
     })?;

@@ -12,8 +12,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::format::Format;
-use crate::model::units::GIB;
-use crate::model::{Error, Kind, Limits, Package, Processes, Result};
+use crate::model::units::{GIB, show_size, show_time};
+use crate::model::{Diagnostic, Error, Kind, Limits, Package, Processes, Result};
 use crate::package::files::{Folder, TemporaryFiles, as_text};
 use crate::package::options::Overrides;
 use crate::package::parts::olympiad;
@@ -25,7 +25,7 @@ const SETTINGS: &str = "task.yaml";
 /// task-maker writes `task.yaml` from this, and has other defaults for it.
 const ORIGINAL: &str = "task.yaml.orig";
 const FIRST_INPUT: &str = "input/input0.txt";
-/// For the programs that make the outputs of an output-only task, which need state no limits.
+/// task-maker sets no limit where a task states none.
 const AMPLE: Limits = Limits { time: Duration::from_secs(60), memory: 2 * GIB, output: None };
 /// These concern the contest's server or the booklet.
 const HARMLESS: &str = "public_testcases risultati feedback_level score_mode score_precision \
@@ -70,11 +70,10 @@ fn read(folder: &Folder, overrides: &Overrides, _: &mut TemporaryFiles) -> Resul
     let is_original = yaml.file().ends_with(ORIGINAL);
     let name = yaml.text("name")?.or(yaml.text("nome_breve")?).filter(|_| !is_original);
     let kind = kind(folder, &mut yaml, is_original)?;
-    let limits = limits(&mut yaml, &kind, overrides)?;
     let mut problem = olympiad::package("CMS", folder, name, kind);
+    set_limits(&mut yaml, overrides, &mut problem)?;
     let Package { task, authoring, .. } = &mut problem;
     task.title = yaml.text("title")?.or(yaml.text("nome")?);
-    authoring.blank_test.limits = limits;
     let mut statements = ["statement", "testo"].into_iter().flat_map(|stem| {
         ["pdf", "md", "typ", "tex"].map(|extension| format!("{stem}/{stem}.{extension}"))
     });
@@ -123,16 +122,20 @@ fn kind(folder: &Folder, yaml: &mut Table, is_original: bool) -> Result<Kind> {
     Ok(Kind::Communication(manager, processes.map_err(|it| yaml.error("num_processes", it))?))
 }
 
-fn limits(yaml: &mut Table, kind: &Kind, overrides: &Overrides) -> Result<Limits> {
+fn set_limits(yaml: &mut Table, overrides: &Overrides, problem: &mut Package) -> Result<()> {
     let time = yaml.time("time_limit", "s")?.or(yaml.time("timeout", "s")?);
     let memory = yaml.size("memory_limit", "M")?.or(yaml.size("memlimit", "M")?);
-    let ample = kind.is_output_only().then_some(AMPLE);
-    let missing = |key| yaml.error(key, "it is missing").help("add it");
-    let time = time.or(overrides.time_limit).or(ample.map(|it| it.time));
-    let memory = memory.or(overrides.memory_limit).or(ample.map(|it| it.memory));
-    Ok(Limits {
-        time: time.ok_or_else(|| missing("time_limit"))?,
-        memory: memory.ok_or_else(|| missing("memory_limit"))?,
-        output: None,
-    })
+    let (time, memory) = (time.or(overrides.time_limit), memory.or(overrides.memory_limit));
+    let limits = Limits {
+        time: time.unwrap_or(AMPLE.time),
+        memory: memory.unwrap_or(AMPLE.memory),
+        ..AMPLE
+    };
+    if time.and(memory).is_none() && !problem.task.kind.is_output_only() {
+        let (time, memory) = (show_time(limits.time), show_size(limits.memory));
+        let message = format!("it lacks a limit, so programs get {time} and {memory}");
+        problem.doubt(Diagnostic::at(yaml.file(), message).help("add time_limit and memory_limit"));
+    }
+    problem.authoring.blank_test.limits = limits;
+    Ok(())
 }
