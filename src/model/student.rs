@@ -22,11 +22,11 @@ pub struct Student<C> {
     pub cells: Vec<C>,
 }
 
-/// The Moodle group whose work is a student's.
+/// The group whose work is a student's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Team {
     pub name: String,
-    /// The default group has none.
+    /// Moodle's number for it. Its default group has none.
     pub number: Option<u64>,
 }
 
@@ -39,6 +39,10 @@ pub enum Account {
     Moodle(u64),
     /// The user id.
     Canvas(u64),
+    /// The login, in lower case.
+    Blackboard(String),
+    /// The school's id for the student, or else the login. A download has neither.
+    Brightspace(String),
 }
 
 impl<C> Student<C> {
@@ -64,9 +68,17 @@ impl<C> Student<C> {
 }
 
 impl Account {
-    pub fn number(&self) -> u64 {
-        let (Self::Moodle(number) | Self::Canvas(number)) = self;
-        *number
+    /// Whether it can only be one student's. A number in a download may be a team's.
+    pub fn is_personal(&self) -> bool {
+        self.number().is_none()
+    }
+
+    /// The platform's own number, which is not the school's.
+    pub fn number(&self) -> Option<u64> {
+        match self {
+            Self::Moodle(number) | Self::Canvas(number) => Some(*number),
+            Self::Blackboard(_) | Self::Brightspace(_) => None,
+        }
     }
 }
 

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use super::context::ClassContext;
 use super::deadline::Deadline;
 use super::gradebooks::Gradebook;
-use super::hand_ins::{Lateness, Work, match_files};
+use super::hand_ins::{Lateness, Work, date_by_commits, files_after, work_of};
 use super::overrides::{OverrideRule, Terms};
 use super::people::{Person, enrol};
-use super::{downloads, overrides, roster_file};
+use super::{downloads, roster_file};
 use crate::language::Languages;
 use crate::model::{Attention, LateRule, ManualColumn, Result, RuledCell, Student, Task};
 use crate::store::TemporaryFolder;
-use crate::submission::files::{self, File};
 use crate::submission::unpacker::Unpacker;
 
 /// What is known of a class besides its files.
@@ -61,30 +60,19 @@ pub fn read(submissions: &Path, problems: &[Task], options: &ClassOptions) -> Re
     let gradebook = options.gradebook.map(|it| ("the gradebook", it.listings()));
     let roster = options.roster.map(roster_file::read).transpose()?.map(|it| ("the roster", it));
     let (lists, attention) = (gradebook.into_iter().chain(roster), &mut layout.attention);
-    let people = enrol(layout.owners, lists, &context.overrides, attention)?;
+    let people = enrol(layout.owners, lists, &context.code.names, &context.overrides, attention)?;
 
-    let files = people.iter().map(|person| {
-        let rules: Vec<_> = person.rules(&context.overrides).collect();
-        let is_ignored = |file: &File| {
-            let name = file.inner.file_name().unwrap_or_default().to_string_lossy();
-            overrides::is_ignored(&rules, &[&name, &file.name(), &file.shown])
-        };
-        files::list(
-            person.tops.iter().map(downloads::TopEntry::listed),
-            &is_ignored,
-            &context.code,
-            &mut scratch,
-        )
-    });
-    let files = files.collect::<Result<Vec<_>>>()?;
+    let files = people.iter().map(|person| files_after(None, person, &context, &mut scratch));
+    let mut files = files.collect::<Result<Vec<_>>>()?;
     let lateness = Lateness::new(options.deadline, options.late_rule, &people, &files);
+    attention.extend(date_by_commits(&people, &mut files, &lateness, &context));
     attention.extend(
         lateness.attention(&people, &files).into_iter().chain(context.overrides.unused_lines()),
     );
 
     let (mut students, mut ruled) = (Vec::new(), Vec::new());
     for (person, files) in people.into_iter().zip(files) {
-        let (cells, entries) = match_files(&person, files, &lateness, &context, &mut scratch)?;
+        let (cells, entries) = work_of(&person, files, &lateness, &context, &mut scratch)?;
         attention.extend(entries);
         ruled.extend(OverrideRule::ruled_cells(&person.id, person.rules(&context.overrides)));
         let Person { name, id, account, is_in_gradebook, team, .. } = person;

@@ -9,13 +9,12 @@ use std::path::{Path, PathBuf};
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::model::text::visible;
 use crate::model::units::{MIB, show_size};
-use crate::model::{Error, Result};
+use crate::model::{Error, FileSpan, Result};
 use crate::submission::names::{folded, tidied};
 
-const MAX_SIZE: u64 = 16 * MIB;
-const MAX_CELLS: usize = 2_000_000;
+pub const MAX_SIZE: u64 = 16 * MIB;
+pub const MAX_CELLS: usize = 2_000_000;
 /// How many rows may stand above a header.
 pub const MAX_TITLE_ROWS: usize = 20;
 pub const DELIMITERS: [u8; 3] = *b",;\t";
@@ -38,31 +37,48 @@ pub struct CsvRow {
     pub spans: Vec<Range<usize>>,
 }
 
+/// Reads a file that is no larger than a list may be.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_SIZE + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::unreadable(path, cause))?;
+    if bytes.len() as u64 > MAX_SIZE {
+        return Err(Error::unreadable(path, format!("it is larger than {}", show_size(MAX_SIZE))));
+    }
+    Ok(bytes)
+}
+
 impl CsvFile {
     pub fn read(path: &Path) -> Result<Self> {
+        Self::of(&read_bytes(path)?, path)
+    }
+
+    pub fn is_workbook(bytes: &[u8]) -> bool {
+        bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0")
+    }
+
+    /// `saved` is what the file at `path` holds.
+    pub fn of(saved: &[u8], path: &Path) -> Result<Self> {
+        let advice = "save the file as \"CSV UTF-8\"";
+        if Self::is_workbook(saved) {
+            return Err(Error::unreadable(path, "it is a workbook").help(advice));
+        }
         let mut bytes = Vec::new();
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.utf8_passthru(true);
-        File::open(path)
-            .and_then(|file| decoder.build(file).take(MAX_SIZE + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Error::unreadable(path, cause))?;
-        let refuse = |why: String| Err(Error::unreadable(path, why));
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-            return refuse("it is a workbook; save it as \"CSV UTF-8\"".into());
-        }
-        if bytes.len() as u64 > MAX_SIZE {
-            return refuse(format!("it is larger than {}", show_size(MAX_SIZE)));
-        }
+        let mut decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(saved);
+        decoder.read_to_end(&mut bytes).map_err(|cause| Error::unreadable(path, cause))?;
         if bytes.iter().filter(|byte| b",;\t\n\r".contains(byte)).count() > MAX_CELLS {
-            return refuse(format!("it has more than {MAX_CELLS} cells"));
+            return Err(Error::unreadable(path, format!("it has more than {MAX_CELLS} cells")));
         }
         let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        let text = valid.split('\0').next().unwrap_or_default();
-        if text.len() < bytes.len() {
-            let line = 1 + line_ends(text);
-            return refuse(format!("line {line} is not UTF-8; save the file as \"CSV UTF-8\""));
+        let end = valid.find('\0').unwrap_or(valid.len());
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        let table = Self { text, path: path.into() };
+        if end < bytes.len() {
+            let span = end..table.text.ceil_char_boundary(end + 1);
+            return Err(table.fault_in(span, "this is not UTF-8").help(advice));
         }
-        Ok(Self { text: text.to_owned(), path: path.into() })
+        Ok(table)
     }
 
     pub fn rows(&self, delimiter: u8) -> Vec<CsvRow> {
@@ -98,10 +114,15 @@ impl CsvFile {
 
     /// Refuses a quote that is left open, which takes all the rest of the file into its cell.
     pub fn check_quotes(&self, last: &CsvRow) -> Result<()> {
-        let cell = last.spans.last().map_or("", |span| &self.text[span.clone()]);
+        let span = last.spans.last().cloned().unwrap_or_default();
+        let cell = &self.text[span.clone()];
         let is_open =
             cell.strip_prefix('"').is_some_and(|rest| !rest.replace("\"\"", "").contains('"'));
-        if is_open { Err(self.fault_at(last.line, "a quote is left open")) } else { Ok(()) }
+        if is_open {
+            let fault = self.fault_in(span.start..span.start + 1, "a quote is left open");
+            return Err(fault.help("close it at the end of the cell, or take it out"));
+        }
+        Ok(())
     }
 
     /// Something is wrong with the whole file.
@@ -109,9 +130,12 @@ impl CsvFile {
         Error::unusable(what).in_file(&self.path)
     }
 
-    pub fn fault_at(&self, line: usize, what: impl Display) -> Error {
-        let name = visible(self.path.as_os_str().as_encoded_bytes());
-        Error::unusable(format!("{name}, line {line}: {what}"))
+    /// Something is wrong with these bytes of the text.
+    pub fn fault_in(&self, bytes: Range<usize>, what: impl Display) -> Error {
+        // Old Macs end lines with a carriage return, which messages would not count.
+        let is_old = !self.text.contains('\n');
+        let text = if is_old { self.text.replace('\r', "\n") } else { self.text.clone() };
+        self.fault(what).changed(|fault| fault.span = Some(FileSpan { text, bytes }))
     }
 }
 
@@ -119,6 +143,23 @@ impl CsvRow {
     /// A cell is empty beyond the row's end.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
+    }
+
+    /// The cells of these columns that are not empty.
+    pub fn filled_cells(&self, columns: impl IntoIterator<Item = usize>) -> Vec<String> {
+        let cells = columns.into_iter().map(|column| self.cell(column));
+        cells.filter(|cell| !cell.is_empty()).map(str::to_owned).collect()
+    }
+
+    /// Where a cell stands in the text. Beyond the row's end, it is an empty place at that end.
+    pub fn span(&self, column: usize) -> Range<usize> {
+        let end = self.whole().end;
+        self.spans.get(column).cloned().unwrap_or(end..end)
+    }
+
+    /// Where the row stands in the text.
+    pub fn whole(&self) -> Range<usize> {
+        self.spans.first().map_or(0, |it| it.start)..self.spans.last().map_or(0, |it| it.end)
     }
 
     /// Whether it starts with `#`, is only a rule, or is where Excel names the delimiter.

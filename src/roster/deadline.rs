@@ -58,6 +58,12 @@ impl Deadline {
     }
 }
 
+impl From<Timestamp> for Deadline {
+    fn from(moment: Timestamp) -> Self {
+        Self(ZonedDateTime::new(moment, TimeZone::system()))
+    }
+}
+
 impl FromStr for Deadline {
     type Err = String;
 

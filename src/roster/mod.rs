@@ -3,6 +3,7 @@
 mod class;
 mod context;
 mod csv_file;
+mod dates;
 mod deadline;
 mod downloads;
 mod gradebooks;
@@ -10,9 +11,11 @@ mod hand_ins;
 mod overrides;
 mod people;
 mod problem_names;
+mod repository;
 mod roster_file;
 #[cfg(test)]
 mod tests;
+mod workbook;
 
 pub use class::{Class, ClassOptions, read};
 pub use deadline::Deadline;

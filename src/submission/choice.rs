@@ -62,7 +62,10 @@ impl Choice {
 impl Codebase {
     /// `programs` are [`Codebase::programs`].
     pub fn choose(&self, problem: usize, programs: &[Selection], context: &Context) -> Choice {
-        let entries = self.entries_for(problem, programs, context);
+        let mut entries = self.entries_for(problem, programs, context);
+        let attempt = |entry: &Arc<Unit>| entry.file.map(|file| self.files[file].attempt);
+        let last = entries.iter().map(attempt).max();
+        entries.retain(|entry| Some(attempt(entry)) == last);
         let mut rivals: Vec<_> =
             entries.iter().map(|it| self.select(it, &[], problem, context)).collect();
         // `main.py` is not beaten by a `sum.py` that it imports.

@@ -17,9 +17,9 @@ use crate::model::Result;
 use crate::model::units::MIB;
 
 /// For all of one student's archives together.
-const SHARE: Allowance = Allowance { bytes: 512 * MIB, entries: 20_000, depth: 32 };
+pub const SHARE: Allowance = Allowance { bytes: 512 * MIB, entries: 20_000, depth: 32 };
 const MAX_ARCHIVE_NESTING: usize = 3;
-const MAX_CODE_FILES: usize = 200;
+pub const MAX_CODE_FILES: usize = 200;
 
 const TOOLS_FOLDERS: &str = "__pycache__ node_modules target CMakeFiles venv site-packages";
 const BYPRODUCTS: &str = "o obj exe class pyc a so dll pdb ilk gch d ppu bak orig swp swo tmp log \
@@ -56,6 +56,10 @@ pub struct File {
     pub received: Option<Timestamp>,
     /// What the student's own archive says of it.
     pub edited: Option<Timestamp>,
+    /// When a platform or a commit says that it was handed in.
+    pub handed_in: Option<Timestamp>,
+    /// Where a download tells attempts apart, it is greater for the files of a later one.
+    pub attempt: usize,
     pub upload: Option<u64>,
     pub marked_late: bool,
 }
@@ -72,6 +76,8 @@ impl File {
             kind,
             received: None,
             edited: None,
+            handed_in: None,
+            attempt: 0,
             upload: None,
             marked_late: false,
         }
@@ -87,6 +93,11 @@ impl File {
 
     pub fn name(&self) -> String {
         self.inner.display().to_string()
+    }
+
+    /// Whether an overrides line may call it so.
+    pub fn is_called(&self, name: &str) -> bool {
+        [name, &name.replace('\\', "/")].iter().any(|it| self.name() == *it || self.shown == *it)
     }
 
     /// The problems that its path names. In Canvas, `1-2.c` is only a third upload of `1.c`.
@@ -118,6 +129,12 @@ impl File {
 pub fn is_code_as_text(name: &str, languages: &Languages) -> bool {
     let name = Path::new(name);
     extension(name) == "txt" && code_kind(&name.with_extension(""), languages).is_some()
+}
+
+/// Whether a folder of this name is one that tools fill.
+pub fn is_tools_folder(name: &str, problems: &ProblemNames) -> bool {
+    (is_among(name, TOOLS_FOLDERS) || name.starts_with("cmake-build-"))
+        && problems.exactly(name).is_none()
 }
 
 fn code_kind(path: &Path, languages: &Languages) -> Option<FileKind> {
@@ -208,10 +225,10 @@ impl Lister<'_> {
             Err(cause) => self.seal(file, cause.kind()),
             Ok(found) if found.is_dir() => {
                 let is_in_python_environment = || file.path.with_file_name("pyvenv.cfg").exists();
-                let is_tools = is_among(&name, TOOLS_FOLDERS)
-                    || name.starts_with("cmake-build-")
-                    || is_among(&name, "bin Scripts share") && is_in_python_environment();
-                if !is_tools || self.context.names.exactly(&name).is_some() {
+                let is_environments = is_among(&name, "bin Scripts share")
+                    && is_in_python_environment()
+                    && self.context.names.exactly(&name).is_none();
+                if !is_environments && !is_tools_folder(&name, &self.context.names) {
                     self.folder(file, nesting)?;
                 }
             }

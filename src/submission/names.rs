@@ -18,7 +18,7 @@ const ASIDES: &str = "test tests testing tester gen generate generator brute bru
     stress checker bench benches example examples template starter old backup bak build setup \
     conftest";
 /// Words that stand before the number of an attempt.
-const ATTEMPTS: &str = "v ver version attempt try submission subm";
+pub const ATTEMPTS: &str = "v ver version attempt try submission subm";
 const UUID_LENGTH: usize = 36;
 
 /// Whether `word` is among the space-separated `words`.

@@ -4,6 +4,7 @@ mod archives;
 mod cache;
 #[path = "../common/mod.rs"]
 mod common;
+mod downloads;
 mod hand_ins;
 mod held;
 mod hosts;

@@ -1,18 +1,18 @@
 //! Decides how the submissions are laid out, and whose each top-level file or folder is.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::platform::{Label, is_table_or_settings};
+use super::platform::{TopEntry, is_table_or_settings};
 use super::platforms::platform_of;
 use super::wrappers::unwrapped;
 use crate::archive::{Allowance, Refusal};
 use crate::model::{Attention, Error, Result, override_line};
 use crate::roster::context::ClassContext;
 use crate::roster::overrides::{self, ALL};
-use crate::submission::files::{self, File, FileKind};
+use crate::submission::files::{self, FileKind};
 use crate::submission::listing::{Child, children};
-use crate::submission::names::is_archive;
+use crate::submission::names::{is_among, is_archive};
 use crate::submission::unpacker::Unpacker;
 
 pub struct Layout {
@@ -29,27 +29,6 @@ pub struct Owner {
     pub tops: Vec<TopEntry>,
     /// It is false for a document that lies among the students' folders.
     pub is_certain: bool,
-}
-
-/// A file or folder that is wholly one student's.
-#[derive(Clone, Debug, Default)]
-pub struct TopEntry {
-    pub path: PathBuf,
-    pub shown: String,
-    /// Its path among the student's own files.
-    pub inner: PathBuf,
-    /// A label is present in a platform's download, where files have the time of the download.
-    pub label: Option<Label>,
-}
-
-impl TopEntry {
-    /// The entry as [`files::list`] takes it, with whether its files have times of their own.
-    pub fn listed(&self) -> (File, bool) {
-        let (shown, label) = (self.shown.clone(), self.label.as_ref());
-        let (upload, marked_late) =
-            (label.and_then(|it| it.upload), label.is_some_and(|it| it.late));
-        (File { shown, upload, marked_late, ..File::at(&self.path, &self.inner) }, label.is_none())
-    }
 }
 
 pub fn read(submissions: &Path, context: &ClassContext, scratch: &mut Unpacker) -> Result<Layout> {
@@ -126,13 +105,19 @@ impl Sorter<'_> {
         let folders = level.iter().filter(|child| child.kind.is_dir()).count();
         let rules: Vec<_> =
             self.context.overrides.rules.iter().filter(|it| it.student == ALL).collect();
+        let mut labelled = Vec::new();
         for child in level {
-            let label = platform.and_then(|platform| (platform.label)(&child.name));
             let is_folder = child.kind.is_dir();
             let shown = Path::new(within).join(&child.name).display().to_string();
-            let (key, inner) = match &label {
-                Some(label) => (label.key.clone(), &label.file[..]),
+            let (key, inner) = match platform.and_then(|platform| (platform.label)(&child.name)) {
+                Some(label) => {
+                    let (inner, attempt) = (Path::new(within).join(&label.file), label.attempt);
+                    let label = Some(label);
+                    labelled.push(TopEntry { path: child.path, shown, inner, label, attempt });
+                    continue;
+                }
                 None if overrides::is_ignored(&rules, &[&child.name, &shown]) => continue,
+                None if platform.is_some_and(|it| is_among(&child.name, it.own_files)) => continue,
                 None if is_folder => (child.name.clone(), ""),
                 None => {
                     let stem = &child.stem();
@@ -143,28 +128,37 @@ impl Sorter<'_> {
                     (self.context.code.names.student_in(stem), &child.name[..])
                 }
             };
-            let is_nobodys = label.is_none()
-                && child.kind.is_file()
+            let is_nobodys = child.kind.is_file()
                 && (key.is_empty()
                     || is_table_or_settings(&child)
-                    || matches!(kind(&child), FileKind::Byproduct | FileKind::Header));
+                    || kind(&child) == FileKind::Byproduct);
             if is_nobodys {
                 self.attention.push(unclaimed(&shown));
                 continue;
             }
-            let inner = Path::new(within).join(inner);
-            let owner = self.owners.entry((key.clone(), label.is_some())).or_default();
-            owner.key = key;
             // Among folders, `notes.pdf` is a student only if the roster says so.
-            owner.is_certain |= label.is_some()
-                || files > folders
-                || !child.kind.is_file()
-                || kind(&child) != FileKind::Other;
-            owner.tops.push(TopEntry { path: child.path, shown, inner, label });
+            let is_certain = match kind(&child) {
+                _ if !child.kind.is_file() => true,
+                FileKind::Header => false,
+                kind => files > folders || kind != FileKind::Other,
+            };
+            let inner = Path::new(within).join(inner);
+            let top = TopEntry { path: child.path, shown, inner, ..TopEntry::default() };
+            self.give(key, top, is_certain);
+        }
+        for top in platform.map(|platform| (platform.complete)(labelled)).unwrap_or_default() {
+            self.give(top.label.as_ref().map(|it| it.key.clone()).unwrap_or_default(), top, true);
         }
         let plain =
             if files > folders { "a file for each student" } else { "a folder for each student" };
         platform.map_or(plain, |platform| platform.description)
+    }
+
+    fn give(&mut self, key: String, top: TopEntry, is_certain: bool) {
+        let owner = self.owners.entry((key.clone(), top.label.is_some())).or_default();
+        owner.key = key;
+        owner.is_certain |= is_certain;
+        owner.tops.push(top);
     }
 }
 

@@ -5,4 +5,5 @@ pub mod platform;
 pub mod platforms;
 mod wrappers;
 
-pub use layout::{Owner, TopEntry, read, unclaimed};
+pub use layout::{Owner, read, unclaimed};
+pub use platform::TopEntry;

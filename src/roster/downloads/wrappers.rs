@@ -1,7 +1,7 @@
 //! Finds the class inside the folders and archives that only wrap it.
 
 use super::platform::is_table_or_settings;
-use super::platforms::{PLATFORMS, platform_of};
+use super::platforms::platform_of;
 use crate::archive::{self, Allowance};
 use crate::roster::context::ClassContext;
 use crate::submission::files::{self, FileKind};
@@ -26,7 +26,7 @@ pub fn unwrapped(
     if let Some(source) = source.filter(|_| only.is_some() || is_lemon_contest(level)) {
         return children(&source.path).ok();
     }
-    let only = only.filter(|it| PLATFORMS.iter().all(|of| (of.label)(&it.name).is_none()))?;
+    let only = only.filter(|it| platform_of(std::slice::from_ref(it)).is_none())?;
     let inside = if only.kind.is_dir() {
         children(&only.path).ok()?
     } else if only.kind.is_file() && archive::is_supported(&only.name) && scratch.root.is_none() {

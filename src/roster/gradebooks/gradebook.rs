@@ -1,10 +1,10 @@
-//! The teacher's own Moodle worksheet or Canvas export, with the marks filled in.
+//! The teacher's own gradebook, with the marks filled in.
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use super::formats::find_sheet;
-use super::sheet::{Assignment, Sheet, number};
+use super::sheet::{Assignment, Sheet};
 use crate::marks::MarkedStudent;
 use crate::model::text::listed;
 use crate::model::{Account, Attention, Points, Result, csv_cell};
@@ -36,25 +36,33 @@ impl Gradebook {
     pub fn read(path: &Path, column: Option<&str>) -> Result<Self> {
         let table = CsvFile::read(path)?;
         let sheet = find_sheet(&table, column).ok_or_else(|| {
-            table.fault(
-                "it is neither a Moodle grading worksheet (Identifier, Grade, Maximum grade) nor \
-                 a Canvas gradebook export (Student, ID, Section)",
+            table.fault("it is no gradebook that juror knows").help(
+                "use Moodle's grading worksheet, or the export of Canvas, Blackboard or Brightspace",
             )
         })??;
         let mut lines = HashMap::new();
         for (entry, row) in &sheet.students {
-            if let Some(line) = lines.insert(&entry.id, row.line) {
-                return Err(table.fault_at(row.line, format!("line {line} is this student too")));
+            if let Some(line) = lines.insert(&entry.account, row.line) {
+                let fault = table.fault_in(row.whole(), format!("line {line} is this student too"));
+                return Err(fault.help("delete one of the two rows"));
             }
         }
         if sheet.students.is_empty() {
-            return Err(table.fault("it lists no student"));
+            return Err(table
+                .fault("it lists no student")
+                .help("export it again for the whole class"));
         }
-        let column = sheet.column(column).map_err(|why| table.fault(why))?.clone();
-        let maximum = number(&column.maximum).filter(|it| *it > Points::default()).ok_or_else(|| {
-            let Assignment { title, maximum, .. } = &column;
-            table.fault(format!("the maximum of {title} is `{maximum}`; it must be plain points, such as 10 or 12.5"))
-        })?;
+        let column = sheet.column(&table, column)?.clone();
+        let maximum = sheet
+            .number(&column.maximum)
+            .filter(|it| *it > Points::default())
+            .ok_or_else(|| {
+                let Assignment { index, title, maximum, .. } = &column;
+                let why = format!("the maximum of {title} is `{maximum}`");
+                table
+                    .fault_in(sheet.header.span(*index), why)
+                    .help("it must be plain points, such as 10 or 12.5")
+            })?;
         Ok(Self { table, sheet, column, maximum })
     }
 
@@ -63,7 +71,13 @@ impl Gradebook {
     }
 
     pub fn listings(&self) -> Vec<Listing> {
-        self.sheet.students.iter().map(|(entry, _)| entry.clone()).collect()
+        let listing = |(entry, row): &(Listing, CsvRow)| {
+            let mut entry = entry.clone();
+            entry.status.has_handed_in |=
+                self.sheet.awaiting.contains(&row.cell(self.column.index));
+            entry
+        };
+        self.sheet.students.iter().map(listing).collect()
     }
 
     /// Scales each total from `maximum` to the gradebook's own. Without a total, a cell stays.
@@ -76,16 +90,18 @@ impl Gradebook {
         let (mut changes, mut rowless, mut attention) = (Vec::new(), Vec::new(), Vec::new());
         for student in &students {
             let found = rows.get(&student.account).copied();
-            let Some((_, row)) = found
-                .filter(|(entry, _)| student.is_in_gradebook || names_agree(&student.name, entry))
-            else {
+            let Some((_, row)) = found.filter(|(entry, _)| {
+                student.is_in_gradebook
+                    || student.account.as_ref().is_some_and(Account::is_personal)
+                    || names_agree(&student.name, entry)
+            }) else {
                 rowless.push(student.name.clone());
                 continue;
             };
             rows.remove(&student.account);
-            let old = row.cell(self.column.index);
+            let old = self.sheet.mark_in(row.cell(self.column.index));
             let outcome = match student.total().and_then(|total| total.over(maximum)) {
-                None if is_blank(old) => continue,
+                None if self.sheet.is_blank(old) => continue,
                 None => Err(format!("has no total yet, and keeps {old} in the gradebook")),
                 Some(share) => {
                     let mark = (&share * &self.maximum).rounded();
@@ -126,17 +142,17 @@ impl Gradebook {
         row: &CsvRow,
         mark: &Points,
     ) -> Result<Option<String>, String> {
-        let old = row.cell(self.column.index);
+        let old = self.sheet.mark_in(row.cell(self.column.index));
         let is_absent = student.is_absent();
         let is_locked = self.sheet.locked_lines.contains(&row.line);
         let is_beyond = mark.is_negative() || *mark > self.maximum;
-        match number(old) {
+        match self.sheet.number(old) {
             Some(same) if same == *mark => Ok(None),
             _ if is_locked => Err(format!("is locked in the gradebook, and did not get {mark}")),
             _ if is_beyond && matches!(student.account, Some(Account::Moodle(_))) => {
                 Err(format!("did not get {mark}, as Moodle takes only 0 to {}", self.maximum))
             }
-            None if is_blank(old) => Ok(None),
+            None if self.sheet.is_blank(old) => Ok(None),
             None => Err(format!("keeps `{old}` in the gradebook, and did not get {mark}")),
             Some(_) if is_absent => {
                 Err(format!("handed in nothing, and keeps {old} in the gradebook"))
@@ -151,8 +167,7 @@ impl Gradebook {
         let has_comma = maximum.rfind(',') > maximum.rfind('.');
         let (mut filled, mut copied) = (String::new(), 0);
         for (row, mark) in changes {
-            let end = row.spans.last().map_or(0, |span| span.end);
-            let span = row.spans.get(*index).cloned().unwrap_or(end..end);
+            let span = row.span(*index);
             let lacking = (index + 1).saturating_sub(row.spans.len());
             filled += &text[copied..span.start];
             filled.extend(std::iter::repeat_n(char::from(self.sheet.delimiter), lacking));
@@ -162,8 +177,4 @@ impl Gradebook {
         }
         filled + &text[copied..]
     }
-}
-
-fn is_blank(cell: &str) -> bool {
-    cell.is_empty() || cell == "-"
 }

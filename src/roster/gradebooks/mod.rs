@@ -1,5 +1,7 @@
 //! The platforms' tables of marks, which list the class and get its totals.
 
+mod blackboard;
+mod brightspace;
 mod canvas;
 mod formats;
 mod gradebook;

@@ -2,19 +2,17 @@
 
 use std::collections::HashSet;
 
-use jiff::civil::DateTime;
-use jiff::tz::TimeZone;
-
-use super::sheet::{Assignment, Sheet, number};
+use super::sheet::{Assignment, Sheet, decimal};
 use crate::model::{Account, Result};
 use crate::roster::csv_file::{CsvFile, CsvRow};
+use crate::roster::dates::DateInText;
+use crate::roster::deadline::Deadline;
 use crate::roster::people::listing::{HandInStatus, Listing};
 use crate::submission::names::{folded, is_among};
 
 /// Identifier, status, grade, maximum, whether it can be changed, and when it last was.
 const FEWEST_COLUMNS: usize = 6;
-const TIME_FORMATS: [&str; 3] =
-    ["%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M"];
+const DOWNLOAD_AGAIN: &str = "download the worksheet again";
 
 /// `None` unless this is a worksheet. `wanted` may give the title of the grade's column.
 pub fn read(
@@ -38,42 +36,52 @@ pub fn read(
             named.or_else(|| grade_by_shape(header, &rows)).map(|grade| (grade, grade + 1))?
         }
     };
-    if header.column("scale").is_some() {
-        return Some(Err(
-            table.fault("the assignment is graded on a scale; juror can fill in points only")
-        ));
+    if let Some(scale) = header.column("scale") {
+        let fault = table.fault_in(header.span(scale), "the assignment is graded on a scale");
+        return Some(Err(fault.help("give it a maximum grade in points, and download again")));
     }
     let most = rows.first().map_or("", |row| row.cell(maximum));
-    let is_shifted = |row: &&&CsvRow| number(row.cell(maximum)) != number(most);
+    let is_shifted = |row: &&&CsvRow| decimal(row.cell(maximum)) != decimal(most);
     let is_student = |row: &&&CsvRow| row.filled() > 2 && !row.cell(maximum).is_empty();
     if let Some(row) = rows.iter().find(is_shifted) {
-        let why = format!(
-            "its maximum is `{}`, and the first row's `{most}`; download the worksheet again",
-            row.cell(maximum)
-        );
-        return Some(Err(table.fault_at(row.line, why)));
+        let why = format!("its maximum is `{}`, and the first row's `{most}`", row.cell(maximum));
+        return Some(Err(table.fault_in(row.span(maximum), why).help(DOWNLOAD_AGAIN)));
     } else if let Some(row) = others.iter().find(is_student) {
         let why = format!("`{}` is not like `Participant 12`", row.cell(identifier));
-        return Some(Err(table.fault_at(row.line, why)));
+        return Some(Err(table.fault_in(row.span(identifier), why).help(DOWNLOAD_AGAIN)));
     }
 
     // An anonymous worksheet has the status where the name would be.
     let distinct: HashSet<_> = rows.iter().map(|row| row.cell(1)).collect();
     let has_names = titled.is_none() && grade > 2 && 2 * distinct.len() > rows.len();
     let name = header.column("fullname").or(has_names.then_some(1));
-    let status = header.column("status").unwrap_or(grade.saturating_sub(1));
     // A marking workflow puts one more column after the maximum.
     let holds_times = |at: &usize| {
         rows.iter().all(|row| row.cell(*at) == "-" || row.cell(*at).contains(char::is_numeric))
     };
     let by_place = || (maximum + 2..maximum + 4).find(holds_times).filter(|_| titled.is_none());
     let time = header.column("lastmodifiedsubmission").or_else(by_place);
-    let zone = TimeZone::system();
+    // Where the assignment has overrides, three dates follow the status.
+    let is_date = |row: &CsvRow, at| DateInText::find(row.cell(at)).is_some();
+    let is_due = |at: &usize| {
+        let is_empty_or_date = |row: &&CsvRow| {
+            (at - 1..=at + 1).all(|at| is_date(row, at) || matches!(row.cell(at), "" | "-"))
+        };
+        rows.iter().all(is_empty_or_date) && rows.iter().any(|row| is_date(row, *at))
+    };
+    let due = header.column("duedate").or_else(|| (3..grade.saturating_sub(1)).rfind(is_due));
+    let status = header
+        .column("status")
+        .unwrap_or(due.map_or(grade, |at| at.saturating_sub(1)).saturating_sub(1));
+    let moment = |text: &str| DateInText::find(text)?.moment();
     let students = rows.iter().map(|&row| {
         let cells =
             |columns: std::ops::Range<usize>| columns.map(|at| row.cell(at).to_owned()).collect();
         let time = time.map_or("", |at| row.cell(at));
-        let local = TIME_FORMATS.iter().find_map(|format| DateTime::strptime(format, time).ok());
+        // In any language, the only date in a status is the end of an extension.
+        let extension = DateInText::find(row.cell(status));
+        let has_extension = extension.is_some() || row.cell(status).contains("Extension granted");
+        let own_due = || moment(row.cell(due?)).filter(|_| !has_extension);
         let number = participant(row.cell(identifier));
         let entry = Listing {
             name: name.map_or("", |at| row.cell(at)).to_owned(),
@@ -83,22 +91,25 @@ pub fn read(
             teams: cells(grade.saturating_sub(2).max(name.map_or(1, |at| at + 1))..grade),
             status: HandInStatus {
                 has_handed_in: time.contains(char::is_numeric),
-                handed_in_at: local.and_then(|local| zone.to_timestamp(local).ok()),
+                handed_in_at: moment(time),
+                due: extension.and_then(|date| date.moment()).or_else(own_due).map(Deadline::from),
                 marked_late: row.cell(status).split(" - ").any(|part| part.ends_with(" late")),
-                has_extension: row.cell(status).contains("Extension granted"),
+                has_extension,
                 is_draft: row.cell(status).starts_with("Draft"),
             },
         };
         (entry, row.clone())
     });
-    let column =
-        Assignment { index: grade, title: header.cell(grade).to_owned(), maximum: most.to_owned() };
+    let (title, handles) = (header.cell(grade).to_owned(), Default::default());
+    let column = Assignment { index: grade, title, handles, maximum: most.to_owned() };
     let unlocked = header.column("gradecanbechanged").or(time.and_then(|time| time.checked_sub(1)));
     let locked = rows.iter().filter(|row| unlocked.is_some_and(|at| is_no(row.cell(at))));
     Some(Ok(Sheet {
         students: students.collect(),
         columns: vec![column],
         locked_lines: locked.map(|row| row.line).collect(),
+        // Moodle groups no digits, but in English a comma is no decimal mark either.
+        never_groups_digits: titled.is_none() || !most.contains(','),
         ..Sheet::default()
     }))
 }
@@ -118,9 +129,9 @@ fn participant(identifier: &str) -> Option<u64> {
 fn grade_by_shape(header: &CsvRow, rows: &[&CsvRow]) -> Option<usize> {
     let first = rows.first()?;
     let mut fitting = (2..header.cells.len()).filter(|&at| {
-        number(first.cell(at + 1)).is_some()
+        decimal(first.cell(at + 1)).is_some()
             && rows.iter().all(|row| {
-                (row.cell(at).is_empty() || number(row.cell(at)).is_some())
+                (row.cell(at).is_empty() || decimal(row.cell(at)).is_some())
                     && row.cell(at + 1) == first.cell(at + 1)
                     && row.cell(at + 2).starts_with(char::is_alphabetic)
             })

@@ -46,13 +46,17 @@ impl<'a> Lateness<'a> {
         }
     }
 
-    /// Only Moodle knows how long its own extension lasts.
+    /// An `extend` line, or else the later of `--deadline` and the one that the gradebook gives.
     pub fn deadline_of<'b>(
         &'b self,
         person: &'b Person,
         overrides: &'b OverridesFile,
     ) -> Option<&'b Deadline> {
-        extension(person, overrides).or(self.deadline.filter(|_| !person.status.has_extension))
+        let own = person.status.due.as_ref();
+        // Only Moodle knows how long an extension lasts whose date cannot be read.
+        let usual = self.deadline.filter(|_| own.is_some() || !person.status.has_extension);
+        extension(person, overrides)
+            .or(own.into_iter().chain(usual).max_by_key(|it| it.0.timestamp()))
     }
 
     /// The teacher's word counts first, then a real time against the deadline, then the platform's.
@@ -124,8 +128,12 @@ impl<'a> Lateness<'a> {
         person: &Person,
         files: impl Iterator<Item = &'b File>,
     ) -> Option<Timestamp> {
-        let of_files = files.filter_map(|file| file.received).max().filter(|_| self.trusts_files);
-        person.status.handed_in_at.or(of_files)
+        let time = |file: &File| file.handed_in.or(file.received.filter(|_| self.trusts_files));
+        // A change that was never committed may have been made at any time.
+        let times =
+            files.map(|file| (file.is_code(), time(file))).filter(|it| it.0 || it.1.is_some());
+        let of_files = times.map(|(_, time)| time).collect::<Option<Vec<_>>>();
+        person.status.handed_in_at.or(of_files.into_iter().flatten().max())
     }
 
     /// Says so if the deadline could not be applied to everybody.
@@ -136,8 +144,8 @@ impl<'a> Lateness<'a> {
         });
         let students = Some(untimed.count()).filter(|&students| students > 0)?;
         let reason = format!(
-            "--deadline was not applied to {}, whose files have the time of a download, a clone \
-             or a copy; Moodle's times are in its worksheet (--gradebook)",
+            "--deadline was not applied to {}, whose files have the time of a download or \
+             a copy, or were not committed; Moodle's times are in its worksheet (--gradebook)",
             count(students, "student")
         );
         Some(Attention::note(None, reason))

@@ -85,14 +85,10 @@ impl Matcher<'_> {
     ) -> Result<HandIn> {
         let context = self.context;
         let find = |name: &String| {
-            let forward = name.replace('\\', "/");
-            let is_it = |file: &File| {
-                [name, &forward].iter().any(|it| file.name() == **it || file.shown == **it)
-            };
             self.code
                 .files
                 .iter()
-                .position(|it| !matches!(it.kind, FileKind::Sealed(_)) && is_it(it))
+                .position(|it| !matches!(it.kind, FileKind::Sealed(_)) && it.is_called(name))
         };
         if let Some(files) = names.iter().map(find).collect::<Option<Vec<_>>>()
             && let Some(entry) = self.code.units.get(&files[0])

@@ -45,6 +45,13 @@ impl HandIn {
             is_accepted,
         }
     }
+
+    /// Whether judging both would give the same mark twice.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let [own, others] = [self, other]
+            .map(|it| it.bundle.files.iter().map(|(path, content)| (path, content.read().ok())));
+        self.timing == other.timing && self.bundle.entry == other.bundle.entry && own.eq(others)
+    }
 }
 
 impl Work {

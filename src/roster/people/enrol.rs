@@ -3,26 +3,35 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use super::evidence::{arranged, gather};
 use super::join::join;
 use super::listing::Listing;
+use super::lookalikes;
 use super::person::{Person, positions};
 use crate::model::{Attention, Result, override_line};
+use crate::roster::dates::DateInText;
 use crate::roster::downloads::{Owner, unclaimed};
 use crate::roster::overrides::{ALL, Decision, OverridesFile};
-use crate::submission::names::{NameVersion, folded, plain};
+use crate::submission::names::{NameVersion, ProblemNames, folded, plain};
 
 /// The students in their final order. Each list comes with its name, such as "the roster".
 pub fn enrol(
     owners: Vec<Owner>,
     lists: impl Iterator<Item = (&'static str, Vec<Listing>)>,
+    problems: &ProblemNames,
     overrides: &OverridesFile,
     attention: &mut Vec<Attention>,
 ) -> Result<Vec<Person>> {
     let mut people = owners.into_iter().map(Person::new).collect();
-    merge(&mut people, overrides);
+    merge(&mut people, problems, overrides);
+    let lists: Vec<_> = lists.collect();
+    for (_, entries) in &lists {
+        people = gather(people, entries, problems, overrides);
+    }
     for (list, entries) in lists {
         people = join(people, &entries, list, overrides)?;
     }
+    lookalikes::find(&mut people, overrides);
     let documents = people.extract_if(.., |person| !person.is_certain);
     attention.extend(documents.flat_map(|person| person.tops).map(|top| unclaimed(&top.shown)));
 
@@ -42,11 +51,14 @@ pub fn enrol(
 }
 
 /// Follows the `same` lines that name two owners of files.
-fn merge(people: &mut Vec<Person>, overrides: &OverridesFile) {
+fn merge(people: &mut Vec<Person>, problems: &ProblemNames, overrides: &OverridesFile) {
+    let mut followed = HashSet::new();
     for rule in &overrides.rules {
         let find = |key: &String| people.iter().position(|person| person.key == *key);
-        let Some(from) = find(&rule.student) else { continue };
         let Decision::Same(targets) = &rule.decision else { continue };
+        // The entries of both owners offer the same line.
+        rule.was_applied.set(followed.contains(&(&rule.student, targets)));
+        let Some(from) = find(&rule.student) else { continue };
         // A platform's number may equal an id in the roster, which is then what is meant.
         let is_folder = |to: &usize| {
             *to != from && (people[*to].account.is_none() || people[from].account.is_none())
@@ -60,7 +72,12 @@ fn merge(people: &mut Vec<Person>, overrides: &OverridesFile) {
             top.inner = top.shown.clone().into();
         }
         people[to].tops.extend(tops);
+        let all = &mut people[to].tops;
+        if all.iter().all(|top| DateInText::find(&top.shown).is_some()) {
+            *all = arranged(all, |_| Vec::new(), problems, false).unwrap_or(all.clone());
+        }
         people.remove(from);
+        followed.insert((&rule.student, targets));
         rule.was_applied.set(true);
     }
 }
@@ -119,7 +136,7 @@ fn note_namesakes(people: &mut [Person], attention: &mut Vec<Attention>) {
     let mut firsts: HashMap<String, usize> = HashMap::new();
     for at in 0..people.len() {
         let person = &people[at];
-        if person.tops.first().is_none_or(|top| top.label.is_some()) {
+        if !person.is_named_freely() || !person.lookalikes.is_empty() {
             continue;
         }
         let attempt = NameVersion::of(&person.key);

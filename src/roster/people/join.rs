@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::evidence::SHORTEST_STUDENT_NUMBER;
 use super::listing::{Listing, alias_keys, names_agree, rotations, words};
 use super::person::{Person, positions};
 use super::unmatched;
@@ -9,16 +10,13 @@ use crate::model::{Account, Error, Result, unique};
 use crate::roster::overrides::{Decision, OverridesFile};
 use crate::submission::names::folded;
 
-/// A shorter number inside a folder's name may be anything.
-const SHORTEST_STUDENT_NUMBER: usize = 4;
-
 /// The ways in which a person and a row can agree, the surest first.
 #[derive(Clone, Copy)]
 enum MatchBy {
     Alias,
     Name,
     NameInAnotherOrder,
-    /// A number within the folder's name, or what follows the start that most folders share.
+    /// A login, number or name within the folder's, or what follows the start that most share.
     Part,
 }
 
@@ -149,6 +147,7 @@ impl Joiner<'_> {
             let person = entry.account.as_ref().and_then(|account| accounts.get(account).copied());
             let is_it = |person: &Person| {
                 is_anonymous
+                    || person.account.as_ref().is_some_and(Account::is_personal)
                     || person.name == person.key
                     || (names_agree(&person.name, entry)
                         && !names_another(person, entry, self.entries))
@@ -176,13 +175,17 @@ impl Joiner<'_> {
         let start = shared_start(self.people);
         let mut pairs = Vec::new();
         for (at, person) in self.people.iter().enumerate() {
-            if matched.contains(&at) || person.shares_platform_with(self.entries) {
+            if matched.contains(&at)
+                || person.shares_platform_with(self.entries)
+                || person.is_unknown_team()
+            {
                 continue;
             }
             let keys = match by {
                 // A platform's own number is not the school's.
                 MatchBy::Alias => {
-                    let own = person.account.as_ref().map(Account::number).map(|it| it.to_string());
+                    let own =
+                        person.account.as_ref().and_then(Account::number).map(|it| it.to_string());
                     let aliases = person.aliases.iter().filter(|it| Some(*it) != own.as_ref());
                     aliases.chain([&person.name]).map(|alias| folded(alias)).collect()
                 }
@@ -194,7 +197,8 @@ impl Joiner<'_> {
                         it.bytes().filter(u8::is_ascii_digit).count() >= SHORTEST_STUDENT_NUMBER
                     };
                     let ids = words.iter().map(String::as_str).chain(digits).filter(is_id);
-                    ids.chain(person.name.strip_prefix(start)).map(folded).collect::<Vec<_>>()
+                    let parts = ids.chain(person.name.strip_prefix(start));
+                    parts.chain(person.found_by.as_deref()).map(folded).collect::<Vec<_>>()
                 }
             };
             let found: BTreeSet<_> =

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use crate::model::Account;
+use crate::roster::deadline::Deadline;
 use crate::submission::names::folded;
 
 /// A row of a roster or a gradebook.
@@ -19,14 +20,23 @@ pub struct Listing {
     pub status: HandInStatus,
 }
 
-/// What a Moodle worksheet says of a hand-in.
+/// What a gradebook says of a hand-in.
 #[derive(Clone, Debug, Default)]
 pub struct HandInStatus {
     pub has_handed_in: bool,
     pub handed_in_at: Option<Timestamp>,
+    /// The student's own deadline: an extension, or else the due date in their row.
+    pub due: Option<Deadline>,
     pub marked_late: bool,
     pub has_extension: bool,
     pub is_draft: bool,
+}
+
+impl HandInStatus {
+    /// Whether the student's own deadline lies ahead, or is that of an extension of unknown length.
+    pub fn may_still_come(&self) -> bool {
+        self.due.as_ref().map_or(self.has_extension, |due| due.0.timestamp() > Timestamp::now())
+    }
 }
 
 /// A team's download has its name beside a number that is, or may be, one student's.
@@ -35,7 +45,9 @@ pub fn names_agree(name: &str, entry: &Listing) -> bool {
     let is_alike = |listed: &String| {
         found.contains(listed) || strsim::normalized_levenshtein(&found, listed) > 0.7
     };
-    entry.name.is_empty() || rotations(&entry.name).iter().any(is_alike)
+    // A Canvas quiz leaves out the letters that are not ASCII.
+    let is_stripped = || found == folded(&entry.name.replace(|c: char| !c.is_ascii(), ""));
+    entry.name.is_empty() || is_stripped() || rotations(&entry.name).iter().any(is_alike)
 }
 
 pub fn words(name: &str) -> Vec<String> {

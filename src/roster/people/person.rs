@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use super::listing::{HandInStatus, Listing};
 use crate::model::{Account, Attention, Team};
 use crate::roster::downloads::{Owner, TopEntry};
-use crate::roster::overrides::{OverrideRule, OverridesFile};
+use crate::roster::overrides::{Decision, OverrideRule, OverridesFile};
 use crate::submission::names::folded;
 
 #[derive(Clone, Debug, Default)]
@@ -15,6 +15,10 @@ pub struct Person {
     /// What the files call this student; empty without files.
     pub key: String,
     pub aliases: Vec<String>,
+    /// The login, id or name from a list that stands inside the key.
+    pub found_by: Option<String>,
+    /// The keys of all who look like this one person, their own among them; otherwise empty.
+    pub lookalikes: Vec<String>,
     pub account: Option<Account>,
     pub is_in_gradebook: bool,
     pub team: Option<Team>,
@@ -37,7 +41,18 @@ impl Person {
         let label = tops.first().and_then(|top| top.label.as_ref());
         let name = label.map_or(&key, |label| &label.name).clone();
         let account = label.and_then(|label| label.account.clone());
-        Self { id: key.clone(), name, key, account, tops, is_certain, ..Self::default() }
+        let aliases = label.map(|label| label.aliases.clone()).unwrap_or_default();
+        Self { id: key.clone(), name, key, aliases, account, tops, is_certain, ..Self::default() }
+    }
+
+    /// Whether there are files, and no platform has said whose they are.
+    pub fn is_named_freely(&self) -> bool {
+        self.tops.first().is_some_and(TopEntry::is_named_freely)
+    }
+
+    /// Whether the download says that the files are those of a team, but not who is in it.
+    pub fn is_unknown_team(&self) -> bool {
+        self.tops.iter().flat_map(|top| &top.label).any(|label| label.is_team)
     }
 
     /// Takes on what a list knows.
@@ -45,10 +60,12 @@ impl Person {
         let is_labelled = self.tops.iter().any(|top| top.label.is_some());
         let (own, name) = (folded(&entry.name), folded(&self.name));
         if is_labelled && name != own && entry.teams.iter().any(|team| folded(team) == name) {
-            let number = self.account.as_ref().map(Account::number);
+            let number = self.account.as_ref().and_then(Account::number);
             self.team = Some(Team { name: self.name.clone(), number });
         }
-        self.aliases.extend([self.id.clone()].into_iter().chain(entry.aliases.clone()));
+        // A platform's own number is not the school's.
+        let id = Some(self.id.clone()).filter(|_| self.list_count > 0 || self.is_named_freely());
+        self.aliases.extend(id.into_iter().chain(entry.aliases.clone()));
         if let Some(id) = entry.id.as_ref().or(Some(&entry.name).filter(|_| self.id.is_empty())) {
             self.id.clone_from(id);
         }
@@ -74,6 +91,14 @@ impl Person {
     /// Whether an overrides line may call this student so.
     pub fn goes_by(&self, handle: &str) -> bool {
         self.id == handle || self.is_owner(handle)
+    }
+
+    /// Whether an overrides line says who this is.
+    pub fn is_placed_by(&self, overrides: &OverridesFile) -> bool {
+        let mut rules = overrides.rules.iter().filter(|rule| self.goes_by(&rule.student));
+        rules.any(|it| {
+            matches!(it.decision, Decision::Same(_) | Decision::Unlisted | Decision::Drop)
+        })
     }
 
     pub fn is_owner(&self, handle: &str) -> bool {

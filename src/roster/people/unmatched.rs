@@ -22,18 +22,24 @@ pub fn flag(
     // If nobody matched, the list is another class's, or names students in another way.
     let can_rule_out = can_compare_all && absent.len() < entries.len();
     for (person, _) in absent.iter_mut().filter(|(person, _)| person.status.has_handed_in) {
-        person.doubt = Some("Moodle's worksheet shows a submission; download again".into());
+        person.doubt = Some("the gradebook shows a submission; download again".into());
+    }
+    for (person, _) in absent.iter_mut().filter(|(person, _)| person.status.may_still_come()) {
+        person.doubt.get_or_insert("the gradebook shows that there may still be time".into());
     }
     for owner in owners {
         // Under a listed number and another name it is a team, whose members are unknown.
-        let is_team =
-            owner.account.is_some() && entries.iter().any(|it| it.account == owner.account);
+        let is_team = owner.is_unknown_team()
+            || (owner.account.is_some() && entries.iter().any(|it| it.account == owner.account));
         let is_told_by_number = owner.shares_platform_with(entries);
         let (mut holds_mark, mut rated) = (false, Vec::new());
         for (person, entry) in &mut absent {
             let is_suspect = match is_told_by_number {
                 _ if is_team || !can_rule_out => true,
-                true => folded(&owner.name) == folded(&entry.name),
+                // In a Canvas quiz, digits at the end of a name run into the number.
+                true => folded(&entry.name)
+                    .strip_prefix(&folded(&owner.name))
+                    .is_some_and(|rest| rest.is_empty() || is_number(rest)),
                 false => may_be(owner, entry),
             };
             if is_suspect {
@@ -62,7 +68,10 @@ fn may_be(owner: &Person, entry: &Listing) -> bool {
     let can_tell =
         names.any(|it| !it.is_empty() && !it.contains('@') && shape(it) == shape(&owner.name));
     let own = folded(&owner.name);
-    let mut pieces = words(&entry.name).into_iter().chain([folded(&entry.name)]);
+    let mut pieces = words(&entry.name)
+        .into_iter()
+        .chain([folded(&entry.name)])
+        .chain(alias_keys(&entry.aliases));
     let shares_a_piece = pieces.any(|piece| piece.len() > 2 && own.contains(&piece));
     !can_tell || shares_a_piece || likeness(owner, entry) > ALIKE
 }

@@ -182,22 +182,82 @@ fn one_of_several_assignments_must_be_named() {
 fn an_unusable_gradebook_is_refused_before_judging() {
     let moodle = with(MOODLE, "", "");
     let cases = [
-        ("id,name\n1,Ada".to_owned(), "neither a Moodle"),
+        ("id,name\n1,Ada".to_owned(), "no gradebook that juror knows"),
         (moodle.replace("Maximum grade", "Scale"), "on a scale"),
         (moodle.replace("20.00", "\"1,000\""), "is `1,000`"),
-        (moodle.replace("Bob Ng", "Ng, Bob"), "line 3: its maximum is ``"),
-        (moodle.replace("Participant 12", "Participant 11"), "line 3: line 2 is this student too"),
+        (moodle.replace("Bob Ng", "Ng, Bob"), ":3: its maximum is ``"),
+        (moodle.replace("Participant 12", "Participant 11"), ":3: line 2 is this student too"),
         (
             moodle.replace("Participant 1", "Participant 9"),
             "is it of this course and this assignment?",
         ),
-        (moodle.replace("Good", "\"Good"), "line 2: a quote is left open"),
+        (moodle.replace("Good", "\"Good"), ":2: a quote is left open"),
         (with(CANVAS, "", "").replace("20.00", "0.00"), "is `0.00`"),
-        (with(CANVAS, "", "").replace(",12,", ",1.2E+16,"), "line 5: `1.2E+16` is not a Canvas ID"),
+        (with(CANVAS, "", "").replace(",12,", ",1.2E+16,"), ":5: `1.2E+16` is not a Canvas ID"),
     ];
     for (text, cause) in cases {
         let refusal =
             one(MOODLE_FILE, text).file("Bob Ng_12_assignsubmission_file/a.c", "").refusal();
         assert!(refusal.contains(cause), "{refusal}");
     }
+}
+
+const BLACKBOARD: &str = "Last Name,First Name,Username,Student ID,Total [Total Pts: up to 20 Score] |1,\
+    Notes [Total Pts: 0 Text] |2,Lab 1 [Total Pts: 20 Score] |3\nByron,Ada,ada,71,,,{a}\nNg,Bob,bob,,,,{b}\n";
+const BLACKBOARD_FILE: &str = "Lab 1_Ada_attempt_2026-03-01-10-00-00_a.c";
+const BRIGHTSPACE: &str = "OrgDefinedId,Username,Last Name,First Name,\
+    Lab 1 Points Grade <Numeric MaxPoints:20 Weight:5>,Labs Subtotal Numerator,End-of-Line Indicator\n\
+    #71,#ada,Byron,Ada,{a},,#\n#72,#bob,Ng,Bob,{b},,#\n";
+
+#[test]
+fn blackboard_and_brightspace_are_filled_however_they_were_saved() {
+    let cases = [
+        (BLACKBOARD, BLACKBOARD_FILE, "Needs Grading"),
+        (BRIGHTSPACE, "11-5 - Ada Byron - Mar 2, 2026 900 PM/a.c", ""),
+    ];
+    let bare = |text: &str| text.replace(|c: char| !c.is_ascii_alphanumeric(), "");
+    for (form, file, old) in cases {
+        assert_eq!(filled(&one(file, with(form, old, ""))), (with(form, "13.33", "0"), "".into()));
+        for saved in savings(&with(form, old, "")) {
+            assert!(bare(&filled(&one(file, saved)).0).ends_with(&bare(&with(form, "13.33", "0"))));
+        }
+    }
+}
+
+#[test]
+fn blackboards_words_in_a_cell() {
+    let cells = |a, b| filled(&one(BLACKBOARD_FILE, with(BLACKBOARD, a, b))).0;
+    assert_eq!(cells("Exempt", "Needs Grading"), with(BLACKBOARD, "Exempt", "Needs Grading"));
+    assert_eq!(cells("Needs Grading(8.00)", ""), with(BLACKBOARD, "13.33", "0"));
+    let renamed = one(BLACKBOARD_FILE, with(BLACKBOARD, "", ""));
+    let renamed = renamed.file(&BLACKBOARD_FILE.replace("_a.c", ".txt"), "Name: Addy King (Ada)");
+    assert_eq!(filled(&renamed).0, with(BLACKBOARD, "13.33", "0"));
+    let percent = with(BLACKBOARD, "", "").replace("20 Score] |3", "20 Percentage] |3");
+    assert!(one(BLACKBOARD_FILE, percent).refusal().contains("is `20 Percentage`"));
+}
+
+#[test]
+fn moodle_may_show_three_decimals() {
+    let form = MOODLE.replace("20.00", "3.000");
+    let (text, reasons) = filled(&one(MOODLE_FILE, with(&form, "1.500", "")));
+    assert_eq!((text, reasons.contains("had 1.500")), (with(&form, "2", "0"), true));
+}
+
+#[test]
+fn a_student_who_still_has_time_gets_no_zero() {
+    let cell = |status: &str| {
+        let form = MOODLE.replace("No submission", &format!("\"{status}\""));
+        filled(&one(MOODLE_FILE, with(&form, "", ""))).0 == with(&form, "13.33", "0")
+    };
+    assert!(cell("No submission - Extension granted until: Friday, 6 March 2020, 6:00 PM"));
+    assert!(!cell("No submission - Extension granted until: Friday, 6 March 2099, 6:00 PM"));
+    assert!(!cell("Keine Abgabe - Verlängerung bis: Freitag, 6. März 2099, 18:00"));
+}
+
+#[test]
+fn a_teams_name_loses_what_no_file_may_have() {
+    let form = "Identifier,Full name,Status,Group,Grade,Maximum grade\n\
+        Participant 1,Al,,A & B: <1>,{a},3\nParticipant 2,Bo,,C,{b},3\n";
+    let course = one("A amp; B lt;1gt;_7_assignsubmission_file/a.c", with(form, "", ""));
+    assert_eq!(filled(&course).0, with(form, "2", "0"));
 }

@@ -7,11 +7,6 @@ use zip::{DateTime, ZipWriter};
 
 use super::*;
 
-fn due(mut course: Course, deadline: &str) -> Course {
-    course.deadline = Some(deadline.parse().unwrap());
-    course
-}
-
 #[test]
 fn a_deadline_is_a_day_a_local_time_or_a_moment() {
     let parsed = |text: &str| text.parse::<Deadline>();
@@ -26,7 +21,7 @@ fn files_are_late_by_their_own_times() {
         .changed("ada/a.c", "2026-03-14T18:00:00.5Z")
         .changed("bob/b.c", "2026-03-15T09:00Z")
         .changed("cy/c.c", "2026-03-20T09:00Z");
-    let course = due(course, "2026-03-14T18:00Z");
+    let course = course.due("2026-03-14T18:00Z");
     assert_eq!(course.rows(), ["ada: a.c", "bob: b.c!", "cy: c.c"]);
     assert!(course.reasons().starts_with("--deadline was not applied to 1 student,"));
     assert_eq!(course.overrides("on-time,bob").rows()[1], "bob: b.c");
@@ -40,15 +35,15 @@ fn a_zip_keeps_its_files_times() {
         writer.start_file(name, SimpleFileOptions::default().last_modified_time(time)).unwrap();
     }
     let course = Course::new("sum", &[]).beside("in.zip", writer.finish().unwrap().into_inner());
-    assert_eq!(due(course, "2026-03-14").rows(), ["ada: a.c", "bob: b.c!"]);
+    assert_eq!(course.due("2026-03-14").rows(), ["ada: a.c", "bob: b.c!"]);
 }
 
 #[test]
 fn the_time_of_a_copy_or_a_download_makes_nobody_late() {
-    let copy = due(Course::new("sum", &["ada/a.c", "bob/b.c"]), "2020-01-01");
+    let copy = Course::new("sum", &["ada/a.c", "bob/b.c"]).due("2020-01-01");
     assert_eq!(copy.rows(), ["ada: a.c", "bob: b.c"]);
     assert!(copy.reasons().contains("not applied to 2 students"));
-    let download = due(Course::new("sum", &["Al_1_assignsubmission_file/a.c"]), "2020-01-01");
+    let download = Course::new("sum", &["Al_1_assignsubmission_file/a.c"]).due("2020-01-01");
     assert_eq!(download.rows(), ["1: a.c"]);
 }
 
@@ -61,7 +56,7 @@ fn a_moodle_worksheet_has_the_real_times() {
          Participant 2,Bo,Submitted for grading,,10,\"Monday, 2 March 2026, 6:02 PM\"\n",
     );
     assert_eq!(course.rows(), ["1: a.c!", "2: b.c"]);
-    assert_eq!(due(course, "2026-03-02 18:00").rows(), ["1: a.c", "2: b.c!"]);
+    assert_eq!(course.due("2026-03-02 18:00").rows(), ["1: a.c", "2: b.c!"]);
 }
 
 #[test]
@@ -73,7 +68,30 @@ fn an_extension_beats_the_deadline_and_a_draft_is_pointed_out() {
          Participant 1,Al,Submitted for grading - Extension granted until: 9 March,,10,{time}\n\
          Participant 2,Bo,Draft (not submitted),,10,{time}\n",
     ));
-    let course = due(course, "2026-03-01");
+    let course = course.due("2026-03-01");
     assert_eq!(course.rows(), ["1: a.c", "2: b.c!"]);
     assert_eq!(course.reasons(), "Moodle shows the work as a draft; it is graded all the same\n");
+}
+
+#[test]
+fn a_students_own_due_date_or_extension_is_their_deadline() {
+    let files = ["Al", "Bo", "Cy"].into_iter().zip(1..);
+    let files: Vec<_> =
+        files.map(|(name, id)| format!("{name}_{id}_assignsubmission_file/a.c")).collect();
+    let headers = [
+        "Identifier,Full name,Status,From,Due date,Cut-off date,Grade,Maximum grade,Changeable,Last modified (submission)",
+        "ID,Name,Stand,Beginn,Fällig,Ende,Bewertung,Bestwertung,Änderbar,Abgabe",
+    ];
+    for header in headers {
+        let course = Course::new("sum", &files.iter().map(String::as_str).collect::<Vec<_>>());
+        let course = course.gradebook(format!(
+            "{header}\nP 1,Al,In,,6 March 2026 18:00,,,10,Yes,5 March 2026 9:00\n\
+             P 2,Bo,In,,1 March 2026 18:00,,,10,Yes,5 March 2026 9:00\n\
+             P 3,Cy,In - until: 4 March 2026 18:00,,6 March 2026 18:00,,,10,Yes,5 March 2026 9:00"
+        ));
+        assert_eq!(course.rows(), ["1: a.c", "2: a.c!", "3: a.c!"]);
+        let course = course.due("2026-03-01");
+        assert_eq!(course.rows(), ["1: a.c", "2: a.c!", "3: a.c!"]);
+        assert_eq!(course.due("2026-03-09").rows(), ["1: a.c", "2: a.c", "3: a.c"]);
+    }
 }

@@ -30,12 +30,12 @@ fn a_roster_reads_alike_however_it_was_saved_or_headed() {
 #[test]
 fn a_roster_that_cannot_be_trusted_is_refused_with_its_line() {
     let cases: [(&[u8], _); 7] = [
-        (b"id,name,notes\n1,Ada,\"left\n2,Bob,", "line 2: a quote is left open"),
-        (b"id,name\n1,Ada\n2,Zo\xEB", "line 3 is not UTF-8"),
-        (b"id,name\r\n1,Ada\r\n\r\n1,Bob", "line 4: line 2 has this id too"),
-        (b"id,name\n1,\"Ada\n2,Bob", "line 2: a name runs over several lines"),
-        (b"name,id\nByron, Ada,1", "line 2: it has more cells"),
-        (b"PK\x03\x04", "it is a workbook"),
+        (b"id,name,notes\n1,Ada,\"left\n2,Bob,", ":2: a quote is left open"),
+        (b"id,name\n1,Ada\n2,Zo\xEB", ":3: this is not UTF-8"),
+        (b"id,name\r\n1,Ada\r\n\r\n1,Bob", ":4: line 2 has this id too"),
+        (b"id,name\n1,\"Ada\n2,Bob", ":2: a name runs over several lines"),
+        (b"name,id\nByron, Ada,1", ":2: it has more cells"),
+        (b"PK\x03\x04", "it is damaged"),
         (b"id,name\n", "names no student"),
     ];
     for (roster, cause) in cases {
@@ -106,4 +106,36 @@ fn a_line_means_one_student_in_both_lists() {
         Course::new("sum", &["Al Roe/a.c", "al roe/b.c", "Bo Ng/c.pdf"]).gradebook(gradebook);
     let course = course.roster("id,name\n2,Al Roe\n3,Bo Ng").overrides("same,Al Roe,Bo Ng");
     assert_eq!(course.rows(), ["2: b.c", "3: a.c"]);
+}
+
+#[test]
+fn a_roster_may_be_a_workbook() {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    book.add_worksheet().write(0, 0, "Please do not edit").unwrap();
+    book.add_worksheet()
+        .write_row(2, 1, ["ID", "Name"])
+        .unwrap()
+        .write(3, 1, 20_260_000_017_u64)
+        .unwrap()
+        .write(3, 2, "Zoë Ng")
+        .unwrap();
+    book.add_worksheet().write_row_matrix(0, 0, [["Name", "ID"], ["Ada\nByron", "018"]]).unwrap();
+    book.add_worksheet().write_column(0, 0, ["Name", "Zoë Ng"]).unwrap();
+    book.add_worksheet().set_hidden(true).write_column(0, 0, ["Name", "Gone"]).unwrap();
+    let bytes = book.save_to_buffer().unwrap();
+    assert_eq!(listed(&bytes), ["018=Ada Byron", "20260000017=Zoë Ng"]);
+    assert!(Course::new("sum", &["a/a.c"]).gradebook(bytes).refusal().contains("it is a workbook"));
+
+    book.worksheet_from_index(1).unwrap().write(6, 1, 20_260_000_017_u64).unwrap();
+    let refusal = Course::new("sum", &["a/a.c"]).roster(book.save_to_buffer().unwrap()).refusal();
+    assert!(refusal.contains(":7: line 4 has this id too"), "{refusal}");
+}
+
+#[test]
+fn a_fault_points_at_its_cell() {
+    let error =
+        Course::new("sum", &["a/a.c"]).roster("name,id\rAda,1\rBob,1").try_read().unwrap_err();
+    let fault = error.diagnostic().unwrap();
+    assert_eq!((fault.span.as_ref().unwrap().bytes.clone(), fault.help.is_some()), (18..19, true));
+    assert!(fault.to_string().contains("roster.csv:3: "));
 }

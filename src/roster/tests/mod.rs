@@ -1,6 +1,7 @@
 //! Invented classes, written to temporary folders and read back.
 
 mod archives;
+mod evidence;
 mod example;
 mod fuzz;
 mod gradebooks;
@@ -10,6 +11,8 @@ mod lists;
 mod matching;
 mod names;
 mod overrides;
+mod platforms;
+mod repositories;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -23,7 +26,7 @@ use crate::archive::tests::pack::packed;
 use crate::language::Languages;
 use crate::marks::{Mark, MarkStep, MarkedStudent};
 use crate::model::Fault;
-use crate::model::{Attention, Result, Student, Task};
+use crate::model::{AttemptRule, Attention, LateRule, Result, Student, Task};
 
 static LANGUAGES: LazyLock<Languages> = LazyLock::new(|| Languages::load(None).unwrap());
 
@@ -70,12 +73,18 @@ struct Course {
     folder: TempDir,
     problems: Vec<Task>,
     deadline: Option<Deadline>,
+    late_rule: LateRule,
 }
 
 impl Course {
     fn new(problem_names: &str, files: &[&str]) -> Self {
         let folder = TempDir::new().unwrap();
-        let course = Self { folder, problems: problems(problem_names), deadline: None };
+        let course = Self {
+            folder,
+            problems: problems(problem_names),
+            deadline: None,
+            late_rule: LateRule::default(),
+        };
         files.iter().fold(course, |course, name| course.file(name, program(name)))
     }
 
@@ -96,6 +105,15 @@ impl Course {
     fn changed(self, name: &str, time: &str) -> Self {
         let time = SystemTime::try_from(time.parse::<jiff::Timestamp>().unwrap()).unwrap();
         File::open(self.path("in").join(name)).unwrap().set_modified(time).unwrap();
+        self
+    }
+
+    fn due(self, deadline: &str) -> Self {
+        Self { deadline: Some(deadline.parse().unwrap()), ..self }
+    }
+
+    fn counting(mut self, attempt: AttemptRule) -> Self {
+        self.late_rule.attempt = attempt;
         self
     }
 
@@ -121,7 +139,7 @@ impl Course {
             gradebook: gradebook.as_ref(),
             overrides: overrides.as_deref(),
             deadline: self.deadline.as_ref(),
-            late_rule: &Default::default(),
+            late_rule: &self.late_rule,
             manual: &[],
             languages: &LANGUAGES,
         };

@@ -1,13 +1,26 @@
 //! The platforms whose downloads juror knows.
 
+mod blackboard;
+mod brightspace;
 pub mod canvas;
+mod canvas_quiz;
+mod classroom;
 pub mod moodle;
+mod vpl;
 
 use super::platform::Platform;
 use crate::submission::listing::Child;
 
 /// The first that fits is taken.
-pub const PLATFORMS: &[Platform] = &[moodle::PLATFORM, canvas::PLATFORM];
+const PLATFORMS: &[Platform] = &[
+    moodle::PLATFORM,
+    blackboard::PLATFORM,
+    brightspace::PLATFORM,
+    vpl::PLATFORM,
+    canvas_quiz::PLATFORM,
+    canvas::PLATFORM,
+    classroom::PLATFORM,
+];
 
 /// The platform that named these entries.
 pub fn platform_of(level: &[Child]) -> Option<&'static Platform> {

@@ -4,10 +4,8 @@ use crate::model::Account;
 use crate::roster::downloads::platform::{Label, Platform, number};
 
 pub const PLATFORM: Platform = Platform {
-    description: "a Moodle download",
-    label,
-    is_download: |_, _| true,
     cannot_join: Some("Moodle numbers students afresh in each assignment; grade each alone"),
+    ..Platform::new("a Moodle download", label)
 };
 
 /// Reads `Ada Byron_123_assignsubmission_file`, which `_` and a file's name may follow.
@@ -18,5 +16,7 @@ pub fn label(entry: &str) -> Option<Label> {
     // Only the default team has no number.
     let (name, key) = numbered.map_or((who, who.to_owned()), |(name, id)| (name, id.to_string()));
     let account = numbered.map(|(_, id)| Account::Moodle(id));
-    Some(Label { key, name: name.to_owned(), account, file, ..Label::default() })
+    // A team's name is escaped for HTML, and then loses the `&` that no file's name may have.
+    let name = name.replace("amp;", "&").replace("lt;", "<").replace("gt;", ">");
+    Some(Label { key, name, account, file, ..Label::default() })
 }

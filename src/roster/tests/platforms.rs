@@ -1,0 +1,181 @@
+//! Blackboard, Brightspace, VPL and Canvas quizzes, and the attempts in their downloads.
+
+use super::*;
+use crate::roster::dates::DateInText;
+
+const FIRST: &str = "HW_1_ada_b_attempt_2026-03-01-10-00-00";
+const SECOND: &str = "HW_1_ada_b_attempt_2026-03-05-10-00-00";
+
+fn blackboard(problems: &str, first: &[&str], second: &[&str]) -> Course {
+    let names = [(FIRST, first), (SECOND, second)];
+    let names =
+        names.iter().flat_map(|(start, files)| files.iter().map(move |it| format!("{start}_{it}")));
+    let course = Course::new(problems, &[]);
+    let course = names.fold(course, |course, name| course.file(&name, program(&name)));
+    let receipt = "Name: Ada Byron (ada_b)\r\nAssignment: HW_1\r\n";
+    course.file(&format!("{FIRST}.txt"), receipt).file(&format!("{SECOND}.txt"), receipt)
+}
+
+/// The student's own names for the graded files.
+fn graded(course: &Course) -> String {
+    course.rows()[0].replace(FIRST, "1").replace(SECOND, "2")
+}
+
+#[test]
+fn dates_are_read_as_platforms_write_them() {
+    let cases = [
+        ("x_2026-03-01-09-05-07_a", "2026-03-01T09:05:07"),
+        ("20260301_2105", "2026-03-01T21:05:00"),
+        ("2026-03-01T21:05", "2026-03-01T21:05:00"),
+        ("Mar 1, 2026 905 PM", "2026-03-01T21:05:00"),
+        ("Mar 1, 2026 1205 AM", "2026-03-01T00:05:00"),
+        ("Mar 1, 2026 12_05 PM", "2026-03-01T12:05:00"),
+        ("1 mrt. 2026 2105", "2026-03-01T21:05:00"),
+        ("Sunday, 1 March 2026, 9:05 PM", "2026-03-01T21:05:00"),
+        ("Sonntag, 1. März 2026, 21:05", "2026-03-01T21:05:00"),
+        ("domingo, 1 de marzo de 2026, 21:05", "2026-03-01T21:05:00"),
+        ("ada_01.03.2026", "2026-03-01T00:00:00"),
+    ];
+    for (text, local) in cases {
+        assert_eq!(DateInText::find(text).unwrap().local.to_string(), local, "{text}");
+    }
+    for text in ["20260301", "01-03-2026", "2026-02-30", "12026-03-01", "1 marraskuuta 2026"] {
+        assert!(DateInText::find(text).is_none(), "{text}");
+    }
+}
+
+#[test]
+fn a_receipt_gives_the_name_and_the_login() {
+    let course = blackboard("sum", &["a.c"], &["a.c"]);
+    let class = course.read();
+    assert_eq!((class.layout, &class.students[0].name[..]), ("a Blackboard download", "Ada Byron"));
+    assert_eq!((graded(&course), course.reasons()), ("ada_b: 2_a.c".into(), "".into()));
+    let bare =
+        ["L_1_al_x_attempt_2026-03-01-10-00-00_a.c", "L_1_bo_x_attempt_2026-03-01-10-00-00_b.c"];
+    let ids: Vec<_> =
+        Course::new("sum", &bare).read().students.into_iter().map(|it| it.id).collect();
+    assert_eq!(ids, ["al_x", "bo_x"]);
+}
+
+#[test]
+fn a_later_attempt_replaces_what_it_has_and_keeps_the_rest() {
+    assert_eq!(graded(&blackboard("sum", &["sum.c"], &["other.py"])), "ada_b: 2_other.py");
+    assert_eq!(graded(&blackboard("sum", &["a.c"], &["report.pdf"])), "ada_b: 1_a.c");
+    assert_eq!(
+        graded(&blackboard("sum max", &["sum.c", "max.c"], &["max.c"])),
+        "ada_b: 1_sum.c 2_max.c"
+    );
+    assert_eq!(graded(&blackboard("sum", &["a.c"], &["a.rar"])), "ada_b: ?");
+    assert_eq!(graded(&blackboard("sum", &[], &[])), "ada_b: ?");
+    let course = blackboard("sum", &["a.c"], &["a.c"]).overrides("ignore,ada_b,*03-05*");
+    assert_eq!(graded(&course), "ada_b: 1_a.c");
+}
+
+#[test]
+fn each_attempt_has_its_time() {
+    let course = || blackboard("sum max", &["sum.c", "max.c"], &["max.c"]).due("2026-03-03");
+    assert_eq!(graded(&course()), "ada_b: 1_sum.c 2_max.c!");
+    assert_eq!(graded(&course().counting(AttemptRule::OnTime)), "ada_b: 1_sum.c 1_max.c");
+    let class = course().counting(AttemptRule::Best).read();
+    assert_eq!([0, 1].map(|problem| hand_in(&class, 0, problem).earlier.len()), [0, 1]);
+
+    let on_time = |first, second| {
+        graded(&blackboard("sum", first, second).due("2026-03-03").counting(AttemptRule::OnTime))
+    };
+    assert_eq!(on_time(&["a.pdf"], &["a.c"]), "ada_b: 2_a.c!");
+    assert_eq!(on_time(&["a.c"], &["a.rar"]), "ada_b: 1_a.c");
+    assert_eq!(on_time(&["a.c", "b.c"], &["c.c"]), "ada_b: ?");
+}
+
+#[test]
+fn brightspace_with_and_without_folders() {
+    let files = [
+        "11-5 - Ada Byron - Mar 2, 2026 1000 AM/a.c",
+        "11-5 - Ada Byron - Mar 2, 2026 900 PM/b.c",
+        "12-5 - 70012 - Bo Ng - 2 maart 2026 2100 - my - c.c",
+        "13-5 - Cy Roe - 2 marraskuuta 2026 1000/a.c",
+        "13-5 - Cy Roe - 3 marraskuuta 2026 1000/b.c",
+        "index.html",
+    ];
+    let course = Course::new("sum", &files).roster("id,name\n12,Ada Byron\n70012,B. Ng\n3,Cy Roe");
+    let class = course.due("2026-03-02 12:00").read();
+    assert_eq!(rows(&class), ["12: b.c!".into(), format!("70012: {}!", files[2]), "3: ?".into()]);
+    assert_eq!(hand_in(&class, 1, 0).name, "my - c.c");
+    assert!(class.attention.iter().all(|entry| !entry.reason.contains("index.html")));
+}
+
+#[test]
+fn a_vpl_attempt_is_all_of_the_work() {
+    let files = [
+        "Byron Ada 311 ada_b/2026-03-01-09-00-00/sum.c",
+        "Byron Ada 311 ada_b/2026-03-01-09-00-00/max.c",
+        "Byron Ada 311 ada_b/2026-03-05-09-00-00/sum.py",
+        "Byron Ada 311 ada_b/2026-03-05-09-00-00.ceg/execution.txt",
+        "Report.txt",
+    ];
+    let course = Course::new("sum max", &files).roster("login\nada.b");
+    assert_eq!((course.rows(), course.reasons()), (vec!["ada.b: sum.py -".into()], "".into()));
+    assert_eq!(
+        course.due("2026-03-03").counting(AttemptRule::OnTime).rows(),
+        ["ada.b: sum.c max.c"]
+    );
+    assert_eq!(Course::new("sum", &["Lab 1 ada/a.c", "Lab 1 bo/b.c"]).rows()[0], "Lab 1 ada: a.c");
+}
+
+#[test]
+fn no_member_of_an_unknown_team_gets_a_zero() {
+    let downloads = [
+        ["L_al_attempt_2026-03-01-10-00-00_a.c", "L_Red 1_attempt_2026-03-01-10-00-00_b.c"],
+        ["1-5 - Al Ash - Mar 2, 2026 900 PM/a.c", "2-5 - Red - Bo Ng - Mar 2, 2026 900 PM/b.c"],
+        ["Ash Al 1 al/2026-03-01-09-00-00/a.c", "Red Group 7/2026-03-01-09-00-00/b.c"],
+    ];
+    for files in downloads {
+        let course =
+            Course::new("sum", &files).roster("login,name\nal,Al Ash\nbo,Bo Ng\ncy,Cy Roe");
+        assert_eq!(course.rows()[1..3], ["bo: ?", "cy: ?"], "{files:?}");
+        let class = course.read();
+        let team = &class.students[3].id;
+        let class = course.overrides(format!("same,{team},bo,cy")).read();
+        assert!([1, 2].iter().all(|&at| hand_in(&class, at, 0).name == "b.c"));
+    }
+}
+
+#[test]
+fn a_canvas_quiz() {
+    let files = [
+        "mller_zo11_question_501_901_main.c",
+        "mller_zo11_question_502_902_main.c",
+        "12_question_501_903_my_a.c",
+    ];
+    let book = "Student,ID,Section,Q (4)\nPoints Possible,,,9\n\"Müller, Zoë\",11,A,\n张伟,12,A,";
+    let class = Course::new("sum", &files).gradebook(book).read();
+    assert_eq!(rows(&class), ["11: ?", "12: 12_question_501_903_my_a.c"]);
+}
+
+#[test]
+fn github_classroom_with_its_roster_or_its_grades() {
+    let course = || {
+        let clones = ["lab-1-ada", "lab-1-bo-ng-1", "lab-1-red"];
+        clones.iter().fold(Course::new("sum", &[]), |course, name| {
+            course
+                .file(&format!("{name}/.git/HEAD"), "")
+                .file(&format!("{name}/a.c"), program(name))
+        })
+    };
+    let roster =
+        "identifier,github_username,github_id,name\nAda Byron,ada,1,xX\nBo Ng,bo-ng,2,\n,red,3,";
+    let class = course().roster(roster).read();
+    assert_eq!(class.layout, "GitHub Classroom repositories");
+    assert_eq!(rows(&class), ["Ada Byron: a.c", "Bo Ng: a.c", "red: a.c"]);
+    let grades = "github_username,roster_identifier,student_repository_name,group_name\n\
+        ada,1,lab-1-ada,\nbo-ng,2,lab-1-bo-ng-1,\ncy,3,lab-1-red,Red\ndi,4,lab-1-red,Red";
+    let class = course().roster(grades).read();
+    assert_eq!(rows(&class), ["1: a.c", "2: a.c", "3: a.c", "4: a.c"]);
+    assert!(class.students[2].team.is_some() && class.students[2].team == class.students[3].team);
+
+    let twice = course().file("lab-1-ada-1/.git/HEAD", "").file("lab-1-ada-1/a.c", program(""));
+    assert_eq!(
+        twice.roster(roster).rows(),
+        ["Ada Byron: ?", "Bo Ng: a.c", "lab-1-ada-1: ?", "red: a.c"]
+    );
+}
