@@ -109,11 +109,6 @@ impl<'a> MarkedStudent<'a> {
         marked
     }
 
-    /// The same marks under a team's name.
-    pub fn renamed(&self, name: &str) -> Self {
-        Self { row: Student { name: name.into(), ..self.row.clone() }, ..self.clone() }
-    }
-
     /// One for each of [`MarkedClass::columns`].
     pub fn marks(&self) -> impl Iterator<Item = &Mark<'a>> {
         self.cells.iter().chain(&self.manual)

@@ -1,83 +1,73 @@
-//! Headless Chromium, driven by its DevTools protocol over a pipe.
+//! A tab in headless Chromium.
 
-use std::io::{BufRead, BufReader, Write};
+use std::fs;
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::Command;
+use std::thread::sleep;
+use std::time::Duration;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
-/// Chromium takes commands on descriptor 3 and answers on 4. It ends itself if a test hangs.
-const START: &str = r#"exec timeout 300 chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#;
-const FLAGS: [&str; 9] = [
-    "--headless",
-    "--remote-debugging-pipe",
-    "--window-size=1280,900",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-];
+use super::chromium;
 
+/// It has a profile of its own, so that no test sees what another stored.
 pub struct Browser {
-    process: Child,
-    answers: BufReader<ChildStdout>,
-    session: Option<Value>,
-    calls: u64,
-    events: Vec<Value>,
-    _profile: TempDir,
+    context: Value,
+    session: Value,
+    loads: usize,
 }
 
 impl Browser {
     /// Returns when the file has loaded.
     pub fn open(file: &Path) -> Self {
-        let profile = TempDir::new().unwrap();
-        let mut process = Command::new("sh")
-            .args(["-c", START, "sh"])
-            .args(FLAGS)
-            .arg(format!("--user-data-dir={}", profile.path().display()))
-            // It refuses to start as root otherwise.
-            .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let answers = BufReader::new(process.stdout.take().unwrap());
-        let mut browser =
-            Self { process, answers, session: None, calls: 0, events: vec![], _profile: profile };
-        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}));
+        let call = |method, params| chromium::call(&Value::Null, method, params);
+        let context = call("Target.createBrowserContext", json!({}))["browserContextId"].take();
+        let target =
+            call("Target.createTarget", json!({"url": "about:blank", "browserContextId": context}));
         let attach = json!({"targetId": target["targetId"], "flatten": true});
-        browser.session = Some(browser.call("Target.attachToTarget", attach)["sessionId"].take());
+        let session = call("Target.attachToTarget", attach)["sessionId"].take();
+        let mut browser = Self { context, session, loads: 0 };
         for domain in ["Page", "Network", "Runtime", "Log"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        browser.call("Page.navigate", json!({"url": format!("file://{}", file.display())}));
-        while browser.eval("location.protocol === 'file:' && document.readyState") != "complete" {
-            std::thread::sleep(std::time::Duration::from_millis(20));
-        }
+        browser.call("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
+        browser.resize(1280, 800);
+        browser.go_to(file);
         browser
     }
 
     pub fn call(&mut self, method: &str, params: Value) -> Value {
-        self.calls += 1;
-        let mut call = json!({"id": self.calls, "method": method, "params": params});
-        if let Some(session) = &self.session {
-            call["sessionId"] = session.clone();
-        }
-        write!(self.process.stdin.as_ref().unwrap(), "{call}\0").unwrap();
-        loop {
-            let mut message = Vec::new();
-            self.answers.read_until(0, &mut message).unwrap();
-            assert_eq!(message.pop(), Some(0), "chromium is missing, or has ended");
-            let mut message: Value = serde_json::from_slice(&message).unwrap();
-            if message["id"] == self.calls {
-                assert!(message["error"].is_null(), "{method}: {message}");
-                return message["result"].take();
-            }
-            self.events.push(message);
-        }
+        chromium::call(&self.session, method, params)
+    }
+
+    pub fn resize(&mut self, width: u32, height: u32) {
+        let size =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", size);
+    }
+
+    pub fn go_to(&mut self, file: &Path) {
+        self.load("Page.navigate", json!({"url": format!("file://{}", file.display())}));
+    }
+
+    pub fn reload(&mut self) {
+        self.load("Page.reload", json!({}));
+    }
+
+    fn load(&mut self, method: &str, params: Value) {
+        let loaded = |it: &Self| chromium::events(&it.session, "Page.loadEventFired").len();
+        self.eval("null");
+        let before = loaded(self);
+        self.call(method, params);
+        self.loads += 1;
+        wait_until(|| loaded(self) > before);
+    }
+
+    pub fn go_back(&mut self) {
+        self.eval("new Promise(done => { addEventListener('popstate', done); history.back(); }).then(() => 0)");
     }
 
     /// The value of an expression, once the page has dealt with the events that were waiting.
@@ -116,9 +106,14 @@ impl Browser {
         }
     }
 
-    /// Presses each of the keys, which are named as in `Tab ArrowDown a`.
+    /// Presses each of the keys, which are named as in `Tab ArrowDown a Ctrl+s`.
     pub fn press(&mut self, keys: &str) {
         for key in keys.split(' ') {
+            let (modifiers, key) = match key.split_once('+') {
+                Some(("Ctrl", key)) => (2, key),
+                Some(("Shift", key)) => (8, key),
+                _ => (0, key),
+            };
             let (code, text) = match key {
                 "Tab" => (9, ""),
                 "Enter" => (13, "\r"),
@@ -126,29 +121,71 @@ impl Browser {
                 _ => (0, if key.chars().count() == 1 { key } else { "" }),
             };
             for (kind, text) in [("keyDown", text), ("keyUp", "")] {
-                let event =
-                    json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text});
+                let event = json!({"type": kind, "key": key, "modifiers": modifiers, "windowsVirtualKeyCode": code, "text": text});
                 self.call("Input.dispatchKeyEvent", event);
             }
             self.eval("null");
         }
     }
 
-    /// Asserts that the page asked for nothing but itself, and that nothing failed or was blocked.
+    /// Puts the text into the field that has the focus.
+    pub fn paste(&mut self, text: &str) {
+        self.call("Input.insertText", json!({"text": text}));
+    }
+
+    /// The name and text of the file that the action downloads.
+    pub fn download(&mut self, action: impl FnOnce(&mut Self)) -> (String, String) {
+        let folder = TempDir::new().unwrap();
+        let setting = json!({"behavior": "allow", "browserContextId": self.context, "downloadPath": folder.path()});
+        chromium::call(&Value::Null, "Browser.setDownloadBehavior", setting);
+        let finished = |it: &Self| {
+            let progress = chromium::events(&it.session, "Page.downloadProgress");
+            progress.iter().filter(|event| event["state"] == "completed").count()
+        };
+        let before = finished(self);
+        action(self);
+        wait_until(|| finished(self) > before);
+        let file = fs::read_dir(&folder).unwrap().next().unwrap().unwrap();
+        (file.file_name().into_string().unwrap(), fs::read_to_string(file.path()).unwrap())
+    }
+
+    /// The text of each sheet, when the page is printed on A4. It needs pdftotext.
+    pub fn print(&mut self) -> Vec<String> {
+        let printed =
+            self.call("Page.printToPDF", json!({"paperWidth": 8.27, "paperHeight": 11.69}));
+        let pdf = NamedTempFile::new().unwrap();
+        fs::write(&pdf, BASE64_STANDARD.decode(printed["data"].as_str().unwrap()).unwrap())
+            .unwrap();
+        let text = Command::new("pdftotext").arg("-layout").arg(pdf.path()).arg("-").output();
+        let text = String::from_utf8(text.unwrap().stdout).unwrap();
+        let words = |sheet: &str| sheet.split_whitespace().collect::<Vec<_>>().join(" ");
+        text.split_terminator('\x0c').map(words).collect()
+    }
+
+    /// Asserts that each page asked for nothing but itself, and that nothing failed or was blocked.
     #[track_caller]
     pub fn assert_quiet(&mut self) {
         self.eval("null");
-        let of = |method: &'static str| self.events.iter().filter(move |it| it["method"] == method);
-        let requests: Vec<_> = of("Network.requestWillBeSent").collect();
-        assert_eq!(requests.len(), 1, "{requests:?}");
-        let errors: Vec<_> = of("Runtime.exceptionThrown").chain(of("Log.entryAdded")).collect();
+        let of = |method| chromium::events(&self.session, method);
+        let requests = of("Network.requestWillBeSent");
+        assert_eq!(requests.len(), self.loads, "{requests:?}");
+        let errors = [of("Runtime.exceptionThrown"), of("Log.entryAdded")].concat();
         assert!(errors.is_empty(), "{errors:?}");
     }
 }
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        // This closes the pipe first, at which Chromium ends.
-        let _ = self.process.wait();
+        if !std::thread::panicking() {
+            let context = json!({"browserContextId": self.context});
+            chromium::call(&Value::Null, "Target.disposeBrowserContext", context);
+        }
+    }
+}
+
+/// If it never comes true, Chromium's own end fails the test.
+fn wait_until(mut is_done: impl FnMut() -> bool) {
+    while !is_done() {
+        sleep(Duration::from_millis(20));
     }
 }

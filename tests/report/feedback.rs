@@ -22,7 +22,7 @@ fn a_program_cannot_print_a_hidden_test_into_its_feedback() {
         assert!(report.contains(secret), "the teacher is not shown {secret}");
         assert!(pages.iter().all(|page| !page.contains(secret)), "a student is shown {secret}");
     }
-    for text in ["out 1 2", "err 1 2", "Test 3 (hidden)"] {
+    for text in ["out 1 2", "err 1 2", "Test 2 (hidden)"] {
         assert!(pages[0].contains(text), "no {text} in {}", pages[0]);
     }
 }

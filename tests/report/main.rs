@@ -1,16 +1,23 @@
 //! The class report and students' feedback, from real grading and in a real browser.
 
 mod browser;
+mod chromium;
 #[path = "../common/mod.rs"]
 mod common;
+mod deciding;
+mod explaining;
 mod feedback;
 #[path = "../similar/invent.rs"]
 mod invent;
+mod large_class;
+mod layout;
 mod page;
 mod similar;
 
 use common::{Desk, SUM};
 
+/// The names in the table of students.
+const NAMES: &str = "#matrix tbody th bdi";
 /// Wrong wherever the first number is odd.
 const EVEN_ONLY: &str = r#"long a, b; scanf("%ld %ld", &a, &b); printf("%ld\n", a / 2 * 2 + b);"#;
 

@@ -3,8 +3,6 @@
 use super::browser::Browser;
 use super::*;
 
-const NAMES: &str = "#matrix tbody th bdi";
-
 /// Ada scores 50, bob 0 by a compile error, Cy 100, José 50, and Di hands in nothing.
 fn small_class() -> (Desk, Browser) {
     let desk = sum_problem();
@@ -75,7 +73,7 @@ fn plots_lead_to_the_students_who_share_a_mistake() {
     page.click("#narrowed button");
     assert_eq!(page.texts(NAMES).len(), 5);
 
-    page.click(".plots [data-test='2']");
+    page.click(".plots [data-test='uneven']");
     assert_eq!(page.text("dialog .figure"), "1 of 3 pass");
     assert_eq!(page.texts("dialog .diff code"), ["987654323", "987654322"]);
     page.click("dialog h3 button");

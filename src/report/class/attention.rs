@@ -3,10 +3,7 @@
 use std::collections::HashMap;
 
 use crate::marks::MarkedClass;
-use crate::model::{Attempt, Attention, Verdict};
-
-/// A test that fewer programs ran proves nothing by failing them all.
-const ENOUGH_TO_SUSPECT: usize = 3;
+use crate::model::Attention;
 
 /// One entry that stands for all that say the same.
 pub struct AttentionGroup<'a> {
@@ -33,11 +30,4 @@ impl<'a> AttentionGroup<'a> {
         });
         all
     }
-}
-
-/// Whether the test at this place fails so many, and passes none, that it may itself be wrong.
-pub fn nobody_passes<'a>(attempts: impl Iterator<Item = &'a Attempt> + Clone, test: usize) -> bool {
-    let mut verdicts = attempts.filter_map(|it| Some(it.result.tests.get(test)?.verdict));
-    let ran = verdicts.clone().filter(|it| !matches!(it, Verdict::Skipped | Verdict::JudgeError));
-    ran.count() >= ENOUGH_TO_SUSPECT && !verdicts.any(|verdict| verdict == Verdict::Accepted)
 }

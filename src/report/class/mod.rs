@@ -4,5 +4,6 @@ pub mod attention;
 pub mod changes;
 pub mod hosts;
 pub mod json;
+pub mod mistakes;
 pub mod sheets;
 pub mod terminal;

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::attention::{AttentionGroup, nobody_passes};
+use super::attention::AttentionGroup;
+use super::mistakes::SuspectTests;
 use crate::marks::{Mark, MarkStep, MarkedClass, MarkedStudent, Standing};
 use crate::model::text::{listed, visible_lines};
 use crate::model::units::count;
@@ -135,18 +136,11 @@ pub fn attention(class: &MarkedClass, most_notes: usize) -> String {
 }
 
 fn suspect_tests(class: &MarkedClass) -> impl Iterator<Item = String> {
-    class.problems.iter().enumerate().filter_map(|(at, problem)| {
-        let attempts =
-            class.students.iter().filter_map(|student| student.cells[at].shown_attempt());
-        let tests = problem.tests.iter().enumerate();
-        let suspects = tests.filter(|(test, _)| nobody_passes(attempts.clone(), *test));
-        let names: Vec<_> = suspects.map(|(_, test)| test.name.clone()).collect();
-        let tests = if names.len() == 1 { "test" } else { "tests" };
-        let (tag, name) = (paint(CAUTION, "check    "), &problem.name);
-        let question = "are the answer and the limits right?";
-        (!names.is_empty()).then(|| {
-            format!("  {tag}{name}: nobody passes {tests} {}; {question}\n", listed(&names))
-        })
+    SuspectTests::all(class).into_iter().map(|SuspectTests { problem, suspicion, tests }| {
+        let (tag, noun) =
+            (paint(CAUTION, "check    "), if tests.len() == 1 { "test" } else { "tests" });
+        let (finding, question) = (suspicion.finding(), suspicion.question());
+        format!("  {tag}{problem}: {finding} {noun} {}; {question}\n", listed(&tests))
     })
 }
 

@@ -1,4 +1,4 @@
-//! What the report's script shows on a click, as JSON. `assets/details.js` states the same types.
+//! What the report's script shows on a click, as JSON. `assets/scripts/data.js` states the same types.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -6,39 +6,50 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::words::{VERDICTS, meaning, out_of, side};
-use crate::marks::MarkedClass;
+use super::failures::Analysis;
+use super::groups::GroupRow;
+use super::matrix::maxima;
+use super::notes::Notes;
+use super::words::{self, VERDICTS, hidden_names, out_of};
+use crate::marks::{Mark, MarkStep, MarkedClass, MarkedStudent, Standing};
 use crate::model::units::KIB;
-use crate::model::{
-    Attempt, Credit, Detail, DiffLine, GradedProblem, Points, SourceText, TestResult, Verdict,
-};
+use crate::model::{Attempt, OverridesText, Points, SourceText, Verdict};
+use crate::report::class::mistakes::Mistake;
 use crate::report::json_line;
 
 #[derive(Serialize)]
 struct Data<'a, 'b> {
-    meanings: BTreeMap<Verdict, &'static str>,
-    problems: Vec<ProblemData<'a>>,
+    meanings: BTreeMap<String, &'static str>,
+    overrides: &'a OverridesText,
+    columns: Vec<ColumnData<'a>>,
     students: Students<'a, 'b>,
     /// The notes are filled while the students are written, so they have to come last.
     notes: &'b RefCell<Notes<'a>>,
 }
 
 #[derive(Serialize)]
-struct ProblemData<'a> {
+#[serde(rename_all = "camelCase")]
+struct ColumnData<'a> {
     name: &'a str,
+    max: Option<f64>,
+    is_manual: bool,
     tests: Vec<TestData<'a>>,
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct TestData<'a> {
     name: &'a str,
-    visible: bool,
+    hidden_as: Option<String>,
+    groups: &'a [usize],
     millis: u128,
     kib: u64,
     input: &'a str,
     answer: &'a str,
     command: &'a str,
     hint: &'a str,
+    passed: usize,
+    mistakes: &'a [Mistake],
 }
 
 /// The students are written one at a time, so that the class is never in memory twice.
@@ -48,14 +59,26 @@ struct Students<'a, 'b>(&'a MarkedClass<'a>, &'b RefCell<Notes<'a>>);
 struct StudentData<'a> {
     name: &'a str,
     id: &'a str,
+    comments: &'a [String],
+    /// The files that could be graded, and are not.
+    candidates: Vec<&'a SourceText>,
     cells: Vec<CellData<'a>>,
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct CellData<'a> {
     status: String,
     score: String,
-    message: &'a str,
+    is_late: bool,
+    /// Why it is unsettled.
+    hold: &'a str,
+    /// What else changed the mark.
+    account: Vec<String>,
+    comments: &'a [String],
+    is_teachers: bool,
+    /// It changes with the files, so that a decision never passes to work that the teacher has not seen.
+    version: String,
     attempt: Option<AttemptData<'a>>,
 }
 
@@ -63,137 +86,141 @@ struct CellData<'a> {
 #[serde(rename_all = "camelCase")]
 struct AttemptData<'a> {
     path: &'a str,
-    late: bool,
     language: &'a Option<String>,
     time_factor: f64,
+    verdict: Verdict,
+    score: String,
+    message: &'a str,
     sources: &'a [SourceText],
-    groups: Vec<(&'a str, Verdict, String)>,
+    groups: Vec<GroupRow>,
     /// For each test: verdict, CPU time in tenths of a millisecond, KiB, place in the notes.
     runs: Vec<(Verdict, u128, u64, usize)>,
 }
 
-/// What is said about a run. A class repeats its mistakes, so each is written once.
-#[derive(PartialEq, Eq, Hash, Serialize)]
-struct Note<'a> {
-    message: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    credit: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    retried: Option<&'a str>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    diff: Vec<DiffLineData<'a>>,
-    #[serde(skip_serializing_if = "str::is_empty")]
-    transcript: &'a str,
-    #[serde(skip_serializing_if = "str::is_empty")]
-    stderr: &'a str,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    hints: Vec<&'a str>,
-}
-
-/// The side, the line's number, and its parts, of which the odd ones differ.
-type DiffLineData<'a> = (&'static str, u64, Vec<&'a str>);
-
-#[derive(Default)]
-struct Notes<'a>(HashMap<Note<'a>, usize>);
-
-pub fn write(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(class: &MarkedClass, problems: &[Analysis], out: &mut dyn Write) -> io::Result<()> {
+    let standings = [Standing::Missing, Standing::Unsettled, Standing::Marked];
+    let standings = standings.into_iter().chain(VERDICTS.map(Standing::Judged));
+    let meanings = standings.map(|standing| (standing.to_string(), words::standing(standing)));
+    let columns =
+        class.columns().zip(maxima(class)).enumerate().map(|(at, (name, max))| ColumnData {
+            name,
+            max: max.map(|max| max.nearest_float()),
+            is_manual: at >= problems.len(),
+            tests: problems.get(at).map(tests).unwrap_or_default(),
+        });
     let notes = RefCell::default();
     let data = Data {
-        meanings: VERDICTS.map(|verdict| (verdict, meaning(verdict))).into(),
-        problems: class.problems.iter().map(problem).collect(),
+        meanings: meanings.chain([(words::BLANK.into(), words::NOT_MARKED)]).collect(),
+        overrides: class.overrides,
+        columns: columns.collect(),
         students: Students(class, &notes),
         notes: &notes,
     };
     json_line::write_in_script(&data, out)
 }
 
-fn problem(problem: &GradedProblem) -> ProblemData<'_> {
-    let tests = problem.tests.iter().map(|test| TestData {
-        name: &test.name,
-        visible: test.visible,
-        millis: test.time_limit.as_millis(),
-        kib: test.memory_limit / KIB,
-        input: &test.input,
-        answer: &test.answer,
-        command: &test.command,
-        hint: &test.hint,
+fn tests<'a>(analysis: &'a Analysis) -> Vec<TestData<'a>> {
+    let columns = analysis.columns.iter().zip(hidden_names(analysis.problem));
+    let tests = columns.map(|(column, hidden_as)| TestData {
+        name: &column.test.name,
+        hidden_as,
+        groups: &column.test.groups,
+        millis: column.test.time_limit.as_millis(),
+        kib: column.test.memory_limit / KIB,
+        input: &column.test.input,
+        answer: &column.test.answer,
+        command: &column.test.command,
+        hint: &column.test.hint,
+        passed: column.passed,
+        mistakes: &column.mistakes,
     });
-    ProblemData { name: &problem.name, tests: tests.collect() }
+    tests.collect()
 }
 
-impl<'a> Serialize for Students<'a, '_> {
+impl Serialize for Students<'_, '_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(class, notes) = *self;
-        serializer.collect_seq(class.students.iter().map(|student| {
-            let cells = student.cells.iter().zip(class.problems).map(|(mark, problem)| CellData {
-                status: mark.standing().to_string(),
-                score: out_of(&mark.points(), &problem.max_score),
-                message: mark.message(),
-                attempt: mark.shown_attempt().map(|it| attempt(it, &mut notes.borrow_mut())),
-            });
-            StudentData { name: &student.name, id: &student.id, cells: cells.collect() }
+        let mut offered = HashMap::<_, BTreeMap<_, _>>::new();
+        for entry in &class.attention {
+            let sources = entry.sources.iter().map(|source| (&source.name, source));
+            offered.entry(entry.student.as_ref()).or_default().extend(sources);
+        }
+        serializer.collect_seq(class.students.iter().map(|it| {
+            let candidates = offered.remove(&Some(&it.id)).unwrap_or_default();
+            student(class, it, candidates.into_values().collect(), &mut notes.borrow_mut())
         }))
     }
 }
 
+fn student<'a>(
+    class: &MarkedClass,
+    student: &'a MarkedStudent,
+    candidates: Vec<&'a SourceText>,
+    notes: &mut Notes<'a>,
+) -> StudentData<'a> {
+    let graded = student.cells.iter().flat_map(|mark| mark.attempt).flat_map(|it| &it.sources);
+    let of_all = version(graded.chain(candidates.iter().copied()));
+    let cells = student.marks().zip(maxima(class)).enumerate().map(|(at, (mark, max))| {
+        let version = match mark.attempt {
+            Some(attempt) => version(attempt.sources.iter()),
+            None if at < student.cells.len() => version(candidates.iter().copied()),
+            None => of_all.clone(),
+        };
+        cell(mark, &max, version, notes)
+    });
+    let cells = cells.collect();
+    StudentData {
+        name: &student.name,
+        id: &student.id,
+        comments: &student.comments,
+        candidates,
+        cells,
+    }
+}
+
+fn version<'a>(sources: impl Iterator<Item = &'a SourceText>) -> String {
+    let mut hasher = blake3::Hasher::new();
+    sources.for_each(|source| _ = hasher.update(source.text.as_bytes()));
+    hasher.finalize().to_hex()[..12].into()
+}
+
+fn cell<'a>(
+    mark: &'a Mark,
+    max: &Option<Points>,
+    version: String,
+    notes: &mut Notes<'a>,
+) -> CellData<'a> {
+    let mut adjusted = Mark { comments: Vec::new(), ..mark.clone() };
+    adjusted.steps.retain(|step| !matches!(step, MarkStep::Held(_) | MarkStep::HeldForTime(_)));
+    CellData {
+        status: words::status(mark),
+        score: out_of(&mark.points(), max),
+        is_late: mark.is_late(),
+        hold: if mark.standing() == Standing::Unsettled { mark.message() } else { "" },
+        account: adjusted.for_teacher(),
+        comments: &mark.comments,
+        is_teachers: words::is_teachers(mark),
+        version,
+        attempt: mark.attempt.map(|it| attempt(it, notes)),
+    }
+}
+
 fn attempt<'a>(attempt: &'a Attempt, notes: &mut Notes<'a>) -> AttemptData<'a> {
-    let groups = attempt.result.score.groups.iter();
-    let groups =
-        groups.map(|it| (it.name.as_str(), it.verdict, out_of(&it.points, &it.max_points)));
-    let runs = attempt.result.tests.iter().map(|run| {
+    let (result, score) = (&attempt.result, &attempt.result.score);
+    let names: Vec<_> = score.groups.iter().map(|group| group.name.clone()).collect();
+    let runs = result.tests.iter().map(|run| {
         let tenths = (run.usage.cpu.as_micros() + 50) / 100;
-        (run.verdict, tenths, run.usage.memory / KIB, notes.place_of(note(run)))
+        (run.verdict, tenths, run.usage.memory / KIB, notes.place_of(run))
     });
     AttemptData {
         path: &attempt.shown,
-        late: attempt.timing.is_late(),
         language: &attempt.language,
         time_factor: attempt.time_factor,
+        verdict: score.verdict,
+        score: out_of(&score.points, &score.max_points),
+        message: &result.message,
         sources: &attempt.sources,
-        groups: groups.collect(),
+        groups: GroupRow::all(result, &names),
         runs: runs.collect(),
-    }
-}
-
-fn note(run: &TestResult) -> Note<'_> {
-    let detail = run.detail.as_deref();
-    let mismatch = detail.and_then(|detail| detail.mismatch.as_ref());
-    Note {
-        message: &run.message,
-        credit: run.credit.as_ref().map(|credit| match credit {
-            Credit::Fraction(share) => format!("{}%", share * &Points::from(100)),
-            Credit::Absolute(score) => format!("{score} points"),
-        }),
-        retried: run.retried.as_deref(),
-        diff: mismatch.into_iter().flat_map(|mismatch| &mismatch.diff).map(line).collect(),
-        transcript: detail.map_or("", |detail| &detail.transcript),
-        stderr: detail.map_or("", |detail| &detail.stderr),
-        hints: detail.into_iter().flat_map(Detail::all_hints).collect(),
-    }
-}
-
-fn line(line: &DiffLine) -> DiffLineData<'_> {
-    let mut parts = Vec::new();
-    for span in &line.spans {
-        if span.changed != (parts.len() % 2 == 1) {
-            parts.push("");
-        }
-        parts.push(&span.text);
-    }
-    (side(line.side), line.number, parts)
-}
-
-impl<'a> Notes<'a> {
-    fn place_of(&mut self, note: Note<'a>) -> usize {
-        let next = self.0.len();
-        *self.0.entry(note).or_insert(next)
-    }
-}
-
-impl Serialize for Notes<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut notes: Vec<_> = self.0.iter().collect();
-        notes.sort_unstable_by_key(|&(_, place)| place);
-        serializer.collect_seq(notes.into_iter().map(|(note, _)| note))
     }
 }

@@ -7,10 +7,10 @@ use std::time::Duration;
 use super::distribution::Distribution;
 use super::matrix::{StandingCount, statuses};
 use super::words::percent;
-use crate::marks::{MarkedClass, Standing};
+use crate::marks::MarkedClass;
 use crate::model::units::{count, show_time};
 use crate::model::{Attempt, GradedProblem, GradedTest, TestResult, Verdict};
-use crate::report::class::attention::nobody_passes;
+use crate::report::class::mistakes::{Mistake, Suspicion, attempts, raised};
 
 /// Further groups of students are counted, not drawn.
 const SHOWN_GROUPS: usize = 8;
@@ -34,7 +34,8 @@ pub struct TestColumn<'a> {
     pub ran: usize,
     pub passed: usize,
     pub timed_out: usize,
-    pub is_suspect: bool,
+    pub mistakes: Vec<Mistake>,
+    pub suspicion: Option<Suspicion>,
     /// The times of the runs that passed.
     pub times: Option<Times>,
 }
@@ -47,37 +48,26 @@ pub struct Times {
 
 #[derive(Clone, Copy)]
 pub struct Timing {
-    cpu: Duration,
+    pub cpu: Duration,
     /// Its share of the limit that held for its language.
     share: f64,
 }
 
-/// Students who fail exactly the same tests.
+/// Students who fail exactly the same tests, with the same verdicts and errors.
 pub struct FailureGroup<'a> {
     /// The students' places in the class.
     pub students: Vec<usize>,
-    /// The group has one verdict for each test.
-    pub verdicts: Vec<GroupVerdict>,
-    /// The commonest message on the first test that they fail.
+    /// One for each test, if they fail it.
+    pub verdicts: Vec<Option<Verdict>>,
+    /// The error, or else the commonest message, on the first test that they fail.
     pub message: &'a str,
-}
-
-/// How a group fails a test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GroupVerdict {
-    None,
-    /// More than half of them get this verdict.
-    Alike(Verdict),
-    Mixed,
 }
 
 impl<'a> Analysis<'a> {
     pub fn of(class: &'a MarkedClass, at: usize) -> Self {
         let problem = &class.problems[at];
         let cells = || class.students.iter().filter_map(|student| student.cells.get(at));
-        let attempts =
-            cells().enumerate().filter_map(|(who, mark)| Some((who, mark.shown_attempt()?)));
-        let attempts: Vec<_> = attempts.collect();
+        let attempts = attempts(class, at);
         let columns = problem.tests.iter().enumerate();
         let scores = cells().filter_map(|mark| mark.points()).collect();
 
@@ -92,16 +82,6 @@ impl<'a> Analysis<'a> {
             groups,
             ungrouped,
         }
-    }
-
-    pub fn judge_errors(&self) -> usize {
-        let failed = Standing::Judged(Verdict::JudgeError);
-        self.statuses.iter().find(|it| it.standing == failed).map_or(0, |it| it.cells)
-    }
-
-    /// The tests that nobody passes, with their places.
-    pub fn suspects(&self) -> Vec<(usize, &TestColumn<'a>)> {
-        self.columns.iter().enumerate().filter(|(_, column)| column.is_suspect).collect()
     }
 }
 
@@ -125,8 +105,8 @@ impl<'a> TestColumn<'a> {
             median: timings[timings.len() / 2],
             slowest,
         });
-        let is_suspect = nobody_passes(attempts.iter().map(|(_, attempt)| *attempt), at);
-        Self { test, ran, passed: timings.len(), timed_out, is_suspect, times }
+        let (mistakes, suspicion) = (Mistake::all(attempts, at), Suspicion::of(attempts, at));
+        Self { test, ran, passed: timings.len(), timed_out, mistakes, suspicion, times }
     }
 
     pub fn pass_rate(&self) -> usize {
@@ -157,36 +137,33 @@ impl FailureGroup<'_> {
     }
 
     pub fn failed(&self) -> String {
-        count(self.verdicts.iter().filter(|it| **it != GroupVerdict::None).count(), "test")
+        count(self.verdicts.iter().flatten().count(), "test")
     }
 }
 
 /// Leaves out those on whom the judge failed, since what they fail is not known.
 fn groups<'a>(attempts: &[(usize, &'a Attempt)]) -> Vec<FailureGroup<'a>> {
-    let mut by_failures: BTreeMap<Vec<bool>, Vec<(usize, &[TestResult])>> = BTreeMap::new();
+    let mut by_failures: BTreeMap<Vec<_>, Vec<(usize, &TestResult)>> = BTreeMap::new();
     for &(who, Attempt { result, .. }) in attempts {
-        let fails: Vec<_> = result.tests.iter().map(|test| test.verdict.is_failure()).collect();
-        if result.score.verdict != Verdict::JudgeError && fails.contains(&true) {
-            by_failures.entry(fails).or_default().push((who, &result.tests));
+        let Some(first) = result.tests.iter().find(|run| run.verdict.is_failure()) else {
+            continue;
+        };
+        if result.score.verdict != Verdict::JudgeError {
+            let failure =
+                |run: &'a TestResult| run.verdict.is_failure().then(|| (run.verdict, raised(run)));
+            by_failures
+                .entry(result.tests.iter().map(failure).collect())
+                .or_default()
+                .push((who, first));
         }
     }
-    let groups = by_failures.into_iter().map(|(fails, members)| {
-        let on = |test: usize| members.iter().map(move |&(_, results)| &results[test]);
-        let verdict = |test: usize| {
-            let verdicts = on(test).map(|result| result.verdict);
-            let is_most =
-                |it: &Verdict| 2 * verdicts.clone().filter(|v| v == it).count() > members.len();
-            match commonest(verdicts.clone()).filter(is_most) {
-                _ if !fails[test] => GroupVerdict::None,
-                Some(verdict) => GroupVerdict::Alike(verdict),
-                None => GroupVerdict::Mixed,
-            }
-        };
-        let first = fails.iter().position(|&fails| fails).unwrap_or_default();
+    let groups = by_failures.into_iter().map(|(failures, members)| {
+        let error = failures.iter().flatten().next().and_then(|&(_, error)| error);
+        let message = commonest(members.iter().map(|(_, first)| &*first.message));
         FailureGroup {
             students: members.iter().map(|&(who, _)| who).collect(),
-            verdicts: (0..fails.len()).map(verdict).collect(),
-            message: commonest(on(first).map(|result| &*result.message)).unwrap_or_default(),
+            verdicts: failures.iter().map(|it| it.map(|(verdict, _)| verdict)).collect(),
+            message: error.or(message).unwrap_or_default(),
         }
     });
     let mut groups: Vec<_> = groups.collect();
@@ -211,9 +188,9 @@ mod tests {
             "AC WA AC",
             "AC AC AC",
             "WA AC WA",
-            "AC RE AC",
+            "AC PC AC",
             "AC WA AC",
-            "TLE AC WA",
+            "WA SKIP WA",
             "WA WA WA",
             "AC JE AC",
             "AC AC AC",
@@ -221,11 +198,9 @@ mod tests {
         let class = MarkedClass::of(&class);
         let analysis = Analysis::of(&class, 0);
         let members: Vec<_> = analysis.groups.iter().map(|group| &group.students[..]).collect();
-        assert_eq!(members, [&[0, 3, 4][..], &[2, 5]]);
-        let wrong = GroupVerdict::Alike(Verdict::WrongAnswer);
-        assert_eq!(analysis.groups[0].verdicts, [GroupVerdict::None, wrong, GroupVerdict::None]);
-        assert_eq!(analysis.groups[1].verdicts, [GroupVerdict::Mixed, GroupVerdict::None, wrong]);
-        assert_eq!(analysis.ungrouped, 1);
+        assert_eq!(members, [&[0, 4], &[2, 5]]);
+        assert_eq!(analysis.groups[0].verdicts, [None, Some(Verdict::WrongAnswer), None]);
+        assert_eq!(analysis.ungrouped, 2);
     }
 
     #[test]
@@ -235,7 +210,8 @@ mod tests {
         let analysis = Analysis::of(&class, 0);
         let first = &analysis.columns[0];
         assert_eq!((first.ran, first.pass_rate(), first.timed_out), (2, 50, 1));
-        assert_eq!(analysis.suspects().iter().map(|&(at, _)| at).collect::<Vec<_>>(), [1]);
+        let suspicions: Vec<_> = analysis.columns.iter().map(|it| it.suspicion).collect();
+        assert_eq!(suspicions, [None, Some(Suspicion::NobodyPasses), None]);
         assert_eq!((percent(1, 500), percent(499, 500)), (1, 99));
     }
 

@@ -1,18 +1,29 @@
 //! The table of students and problems.
 
+use std::collections::{BTreeSet, HashSet};
+
+use super::words::{is_teachers, standing};
 use crate::marks::{Mark, MarkedClass, MarkedStudent, Standing};
 use crate::model::Points;
 
+const ATTENTION: &str = "attention";
+const LATE: &str = "late";
+
 pub struct Matrix<'a> {
+    /// The name and the highest mark of each problem, and then of each manual column.
+    pub columns: Vec<(&'a str, Option<Points>)>,
     pub rows: Vec<MatrixRow<'a>>,
     /// The kinds of cell that occur, the commonest first.
     pub statuses: Vec<StandingCount>,
-    pub late: usize,
+    /// The kinds of row to which the table can be narrowed, each with its name.
+    pub filters: Vec<(String, String)>,
+    pub has_teachers_marks: bool,
     pub unmarked: usize,
 }
 
 pub struct MatrixRow<'a> {
     pub student: &'a MarkedStudent<'a>,
+    pub kinds: BTreeSet<String>,
     pub cells: Vec<(&'a Mark<'a>, Bar)>,
     pub total: Bar,
 }
@@ -32,24 +43,57 @@ pub struct StandingCount {
 
 impl<'a> Matrix<'a> {
     pub fn of(class: &'a MarkedClass) -> Self {
-        let max_total = class.max_total.clone();
+        let columns: Vec<_> = class.columns().zip(maxima(class)).collect();
+        let pressing = class.attention.iter().filter(|entry| entry.is_pressing());
+        let pressing: HashSet<_> = pressing.flat_map(|entry| &entry.student).collect();
         let row = |student: &'a MarkedStudent<'a>| {
-            let cells = student.cells.iter().zip(class.problems);
-            let cells = cells.map(|(mark, of)| (mark, Bar::new(mark.points(), &of.max_score)));
+            let cells = student.marks().zip(&columns).map(|(mark, (_, max))| {
+                (mark, Bar::new(mark.points().filter(|_| !mark.is_blank()), max))
+            });
             MatrixRow {
                 student,
+                kinds: kinds(student, pressing.contains(&student.id)),
                 cells: cells.collect(),
-                total: Bar::new(student.total(), &max_total),
+                total: Bar::new(student.total(), &class.max_total),
             }
         };
         let rows: Vec<_> = class.students.iter().map(row).collect();
+        let statuses = statuses(class.students.iter().flat_map(|student| &student.cells));
+        let general = [(ATTENTION, "Needs attention"), (LATE, "Late")];
+        let general = general.into_iter().map(|(kind, name)| (kind.into(), name.into()));
+        let manual = class.manual.iter().enumerate();
+        let manual = manual.map(|(at, it)| (blank_in(at), format!("No mark yet for {}", it.name)));
+        let standings =
+            statuses.iter().map(|it| (it.standing.to_string(), standing(it.standing).into()));
+        let mut filters: Vec<(String, String)> = general.chain(manual).chain(standings).collect();
+        filters.retain(|(kind, _)| rows.iter().any(|row| row.kinds.contains(kind)));
         Self {
-            statuses: statuses(class.students.iter().flat_map(|student| &student.cells)),
-            late: class.students.iter().filter(|student| student.is_late()).count(),
+            columns,
+            statuses,
+            filters,
+            has_teachers_marks: class.students.iter().any(|it| it.marks().any(is_teachers)),
             unmarked: rows.iter().filter(|row| row.total.text.is_empty()).count(),
             rows,
         }
     }
+}
+
+/// The most that can be earned in each of the class's columns, where there is a bound.
+pub fn maxima(class: &MarkedClass) -> impl Iterator<Item = Option<Points>> {
+    let manual = class.manual.iter().map(|column| Some(column.max_score.clone()));
+    class.problems.iter().map(|problem| problem.max_score.clone()).chain(manual)
+}
+
+fn kinds(student: &MarkedStudent, is_pressing: bool) -> BTreeSet<String> {
+    let standings = student.cells.iter().map(|mark| mark.standing().to_string());
+    let blanks = student.manual.iter().enumerate().filter(|(_, mark)| mark.is_blank());
+    let attention = (is_pressing || student.total().is_none()).then(|| ATTENTION.into());
+    let late = student.is_late().then(|| LATE.into());
+    standings.chain(blanks.map(|(at, _)| blank_in(at))).chain(attention).chain(late).collect()
+}
+
+fn blank_in(manual_column: usize) -> String {
+    format!("blank-{manual_column}")
 }
 
 impl Bar {

@@ -1,13 +1,17 @@
 //! Pages that stand alone: the teacher's report on a class, and each student's feedback.
 
+mod attention;
+mod choice;
 mod details;
 mod distribution;
 mod failures;
 pub mod feedback;
+mod groups;
 mod matrix;
+mod notes;
+mod script;
 mod words;
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 
 use askama::Template;
@@ -15,30 +19,27 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use sha2::{Digest, Sha256};
 
+use self::attention::AttentionList;
 use self::distribution::Distribution;
-use self::failures::{Analysis, GroupVerdict};
+use self::failures::Analysis;
 use self::matrix::Matrix;
 use crate::marks::{MarkedClass, Standing};
-use crate::model::Attention;
-use crate::model::text::listed;
-use crate::model::units::count;
-use crate::report::class::attention::AttentionGroup;
-use crate::report::class::hosts;
+use crate::model::units::{count, show_time};
 use crate::report::similar::page as similar;
 
 const BASE_STYLE: &str = include_str!("assets/base.css");
-const STYLES: [&str; 4] = [
+const STYLES: [&str; 6] = [
     BASE_STYLE,
     include_str!("assets/report.css"),
     include_str!("assets/plots.css"),
+    include_str!("assets/panel.css"),
+    include_str!("assets/print.css"),
     similar::STYLE,
 ];
-const SCRIPTS: [&str; 3] =
-    [include_str!("assets/matrix.js"), include_str!("assets/details.js"), similar::SCRIPT];
 /// With more tests than this, a problem's plots have no room for level names.
 const ROOMY_TESTS: usize = 10;
-/// How many of the tests that nobody passes are listed for a problem.
-const NAMED_SUSPECTS: usize = 4;
+/// With more columns than this, the matrix takes the page's whole width.
+const ROOMY_COLUMNS: usize = 3;
 
 /// All of the page but its data and scripts. It can be read and printed without them.
 #[derive(Template)]
@@ -47,7 +48,7 @@ struct ReportPage<'a> {
     class: &'a MarkedClass<'a>,
     /// The hashes of the only scripts that the browser may run.
     allowed_scripts: String,
-    host_differences: Vec<String>,
+    attention: AttentionList<'a>,
     matrix: Matrix<'a>,
     totals: Distribution,
     problems: Vec<Analysis<'a>>,
@@ -57,19 +58,20 @@ struct ReportPage<'a> {
 pub fn write(class: &MarkedClass, out: &mut dyn Write) -> io::Result<()> {
     let hash = |script| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(script)));
     let totals = class.students.iter().filter_map(|student| student.total()).collect();
+    let scripts = [script::joined(), similar::SCRIPT.into()];
     let report = ReportPage {
         class,
-        allowed_scripts: SCRIPTS.map(hash).join(" "),
-        host_differences: hosts::differences(class.hosts),
+        allowed_scripts: scripts.each_ref().map(hash).join(" "),
+        attention: AttentionList::of(class),
         matrix: Matrix::of(class),
         totals: Distribution::of(totals, class.max_total.clone()),
         problems: (0..class.problems.len()).map(|problem| Analysis::of(class, problem)).collect(),
     };
     report.write_into(out)?;
     write!(out, r#"<script type="application/json" id="data">"#)?;
-    details::write(class, out)?;
+    details::write(class, &report.problems, out)?;
     writeln!(out, "</script>")?;
-    SCRIPTS
+    scripts
         .iter()
         .try_for_each(|script| writeln!(out, r#"<script type="module">{script}</script>"#))
 }
@@ -80,29 +82,5 @@ impl ReportPage<'_> {
         let tests = problems.iter().map(|problem| problem.tests.len()).sum();
         [count(students.len(), "student"), count(problems.len(), "problem"), count(tests, "test")]
             .join(" · ")
-    }
-
-    fn needs_attention(&self) -> bool {
-        let is_odd = |it: &Analysis| it.judge_errors() > 0 || !it.suspects().is_empty();
-        !self.class.attention.is_empty()
-            || !self.host_differences.is_empty()
-            || self.problems.iter().any(is_odd)
-    }
-
-    fn offers_choices(&self) -> bool {
-        self.class.attention.iter().any(|entry| !entry.choices.is_empty())
-    }
-
-    /// The entries, each with the names of those whom it concerns.
-    fn attention(&self) -> Vec<(String, &Attention)> {
-        let names: HashMap<_, _> =
-            self.class.students.iter().map(|student| (&student.id, student.label())).collect();
-        let named = AttentionGroup::all(self.class).into_iter().map(
-            |AttentionGroup { entry, students }| {
-                let who: Vec<_> = students.iter().filter_map(|id| names.get(id).cloned()).collect();
-                (listed(&who), entry)
-            },
-        );
-        named.collect()
     }
 }

@@ -1,8 +1,12 @@
 //! Verdicts and scores as a page puts them.
 
-use crate::marks::Standing;
-use crate::model::{Points, Side, Verdict};
+use crate::marks::{Mark, MarkStep, Standing};
+use crate::model::disclosure::hidden_test_name;
+use crate::model::{GradedProblem, Points, Side, Verdict};
 
+/// The status of a manual column that has no mark yet.
+pub const BLANK: &str = "BLANK";
+pub const NOT_MARKED: &str = "Not marked yet";
 pub const VERDICTS: [Verdict; 10] = [
     Verdict::Accepted,
     Verdict::PartlyCorrect,
@@ -34,10 +38,27 @@ pub fn meaning(verdict: Verdict) -> &'static str {
 pub fn standing(standing: Standing) -> &'static str {
     match standing {
         Standing::Missing => "Not handed in",
-        Standing::Unsettled => "Needs attention",
-        Standing::Marked => "Marked by hand",
+        Standing::Unsettled => "Unsettled",
+        Standing::Marked => "Marked by the teacher",
         Standing::Judged(verdict) => meaning(verdict),
     }
+}
+
+/// The class that colours a cell.
+pub fn status(mark: &Mark) -> String {
+    if mark.is_blank() { BLANK.into() } else { mark.standing().to_string() }
+}
+
+/// Whether the teacher has given a mark, points or a comment here.
+pub fn is_teachers(mark: &Mark) -> bool {
+    let is_own = |step: &MarkStep| matches!(step, MarkStep::Set { .. } | MarkStep::Added { .. });
+    !mark.comments.is_empty() || mark.steps.iter().any(is_own)
+}
+
+/// What feedback calls each test that is hidden. They are listed together, so they are counted alone.
+pub fn hidden_names(problem: &GradedProblem) -> impl Iterator<Item = Option<String>> {
+    let mut names = (0..).map(hidden_test_name);
+    problem.tests.iter().map(move |test| if test.visible { None } else { names.next() })
 }
 
 /// `40 / 100`, `40` where there is no upper bound, or `no mark`.

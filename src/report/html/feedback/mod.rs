@@ -39,8 +39,12 @@ pub fn write_folder(writer: &ReportWriter, class: &MarkedClass, folder: &Path) -
         for (student, page) in students.iter().zip(pages) {
             let (name, number, page) = match (&student.team, &student.account) {
                 (Some(Team { name, number: Some(number) }), _) if teams.insert(number) => {
-                    let team = student.renamed(name);
-                    (name, number, render(class, &team)?)
+                    let members = class.students.iter().filter(|it| it.team == student.team);
+                    (
+                        name,
+                        number,
+                        page::render_for_team(class, name, members).map_err(cannot_render)?,
+                    )
                 }
                 (None, Some(Account::Moodle(number))) if !has_teams => {
                     (&student.name, number, page)
@@ -88,7 +92,11 @@ fn write_pages(
 }
 
 fn render(class: &MarkedClass, student: &MarkedStudent) -> Result<String> {
-    page::render(class, student).map_err(|cause| Error::cannot("make a page of feedback", cause))
+    page::render(class, student).map_err(cannot_render)
+}
+
+fn cannot_render(cause: askama::Error) -> Error {
+    Error::cannot("make a page of feedback", cause)
 }
 
 fn add(zip: &mut ZipWriter<Cursor<Vec<u8>>>, name: &str, page: &str) -> io::Result<()> {

@@ -81,8 +81,8 @@ fn a_page_is_the_same_whatever_is_said_on_hidden_tests() {
 fn a_visible_failure_is_explained_in_text_that_stays_text() {
     let page = first_page(&saying("<xmp>", "WA", true));
     assert!(!page.contains("<xmp>"));
-    // The group, the test, the message, input, answer, diff, dialogue, standard error and hint.
-    assert_eq!(page.matches("&#60;xmp&#62;").count(), 9, "{page}");
+    // The group, the test, the message, input, answer, diff, output, dialogue, standard error and hint.
+    assert_eq!(page.matches("&#60;xmp&#62;").count(), 10, "{page}");
 }
 
 #[test]
@@ -176,6 +176,17 @@ fn the_zip_has_one_page_for_a_team_under_its_own_number() {
     let page =
         io::read_to_string(zip.by_name("Red_7_assignsubmission_file_/feedback.html").unwrap());
     assert!(page.unwrap().contains("<h1>Red"));
+}
+
+#[test]
+fn a_teams_page_has_nothing_that_is_meant_for_one_member() {
+    let class = named(&[("Al", "1"), ("Bo", "2")]);
+    let mut class = MarkedClass::of(&class);
+    let page = |it: &MarkedClass| page::render_for_team(it, "Red", it.students.iter()).unwrap();
+    class.students[0].comments.push("You carried the team".into());
+    assert!(!page(&class).contains("carried") && page(&class).contains("may differ"));
+    class.students[1].comments.push("You carried the team".into());
+    assert!(page(&class).contains("carried") && !page(&class).contains("may differ"));
 }
 
 #[test]
