@@ -1,7 +1,7 @@
 //! The same tiny tests under oj, problemtools, BAPCtools and DMOJ.
 //!
 //! Each is timed on one test and on all, and only the difference counts, which leaves out its
-//! start and its compiling. juror's time is that of its whole command.
+//! start and its compiling. juror's time is that of its whole command, with its build cached.
 
 use std::os::unix::fs::symlink;
 use std::process::{Command, Stdio};
@@ -12,6 +12,7 @@ use crate::yard::{TESTS, Yard, medians, time};
 
 struct Program {
     file: &'static str,
+    /// The other tools get fewer than juror, to save time.
     tests: usize,
     /// How oj starts it.
     command: &'static str,
@@ -20,8 +21,8 @@ struct Program {
 }
 
 const PROGRAMS: [Program; 2] = [
-    Program { file: "sum.cpp", tests: TESTS, command: "../../sum", executor: "CPP17" },
-    Program { file: "sum.py", tests: TESTS / 4, command: "python3 ../../sum.py", executor: "PY3" },
+    Program { file: "sum.cpp", tests: 250, command: "../../sum", executor: "CPP17" },
+    Program { file: "sum.py", tests: 100, command: "python3 ../../sum.py", executor: "PY3" },
 ];
 
 struct Peer {
@@ -80,14 +81,13 @@ pub fn compare(yard: &Yard) {
     for name in ["python3", "pypy3"] {
         symlink(python.trim(), yard.path("bin").join(name)).unwrap();
     }
-    println!(
-        "| tool | program | tests | its seconds | juror's | juror is faster by (target: 10×) |"
-    );
-    println!("| --- | --- | --- | --- | --- | --- |");
+    println!("| tool | program | its time for a test | juror's | faster by (target: 10×) |");
+    println!("| --- | --- | --- | --- | --- |");
+    yard.tests("tiny", TESTS);
     for program in &PROGRAMS {
         let Program { file, tests, .. } = *program;
-        let own = format!("tests-{file}");
-        yard.tests(&own, tests);
+        let [own] = medians(3, [&|| time(&mut yard.juror(&["run", "tiny", file, "-j1"]))]);
+        let own = own / TESTS as u32;
         for peer in &PEERS {
             let name = peer.name;
             if which::which(peer.command[0]).is_err() {
@@ -98,15 +98,10 @@ pub fn compare(yard: &Yard) {
                 let folder = lay_out(yard, peer, program, count);
                 move || run(yard, peer, program, &folder, count)
             });
-            // A run of all takes long enough to be steady by itself.
-            let [one] = medians(1, [&one]);
-            let theirs = (all() - one).as_secs_f64();
-            let [own] = medians(3, [&|| time(&mut yard.juror(&["run", &own, file, "-j1"]))]);
-            let own = own.as_secs_f64();
-            println!(
-                "| {name} | {file} | {tests} | {theirs:.1} | {own:.2} | {:.1}× |",
-                theirs / own
-            );
+            let [one, all] = medians(1, [&one, &all]);
+            let theirs = all.saturating_sub(one) / tests as u32;
+            let ratio = theirs.div_duration_f64(own);
+            println!("| {name} | {file} | {theirs:.1?} | {own:.2?} | {ratio:.1}× |");
         }
     }
 }

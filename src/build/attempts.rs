@@ -119,7 +119,9 @@ impl Builder {
             code.into_iter().try_for_each(|name| fs::remove_file(folder.join(name)))?;
             warnings::write(job, &said, folder)
         };
-        self.cache.put(job.key, fill).map(Ok)
+        let folder = self.cache.put(job.key, fill)?;
+        self.sandbox.retire(runner);
+        Ok(Ok(folder))
     }
 
     /// `None` if there is nothing to compile.

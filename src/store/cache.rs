@@ -216,15 +216,11 @@ fn writable_entries(root: &Path) -> io::Result<PathBuf> {
     entries.canonicalize()
 }
 
-/// Lets a program that runs as another user read the files, and keeps a power cut from leaving
-/// them empty.
+/// Lets a program that runs as another user read the files. They are not synced, since the checksum
+/// shows what a power cut has lost.
 fn publish(folder: &Path) -> io::Result<()> {
     for entry in walkdir::WalkDir::new(folder) {
-        let file = File::open(entry?.path())?;
-        file.set_permissions(os::permissions(0o755))?;
-        if file.metadata()?.is_file() {
-            file.sync_data()?;
-        }
+        os::set_mode(entry?.path(), 0o755)?;
     }
     Ok(())
 }
