@@ -9,7 +9,7 @@ use super::builder::Builder;
 use super::compile::{self, BuildFailure, Compilation, Compiled, file_values};
 use super::job::BuildJob;
 use super::program::{self, Program};
-use super::shortcuts::Quick;
+use super::quick::Quick;
 use super::warnings;
 use crate::language::{Language, Values};
 use crate::model::Result;

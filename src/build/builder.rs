@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use super::shortcuts::Quick;
+use super::quick::Quick;
 use super::suite_parts::Harness;
 use super::toolchain::Toolchain;
 use crate::language::{Language, Languages};

@@ -13,6 +13,7 @@ mod memory;
 mod precompile;
 mod program;
 mod project;
+mod quick;
 mod quotes;
 mod rules;
 mod shortcuts;

@@ -14,8 +14,8 @@ use elf::endian::AnyEndian;
 
 use super::job::BuildJob;
 use super::memory::{MemoryReport, ReportReader};
+use super::quick::Quick;
 use super::quotes::Quotable;
-use super::shortcuts::Quick;
 use super::suite_parts::SuiteBuild;
 use super::toolchain::{self, home_in, variable};
 use super::warnings::{self, Warnings};

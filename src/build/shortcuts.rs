@@ -1,7 +1,6 @@
 //! Faster ways to build and to start programs. None of them can fail a program: whatever does not
 //! succeed by a shortcut is done again plainly.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, slice};
@@ -12,31 +11,13 @@ use super::compile::{self, BuildFailure, Compilation};
 use super::health::try_in;
 use super::job::BuildJob;
 use super::program::Program;
+use super::quick::Quick;
 use super::toolchain::Toolchain;
-use crate::language::{Shortcut, Template, Values};
+use crate::language::{Shortcut, Template};
 use crate::model::{Error, Result, Task, ToolLimits};
 use crate::store::Key;
 use crate::submission::EXECUTABLE;
 use crate::{os, submission};
-
-/// What a shortcut adds to a language's commands.
-#[derive(Clone, Default, PartialEq, Eq)]
-pub struct Quick {
-    pub compile: Vec<OsString>,
-    pub run: Vec<OsString>,
-    /// The folder that the shortcut's `prepare` filled.
-    pub prepared: Option<PathBuf>,
-    /// A folder to search first for headers.
-    pub precompiled: Option<PathBuf>,
-}
-
-impl Quick {
-    pub fn compiler_values(&self) -> Values {
-        let search = self.precompiled.iter().flat_map(|folder| ["-I".into(), folder.into()]);
-        let flags = self.compile.iter().map(|flag| ("quick", flag.clone()));
-        flags.chain(search.map(|word| ("precompiled", word))).collect()
-    }
-}
 
 impl Builder {
     /// All that would speed this build up, if anything would.
