@@ -1,5 +1,6 @@
 //! A hand-in's source and a test's files, as reports show them.
 
+use std::fs;
 use std::io::Read;
 use std::path::Path;
 
@@ -7,7 +8,7 @@ use crate::compare::open_test_file;
 use crate::model::text::{EXCERPT_BYTES, excerpt, visible};
 use crate::model::{LineEnds, SourceText};
 use crate::store::Key;
-use crate::submission::Bundle;
+use crate::submission::{Bundle, FileContent};
 
 /// The start of a test's file, with `…` if there is more. Judging reports a file that is unreadable.
 pub fn beginning(path: &Path) -> String {
@@ -21,6 +22,11 @@ pub fn beginning(path: &Path) -> String {
 pub fn version(bundle: &Bundle) -> String {
     let mut parts: Vec<_> =
         bundle.own.iter().map(|it| Key::of_bytes(&it.text).to_string()).collect();
+    // The outputs for an output-only problem are no code.
+    for content in bundle.files.values().filter(|_| bundle.own.is_empty()) {
+        let FileContent::OnDisk(path) = content else { continue };
+        parts.extend(fs::read(path).map(|bytes| Key::of_bytes(&bytes).to_string()));
+    }
     parts.sort();
     Key::of_bytes(parts.concat().as_bytes()).to_string()
 }

@@ -7,6 +7,7 @@ use clap::Command;
 use clap_complete::Shell;
 
 use super::exit::Status;
+use super::grade;
 use crate::model::{Error, Result};
 use crate::report::file::{self, STDOUT};
 
@@ -31,7 +32,7 @@ pub struct Man {
     folder: Option<PathBuf>,
 }
 
-/// Print the JSON Schema of problem.toml or of the results
+/// Print the JSON Schema of problem.toml, of grade.toml or of the results
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -43,6 +44,7 @@ pub struct Schema {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Subject {
     Problem,
+    Grade,
     Results,
 }
 
@@ -66,6 +68,7 @@ pub fn man(args: &Man, juror: Command) -> Result<Status> {
 pub fn schema(args: &Schema) -> Result<Status> {
     print(match args.of {
         Subject::Problem => include_bytes!("../../docs/schema/problem.json"),
+        Subject::Grade => return print(grade::schema().as_bytes()),
         Subject::Results => include_bytes!("../../docs/schema/results.json"),
     })
 }

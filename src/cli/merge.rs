@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::exit::Status;
 use super::files::{Files, resolved};
+use super::grade::marking::unapplied_decisions;
 use super::grade::omitted_flags::{ForgetFlags, MarkFlags};
 use super::grade::outputs::{OutputFlags, Outputs};
 use super::grade::overlap;
@@ -44,5 +45,6 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut store = overlap::store_in(&args.out)?;
     store.hold_alone(&mut outputs.waiting(&args.out, None))?;
     shards.iter().try_for_each(|shard| store.adopt_results(shard))?;
+    unapplied_decisions(&args.out, &class.marking.overrides).inspect(|it| outputs.screen.print(it));
     outputs.publish(&store, class)
 }

@@ -20,11 +20,14 @@ mod solve;
 mod stress;
 mod verify;
 
+use std::env;
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
+use self::exit::Status;
+use crate::model::Result;
 use crate::report::ci::github;
 use crate::report::diagnostic;
 use crate::report::progress::Screen;
@@ -64,15 +67,34 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let matches = Command::command().get_matches();
+    let status = run_command().unwrap_or_else(|error| {
+        let text = diagnostic::render(&error);
+        Screen::new(true).print(&format!("{} {text}\n", paint(BAD.bold(), "error:")));
+        if github::is_running() {
+            let _ = std::io::stderr().write_all(github::fatal(&text).as_bytes());
+        }
+        (&error).into()
+    });
+    status.into()
+}
+
+fn run_command() -> Result<Status> {
+    let (mut arguments, mut call) = (env::args_os().collect::<Vec<_>>(), grade::Call::default());
+    if arguments.get(1).is_some_and(|command| command == "grade") {
+        call = grade::Call::of(&grade::command(), arguments.split_off(2))?;
+        arguments.extend(call.arguments.clone());
+    }
+    let matches = Command::command().get_matches_from(arguments);
     let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     // `solve` is run as a submission, against the clock.
     if !matches!(command, Command::Solve(_)) {
         temporary::remove_abandoned();
     }
-    let outcome = match command {
+    match command {
         Command::Run(args) => run::run(&args),
-        Command::Grade(args) => grade::run(&args, matches.subcommand().map_or(&matches, |it| it.1)),
+        Command::Grade(args) => {
+            grade::run(&args, matches.subcommand().map_or(&matches, |it| it.1), &call)
+        }
         Command::Report(args) => report::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Similar(args) => similar::run(&args),
@@ -87,14 +109,5 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => describe::completions(&args, Command::command()),
         Command::Man(args) => describe::man(&args, Command::command()),
         Command::Schema(args) => describe::schema(&args),
-    };
-    let status = outcome.unwrap_or_else(|error| {
-        let text = diagnostic::render(&error);
-        Screen::new(true).print(&format!("{} {text}\n", paint(BAD.bold(), "error:")));
-        if github::is_running() {
-            let _ = std::io::stderr().write_all(github::fatal(&text).as_bytes());
-        }
-        (&error).into()
-    });
-    status.into()
+    }
 }

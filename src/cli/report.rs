@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::exit::Status;
 use super::files::Files;
+use super::grade::marking::unapplied_decisions;
 use super::grade::outputs::{OutputFlags, Outputs};
 use crate::model::{Error, Result};
 use crate::store::Store;
@@ -35,5 +36,7 @@ pub fn run(args: &Args) -> Result<Status> {
             None => format!("grading into {folder} did not finish; run `juror grade` again"),
         })
     })?;
+    unapplied_decisions(&args.folder, &class.marking.overrides)
+        .inspect(|it| outputs.screen.print(it));
     outputs.rewrite(&store, class)
 }

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::ops::Deref;
 
 use super::mark::Mark;
-use super::step::{MarkStep, one_line};
-use super::{judged, near_misses, versions};
+use super::step::MarkStep;
+use super::{judged, near_misses, notes, versions};
 use crate::model::similarity::Similarity;
 use crate::model::text::listed;
 use crate::model::{
     Attention, GradedClass, GradedProblem, GradedStudent, Host, ManualColumn, OverridesText,
-    Points, RuledCell, Ruling, Student, override_line,
+    Points, RuledCell, Student,
 };
 
 /// All text here is safe to print in a terminal, but not yet escaped for a page or a spreadsheet.
@@ -103,8 +103,12 @@ impl<'a> MarkedStudent<'a> {
         let (manual, comments) = (manual.collect(), ruled_mark(blank(), None).comments);
         let marked = Self { row, manual, comments };
         for cell in ruled {
-            attention.extend(versions::is_outdated(class, student, cell).then(|| outdated(cell)));
-            attention.extend(repeated_addition(cell));
+            attention
+                .extend(versions::is_outdated(class, student, cell).then(|| notes::outdated(cell)));
+            attention.extend(notes::repeated_addition(cell));
+        }
+        for (column, mark) in class.marking.manual.iter().zip(&marked.manual) {
+            attention.extend(notes::excess(&student.id, column, mark));
         }
         marked
     }
@@ -150,39 +154,6 @@ impl<'a> Deref for MarkedStudent<'a> {
     fn deref(&self) -> &Self::Target {
         &self.row
     }
-}
-
-/// Writing the mark again makes it one for the present work.
-fn outdated(cell: &RuledCell) -> Attention {
-    let (student, column) = (&cell.student[..], cell.column.as_deref().unwrap_or_default());
-    let mut mark = Mark::default();
-    mark.rule(&cell.rulings);
-    let points = mark.points().unwrap_or_default().max(Points::default()).to_string();
-    let reason = match mark.steps.first() {
-        Some(MarkStep::Set { reason, .. }) => one_line(reason),
-        _ => String::new(),
-    };
-    let entry = Attention::doubt(format!(
-        "{column}: the work has changed since you marked it; your {points} still counts"
-    ));
-    Attention { student: Some(student.into()), ..entry }.offering([
-        override_line(&["mark", student, column, &points, &reason]),
-        override_line(&["clear", student, column]),
-    ])
-}
-
-/// The same line twice is most often pasted twice.
-fn repeated_addition(cell: &RuledCell) -> Option<Attention> {
-    let counted = cell.rulings.rsplit(|ruling| matches!(ruling, Ruling::Mark(..))).next()?;
-    let points = counted.iter().enumerate().find_map(|(at, ruling)| match ruling {
-        Ruling::Add(points, _) if counted[..at].contains(ruling) => Some(points),
-        _ => None,
-    })?;
-    let reason = format!(
-        "{}: the same line adds {points} more than once, and each counts",
-        cell.column.as_ref()?
-    );
-    Some(Attention::note(Some(&cell.student), reason))
 }
 
 /// Those who handed something in, and still lack a mark in a manual column.

@@ -5,6 +5,7 @@ mod holds;
 mod judged;
 mod mark;
 mod near_misses;
+mod notes;
 mod step;
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::model::invented::{attempt_of, class};
-use crate::model::{Cause, Doubt, GradedClass, Host};
+use crate::model::{Cause, Doubt, GradedClass, GradedStudent, Host, Points, RuledCell, Ruling};
 
 fn standings(class: &GradedClass) -> String {
     let students = MarkedClass::of(class).students;
@@ -52,4 +52,59 @@ fn what_another_host_might_have_passed_is_held() {
         class.hosts = vec![host("fast", "c", "12"), other];
         assert_eq!(standings(&class), wanted);
     }
+}
+
+fn ruled(mut class: GradedClass, rulings: &[Ruling]) -> GradedClass {
+    let cell = |student: &GradedStudent| RuledCell {
+        student: student.id.clone(),
+        column: Some("sum".into()),
+        rulings: rulings.into(),
+        made_for: None,
+    };
+    class.marking.cells = class.students.iter().map(cell).collect();
+    class
+}
+
+#[test]
+fn the_teachers_lines_apply_in_order_and_only_a_mark_settles_a_cell() {
+    let mut judged = class(&["WA", "WA", "JE", ""]);
+    attempt_of(&mut judged, 0).result.score.points = Some(Points::from(100).shared_by(3));
+    attempt_of(&mut judged, 1).result.doubt = Some(Doubt::of_environment("it needs conio.h"));
+    let add = |points: i64| Ruling::Add(points.into(), String::new());
+    let mark = |points: i64| Ruling::Mark(points.into(), String::new());
+    let cases = [
+        (vec![add(5), add(-2)], "36.33 - - 3", "WA UNSETTLED JE MARKED", 1),
+        (vec![add(-50), add(10)], "0 - - 0", "WA UNSETTLED JE MARKED", 1),
+        (vec![add(5), mark(10), mark(80), add(-1)], "79 79 79 79", "WA MARKED MARKED MARKED", 0),
+    ];
+    for (rulings, totals, wanted, open) in cases {
+        let class = ruled(judged.clone(), &rulings);
+        let marked = MarkedClass::of(&class);
+        let shown =
+            marked.students.iter().map(|it| it.total().map_or("-".into(), |sum| sum.to_string()));
+        assert_eq!(shown.collect::<Vec<_>>().join(" "), totals);
+        assert_eq!((&standings(&class)[..], marked.attention.len()), (wanted, open));
+    }
+}
+
+#[test]
+fn the_best_attempt_is_not_known_while_another_could_beat_it() {
+    for (score, wanted) in [(99, "JE"), (100, "WA")] {
+        let failed = attempt_of(&mut class(&["JE"]), 0).clone();
+        let mut class = class(&["WA"]);
+        attempt_of(&mut class, 0).result.score.points = Some(score.into());
+        attempt_of(&mut class, 0).earlier.push(failed);
+        assert_eq!(standings(&class), wanted);
+    }
+}
+
+#[test]
+fn a_line_that_was_pasted_twice_is_pointed_out() {
+    let line = Ruling::Add(7.into(), "Tidy".into());
+    let mut class = ruled(class(&["WA"]), &[line.clone(), line]);
+    class.marking.manual = vec!["style=10".parse().unwrap()];
+    class.marking.cells[0].column = Some("style".into());
+    let entries = MarkedClass::of(&class).attention;
+    assert!(entries[0].reason.contains("adds 7 more than once"));
+    assert!(entries[1].doubts_marks && entries[1].reason.contains("add up to 14"));
 }

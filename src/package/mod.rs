@@ -23,3 +23,4 @@ mod tests;
 pub use checks::doubts::unlisted_inputs;
 pub use load::{Found, load, load_unfinished};
 pub use options::{Options, Overrides};
+pub use settings::{read_settings, suggest};

@@ -36,13 +36,14 @@ impl Choice {
         others.map(|at| code.files[self.rivals[at].file()].name()).collect()
     }
 
-    /// The chosen program, and then each earlier attempt that differs, the latest first.
+    /// The chosen program, and then each other attempt, the latest first. Copies count, since
+    /// one may be on time where another is not.
     pub fn attempts(&self, code: &Codebase, context: &Context) -> Vec<usize> {
         let mut left: Vec<_> = self.rivals.iter().enumerate().collect();
         let (mut order, mut next) = (Vec::new(), self.chosen.map(|(at, _)| at));
         while let Some(at) = next {
             order.push(at);
-            left.retain(|(_, rival)| !rival.is_identical_to(&self.rivals[at]));
+            left.retain(|(other, _)| *other != at);
             let has_attempts = matches!(self.chosen, Some((_, Reason::Latest)));
             next =
                 code.latest(&left, context).or(left.last().map(|it| it.0)).filter(|_| has_attempts);

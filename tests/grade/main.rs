@@ -9,7 +9,9 @@ mod hand_ins;
 mod held;
 mod hosts;
 mod keeping;
+mod late_work;
 mod mishaps;
+mod own_marks;
 mod regrading;
 mod reports;
 mod secrecy;
@@ -26,6 +28,10 @@ use common::{Desk, Outcome, SUM};
 use serde_json::Value;
 
 const GRADE: [&str; 5] = ["grade", "tests", "class", "--out", "out"];
+
+/// Of two tests from [`Desk::with_sums`], these scripts pass both and one.
+const RIGHT: &str = "read a b; echo $((a + b))\n";
+const HALF: &str = "echo 2\n";
 
 /// Right unless the first number is 1, as it is in the second of [`Desk::with_sums`]. Each run
 /// says something else on standard error, which tells a stored result from a new one.
@@ -58,6 +64,13 @@ impl Desk {
 
     fn results(&self, folder: &str) -> Value {
         serde_json::from_str(&self.read(format!("{folder}/results.json"))).unwrap()
+    }
+
+    /// The students' totals, such as `100 null`.
+    fn totals_in(&self, folder: &str) -> String {
+        let all = self.results(folder);
+        let totals = all["students"].as_array().unwrap().iter().map(|it| it["total"].to_string());
+        totals.collect::<Vec<_>>().join(" ")
     }
 
     /// The student's result on the first problem.

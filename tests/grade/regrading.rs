@@ -183,3 +183,15 @@ fn results_that_are_no_longer_used_do_not_pile_up() {
     }
     desk.grade(&["-t", "17"]).expect(0, &["Ran 0 tests"]);
 }
+
+#[test]
+fn an_absent_student_who_is_given_a_folder_is_told_as_a_change() {
+    let desk = Desk::with_sums(&["1"]);
+    desk.write("class/ada/a.sh", crate::RIGHT).write("class/coder99/a.sh", crate::RIGHT);
+    desk.write("roster.txt", "ada\nAbsent Andy\n")
+        .grade(&["--roster", "roster.txt"])
+        .expect(0, &[]);
+    desk.write("out/overrides.csv", "same,coder99,Absent Andy");
+    desk.grade(&["--roster", "roster.txt"])
+        .expect(0, &["none → 100", "coder99: is now Absent Andy"]);
+}

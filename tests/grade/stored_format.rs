@@ -80,6 +80,19 @@ fn assert_holds(now: &Value, before: &Value) {
 }
 
 #[test]
+fn a_folder_takes_the_new_format_once_a_class_is_written_to_it_and_keeps_every_mark() {
+    let desk = desk_with_sample("format-1-every-cell");
+    for (command, format) in
+        [("report out", "1\n"), ("merge out --out out", "2\n"), ("report out", "2\n")]
+    {
+        desk.juror(&command.split(' ').collect::<Vec<_>>()).expect(3, &[]);
+        assert_eq!(desk.read("out/stored/format"), format);
+        assert_eq!(desk.read("out/grades.csv"), desk.read("kept/grades.csv"));
+    }
+    assert!(!desk.read("out/stored/class.json").contains(r#""late":true"#));
+}
+
+#[test]
 fn a_folder_of_another_version_is_refused_and_left_alone() {
     let desk = small_class();
     desk.write("out/stored/format", "3\n");

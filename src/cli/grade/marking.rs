@@ -6,8 +6,9 @@ use crate::cli::files::resolved;
 use crate::model::text::visible;
 use crate::model::{
     AttemptRule, Delay, Error, LateRule, ManualColumn, OverridesText, Penalty, Result, Task,
-    visible_path,
+    Timing, visible_path,
 };
+use crate::package::read_settings;
 use crate::report::terminal::warning;
 use crate::roster::Deadline;
 use crate::store::Store;
@@ -81,6 +82,27 @@ impl MarkingFlags {
         text
     }
 
+    /// The second run would take such a file for decisions on this class.
+    pub fn check_new_folder(&self, out: &Path) -> Result<()> {
+        let path = out.join(OVERRIDES_FILE);
+        if self.overrides.is_some() || Store::is_in(out) || !path.exists() {
+            return Ok(());
+        }
+        let error = Error::at(&path, "it may hold decisions on another class");
+        Err(error.help("name it with --overrides, or move it away"))
+    }
+
+    /// Without any deadline, every mark would be held.
+    pub fn check_deadline(&self, timings: impl Iterator<Item = Timing>) -> Result<()> {
+        let is_any_known = timings.map(|timing| timing != Timing::Unknown).max();
+        if self.deadline.is_none() && self.late_rule().needs_times() && is_any_known == Some(false)
+        {
+            let error = Error::unusable("nothing tells which work is late");
+            return Err(error.help("--late-penalty and --attempt on-time need --deadline here"));
+        }
+        Ok(())
+    }
+
     pub fn check_columns(&self, problems: &[Task]) -> Result<()> {
         let problems = problems.iter().map(|problem| &problem.name[..]);
         let mut taken: Vec<_> = problems.chain(TAKEN_TITLES).map(plain).collect();
@@ -93,6 +115,17 @@ impl MarkingFlags {
         }
         Ok(())
     }
+}
+
+/// For `report` and `merge`, which read no decisions: a warning if there are newer ones.
+pub fn unapplied_decisions(out: &Path, applied: &OverridesText) -> Option<String> {
+    let is_new = |path: &PathBuf| {
+        read_settings(path).is_ok_and(|text| text != applied.text.trim_start_matches('\u{FEFF}'))
+    };
+    let path = Some(PathBuf::from(&applied.path)).filter(|_| !applied.path.is_empty());
+    let path = path.or_else(|| beside_report(Some(out))).filter(is_new)?;
+    let path = visible_path(&path);
+    Some(warning(&format!("these marks lack what is new in {path}; `juror grade` applies that")))
 }
 
 /// In a folder that juror has not graded into, a file of this name may be for another class.

@@ -1,7 +1,9 @@
 //! `juror grade`: a whole class, from its submissions to its reports.
 
+mod call_file;
 mod grading;
-mod marking;
+mod keys;
+pub mod marking;
 pub mod omitted_flags;
 pub mod outputs;
 pub mod overlap;
@@ -10,7 +12,8 @@ mod slurm;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::ArgMatches;
+pub use call_file::Call;
+use clap::{ArgMatches, Command};
 use grading::{Grading, tasks};
 use marking::MarkingFlags;
 use omitted_flags::{ForgetFlags, MarkFlags};
@@ -38,6 +41,7 @@ use crate::{audit, package};
 Examples:
   juror grade problems download.zip --dry-run       see which file goes with which problem
   juror grade problems download.zip --out grades    grade; run it again to regrade or carry on
+  juror grade                                       take the paths and flags from grade.toml
   juror grade problems class --out grades --slurm 8 -- --cpus-per-task=4 --time=30")]
 pub struct Args {
     /// A folder of tests, a problem, a package of another judge, an archive, or a folder of these
@@ -92,8 +96,18 @@ struct ClusterFlags {
     sbatch: Vec<OsString>,
 }
 
-pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
+pub fn command() -> Command {
+    <Args as clap::Args>::augment_args(Command::new("grade"))
+}
+
+/// The JSON Schema of `grade.toml`.
+pub fn schema() -> String {
+    keys::schema(&command())
+}
+
+pub fn run(args: &Args, matches: &ArgMatches, call: &Call) -> Result<Status> {
     let mut outputs = Outputs::new(&args.outputs)?;
+    outputs.screen.print(&call.notice);
     let (overrides, late_rule) = (args.overrides(), args.marking.late_rule());
     let found_files =
         [("overrides", overrides.clone()), ("languages", args.machine.languages_file())];
@@ -123,7 +137,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     let tasks = tasks(&found.problems);
     args.marking.check_columns(&tasks)?;
     let class = roster::read(&args.submissions, &tasks, &options)?;
-    args.check_outputs(&found.problems, &class)?;
+    args.check_outputs(&found.problems, &class, call)?;
     outputs.screen.start_spinner("trying the checkers");
     found.problems.iter_mut().try_for_each(|it| audit::check_before_marking(&engine, it))?;
     let lasting_out = args.out.as_deref().filter(|_| !args.dry_run && args.cluster.shard.is_none());
@@ -141,6 +155,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
             Vec::from_iter(args.out.iter().chain([&args.submissions]).map(PathBuf::as_path));
         plan.background = args.background.read(&reader, &found.problems, &apart)?;
     }
+    args.marking.check_deadline(plan.hand_ins().map(|(.., hand_in)| hand_in.timing))?;
     let mut frame = plan.frame(&tasks);
     frame.attention.extend(grading::doubts(&found.problems));
     let frame = MarkedClass::of(&frame);
@@ -153,7 +168,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
         count(class.students.len(), "student"),
         count(plan.hand_ins().count(), "program")
     ));
-    outputs.screen.print(&args.marking.notices(args.out.as_deref()));
+    outputs.screen.print(&args.marking.notices(args.folder_of_decisions()));
     for problem in &mut found.problems {
         problem.flaws.warnings.drain(..).for_each(|text| outputs.screen.print(&warning(&text)));
     }
@@ -164,6 +179,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
         return Ok(outputs.status_of_matching(&frame));
     };
 
+    args.marking.check_new_folder(out)?;
     let store = overlap::store_in(out)?;
     outputs.mark_flags.notice(&store)?.inspect(|notice| outputs.screen.print(&warning(notice)));
     args.shard()
@@ -190,17 +206,21 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<Status> {
     };
     match (args.shard(), args.cluster.slurm) {
         (Some(shard), _) => grading.shard(shard),
-        (None, Some(count)) => slurm::run(grading, count, &args.cluster.sbatch),
+        (None, Some(count)) => slurm::run(grading, count, call, &args.cluster.sbatch),
         (None, None) => grading.whole(),
     }
 }
 
 impl Args {
     fn overrides(&self) -> Option<PathBuf> {
-        self.marking.overrides_file(self.out.as_deref())
+        self.marking.overrides_file(self.folder_of_decisions())
     }
 
-    fn check_outputs(&self, problems: &[Package], class: &Class) -> Result<()> {
+    fn folder_of_decisions(&self) -> Option<&Path> {
+        self.out.as_deref().filter(|_| !self.forget.has("overrides"))
+    }
+
+    fn check_outputs(&self, problems: &[Package], class: &Class, call: &Call) -> Result<()> {
         // The process that submitted the job array has checked them, and writes the reports.
         let Some(out) = self.out.as_ref().filter(|_| self.cluster.slurm_task.is_none()) else {
             return Ok(());
@@ -210,7 +230,7 @@ impl Args {
         files
             .reads([&self.problems].into_iter().chain(&self.roster).chain(&self.overrides()))
             .reads_class(&self.submissions)
-            .reads(&class.copies)
+            .reads(class.copies.iter().chain(&call.file))
             .reads(self.background.paths())
             .writes(
                 "--out",

@@ -39,6 +39,12 @@ pub struct ForgetFlags {
     forget: Vec<String>,
 }
 
+impl ForgetFlags {
+    pub fn has(&self, flag: &str) -> bool {
+        self.forget.iter().any(|name| name == flag)
+    }
+}
+
 /// The flags of this run, to be held against those of the last.
 #[derive(Default)]
 pub struct MarkFlags {

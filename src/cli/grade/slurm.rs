@@ -3,6 +3,7 @@
 use std::env;
 use std::ffi::OsString;
 
+use super::call_file::Call;
 use super::grading::{Grading, tasks};
 use crate::class;
 use crate::class::slurm::{self, Array, News};
@@ -14,7 +15,12 @@ use crate::store::Inputs;
 
 pub const LOGS_FOLDER: &str = "slurm-logs";
 
-pub fn run(mut grading: Grading, shards: u32, sbatch_options: &[OsString]) -> Result<Status> {
+pub fn run(
+    mut grading: Grading,
+    shards: u32,
+    call: &Call,
+    sbatch_options: &[OsString],
+) -> Result<Status> {
     let (out, interrupt) =
         (grading.store.out().to_owned(), &grading.engine.builder.sandbox.interrupt);
     grading.hold_alone()?;
@@ -29,7 +35,7 @@ pub fn run(mut grading: Grading, shards: u32, sbatch_options: &[OsString]) -> Re
     let array = Array {
         shards,
         command: vec![juror.into(), "grade".into(), "--slurm-task".into()],
-        arguments: env::args_os().skip(2).collect(),
+        arguments: call.arguments.clone(),
         options: sbatch_options,
         logs: out.join(LOGS_FOLDER),
     };

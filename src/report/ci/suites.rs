@@ -97,25 +97,33 @@ pub fn of_class(class: &MarkedClass) -> Vec<Suite> {
 /// A low mark is no fault of the run, so only a cell without a mark is annotated.
 fn of_mark(problem: &GradedProblem, student: &MarkedStudent, mark: &Mark) -> SuiteCase {
     let name = student.label();
-    let mut case = match mark.shown_attempt() {
-        Some(Attempt { result, .. }) => {
+    let (points, account) = (out_of(&mark.points(), &problem.max_score), mark.for_teacher());
+    let mut case = match (mark.standing(), mark.shown_attempt()) {
+        (Standing::Unsettled, _) => {
+            new_case(name, CaseStatus::Broken, &format!("UNSETTLED: {}", mark.message()))
+        }
+        (_, Some(Attempt { result, .. })) => {
             let verdict = result.score.verdict;
             let mut tests = problem.tests.iter().zip(&result.tests);
             let reason = match tests.find(|(_, it)| it.verdict == verdict && verdict.is_failure()) {
                 Some((test, result)) => format!("on {}: {}", test.name, result.message),
                 None => result.message.lines().take(10).collect::<Vec<_>>().join("\n"),
             };
-            let text =
-                format!("{verdict} {}\n{reason}", out_of(&mark.points(), &problem.max_score));
+            let account = if mark.is_judge_error() { String::new() } else { account.join("\n") };
+            let text = format!("{verdict} {points}\n{reason}\n{account}");
             SuiteCase {
                 time: result.tests.iter().map(|test| test.usage.cpu).sum(),
                 ..new_case(name, status(verdict), text.trim_end())
             }
         }
-        None if mark.standing() == Standing::Missing => {
+        (Standing::Missing, None) => {
             new_case(name, CaseStatus::Failed, "MISSING: nothing was handed in")
         }
-        None => new_case(name, CaseStatus::Broken, &format!("UNSETTLED: {}", mark.message())),
+        (standing, None) => {
+            let is_full = mark.points() >= problem.max_score;
+            let status = if is_full { CaseStatus::Passed } else { CaseStatus::Failed };
+            new_case(name, status, &format!("{standing} {points}\n{}", account.join("\n")))
+        }
     };
     if case.status == CaseStatus::Broken {
         case.annotate(None);

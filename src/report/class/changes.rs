@@ -16,18 +16,20 @@ struct Snapshot {
     label: String,
     /// The files that were judged.
     files: String,
-    /// The key is the problem's name.
+    /// The key is the column's name.
     marks: BTreeMap<String, String>,
     total: String,
 }
 
-/// What tells a student from run to run, the surest first. A new roster changes ids and names.
+/// What tells a student from run to run, the surest first. A new roster changes ids and names,
+/// and a `same` line gives one row's files to another.
 const KEYS: [fn(&Snapshot) -> &str; 4] =
-    [|row| &row.label, |row| &row.files, |row| &row.name, |row| &row.id];
+    [|row| &row.label, |row| &row.name, |row| &row.files, |row| &row.id];
 
 /// The lines that tell how the marks differ.
 pub fn between(before: &MarkedClass, now: &MarkedClass) -> String {
     let (mut old, mut new) = (snapshots(before), snapshots(now));
+    let owners = unique(new.values().map(|row| (row.files.clone(), row.label.clone())));
     let mut lines = BTreeMap::new();
     for key in KEYS {
         let [before, after] =
@@ -43,7 +45,10 @@ pub fn between(before: &MarkedClass, now: &MarkedClass) -> String {
     lines.extend(
         new.iter().map(|(&at, it)| (at, format!("  {}: new, total {}\n", it.label, it.total))),
     );
-    let gone = old.values().map(|it| format!("  {}: gone, had {}\n", it.label, it.total));
+    let gone = old.values().map(|it| match owners.get(&it.files) {
+        Some(Some(owner)) if !it.files.is_empty() => format!("  {}: is now {owner}\n", it.label),
+        _ => format!("  {}: gone, had {}\n", it.label, it.total),
+    });
     let lines: Vec<_> = lines.into_values().chain(gone).collect();
     if lines.is_empty() {
         return "No mark changed since the last run.\n".into();
@@ -55,21 +60,20 @@ pub fn between(before: &MarkedClass, now: &MarkedClass) -> String {
 /// The key is the student's place in the class.
 fn snapshots(class: &MarkedClass) -> BTreeMap<usize, Snapshot> {
     let snapshots = class.students.iter().map(|student| {
-        let names = class.problems.iter().map(|problem| problem.name.clone());
         let attempts = student.cells.iter().filter_map(|mark| mark.attempt);
         Snapshot {
             name: student.name.clone(),
             id: student.id.clone(),
             label: student.label(),
             files: attempts.map(|attempt| &attempt.shown[..]).collect(),
-            marks: names.zip(student.cells.iter().map(shown)).collect(),
+            marks: class.columns().map(String::from).zip(student.marks().map(shown)).collect(),
             total: student.total().map_or("none".into(), |total| total.to_string()),
         }
     });
     snapshots.enumerate().collect()
 }
 
-/// The students who had a mark, and whose mark, lateness or id is not the same `now`.
+/// The students who had a mark, and whose mark, comments, lateness or id is not the same `now`.
 pub fn undone(before: &MarkedClass, now: &MarkedClass) -> Vec<String> {
     let current: HashSet<_> = marks_given(now).map(|(_, mark)| mark).collect();
     let undone = marks_given(before).filter(|(_, mark)| !current.contains(mark));
@@ -85,14 +89,15 @@ pub fn have_same_totals(one: &MarkedClass, other: &MarkedClass) -> bool {
         && one.students.iter().map(total).eq(other.students.iter().map(total))
 }
 
-/// A student's id, a problem's name, the mark, and whether the work was late.
-type MarkGiven<'a> = (&'a str, &'a str, String, bool);
+/// A student's id, a column's name, the mark, whether the work was late, and the comments.
+type MarkGiven<'a> = (&'a str, &'a str, String, bool, [&'a [String]; 2]);
 
 fn marks_given<'a>(class: &'a MarkedClass) -> impl Iterator<Item = (String, MarkGiven<'a>)> {
     class.students.iter().flat_map(|student| {
-        class.problems.iter().zip(&student.cells).filter_map(move |(problem, mark)| {
+        class.columns().zip(student.marks()).filter_map(move |(column, mark)| {
             let points = mark.points()?.to_string();
-            Some((student.label(), (&student.id[..], &problem.name[..], points, mark.is_late())))
+            let comments = [&mark.comments[..], &student.comments];
+            Some((student.label(), (&student.id[..], column, points, mark.is_late(), comments)))
         })
     })
 }
@@ -110,6 +115,9 @@ fn change(old: &Snapshot, new: &Snapshot) -> Option<String> {
 }
 
 fn shown(mark: &Mark) -> String {
+    if mark.is_blank() {
+        return "none".into();
+    }
     let points = mark.points().filter(|_| !mark.is_missing());
     points.map_or(mark.standing().to_string(), |points| points.to_string())
 }

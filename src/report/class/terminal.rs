@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use anstyle::Style;
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::attention::AttentionGroup;
 use super::mistakes::SuspectTests;
@@ -183,10 +183,43 @@ fn aligned(rows: &[StyledRow]) -> String {
     let widest = |column: usize| rows.iter().map(|row| row[column].1.width()).max().unwrap_or(0);
     let widths: Vec<_> = (0..rows[0].len()).map(|at| widest(at).min(WIDEST_COLUMN)).collect();
     let line = |row: &StyledRow| {
-        let cells = row.iter().zip(&widths).map(|((style, text), width)| {
-            paint(*style, text) + &" ".repeat(width.saturating_sub(text.width()) + 2)
+        let cells = row.iter().zip(&widths).enumerate().map(|(at, ((style, text), width))| {
+            let text = if at + 1 < row.len() { narrowed(text) } else { text.clone() };
+            paint(*style, &text) + &" ".repeat(width.saturating_sub(text.width()) + 2)
         });
         format!("{}\n", cells.collect::<String>().trim_end())
     };
     rows.iter().map(line).collect()
+}
+
+/// Text that is too wide loses its middle, since an id or a number at its end tells it apart.
+fn narrowed(text: &str) -> String {
+    if text.width() <= WIDEST_COLUMN {
+        return text.into();
+    }
+    let fitting = |characters: &mut dyn Iterator<Item = char>| -> usize {
+        let widths = characters.scan(0, |width, c| {
+            *width += c.width().unwrap_or(0);
+            (*width < WIDEST_COLUMN / 2).then_some(c.len_utf8())
+        });
+        widths.sum()
+    };
+    let (start, end) = (fitting(&mut text.chars()), fitting(&mut text.chars().rev()));
+    format!("{}…{}", &text[..start], &text[text.len() - end..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::invented::class;
+
+    #[test]
+    fn a_long_name_leaves_the_columns_in_line() {
+        let mut class = class(&["AC", "AC", "AC"]);
+        class.students[0].name = format!("{} Byron", "Ada ".repeat(12));
+        class.students[1].name = "张伟".repeat(15);
+        let table = anstream::adapter::strip_str(&table(&MarkedClass::of(&class))).to_string();
+        let widths: Vec<_> = table.lines().map(UnicodeWidthStr::width).collect();
+        assert!(widths == [widths[0]; 4] && table.contains("Byron"), "{table}");
+    }
 }

@@ -45,7 +45,7 @@ pub fn split(text: &str) -> Result<Vec<Line>, Slip> {
     let outer = lines.iter().map(|line| line.delimiter).find(|&it| it != ',');
     for line in &mut lines {
         line.unwrap(&mut buffer)?;
-        line.trim_padding(outer);
+        line.trim_padding(outer.filter(|&it| it != line.delimiter), text);
     }
     lines.retain(|line| !line.is_remark());
     Ok(lines)
@@ -86,7 +86,7 @@ impl Line {
         if !self.cells.first().is_some_and(|(first, _)| is_wrapped(first)) {
             return Ok(());
         }
-        self.trim_padding(None);
+        self.trim_padding(None, "");
         let (bytes, whole) = (self.bytes(), self.joined(0));
         let placed = |slip| Slip { bytes: bytes.clone(), ..slip };
         *self = Self::read(&whole, &mut 0, buffer).map_err(placed)?;
@@ -95,9 +95,9 @@ impl Line {
     }
 
     /// A spreadsheet fills lines up with its own delimiter, also those that have another.
-    fn trim_padding(&mut self, outer: Option<char>) {
-        let outer = outer.filter(|&outer| outer != self.delimiter);
-        while let Some((last, _)) = self.cells.last_mut() {
+    fn trim_padding(&mut self, outer: Option<char>, text: &str) {
+        while let Some((last, bytes)) = self.cells.last_mut() {
+            let outer = outer.filter(|_| !text[bytes.clone()].ends_with('"'));
             last.truncate(
                 last.trim_end_matches(|c: char| c.is_whitespace() || Some(c) == outer).len(),
             );
@@ -129,7 +129,7 @@ impl Line {
         let text = unguarded(&self.joined(from)).replace("\r\n", "\n");
         let text = text.replace('\r', "\n").replace('\t', "    ");
         // Emoji and many scripts need the characters that `visible` would spell out.
-        let safe = text.trim_matches(|c: char| c.is_whitespace() || c == self.delimiter).chars();
+        let safe = text.trim_start_matches(self.delimiter).trim().chars();
         safe.map(|c| if c.is_control() && c != '\n' { visible(c.to_string()) } else { c.into() })
             .collect()
     }

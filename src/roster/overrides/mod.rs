@@ -3,6 +3,8 @@
 mod decision;
 mod file;
 mod lines;
+#[cfg(test)]
+mod tests;
 
 pub use decision::{ALL, Decision, Terms};
 pub use file::{OverrideRule, OverridesFile, is_ignored};
