@@ -73,6 +73,7 @@ impl BackgroundReader<'_> {
             deadline: None,
             late_rule: &LateRule::default(),
             manual: &[],
+            holds_lookalikes: false,
             languages: self.languages,
         };
         roster::read(submissions, self.tasks, &options)

@@ -23,6 +23,8 @@ pub struct ClassOptions<'a> {
     pub deadline: Option<&'a Deadline>,
     pub late_rule: &'a LateRule,
     pub manual: &'a [ManualColumn],
+    /// Whether rows that look like one student wait for the teacher, as marks must.
+    pub holds_lookalikes: bool,
     pub languages: &'a Languages,
 }
 
@@ -71,7 +73,13 @@ pub fn read(submissions: &Path, problems: &[Task], options: &ClassOptions) -> Re
     );
 
     let (mut students, mut ruled) = (Vec::new(), Vec::new());
-    for (person, files) in people.into_iter().zip(files) {
+    for (mut person, files) in people.into_iter().zip(files) {
+        if lateness.has_time_left(&person, &context.overrides) {
+            person.doubt.get_or_insert("the student's own deadline may still lie ahead".into());
+        }
+        if !options.holds_lookalikes {
+            person.lookalikes.clear();
+        }
         let (cells, entries) = work_of(&person, files, &lateness, &context, &mut scratch)?;
         attention.extend(entries);
         ruled.extend(OverrideRule::ruled_cells(&person.id, person.rules(&context.overrides)));

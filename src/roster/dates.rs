@@ -56,6 +56,8 @@ pub struct DateInText {
 impl DateInText {
     /// The first date in the text, with the time of day that follows it.
     pub fn find(text: &str) -> Option<Self> {
+        // Most classes have no year in any name, and then no pattern has to be compiled.
+        text.find("20")?;
         let all = DAYS.iter().flat_map(|form| form.captures_iter(text));
         all.filter_map(|found| Self::of(text, &found)).min_by_key(|date| date.span.start)
     }

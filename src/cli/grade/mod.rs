@@ -132,6 +132,7 @@ pub fn run(args: &Args, matches: &ArgMatches, call: &Call) -> Result<Status> {
         deadline: args.marking.deadline.as_ref(),
         late_rule: &late_rule,
         manual: &args.marking.manual,
+        holds_lookalikes: true,
         languages: &engine.builder.languages,
     };
     let tasks = tasks(&found.problems);

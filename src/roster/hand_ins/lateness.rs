@@ -59,6 +59,12 @@ impl<'a> Lateness<'a> {
             .or(own.into_iter().chain(usual).max_by_key(|it| it.0.timestamp()))
     }
 
+    /// Whether the student's own deadline lies ahead, or is that of an extension of unknown length.
+    pub fn has_time_left(&self, person: &Person, overrides: &OverridesFile) -> bool {
+        let own = extension(person, overrides).or(person.status.due.as_ref());
+        own.map_or(person.status.has_extension, |due| due.delay(Timestamp::now()).is_none())
+    }
+
     /// The teacher's word counts first, then a real time against the deadline, then the platform's.
     pub fn timing<'b>(
         &self,
@@ -76,7 +82,11 @@ impl<'a> Lateness<'a> {
                 Timing::Unknown
             }
             // It may be late by less than the grace.
-            Timing::Unknown if is_marked && self.rule.grace_seconds > 0 => Timing::Unknown,
+            Timing::Unknown
+                if is_marked && self.rule.grace_seconds > 0 && self.rule.needs_times() =>
+            {
+                Timing::Unknown
+            }
             Timing::Unknown if is_marked => Timing::Late(None),
             Timing::Unknown if is_on_platform && has_platforms_deadline => Timing::OnTime,
             known => known,

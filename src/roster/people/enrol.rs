@@ -12,7 +12,7 @@ use crate::model::{Attention, Result, override_line};
 use crate::roster::dates::DateInText;
 use crate::roster::downloads::{Owner, unclaimed};
 use crate::roster::overrides::{ALL, Decision, OverridesFile};
-use crate::submission::names::{NameVersion, ProblemNames, folded, plain};
+use crate::submission::names::{NameVersion, ProblemNames, folded, is_number, plain};
 
 /// The students in their final order. Each list comes with its name, such as "the roster".
 pub fn enrol(
@@ -107,16 +107,22 @@ fn assign_rules(people: &mut [Person], overrides: &OverridesFile) -> Result<()> 
             found = positions(people, |person| person.key == *wanted || person.handle() == *wanted);
         }
         if found.is_empty() {
-            found = positions(people, |person| person.name.to_lowercase() == wanted.to_lowercase());
+            // A spreadsheet drops the zeros at the start of an id.
+            let is_id =
+                |id: &str| is_number(id) && is_number(wanted) && folded(id) == folded(wanted);
+            found = positions(people, |it| {
+                it.name.to_lowercase() == wanted.to_lowercase() || is_id(&it.id)
+            });
             if found.len() > 1 {
-                let why = format!("several are called `{wanted}`; write the id");
-                return Err(overrides.fault(rule, why));
+                let why = format!("several are called `{wanted}`");
+                return Err(overrides.fault(rule, why).help("write the id"));
             }
         }
         match &rule.decision {
             _ if rule.was_applied.get() && wanted != ALL => {}
             _ if found.is_empty() => {
-                return Err(overrides.fault(rule, format!("there is no student `{wanted}`")));
+                let fault = overrides.fault(rule, format!("there is no student `{wanted}`"));
+                return Err(fault.help("write an id, a name or a folder as --dry-run shows them"));
             }
             Decision::Same(targets) => {
                 let why = format!(

@@ -32,13 +32,6 @@ pub struct HandInStatus {
     pub is_draft: bool,
 }
 
-impl HandInStatus {
-    /// Whether the student's own deadline lies ahead, or is that of an extension of unknown length.
-    pub fn may_still_come(&self) -> bool {
-        self.due.as_ref().map_or(self.has_extension, |due| due.0.timestamp() > Timestamp::now())
-    }
-}
-
 /// A team's download has its name beside a number that is, or may be, one student's.
 pub fn names_agree(name: &str, entry: &Listing) -> bool {
     let found = folded(name);

@@ -46,7 +46,11 @@ pub fn find(people: &mut [Person], overrides: &OverridesFile) {
 /// The entry that holds all of this person's marks, unless the teacher has accepted the row.
 pub fn hold(person: &Person, overrides: &OverridesFile) -> Option<Attention> {
     let [first, second, ..] = &person.lookalikes[..] else { return None };
-    if person.rules(overrides).any(|rule| matches!(rule.decision, Decision::Accept(None))) {
+    if person.rules(overrides).any(|rule| match rule.decision {
+        Decision::Accept(problem) => problem.is_none() || rule.student != ALL,
+        Decision::Use { .. } => true,
+        _ => false,
+    }) {
         return None;
     }
     let advice = if person.list_count == 0 { "; a roster with logins or ids may tell" } else { "" };

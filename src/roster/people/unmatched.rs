@@ -24,9 +24,6 @@ pub fn flag(
     for (person, _) in absent.iter_mut().filter(|(person, _)| person.status.has_handed_in) {
         person.doubt = Some("the gradebook shows a submission; download again".into());
     }
-    for (person, _) in absent.iter_mut().filter(|(person, _)| person.status.may_still_come()) {
-        person.doubt.get_or_insert("the gradebook shows that there may still be time".into());
-    }
     for owner in owners {
         // Under a listed number and another name it is a team, whose members are unknown.
         let is_team = owner.is_unknown_team()

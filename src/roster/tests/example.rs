@@ -15,6 +15,7 @@ fn the_example_class_is_matched_as_described() {
             deadline: None,
             late_rule: &Default::default(),
             manual: &[],
+            holds_lookalikes: true,
             languages: &LANGUAGES,
         };
         rows(&read(&folder.join("submissions"), &problems("word-chain"), &options).unwrap())

@@ -95,3 +95,10 @@ fn a_students_own_due_date_or_extension_is_their_deadline() {
         assert_eq!(course.due("2026-03-09").rows(), ["1: a.c", "2: a.c", "3: a.c"]);
     }
 }
+
+#[test]
+fn an_absent_student_is_held_while_their_extension_runs() {
+    let course = || Course::new("sum", &["ada/a.c"]).roster("id,name\n1,ada\n002,bob");
+    assert_eq!(course().overrides("extend,2,2099-01-01").rows()[1], "002: ?");
+    assert_eq!(course().overrides("extend,2,2020-01-01").rows()[1], "002: -");
+}

@@ -141,6 +141,7 @@ impl Course {
             deadline: self.deadline.as_ref(),
             late_rule: &self.late_rule,
             manual: &[],
+            holds_lookalikes: true,
             languages: &LANGUAGES,
         };
         read(&zip.unwrap_or(self.path("in")), &self.problems, &options)

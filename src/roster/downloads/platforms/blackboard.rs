@@ -26,7 +26,7 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Reads `Lab 1_ada_attempt_2026-03-01-10-00-00_main.c`. The key still has the assignment in it.
 fn label(entry: &str) -> Option<Label> {
-    let found = NAME.captures(entry)?;
+    let found = entry.find("_20").and_then(|_| NAME.captures(entry))?;
     let file = found.get(3).map_or("", |file| file.as_str()).to_owned();
     let attempt = Some(DateInText::find(&found[2])?.into());
     Some(Label { key: found[1].to_owned(), attempt, file, ..Label::default() })
