@@ -29,11 +29,10 @@ pub fn write_tests(
     on_step: &(dyn Fn() + Sync),
 ) -> Result<Vec<WrittenFile>> {
     let validators = Validators::build(&workspace.engine.builder, problem)?;
-    if let Some(path) = validators.unusable.first().filter(|_| validators.is_empty()) {
-        return Err(Error::unusable(format!(
-            "juror cannot run the validator {}; add its language with --languages",
-            workspace.found.shown(path)
-        )));
+    // Another judge's tests were validated at home, so there a warning is enough.
+    if let Some(path) = validators.unusable.first().filter(|_| problem.authoring.checks_recipes) {
+        let message = format!("juror cannot run the validator {}", workspace.found.shown(path));
+        return Err(Error::unusable(message).help(Validators::remedy(path)));
     }
     let mut by_input = HashMap::<_, Vec<_>>::new();
     problem.task.tests.iter().for_each(|test| by_input.entry(&*test.input).or_default().push(test));
@@ -62,7 +61,7 @@ impl TestWriter<'_> {
         for (path, origin) in [(&recipe.file, &recipe.origin)].into_iter().chain(companions) {
             match self.make(worker, origin)? {
                 Ok(Made { printed, written }) => {
-                    files.insert(path.clone(), printed);
+                    files.entry(path.clone()).or_insert(printed);
                     files.extend(written);
                 }
                 Err(why) => return failed(why),

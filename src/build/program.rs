@@ -25,7 +25,7 @@ use crate::model::units::{GIB, KIB, MIB};
 use crate::model::{Attachment, Error, Result};
 use crate::sandbox::{Access, Role, Run, RunLimits, Scratch, Warm};
 use crate::store::{Cache, Key};
-use crate::submission::{BundleFiles, EXECUTABLE, Form, file_name};
+use crate::submission::{BundleFiles, EXECUTABLE, Form, Unit, file_name};
 
 /// Room for the Java runtime and its stacks, beside a heap that may be full of garbage.
 const RUNTIME_SHARE: u64 = 96 * MIB;
@@ -44,6 +44,8 @@ pub struct Program {
     pub key: Option<Key>,
     /// The files that came with it, for its working folder.
     pub data: Vec<Attachment>,
+    /// The author's code, as it was handed in.
+    pub own: Vec<Arc<Unit>>,
     pub warnings: Warnings,
     /// Set where there is nothing to run, but outputs by the names of their tests.
     pub outputs: Option<BundleFiles>,
@@ -109,6 +111,7 @@ impl Program {
             static_size: static_size.unwrap_or(0),
             key: Some(job.key),
             data: data.collect(),
+            own: bundle.own.clone(),
             warnings: warnings::read(&folder),
             outputs: None,
             sanitized: None,
@@ -188,6 +191,7 @@ impl Program {
             static_size: 0,
             key: None,
             data: Vec::new(),
+            own: Vec::new(),
             warnings: Warnings::default(),
             outputs: None,
             sanitized: None,

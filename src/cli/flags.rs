@@ -81,6 +81,7 @@ impl ProblemFlags {
             ignore_case: self.ignore_case,
             ignores_prompts: self.prompts.as_ref().map(|rule| rule == "ignore"),
             show_tests: self.show_tests,
+            is_generating: false,
         };
         package::Options { one_problem: self.one_problem, has_submission, overrides }
     }

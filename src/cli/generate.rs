@@ -20,8 +20,11 @@ pub struct Args {
 }
 
 pub fn run(Args { writing }: &Args) -> Result<Status> {
-    let loaded = ProgramFlags::default().load(&writing.path, &writing.problem.options(false))?;
+    let mut options = writing.problem.options(false);
+    options.overrides.is_generating = true;
+    let loaded = ProgramFlags::default().load(&writing.path, &options)?;
     if loaded.problems.iter().all(|problem| problem.authoring.recipes.is_empty()) {
+        loaded.found.check_whole()?;
         return Err(Error::unusable(
             "no inputs are listed; name them and their generators in problem.toml:\n\
              generated = [{ name = \"tree-1\", generator = \"tree.cpp\", args = \"100 line\" }]",

@@ -76,7 +76,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let given = args.given_submission();
-    let found = package::load(&args.tests, &args.problem.options(given.is_some()));
+    // A mark must not leave a problem out.
+    let load = if args.gradescope.is_some() { package::load } else { package::load_usable };
+    let found = load(&args.tests, &args.problem.options(given.is_some()));
     let mut found = found.map_err(|error| args.with_order_hint(error))?;
     args.check_outputs(&found.problems)?;
     let engine = match args.command.is_empty() && args.gradescope.is_none() {
@@ -186,7 +188,7 @@ pub fn run(args: &Args) -> Result<Status> {
         Verdict::JudgeError => Status::JudgeFailed,
         _ => Status::Failed,
     });
-    Ok(statuses.max().unwrap_or(Status::Passed))
+    statuses.max().unwrap_or(Status::Passed).unless(found.check_whole())
 }
 
 impl Args {

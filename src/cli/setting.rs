@@ -109,6 +109,7 @@ pub type FileWriter<'a> =
 
 impl Writing {
     /// Works on the problems for which `steps` is not 0, and returns what became of their files.
+    /// An error in one problem is returned after the others are done.
     pub fn work_on(
         &self,
         loaded: &Loaded,
@@ -119,7 +120,7 @@ impl Writing {
         let engine = self.machine.engine(problems)?;
         let workspace = Workspace { engine: &engine, found };
         let mut screen = Screen::new(false);
-        let mut statuses = Vec::new();
+        let (mut statuses, mut errors) = (Vec::new(), Vec::new());
         for (problem, &assumed) in problems.iter().zip(assumed).filter(|(it, _)| steps(it) > 0) {
             let rewriter = Rewriter::new(found, problem)?;
             screen.print(&format!("{}\n", paint(BOLD, visible(&problem.task.name))));
@@ -129,17 +130,20 @@ impl Writing {
             screen.end_bar();
             done.iter().for_each(|done| screen.print(&written::draw(done, found)));
             tell_of_backup(&mut screen, found, rewriter);
-            statuses.extend(done?.iter().map(|entry| entry.status));
+            match done {
+                Ok(done) => statuses.extend(done.iter().map(|entry| entry.status)),
+                Err(error) => errors.push(error.diagnostic()?.into_error()),
+            }
         }
-        Ok(statuses)
+        Error::all(found.check_whole().err().into_iter().chain(errors)).map(|()| statuses)
     }
 }
 
 pub fn warn_of_unusable_validators(workspace: Workspace, problem: &Package) -> Result<()> {
     for path in Validators::build(&workspace.engine.builder, problem)?.unusable {
-        let path = workspace.found.shown(&path);
+        let (remedy, path) = (Validators::remedy(&path), workspace.found.shown(&path));
         Screen::new(true).print(&warning(&format!(
-            "juror cannot run the validator {path}, so it checks nothing; add its language with --languages"
+            "juror cannot run the validator {path}, so it checks nothing; {remedy}"
         )));
     }
     Ok(())

@@ -164,6 +164,7 @@ fn is_among_tests(folder: &Path, problem: &Package) -> bool {
 impl Args {
     fn load(&self) -> Result<Loaded> {
         let mut loaded = self.programs.load(&self.path, &self.problem.options(true))?;
+        loaded.found.check_whole()?;
         let [problem] = &mut loaded.problems[..] else {
             let (path, first) = (self.path.display(), visible(&loaded.problems[0].task.name));
             return Err(Error::unusable(format!(

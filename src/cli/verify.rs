@@ -14,8 +14,10 @@ use crate::audit::{self, Rewriter, Workspace};
 use crate::builtin::BuiltIn;
 use crate::model::text::visible;
 use crate::model::units::count;
-use crate::model::{Error, NameFilter, Package, Result, Shard};
+use crate::model::{Error, Fault, NameFilter, Package, Result, Shard};
+use crate::package::Unusable;
 use crate::report::ci::suites;
+use crate::report::diagnostic::render;
 use crate::report::file;
 use crate::report::progress::Screen;
 use crate::report::terminal::describe;
@@ -75,7 +77,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let is_stdout_taken = args.ci.takes_stdout(&[&args.json])?;
     let mut screen = Screen::new(is_stdout_taken);
-    let mut all = args.load()?;
+    let (mut all, unusable) = args.load()?;
     let mut files = args.machine.files(&[]);
     for loaded in &all {
         files.reads_problems(&loaded.problems);
@@ -112,6 +114,14 @@ pub fn run(args: &Args) -> Result<Status> {
             reports.push(args.verify(&mut screen, workspace, problem, assumed, &scope)?);
         }
     }
+    for (name, why) in &unusable {
+        screen.print(&format!(
+            "{}\nerror: {}\n\n",
+            visible(name),
+            render(&why.clone().into_error()).trim_end()
+        ));
+        reports.push(Report::of_unusable(name, why));
+    }
     screen.print(&checklist::conclusion(&reports, args.strict));
     if let Some(path) = &args.json {
         file::write(path, |out| json::write(&reports, args.strict, out))?;
@@ -121,6 +131,7 @@ pub fn run(args: &Args) -> Result<Status> {
     args.ci.report("verify", is_stdout_taken, suites)?;
     Ok(match reports.iter().filter_map(Report::level).max() {
         Some(Level::JudgeError) => Status::JudgeFailed,
+        _ if !unusable.is_empty() => Status::Unusable,
         Some(level) if level.fails(args.strict) => Status::Failed,
         _ => Status::Passed,
     })
@@ -137,11 +148,20 @@ impl Args {
         }
     }
 
-    /// Each problem once, however often it is named, and under a name of its own.
-    fn load(&self) -> Result<Vec<Loaded>> {
-        let mut all: Vec<Loaded> = Vec::new();
+    /// Each problem once, however often it is named, and under a name of its own. Those that cannot
+    /// be used come apart, unless there are no others.
+    fn load(&self) -> Result<(Vec<Loaded>, Vec<Unusable>)> {
+        let (mut all, mut unusable) = (Vec::<Loaded>::new(), Vec::new());
         for path in &self.problems {
-            let mut loaded = self.programs.load(path, &self.problem.options(false))?;
+            let mut loaded = match self.programs.load(path, &self.problem.options(false)) {
+                Ok(loaded) => loaded,
+                Err(error) if error.is(Fault::User) => {
+                    unusable.push((path.display().to_string(), error.diagnostic()?));
+                    continue;
+                }
+                Err(error) => return Err(error),
+            };
+            unusable.append(&mut loaded.found.unusable);
             let earlier = || all.iter().flat_map(|loaded| &loaded.problems);
             let is_new = |own: &Package| {
                 !earlier()
@@ -155,7 +175,10 @@ impl Args {
             }
             all.push(loaded);
         }
-        Ok(all)
+        if all.is_empty() {
+            Error::all(unusable.drain(..).map(|(_, why)| why.into_error()))?;
+        }
+        Ok((all, unusable))
     }
 
     fn mend(&self, screen: &mut Screen, workspace: Workspace, problem: &Package) -> Result<()> {

@@ -79,6 +79,7 @@ impl Contents {
             ignores_prompts,
             building,
             checking,
+            customs,
             time_factors,
             memory_factors,
             folders: _,
@@ -102,7 +103,7 @@ impl Contents {
         let tools: Vec<_> = task.judges().collect();
         let styles: Vec<_> = tools.iter().map(|tool| tool.style).collect();
         let demands = (program, allows_processes, flags, uses_make, forbidden);
-        let checking = (styles, max_passes, checker_limits, demands);
+        let checking = (styles, max_passes, checker_limits, customs, demands);
         let judging = Key::of(&(name, kind.name(), kind.processes(), kind.named_files(), checking));
         let points_count = tools.iter().any(|tool| knows_points(tool));
 
@@ -127,7 +128,14 @@ impl Contents {
         };
         let tools: Vec<_> = tools.iter().map(|tool| of_tool(&tool.source)).collect();
         let timed = solutions.iter().filter(|s| s.sets_time_limit && derived_time_limit.is_some());
-        let timed: Vec<_> = timed.map(|s| of_solution(&s.source)).collect();
+        let timed: Vec<_> = timed
+            .map(|s| {
+                (
+                    of_solution(&s.source),
+                    Vec::from_iter(tests.iter().map(|it| s.is_timed_on(&it.name))),
+                )
+            })
+            .collect();
         let limits: Vec<_> = tests.iter().map(|test| (test.limits, test.rule())).collect();
         let rules =
             (limits, line_ends, ignores_prompts, derived_time_limit, time_factors, memory_factors);
@@ -148,6 +156,7 @@ impl Contents {
             pass_fail,
             unscored,
             checker_args,
+            checker_variables,
             args,
             files,
             checks_memory,
@@ -175,7 +184,7 @@ impl Contents {
             rules,
             pass_fail,
             unscored,
-            checker_args,
+            (checker_args, checker_variables),
             args,
             command,
         )))

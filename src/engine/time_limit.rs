@@ -140,18 +140,32 @@ fn derive(
     let task = &package.task;
     let solutions: Vec<_> =
         package.authoring.solutions.iter().filter(|it| it.sets_time_limit).collect();
-    let times_of = |solutions: &[&Solution], store| {
+    let times_of = |task, solutions: &[&Solution], store| {
         let options = BatchOptions { skipping: Skipping::Nothing, store, ..Default::default() };
         let submissions = solutions.iter().map(|it| (Submission::Source(it.source.clone()), None));
         let results = solutions.iter().zip(judge_each(engine, task, submissions, options)?);
         Ok::<Vec<_>, Error>(results.map(|(it, result)| slowest_time(task, it, result)).collect())
     };
-    let (mut timed, mut left_out) = (Vec::new(), Vec::new());
-    for (&solution, mut time) in solutions.iter().zip(times_of(&solutions, store)?) {
+    let (whole, partial): (Vec<&Solution>, Vec<_>) =
+        solutions.iter().partition(|it| task.tests.iter().all(|test| it.is_timed_on(&test.name)));
+    let parts = partial.iter().map(|solution| {
+        let mut part = task.clone();
+        part.retain_tests(|test| solution.is_timed_on(&test.name));
+        part
+    });
+    let parts: Vec<_> = parts.collect();
+    let mut times = times_of(task, &whole, store)?;
+    for (&solution, time) in whole.iter().zip(&mut times) {
         // A stored failure may be the machine's, and mended by now.
         if time.is_err() && store.is_some() {
-            time = times_of(&[solution], None)?.remove(0);
+            *time = times_of(task, &[solution], None)?.remove(0);
         }
+    }
+    for (&solution, part) in partial.iter().zip(&parts) {
+        times.extend(times_of(part, &[solution], None)?);
+    }
+    let (mut timed, mut left_out) = (Vec::new(), Vec::new());
+    for (solution, time) in whole.iter().chain(&partial).zip(times) {
         let name = visible(&solution.name);
         match time {
             Ok(time) => timed.push((time, name, solution.is_right())),

@@ -7,16 +7,17 @@ use std::sync::Arc;
 
 use super::conventions::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Statement};
 use super::limits::tool_limits;
-use super::runners::{Runners, capture};
+use super::runners::Runners;
+use super::surroundings::{self, JudgedRun};
 use super::verdict::{Opinion, tool_ending};
 use crate::build::{Builder, Program};
 use crate::compare::{self, open_test_file};
 use crate::model::units::KIB;
 use crate::model::{
-    Attachment, Checker, CheckerStyle, Detail, Error, Mismatch, Result, Task, Test, TestResult,
-    Verdict,
+    Checker, CheckerStyle, Detail, Error, Mismatch, Result, Task, Test, TestResult, Verdict,
 };
-use crate::sandbox::{self, Ending, Facts, Runner, Scratch};
+use crate::os::AsFd;
+use crate::sandbox::{self, Ending, Facts, Run, RunLimits, Runner, Scratch};
 use crate::store::Key;
 use crate::submission::file_name;
 
@@ -44,6 +45,8 @@ pub struct Pass<'a> {
     pub task: &'a Task,
     pub test: &'a Test,
     pub input: File,
+    /// `None` where an output comes of no submission.
+    pub judged: Option<JudgedRun<'a>>,
     /// What the last pass left in the feedback folder.
     feedback: Vec<(PathBuf, Vec<u8>)>,
     next_input: Option<File>,
@@ -146,27 +149,21 @@ impl Tools {
 
 impl Tool {
     fn check(&self, runner: &mut Runner, pass: &mut Pass, output: &File) -> Result<Opinion> {
-        let arguments = self.stage(&mut runner.scratch, pass)?;
         let stdin = if matches!(self.style, CheckerStyle::Icpc(_)) {
             from_start(output).and_then(sandbox::sealed_copy)
         } else {
             let put = from_start(output).and_then(|output| runner.scratch.put(OUTPUT, output));
             put.and_then(|()| sandbox::sealed_copy(io::empty()))
         };
-        let stdin = stdin
-            .map_err(|cause| Error::cannot(format!("hand the output to {}", self.title), cause))?;
-        let (facts, stdout) = capture(
-            runner,
-            &self.program,
-            arguments,
-            &stdin,
-            tool_limits(pass.task.checking.limits),
-        )?;
+        let failed = |cause| Error::cannot(format!("hand the output to {}", self.title), cause);
+        let (stdin, stdout) = (stdin.map_err(failed)?, sandbox::memory_file().map_err(failed)?);
+        let run = self.stage(&mut runner.scratch, pass, tool_limits(pass.task.checking.limits))?;
+        let facts = runner.run(run, &[stdin.as_fd(), stdout.as_fd()])?;
         self.opinion(&runner.scratch, pass, &facts, Some(&stdout))
     }
 
-    /// Puts the test's files into the scratch folder, and returns the tool's arguments.
-    pub fn stage(&self, scratch: &mut Scratch, pass: &Pass) -> Result<Vec<String>> {
+    /// Puts the test's files into the scratch folder, and says how to start the tool there.
+    pub fn stage(&self, scratch: &mut Scratch, pass: &Pass, limits: RunLimits) -> Result<Run> {
         let mut put_all = || {
             scratch.put(INPUT, from_start(&pass.input)?)?;
             match &pass.test.answer {
@@ -176,12 +173,16 @@ impl Tool {
                 None => scratch.put(ANSWER, io::empty())?,
             }
             scratch.make_folder(FEEDBACK)?;
-            pass.feedback.iter().try_for_each(|(name, content)| scratch.put(name, &content[..]))
+            pass.feedback.iter().try_for_each(|(name, content)| scratch.put(name, &content[..]))?;
+            surroundings::furnish(scratch, pass.task, &self.program, pass.judged)
         };
         put_all()
             .map_err(|cause| Error::cannot(format!("hand the test to {}", self.title), cause))?;
         let locate = |name: &str| format!("{}/{name}", scratch.path_inside().display());
-        Ok(conventions::arguments(self.style, pass.test, locate))
+        let arguments = conventions::arguments(self.style, pass.test, locate);
+        let mut run = self.program.run(scratch.path_inside(), arguments, limits);
+        run.environment.extend(surroundings::environment(pass.test, pass.judged));
+        Ok(run)
     }
 
     /// What the tool's run means. Any ending outside its convention is a judge error.
@@ -243,7 +244,7 @@ impl<'a> Pass<'a> {
     pub fn first(task: &'a Task, test: &'a Test) -> Result<Self> {
         let input = open_test_file(&test.input, task.line_ends).and_then(sandbox::sealed_copy);
         let input = input.map_err(|cause| Error::unreadable(&test.input, cause))?;
-        Ok(Self { task, test, input, feedback: Vec::new(), next_input: None })
+        Ok(Self { task, test, input, judged: None, feedback: Vec::new(), next_input: None })
     }
 
     /// Moves on to the pass that the checker asked for, if it did.
@@ -276,15 +277,4 @@ pub fn note(file: &File) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
     from_start(file)?.take(NOTE_SIZE).read_to_end(&mut text)?;
     Ok(text)
-}
-
-/// Copies files into a program's working folder.
-pub fn put_files<'a>(
-    scratch: &mut Scratch,
-    files: impl IntoIterator<Item = &'a Attachment>,
-) -> Result<()> {
-    files.into_iter().try_for_each(|Attachment { name, path }| {
-        let put = File::open(path).and_then(|content| scratch.put(name, content));
-        put.map_err(|cause| Error::cannot(format!("copy {}", path.display()), cause))
-    })
 }

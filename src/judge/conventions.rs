@@ -168,7 +168,8 @@ fn lemon(said: &Statement, test: &Test) -> Result<Opinion, String> {
     }
     let score = number(&(said.file)(LEMON_SCORE).ok_or("wrote no score file")?, "its score file")?;
     let message = one_line(&(said.file)(LEMON_MESSAGE).unwrap_or_default());
-    Ok(scored(Scale::Absolute.credit(&score, Some(&lemon_points(test)))?, message))
+    let full = lemon_points(test);
+    Ok(scored(Scale::Absolute.credit(&score.min(full.clone()), Some(&full))?, message))
 }
 
 /// Such a checker takes a whole number, and could not reject a test that is worth 0.

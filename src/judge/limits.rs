@@ -22,6 +22,8 @@ pub struct TestLimits {
     pub time: Duration,
     pub memory: u64,
     pub output: u64,
+    /// Whether standard error counts as output.
+    pub counts_stderr: bool,
     /// How long the test's own commands sleep.
     pub sleep: Duration,
     /// At this many times `time`, the run is stopped.
@@ -45,6 +47,7 @@ impl TestLimits {
             timed_up_to: 1.0 + NEAR_MISS,
             time: test.limits.time.mul_f64(time_factor),
             memory: (test.limits.memory as f64 * memory_factor) as u64,
+            counts_stderr: task.customs.limits_stderr,
             output: test.limits.output_for(answer_size + expected_size),
         })
     }

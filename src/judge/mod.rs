@@ -13,6 +13,7 @@ mod memory;
 mod outcome;
 mod quick;
 mod runners;
+mod surroundings;
 mod tool_call;
 mod verdict;
 

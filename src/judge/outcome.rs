@@ -8,6 +8,7 @@ use super::checker::{Pass, from_start, note};
 use super::hints;
 use super::limits::TestLimits;
 use super::runners::Runners;
+use super::surroundings::JudgedRun;
 use super::verdict::{self, Opinion};
 use crate::model::text::excerpt;
 use crate::model::{Detail, Error, Mismatch, Result, TestResult, Usage, Verdict};
@@ -41,6 +42,7 @@ pub fn in_passes(runners: &mut Runners, case: &Case, run_pass: RunPass) -> Resul
     let allowed = case.limits()?;
     let mut pass = Pass::first(case.task, case.test)?;
     let mut usage = Usage::default();
+    pass.judged = Some(JudgedRun { program: case.program, usage });
     let most_passes = case.task.checking.max_passes.unwrap_or(1);
     for number in 1..=most_passes {
         let mut result = run_pass(runners, &mut pass, &allowed)?;
@@ -79,6 +81,8 @@ impl PassResult {
     /// After a run without fault, the checkers or the comparison judge its output.
     pub fn checked(mut self, runners: &mut Runners, case: &Case, pass: &mut Pass) -> Result<Self> {
         if let (Verdict::Accepted, Some(output)) = (self.opinion.verdict, &self.output) {
+            let Facts { cpu, wall, memory, .. } = self.facts;
+            pass.judged.iter_mut().for_each(|run| run.usage = Usage { cpu, wall, memory });
             (self.opinion, self.mismatch) = case.tools.check_or_compare(runners, pass, output)?;
         }
         Ok(self)

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::checker::put_files;
 use super::runners::capture;
+use super::surroundings::put_files;
 use crate::build::Program;
 use crate::model::{Attachment, Error, Result};
 use crate::sandbox::{Facts, RunLimits, Runner};
@@ -33,7 +33,8 @@ pub struct ToolRun {
 impl ToolCall<'_> {
     pub fn run(&self, runner: &mut Runner) -> Result<ToolRun> {
         let failed = |cause| Error::cannot("exchange files with the problem's program", cause);
-        put_files(&mut runner.scratch, self.program.data.iter().chain(self.given))?;
+        put_files(&mut runner.scratch, self.program.data.iter().chain(self.given))
+            .map_err(failed)?;
         if let Some((name, content)) = self.named_input {
             runner.scratch.put(name, content).map_err(failed)?;
         }

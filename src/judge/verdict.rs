@@ -47,6 +47,10 @@ pub fn fault(facts: &Facts, allowed: &TestLimits, signs: MemorySigns) -> Option<
             let size = if size == limit { format!("more than {size}") } else { size };
             (Verdict::OutputLimit, format!("wrote {size}; the output limit is {limit}"))
         }
+        _ if allowed.counts_stderr && facts.output + facts.stderr.size > allowed.output => {
+            let limit = show_size(allowed.output);
+            (Verdict::OutputLimit, format!("wrote more than {limit}, counting standard error"))
+        }
         Some(Stop::Disk) => (
             Verdict::OutputLimit,
             format!("wrote more than {} into files", show_size(allowed.disk())),
@@ -162,6 +166,7 @@ mod tests {
         time: Duration::from_secs(1),
         memory: 1000,
         output: 100,
+        counts_stderr: false,
         sleep: Duration::ZERO,
         timed_up_to: 1.0 + NEAR_MISS,
     };

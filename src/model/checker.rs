@@ -37,7 +37,7 @@ pub enum CheckerStyle {
     Cms,
     /// `checker INPUT OUTPUT ANSWER FULL_POINTS SCORE_FILE MESSAGE_FILE`; must exit 0.
     /// FULL_POINTS is the test's `points`, which is whole. SCORE_FILE must get a number from 0
-    /// to that, and the fraction earned is their ratio. There are no such interactors.
+    /// up, and the fraction earned is their ratio, or at most 1. There are no such interactors.
     Lemon,
 }
 
@@ -61,6 +61,8 @@ impl Default for TestlibScales {
 pub enum Scale {
     /// This number is full marks.
     OutOf(u16),
+    /// This number, or any above it, is full marks.
+    UpTo(u16),
     /// A fraction up to 1, and above that a percentage.
     FractionOrPercent,
     /// The test's score itself.
@@ -82,6 +84,8 @@ impl Scale {
                 return Err(format!("gave the score {number}, on a scale that is not known"));
             }
             Self::OutOf(most) => Points::from(i64::from(most)),
+            Self::UpTo(most) if *number > Points::from(i64::from(most)) => number.clone(),
+            Self::UpTo(most) => Points::from(i64::from(most)),
             Self::FractionOrPercent if *number <= Points::from(1) => Points::from(1),
             Self::FractionOrPercent => Points::from(100),
             Self::Absolute => match full {

@@ -38,6 +38,13 @@ pub struct FileSpan {
     pub bytes: Range<usize>,
 }
 
+impl FileSpan {
+    /// The line on which it starts, counted from 1.
+    pub fn line(&self) -> usize {
+        self.text.bytes().take(self.bytes.start).filter(|&byte| byte == b'\n').count() + 1
+    }
+}
+
 /// Who has to mend it. Neither ever becomes a mark.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Fault {
@@ -191,9 +198,8 @@ impl Display for Diagnostic {
         let mut text = self.lead.as_ref().map_or(String::new(), |lead| format!("{lead} "));
         if let Some(file) = &self.file {
             text += &visible_path(file);
-            if let Some(FileSpan { text: source, bytes }) = &self.span {
-                let before = source.bytes().take(bytes.start);
-                write!(text, ":{}", before.filter(|&byte| byte == b'\n').count() + 1)?;
+            if let Some(span) = &self.span {
+                write!(text, ":{}", span.line())?;
             }
             if !self.message.is_empty() {
                 text += if self.file_is_subject { " " } else { ": " };

@@ -4,6 +4,7 @@ mod attention;
 mod checker;
 mod command;
 mod comparison;
+mod customs;
 mod diagnostic;
 pub mod disclosure;
 mod doubt;
@@ -41,6 +42,7 @@ pub use checker::{
 };
 pub use command::{ShellCommand, TestCommand, TextPattern};
 pub use comparison::{Comparison, ErrorMode, Rule};
+pub use customs::{Customs, Variable};
 pub use diagnostic::{Diagnostic, Error, Fault, FileSpan, Result, printable, visible_path};
 pub use doubt::{Cause, Doubt, Hindrance};
 pub use graded::{

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::checker::{ToolLimits, Validator};
-use super::diagnostic::Diagnostic;
+use super::diagnostic::{Diagnostic, Error, Fault, Result};
 use super::points::Points;
 use super::program::{Source, Submission};
 use super::recipe::Recipe;
@@ -56,6 +56,8 @@ pub struct Authoring {
 /// What was found amiss in reading a package.
 #[derive(Clone, Debug, Default)]
 pub struct Flaws {
+    /// Why the problem cannot be used at all. Nothing but its name and folder is then known.
+    pub refusal: Option<Diagnostic>,
     /// Answers for which there is no input.
     pub stray_answers: Vec<PathBuf>,
     /// By input: the answer that the settings name, where there is no such file.
@@ -92,6 +94,15 @@ pub enum Total {
 }
 
 impl Package {
+    /// Stands for a problem that could not be read, unless the error is not the problem's.
+    pub fn refused(error: Error) -> Result<Self> {
+        if !error.is(Fault::User) {
+            return Err(error);
+        }
+        let flaws = Flaws { refusal: Some(error.diagnostic()?), ..Flaws::default() };
+        Ok(Self { flaws, ..Self::default() })
+    }
+
     /// Warns of something that may make marks wrong.
     pub fn doubt(&mut self, doubt: impl Into<Diagnostic>) {
         let doubt = doubt.into();

@@ -34,7 +34,7 @@ pub struct GeneratorCall {
     /// The arguments of further runs, each made if the one before has failed.
     pub retries: Vec<Vec<String>>,
     /// The files that it may write in its working folder, each with the path where it belongs.
-    /// One that belongs at the recipe's `file` replaces what it prints.
+    /// One that belongs at the recipe's `file` replaces what it prints, and so for a companion.
     pub writes: Vec<Attachment>,
     /// The SIZE among the arguments, for the problem's `generator`.
     pub size: Option<u64>,

@@ -20,6 +20,12 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// Whether its time on this test counts, if it `sets_time_limit`.
+    pub fn is_timed_on(&self, test: &str) -> bool {
+        let mut limiting = self.expectations.iter().filter(|it| it.limits_timing).peekable();
+        limiting.peek().is_none() || limiting.any(|it| it.concerns(test))
+    }
+
     pub fn is_right(&self) -> bool {
         self.expectations.iter().any(Expectation::forbids_failure)
     }
@@ -37,6 +43,8 @@ pub struct Expectation {
     /// The lowest and highest score, of `group` or else of the problem.
     pub score: Option<(Points, Points)>,
     pub group: Option<String>,
+    /// Whether only the tests of such expectations count towards a [`DerivedTimeLimit`].
+    pub limits_timing: bool,
     /// The groups that it passes. It passes no other group that has points.
     pub passed_groups: Option<Vec<String>>,
     /// Text that the checker's message holds on one of these tests.

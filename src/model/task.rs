@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::checker::{Checker, ToolLimits};
+use super::customs::Customs;
 use super::points::Points;
 use super::program::{Addition, Source};
 use super::scoring::{Group, Scoring};
@@ -26,6 +27,7 @@ pub struct Task {
     pub ignores_prompts: bool,
     pub building: Building,
     pub checking: Checking,
+    pub customs: Customs,
     /// By language id: what each test's time limit is multiplied by.
     pub time_factors: BTreeMap<String, f64>,
     /// By language id: what each test's memory limit is multiplied by.

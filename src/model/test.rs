@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::checker::Validation;
 use super::command::{ShellCommand, TestCommand};
 use super::comparison::{Comparison, Rule};
+use super::customs::Variable;
 use super::limits::Limits;
 use super::points::Points;
 use super::program::Attachment;
@@ -36,6 +37,8 @@ pub struct Test {
     pub validations: Option<Vec<Validation>>,
     /// Passed to each checker and the interactor, after the arguments of their style.
     pub checker_args: Vec<String>,
+    /// Added to their environment.
+    pub checker_variables: Vec<(&'static str, Variable)>,
     /// Passed to the submission.
     pub args: Vec<String>,
     /// Put into the submission's working folder.

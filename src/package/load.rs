@@ -12,15 +12,24 @@ use crate::model::{
     CheckerStyle, Diagnostic, Error, Package, Points, Result, Submission, visible_path,
 };
 
+/// The name of a problem that had to be left out, and the reason.
+pub type Unusable = (String, Diagnostic);
+
 /// The problems at a path. Their files may be temporary, and last only as long as this does.
 #[derive(Debug)]
 pub struct Found {
     /// There is at least one, and each has a name of its own.
     pub problems: Vec<Package>,
+    pub unusable: Vec<Unusable>,
     temporary: TemporaryFiles,
 }
 
 impl Found {
+    /// Fails if any problem had to be left out.
+    pub fn check_whole(&self) -> Result<()> {
+        Error::all(self.unusable.iter().map(|(_, why)| why.clone().into_error()))
+    }
+
     /// Whether a file is gone when this is, as one from a zip.
     pub fn is_temporary(&self, path: &Path) -> bool {
         self.temporary.holds(path)
@@ -32,43 +41,67 @@ impl Found {
     }
 }
 
-/// Reads the problems at `path`, and refuses any that cannot be judged as it is.
+/// Reads the problems at `path`, and fails unless each can be judged as it is.
 pub fn load(path: &Path, options: &Options) -> Result<Found> {
-    load_and_check(path, options, |problems| {
-        for at in 0..problems.len() {
-            doubts::of(&problems[at], problems).into_iter().for_each(|it| problems[at].doubt(it));
-        }
-        Error::all(problems.iter().filter_map(|problem| readiness::check(problem).err()))
+    let found = load_usable(path, options)?;
+    found.check_whole().map(|()| found)
+}
+
+/// This is like [`load`], but fails only if no problem can be judged.
+pub fn load_usable(path: &Path, options: &Options) -> Result<Found> {
+    load_and_check(path, options, |problems, at| {
+        doubts::of(&problems[at], problems).into_iter().for_each(|it| problems[at].doubt(it));
+        readiness::check(&problems[at])
     })
 }
 
-/// This is like [`load`], but a problem may still lack tests or answers.
+/// This is like [`load_usable`], but a problem may still lack tests or answers.
 pub fn load_unfinished(path: &Path, options: &Options) -> Result<Found> {
-    load_and_check(path, options, |_| Ok(()))
+    load_and_check(path, options, |_, _| Ok(()))
 }
+
+/// A step of loading for one of the problems.
+type Step<'a> = &'a dyn Fn(&mut [Package], usize) -> Result<()>;
 
 fn load_and_check(
     path: &Path,
     options: &Options,
-    check: fn(&mut [Package]) -> Result<()>,
+    check: fn(&mut [Package], usize) -> Result<()>,
 ) -> Result<Found> {
     let mut temporary = TemporaryFiles::default();
     let problems = problems_at(path, options, &mut temporary).and_then(|mut problems| {
-        for problem in &mut problems {
-            options.overrides.apply(problem)?;
-            complete(problem)?;
-            withhold_hidden_files(problem);
-        }
-        leaks::check(&problems)?;
-        check(&mut problems)?;
-        Ok(problems)
+        for_each_usable(&mut problems, &|problems, at| {
+            options.overrides.apply(&mut problems[at])?;
+            complete(&mut problems[at]).map(|()| withhold_hidden_files(&mut problems[at]))
+        })?;
+        leaks::check(&mut problems);
+        for_each_usable(&mut problems, &check).map(|()| problems)
     });
     let name_paths = |it: &mut Diagnostic| it.map_paths(&|path| as_named(path, &temporary));
     let mut problems = problems.map_err(|error| error.changed(name_paths))?;
-    for Package { flaws, .. } in &mut problems {
-        flaws.warnings.iter_mut().chain(&mut flaws.doubts).for_each(name_paths);
+    let mut unusable = Vec::new();
+    problems.retain_mut(|Package { task, flaws, .. }| {
+        let all = flaws.warnings.iter_mut().chain(&mut flaws.doubts).chain(&mut flaws.refusal);
+        all.for_each(name_paths);
+        flaws.refusal.take().map(|why| unusable.push((task.name.clone(), why))).is_none()
+    });
+    let found = Found { problems, unusable, temporary };
+    if found.problems.is_empty() {
+        found.check_whole()?;
     }
-    Ok(Found { problems, temporary })
+    Ok(found)
+}
+
+/// A problem for which the step fails is refused.
+fn for_each_usable(problems: &mut [Package], step: Step) -> Result<()> {
+    for at in 0..problems.len() {
+        if problems[at].flaws.refusal.is_none()
+            && let Err(error) = step(problems, at)
+        {
+            problems[at].flaws.refusal = Package::refused(error)?.flaws.refusal;
+        }
+    }
+    Ok(())
 }
 
 /// Fills in what follows from the rest in any format.

@@ -21,6 +21,6 @@ mod settings;
 mod tests;
 
 pub use checks::doubts::unlisted_inputs;
-pub use load::{Found, load, load_unfinished};
+pub use load::{Found, Unusable, load, load_unfinished, load_usable};
 pub use options::{Options, Overrides};
 pub use settings::{read_settings, suggest};

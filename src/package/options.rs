@@ -27,6 +27,8 @@ pub struct Overrides {
     pub ignore_case: bool,
     pub ignores_prompts: Option<bool>,
     pub show_tests: bool,
+    /// Whether the tests are about to be made, so that recipes count and not the files at hand.
+    pub is_generating: bool,
 }
 
 impl Overrides {

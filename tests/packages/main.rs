@@ -1,8 +1,10 @@
 //! Small packages of each format, judged from end to end. All their programs are in C.
 
 mod additions;
+mod bapctools;
 #[path = "../common/mod.rs"]
 mod common;
+mod customs;
 mod examples;
 mod icpc;
 mod olympiads;

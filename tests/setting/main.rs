@@ -4,6 +4,7 @@
 mod common;
 
 mod ci;
+mod contests;
 mod files;
 mod programs;
 mod repeating;

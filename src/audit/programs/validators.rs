@@ -21,7 +21,7 @@ pub struct Validators {
     programs: Vec<BuiltValidator>,
     built_in: Option<&'static BuiltIn>,
     limits: RunLimits,
-    /// Those in a language that juror does not know, such as VIVA.
+    /// Those in a language that juror does not know, such as VIVA, or that need Checktestdata.
     pub unusable: Vec<PathBuf>,
 }
 
@@ -52,6 +52,17 @@ impl Validators {
         let (mut programs, mut unusable) = (Vec::new(), Vec::new());
         let all = problem.authoring.validators.iter().cloned().enumerate();
         for (place, declared) in all.filter(|(_, it)| it.judges_answer == judges_answer) {
+            // Few machines have Checktestdata, and packages seldom rely on it alone.
+            if is_checktestdata(&declared.source.path)
+                && builder
+                    .languages
+                    .by_id("checktestdata")
+                    .and_then(|it| builder.toolchain(it))
+                    .is_err()
+            {
+                unusable.push(declared.source.path);
+                continue;
+            }
             match build_tool(builder, &declared.source, "validator") {
                 Ok(program) => programs.push(BuiltValidator { program, declared, place }),
                 Err(error) if error.is(Fault::User) => unusable.push(declared.source.path),
@@ -60,6 +71,14 @@ impl Validators {
         }
         let limits = tool_limits(problem.authoring.limits);
         Ok(Self { programs, built_in: None, limits, unusable })
+    }
+
+    /// What would let the validator at `path` run, which is among the unusable ones.
+    pub fn remedy(path: &Path) -> &'static str {
+        match is_checktestdata(path) {
+            true => "install Checktestdata, as with `pipx install checktestdata`",
+            false => "add its language with --languages",
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -153,4 +172,9 @@ impl Validators {
             own.chain(plain).map(move |arguments| (validator, arguments))
         })
     }
+}
+
+fn is_checktestdata(program: &Path) -> bool {
+    let inside = program.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    inside.chain([program.into()]).any(|file| file.extension().is_some_and(|it| it == "ctd"))
 }

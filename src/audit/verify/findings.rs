@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::model::{Detail, SubmissionResult};
+use crate::model::text::visible;
+use crate::model::{Detail, Diagnostic, SubmissionResult, visible_path};
 
 /// All that is known of one problem.
 pub struct Report {
@@ -83,6 +84,20 @@ pub enum Level {
 }
 
 impl Report {
+    /// Stands for a problem that could not be read.
+    pub fn of_unusable(name: &str, why: &Diagnostic) -> Self {
+        let findings = why.clone().separated().map(|mut why| Finding {
+            level: Level::Error,
+            file: why.file.take().map_or(visible(name), |file| visible_path(&file)),
+            line: why.span.take().map(|span| span.line()),
+            fix: visible(why.help.take().unwrap_or("mend it, and verify again".into())),
+            message: why.to_string(),
+            detail: None,
+        });
+        let checks = vec![Check::new(Topic::Files, "could not be read", findings.collect())];
+        Self { problem: name.into(), tests: Vec::new(), checks, runs: Vec::new() }
+    }
+
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.checks.iter().flat_map(|check| &check.findings)
     }

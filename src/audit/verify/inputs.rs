@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Level::{self, Advice, Error, Warning};
 use super::{Check, Finding, Subject, Topic};
@@ -129,9 +129,11 @@ pub fn validate_answers(subject: &Subject) -> Result<Vec<Check>> {
 }
 
 fn unusable(subject: &Subject, validators: &Validators) -> Vec<Finding> {
-    let fix = "add its language with --languages, or name another with --validator";
-    let paths = validators.unusable.iter();
-    paths.map(|it| subject.finding(Warning, it, "juror cannot run this validator", fix)).collect()
+    let finding = |path: &PathBuf| {
+        let fix = format!("{}, or name another with --validator", Validators::remedy(path));
+        subject.finding(Warning, path, "juror cannot run this validator", fix)
+    };
+    validators.unusable.iter().map(finding).collect()
 }
 
 /// A damaged input may happen to be legal, so one rejection of each kind is enough.
@@ -164,7 +166,14 @@ fn try_damaged(
         subject.whole.authoring.validators.first().map_or(subject.home(), |it| &it.source.path);
     let findings = if missed.len() == tried.len() {
         let fix = "make it fail on an input that breaks the statement's rules";
-        vec![subject.finding(Error, file, "accepts every damaged input, even junk", fix)]
+        // Where tests have arguments or files, the input may mean nothing.
+        let is_all = sample_tests.iter().any(|test| test.args.is_empty() && test.files.is_empty());
+        vec![subject.finding(
+            if is_all { Error } else { Warning },
+            file,
+            "accepts every damaged input, even junk",
+            fix,
+        )]
     } else {
         let finding = |(damage, _): &&(&Damage, bool)| {
             let fix = "make it reject that, unless the statement allows it";

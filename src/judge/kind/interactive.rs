@@ -30,8 +30,7 @@ pub fn run_pass(
             let start = case.program.run(submission.scratch.path_inside(), &case.test.args, own);
             let mut link = Link::new(submission, None)?;
 
-            let arguments = tool.stage(&mut interactor.scratch, pass)?;
-            let run = tool.program.run(interactor.scratch.path_inside(), arguments, limits);
+            let run = tool.stage(&mut interactor.scratch, pass, limits)?;
             let streams = [link.up.listeners_end()].into_iter().chain(link.down.speakers_end());
             interactor.start(run, &streams.collect::<Vec<_>>())?;
             // Some interactors close their output to tell the submission that there is no more.

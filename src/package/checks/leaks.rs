@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs::Metadata;
 use std::path::Path;
 
-use crate::model::{Attachment, Diagnostic, Package, Result, Submission, Test};
+use crate::model::{Attachment, Diagnostic, Package, Submission, Test};
 use crate::os;
 use crate::package::files::{as_text, files_at, has_extension, is_same_file};
 use crate::package::parts::roles::{self, Evidence};
@@ -40,9 +40,10 @@ struct GivenFile<'a> {
     test: Option<&'a Test>,
 }
 
-pub fn check(problems: &[Package]) -> Result<()> {
+/// Gives each such problem its refusal.
+pub fn check(problems: &mut [Package]) {
     if problems.iter().flat_map(given).next().is_none() {
-        return Ok(());
+        return;
     }
     let mut by_size = HashMap::<_, Vec<_>>::new();
     for (path, kind) in problems.iter().flat_map(own_files) {
@@ -51,7 +52,8 @@ pub fn check(problems: &[Package]) -> Result<()> {
             by_size.entry(found.len()).or_default().push(own);
         }
     }
-    for problem in problems {
+    let mut refusals = Vec::new();
+    for (at, problem) in problems.iter().enumerate() {
         let leaks = given(problem)
             .filter_map(|it| it.leak(&by_size).or_else(|| among_solutions(problem, &it.file.path)));
         let mut leaks: Vec<_> = leaks.chain(copied_solution_folders(problem)).collect();
@@ -61,10 +63,12 @@ pub fn check(problems: &[Package]) -> Result<()> {
             let file = problem.settings_file.as_ref().unwrap_or(&problem.task.folders[0]);
             let error = Diagnostic::at(file, "submissions could read what they must not");
             let help = "take these out of the files that the problem includes:";
-            return Err(error.help(help).details(leaks).into_error());
+            refusals.push((at, error.help(help).details(leaks)));
         }
     }
-    Ok(())
+    for (at, refusal) in refusals {
+        problems[at].flaws.refusal.get_or_insert(refusal);
+    }
 }
 
 fn given(Package { task, .. }: &Package) -> impl Iterator<Item = GivenFile<'_>> {

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::names::has_extension;
 use crate::archive::is_litter;
 use crate::model::text::visible;
 use crate::model::{Attachment, Error, Result, Test};
@@ -18,7 +17,7 @@ const DEEPEST: usize = 64;
 const MOST_FOLDER_LINKS: usize = 10_000;
 
 /// A folder and all below it, without hidden names. Links are followed.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Folder {
     pub path: PathBuf,
     pub files: Vec<OsString>,
@@ -116,6 +115,58 @@ impl Folder {
         self.check_where(|_| true)
     }
 
+    /// This is like [`Self::check`], but a broken link fails only if it `is_needed`.
+    pub fn check_needed(&self, is_needed: impl Fn(&Path) -> bool) -> Result<()> {
+        self.faults(is_needed).next().map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    /// All for which [`Self::check_needed`] fails.
+    pub fn faults(
+        &self,
+        is_needed: impl Fn(&Path) -> bool,
+    ) -> impl Iterator<Item = (&Path, Error)> {
+        let needed =
+            self.unlisted.iter().filter(move |(it, _)| !is_broken_link(it) || is_needed(it));
+        needed.map(|(path, cause)| (&**path, Error::at(path, cause)))
+    }
+
+    /// Those directly in it.
+    pub fn broken_links(&self) -> impl Iterator<Item = &Path> {
+        self.unlisted.iter().map(|(path, _)| &**path).filter(|path| is_broken_link(path))
+    }
+
+    /// Lists a file below it that may be yet to be written.
+    pub fn expect_file(&mut self, file: &Path) {
+        let Some(name) = file.strip_prefix(&self.path).ok().and_then(|it| it.iter().next()) else {
+            return;
+        };
+        let path = self.path.join(name);
+        if path == file {
+            self.unlisted.retain(|(other, _)| *other != path || !is_broken_link(other));
+            if let Err(at) = self.files.binary_search_by(|other| order(other, name)) {
+                self.files.insert(at, name.into());
+            }
+            return;
+        }
+        let found = self.folders.binary_search_by(|other| order(other.name(), name));
+        let at = found.unwrap_or_else(|at| {
+            self.folders.insert(at, Self { path, ..Self::default() });
+            at
+        });
+        self.folders[at].expect_file(file);
+    }
+
+    /// Forgets the other files and folders below it, and returns their paths.
+    pub fn retain(&mut self, keep: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
+        let Self { path, files, folders, unlisted } = self;
+        let files = files.extract_if(.., |name| !keep(&path.join(name))).map(|it| path.join(it));
+        let mut dropped: Vec<_> = files.collect();
+        dropped.extend(folders.extract_if(.., |inner| !keep(&inner.path)).map(|inner| inner.path));
+        unlisted.retain(|(path, _)| keep(path));
+        dropped.extend(folders.iter_mut().flat_map(|inner| inner.retain(keep)));
+        dropped
+    }
+
     /// Fails if something directly in it that `matters` could not be listed.
     pub fn check_where(&self, matters: impl Fn(&Path) -> bool) -> Result<()> {
         let first = self.unlisted.iter().find(|(path, _)| matters(path));
@@ -166,6 +217,10 @@ fn is_skipped(entry: &DirEntry) -> bool {
     is_hidden(entry.file_name()) || Store::is_at(entry.path())
 }
 
+fn is_broken_link(path: &Path) -> bool {
+    path.is_symlink() && !path.exists()
+}
+
 fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || is_litter(name)
 }
@@ -179,8 +234,7 @@ fn close_to(open: &mut Vec<Folder>, depth: usize) {
 
 fn explain(error: &walkdir::Error, root: &Path) -> Option<(PathBuf, String)> {
     let path = error.path().unwrap_or(root);
-    // Contests link to statements that are yet to be built.
-    if path != root && (path.file_name().is_some_and(is_hidden) || has_extension(path, &["pdf"])) {
+    if path != root && path.file_name().is_some_and(is_hidden) {
         return None;
     }
     let cause = match error.io_error() {

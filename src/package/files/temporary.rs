@@ -43,8 +43,13 @@ impl TemporaryFiles {
     pub fn stand_in(&mut self, origin: &Path, text: &str) -> Result<PathBuf> {
         let file = self.folder()?.join("text");
         fs::write(&file, text).map_err(|cause| Error::cannot("make a temporary file", cause))?;
-        self.origins.push((file.clone(), origin.into()));
-        Ok(file)
+        Ok(self.calling(file, origin))
+    }
+
+    /// Has messages call a temporary file or folder `origin`.
+    pub fn calling(&mut self, path: PathBuf, origin: &Path) -> PathBuf {
+        self.origins.push((path.clone(), origin.into()));
+        path
     }
 
     /// The files of an archive, in a folder of its name.

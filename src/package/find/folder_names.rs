@@ -3,14 +3,8 @@
 use std::path::Path;
 
 use crate::package::files::{Folder, as_text};
-use crate::package::parts::roles::{self, FileRole};
+use crate::package::parts::roles::{self, FileRole, is_part};
 use crate::package::parts::{commands, pairing, samples, suite};
-
-/// Names of subfolders that are parts of one problem, without a plural `s` or a number.
-const PARTS: [&str; 18] = [
-    "sample", "example", "secret", "hidden", "public", "private", "visible", "test", "testcase",
-    "testdata", "testset", "pretest", "systest", "case", "data", "subtask", "group", "batch",
-];
 
 pub fn is_one_problem(folder: &Folder) -> bool {
     let is_part_with_tests = |inner: &Folder| {
@@ -25,14 +19,6 @@ pub fn is_one_problem(folder: &Folder) -> bool {
 /// Whether there are tests of any kind directly in this folder.
 pub fn holds_tests(folder: &Folder) -> bool {
     commands::holds_commands(folder) || pairing::holds_tests(folder)
-}
-
-pub fn is_part(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    let mut words = words.map(|word| word.strip_suffix('s').unwrap_or(word)).peekable();
-    words.peek().is_some_and(|first| matches!(*first, "subtask" | "group"))
-        || (words.peek().is_some() && words.all(|word| PARTS.contains(&word)))
 }
 
 /// What a problem at `path` is called. A folder such as `hw1/tests` is named after its owner, unless

@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
-use super::folder_names::{holds_tests, is_one_problem, is_part, is_secret_part, problem_name};
+use super::folder_names::{holds_tests, is_one_problem, is_secret_part, problem_name};
 use super::split::{OtherHalf, other_half};
 use crate::archive;
 use crate::model::{Diagnostic, Error, Package, Result, Task};
 use crate::package::files::{Folder, TemporaryFiles, as_text, by_name};
-use crate::package::formats::{self, native};
+use crate::package::formats::{self, native, unread};
 use crate::package::options::Options;
-use crate::package::parts::{commands, samples, suite};
+use crate::package::parts::roles::is_part;
+use crate::package::parts::{commands, links, samples, suite};
 
 /// How many archives may lie one inside the other.
 const DEEPEST_ARCHIVE: usize = 3;
@@ -22,7 +23,6 @@ struct ProblemSearch<'a> {
     temporary: &'a mut TemporaryFiles,
     /// Each problem comes with the path by which it was reached.
     problems: Vec<(PathBuf, Package)>,
-    errors: Vec<Error>,
     warnings: Vec<Diagnostic>,
     doubts: Vec<Diagnostic>,
     archives_open: usize,
@@ -39,9 +39,9 @@ pub fn problems_at(
     let goes_up = path.components().any(|part| part == Component::ParentDir);
     let named = if goes_up { path.canonicalize() } else { std::path::absolute(path) };
     let named = named.map_err(unreadable)?;
-    let (problems, errors, warnings, doubts) = Default::default();
+    let (problems, warnings, doubts) = Default::default();
     let mut search =
-        ProblemSearch { options, temporary, problems, errors, warnings, doubts, archives_open: 0 };
+        ProblemSearch { options, temporary, problems, warnings, doubts, archives_open: 0 };
     match named.parent() {
         _ if is_folder => search.top(&Folder::read(path)?, &named)?,
         _ if is_archive(&named) => search.archive(&named, &named, ProblemSearch::top)?,
@@ -53,7 +53,7 @@ pub fn problems_at(
             return Err(Error::at(path, "not a folder or an archive").help(help));
         }
     }
-    search.finish(&named)
+    Ok(search.finish(&named))
 }
 
 impl ProblemSearch<'_> {
@@ -73,9 +73,9 @@ impl ProblemSearch<'_> {
                 || holds_only_archives(folder)
                 || !(self.options.has_submission || is_one_problem(folder)));
         if is_several {
-            self.each_inside(folder, named);
+            self.each_inside(folder, named)?;
         }
-        if self.problems.is_empty() && self.errors.is_empty() {
+        if self.problems.is_empty() {
             self.problem(folder, named)?;
             let unused_settings = settings_above(named);
             // Settings that go unread may hide a test that is named like a sample.
@@ -87,8 +87,10 @@ impl ProblemSearch<'_> {
         Ok(())
     }
 
-    fn each_inside(&mut self, folder: &Folder, named: &Path) {
-        self.errors.extend(folder.check().err());
+    fn each_inside(&mut self, folder: &Folder, named: &Path) -> Result<()> {
+        for (path, error) in folder.faults(|link| links::may_be_folder(link) || is_archive(link)) {
+            self.set_aside(Err(error), path, &named.join(path.file_name().unwrap_or_default()))?;
+        }
         if holds_tests(folder) {
             let doubt = Diagnostic::saying(&folder.path, "belong to no problem");
             self.doubts.push(doubt.lead("the tests directly in"));
@@ -98,7 +100,7 @@ impl ProblemSearch<'_> {
         for inner in &folder.folders {
             let named = named.join(inner.name());
             match inner.name().to_str() {
-                Some("problems" | "testdata") if is_project => self.each_inside(inner, &named),
+                Some("problems" | "testdata") if is_project => self.each_inside(inner, &named)?,
                 _ if is_project => {}
                 Some(VENDORED) => {
                     let message = "is taken for a tool, and not for problems";
@@ -106,7 +108,7 @@ impl ProblemSearch<'_> {
                 }
                 _ => {
                     let outcome = self.inside(inner, &named);
-                    self.errors.extend(outcome.err());
+                    self.set_aside(outcome, &inner.path, &named)?;
                 }
             }
         }
@@ -117,9 +119,20 @@ impl ProblemSearch<'_> {
                 self.warnings.push(Diagnostic::saying(&packed, message));
             } else {
                 let outcome = self.archive(&packed, &named.join(name), Self::inside);
-                self.errors.extend(outcome.err());
+                self.set_aside(outcome, &packed, &without_ending(&named.join(name)))?;
             }
         }
+        Ok(())
+    }
+
+    /// A problem among several that cannot be read keeps its place, and does not stop the search.
+    fn set_aside(&mut self, outcome: Result<()>, path: &Path, named: &Path) -> Result<()> {
+        if let Err(error) = outcome {
+            let mut problem = Package::refused(error)?;
+            problem.task.folders = vec![path.into()];
+            self.problems.push((named.into(), problem));
+        }
+        Ok(())
     }
 
     /// Reads a folder among several, which is a problem, more problems, or something else.
@@ -128,8 +141,7 @@ impl ProblemSearch<'_> {
             return self.problem(folder, named);
         }
         if holds_problems(folder, named) || self.archives_open > 0 && holds_only_archives(folder) {
-            self.each_inside(folder, named);
-            return Ok(());
+            return self.each_inside(folder, named);
         }
         for mut problem in formats::read(folder, &self.options.overrides, self.temporary)? {
             if samples::is_secret_folder(&as_text(folder.name())) {
@@ -155,7 +167,7 @@ impl ProblemSearch<'_> {
         let unpacked = self.temporary.unpack(packed)?;
         // An archive of a folder is that folder.
         let folder = match (&unpacked.files[..], &unpacked.folders[..]) {
-            ([], [only]) if unpacked.check().is_ok() => only,
+            ([], [only]) if unpacked.check_needed(links::may_be_folder).is_ok() => only,
             _ => &unpacked,
         };
         let first = self.problems.len();
@@ -204,8 +216,7 @@ impl ProblemSearch<'_> {
         self.problems.push((path, problem));
     }
 
-    fn finish(mut self, top: &Path) -> Result<Vec<Package>> {
-        Error::all(self.errors)?;
+    fn finish(mut self, top: &Path) -> Vec<Package> {
         let mut uses = HashMap::new();
         for (path, Package { task, .. }) in &mut self.problems {
             if task.name.is_empty() {
@@ -218,7 +229,7 @@ impl ProblemSearch<'_> {
             problem.task.name = as_text(below.unwrap_or(path)).trim_end_matches('/').into();
         }
         let mut problems: Vec<_> = self.problems.into_iter().map(|(_, problem)| problem).collect();
-        if let Some(first) = problems.first_mut() {
+        if let Some(first) = problems.iter_mut().find(|it| it.flaws.refusal.is_none()) {
             first.flaws.warnings.append(&mut self.warnings);
             self.doubts.into_iter().for_each(|doubt| first.doubt(doubt));
         }
@@ -226,7 +237,7 @@ impl ProblemSearch<'_> {
         if problems.windows(2).any(|pair| pair[0].task.folders != pair[1].task.folders) {
             problems.sort_by(|a, b| by_name(&a.task.name, &b.task.name));
         }
-        Ok(problems)
+        problems
     }
 }
 
@@ -266,8 +277,11 @@ fn without_ending(path: &Path) -> PathBuf {
 fn settings_above(named: &Path) -> Option<Diagnostic> {
     // Other names, such as `config.yml`, are common outside problems too.
     let names = || formats::settings_names().filter(|name| name.starts_with("problem."));
-    let above = named.ancestors().skip(1).take(3);
-    let file = above.flat_map(|it| names().map(|name| it.join(name))).find(|it| it.is_file())?;
+    let mut above = named.ancestors().skip(1).take(3);
+    let file = above.find_map(|folder| {
+        let locate = |name: &str| Some(folder.join(name)).filter(|file| file.is_file());
+        names().find_map(locate).or_else(|| Some(unread::find(locate)?.0))
+    })?;
     let doubt = Diagnostic::saying(&file, "are not used").lead("the settings in");
     Some(doubt.help("to use them, name their folder"))
 }

@@ -2,21 +2,14 @@
 
 use std::path::Path;
 
+use super::unread;
 use crate::model::{Diagnostic, Package, Points, Result, Test};
 use crate::package::files::{Folder, TemporaryFiles};
 use crate::package::options::Overrides;
 use crate::package::parts::pairing::Paired;
-use crate::package::parts::{commands, languages};
+use crate::package::parts::{commands, languages, links};
 
 const JUDGING_PROGRAMS: [&str; 6] = ["check", "checker", "chk", "spj", "interact", "interactor"];
-/// Settings of judges whose tests juror finds, but whose formats it does not read.
-const UNREAD_SETTINGS: [(&str, &str); 5] = [
-    ("task.yaml", "CMS"),
-    ("problem.conf", "UOJ"),
-    ("data.yml", "SYZOJ"),
-    ("config.ini", "Vijos"),
-    ("info.toml", "Library Checker"),
-];
 
 pub fn read(
     folder: &Folder,
@@ -30,12 +23,8 @@ pub fn read(
     if overrides.checker.is_none() && overrides.comparison.is_none() {
         doubt_unused_programs(folder, &mut problem);
     }
-    for (name, judge) in UNREAD_SETTINGS {
-        let Some(file) = folder.file(name) else { continue };
-        let why =
-            format!("is not used: juror does not read {judge}'s limits, checkers or subtasks");
-        problem.doubt(Diagnostic::saying(&file, why).help("put them into a problem.toml"));
-    }
+    unread::doubt_unknown_settings(folder, &mut problem);
+    links::doubt_lost_folders(folder, &mut problem);
     Ok(problem)
 }
 
@@ -65,7 +54,7 @@ pub fn doubt_unused_programs(folder: &Folder, problem: &mut Package) {
         JUDGING_PROGRAMS.iter().any(|known| stem.eq_ignore_ascii_case(known))
             && name.extension().and_then(|it| languages::named(it.to_str()?)).is_some()
     };
-    for name in folder.files.iter().map(Path::new).filter(is_judging) {
+    for name in folder.files.iter().map(Path::new).chain(folder.broken_links()).filter(is_judging) {
         let doubt = Diagnostic::saying(&folder.path.join(name), "is not used");
         problem.doubt(doubt.help("to judge with it, name it in problem.toml or with --checker"));
     }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::format::Format;
 use crate::model::{
     Addition, Attachment, Building, Checker, CheckerStyle, Comparison, Error, Group, Package,
-    Points, Result, Source, Test, Total,
+    Points, Result, Scale, Source, Test, TestlibScales, Total,
 };
 use crate::package::files::{Folder, TemporaryFiles, has_extension};
 use crate::package::options::Overrides;
@@ -17,6 +17,10 @@ use crate::package::settings::{parse_file_name, parse_limits, parse_named_files,
 pub const FORMAT: Format =
     Format { settings: &["*.cdf"], recognises: |it| contest_files(it).next().is_some(), read };
 
+const TESTLIB: CheckerStyle = CheckerStyle::Testlib(TestlibScales {
+    points: Scale::UpTo(1),
+    partially_correct: Scale::UpTo(100),
+});
 /// An input of this name stands for the subtask whose number comes before it.
 const DEPENDENCY: &str = "_lemon_SUbtaskDEPENDENCE_fLAg";
 
@@ -90,15 +94,20 @@ fn read(folder: &Folder, _: &Overrides, _: &mut TemporaryFiles) -> Result<Vec<Pa
     if contest.tasks.is_empty() {
         return Err(Error::at(file, "the contest has no tasks"));
     }
-    contest.tasks.iter().map(|task| TaskReader { data, file, task }.problem()).collect()
+    let problems = contest.tasks.iter().map(|task| {
+        let mut problem = TaskReader { data, file, task }.problem().or_else(Package::refused)?;
+        let name = Some(&task.optional.source_file_name).filter(|name| !name.is_empty());
+        problem.task.name = name.unwrap_or(&task.problem_title).clone();
+        Ok(problem)
+    });
+    problems.collect()
 }
 
 impl TaskReader<'_> {
     fn problem(&self) -> Result<Package> {
         let (task, optional) = (self.task, &self.task.optional);
-        let name = Some(&optional.source_file_name).filter(|name| !name.is_empty());
         let mut problem = Package { format: "Lemon contest", ..Package::default() };
-        problem.task.name = name.unwrap_or(&task.problem_title).clone();
+        problem.task.customs.gives_own_data = true;
         problem.task.title = Some(task.problem_title.clone());
         let input = (!task.standard_input_check).then_some(&*optional.input_file_name);
         let output = (!task.standard_output_check).then_some(&*optional.output_file_name);
@@ -116,7 +125,7 @@ impl TaskReader<'_> {
             2 => return unsupported("comparing with an external diff"),
             3 => (Comparison::LemonReals { precision: optional.real_precision.unwrap_or(3) }, None),
             4 => (Comparison::LemonTokens, Some(CheckerStyle::Lemon)),
-            5 => (Comparison::LemonTokens, Some(programs::testlib())),
+            5 => (Comparison::LemonTokens, Some(TESTLIB)),
             mode => return unsupported(&format!("comparison mode {mode}")),
         };
         if let Some(style) = style {
@@ -180,7 +189,16 @@ impl TaskReader<'_> {
             return Err(self.error(format!("{name} is a program for Windows")).help(help));
         }
         let path = source.map_or_else(|| self.named_file(name), Ok)?;
-        Ok(programs::with_headers(path, &[&self.data.path]))
+        // It runs in the contest's folder, so it may open any file of `data` by that path.
+        let code = read_settings(&path).unwrap_or_default();
+        let mut source = programs::with_headers(path, &[&self.data.path]);
+        for name in code.split(['"', '\'']).map(|text| text.trim_start_matches("./")) {
+            if let Some(path) = name.strip_prefix("data/").and_then(|it| self.data.file(it)) {
+                let file = Attachment { name: name.into(), path };
+                source.additions.push(Addition { file, language: None });
+            }
+        }
+        Ok(source)
     }
 
     fn add_grader(&self, building: &mut Building) -> Result<()> {

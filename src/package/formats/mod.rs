@@ -11,6 +11,7 @@ mod luogu;
 pub mod native;
 mod polygon;
 mod tps;
+pub mod unread;
 
 use std::path::Path;
 
@@ -31,6 +32,7 @@ const FORMATS: &[Format] = &[
     lemon::FORMAT,
     luogu::FORMAT,
     hydro::FORMAT,
+    unread::FORMAT,
     icpc::WITHOUT_SETTINGS,
     luogu::WITHOUT_SETTINGS,
 ];
@@ -72,6 +74,7 @@ pub fn read_split(
     temporary: &mut TemporaryFiles,
 ) -> Result<Vec<Package>> {
     if home.file(native::SETTINGS).is_none() {
+        unread::refuse(home).and(unread::refuse(tests))?;
         refuse_misnamed_settings(home)?;
     }
     Ok(vec![native::read(home, Some(tests), overrides, temporary)?])

@@ -2,6 +2,7 @@
 
 pub mod commands;
 pub mod languages;
+pub mod links;
 pub mod listed;
 pub mod olympiad;
 pub mod pairing;

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use std::path::PathBuf;
 
 use super::roles::{self, Evidence, FileRole, Reading};
-use super::samples;
+use super::{links, samples};
 use crate::model::text::visible;
 use crate::model::{Diagnostic, Result, Test};
 use crate::package::files::{Folder, as_text, by_name, is_same_file};
@@ -50,7 +50,11 @@ pub fn pair(top: &Folder, enter: impl Fn(&Folder) -> bool) -> Result<Paired> {
 pub fn pair_in(top: &Folder, folders: &[&Folder]) -> Result<Paired> {
     let places = folders.iter().map(|folder| SearchedFolder::new(top, folder));
     let places = places.collect::<Result<Vec<_>>>()?;
-    let candidates: Vec<_> = places.iter().flat_map(SearchedFolder::candidates).collect();
+    let namesakes = namesakes(&places);
+    let taken: HashSet<_> = namesakes.iter().map(|it| (&it.place.prefix, it.index)).collect();
+    let candidates = places.iter().flat_map(SearchedFolder::candidates);
+    let candidates: Vec<_> =
+        candidates.filter(|it| !taken.contains(&(&it.place.prefix, it.index))).collect();
 
     // Files that differ only in their extension belong together, whatever words they hold.
     let (mut matched, single) =
@@ -58,6 +62,7 @@ pub fn pair_in(top: &Folder, folders: &[&Folder]) -> Result<Paired> {
     let (more, single) =
         gather(single.into_iter(), |it| roles::shared_part(&it.place.prefix, &it.reading));
     matched.extend(more);
+    matched.extend(gather(namesakes.iter(), |it| it.key_among_namesakes()).0);
 
     // Beside `01` and `01.a`, a lone `02` is an input too, and a lone `03.a` an answer.
     let guesses = matched.iter().flat_map(|rivals| [rivals.inputs[0], rivals.answers[0]]);
@@ -95,6 +100,29 @@ pub fn pair_in(top: &Folder, folders: &[&Folder]) -> Result<Paired> {
     }
     sort(&mut paired.tests)?;
     Ok(paired)
+}
+
+/// The files that have one name in `in/` and in `out/`, where that name alone would not pair them.
+fn namesakes<'a>(places: &'a [SearchedFolder<'a>]) -> Vec<TestFile<'a>> {
+    let mut by_name = HashMap::<_, Vec<_>>::new();
+    for (place, role) in places.iter().filter_map(|place| Some((place, place.role()?))) {
+        for (index, name) in place.names.iter().enumerate() {
+            let own = roles::read(name, Some(role));
+            let is_paired = own.as_ref().is_some_and(|own| own.role == role);
+            let plain = Reading { role, evidence: Evidence::Word, stem: name, number: "" };
+            let file = TestFile { place, index, reading: Reading { role, ..own.unwrap_or(plain) } };
+            if !name.to_lowercase().starts_with("readme") {
+                by_name.entry(file.key_among_namesakes()).or_default().push((file, is_paired));
+            }
+        }
+    }
+    let sets = by_name.into_values().filter(|files| {
+        let has = |role| files.iter().any(|(file, _)| file.reading.role == role);
+        has(FileRole::Input)
+            && has(FileRole::Answer)
+            && files.iter().any(|(_, is_paired)| !is_paired)
+    });
+    sets.flatten().map(|(file, _)| file).collect()
 }
 
 /// Whether there are tests directly in this folder.
@@ -156,14 +184,19 @@ impl Rivals<'_> {
 
 impl<'a> SearchedFolder<'a> {
     fn new(top: &Folder, folder: &'a Folder) -> Result<Self> {
-        folder.check()?;
+        folder.check_needed(links::may_be_test)?;
         let below = folder.path.strip_prefix(&top.path).unwrap_or(&folder.path);
         let prefix = below.iter().map(|part| as_text(part).into_owned() + "/").collect();
         Ok(Self { folder, prefix, names: folder.files.iter().map(|name| as_text(name)).collect() })
     }
 
+    /// What the nearest folder that is named like `in` or `out` says of its files.
+    fn role(&self) -> Option<FileRole> {
+        self.prefix.rsplit('/').find_map(roles::of_word)
+    }
+
     fn candidates(&'a self) -> impl Iterator<Item = TestFile<'a>> {
-        let around = self.prefix.rsplit('/').find_map(roles::of_word);
+        let around = self.role();
         self.names.iter().enumerate().filter_map(move |(index, name)| {
             Some(TestFile { place: self, index, reading: roles::read(name, around)? })
         })
@@ -185,6 +218,12 @@ impl TestFile<'_> {
 
     fn shown(&self) -> String {
         visible([&self.place.prefix, self.file_name()].concat())
+    }
+
+    /// The path without the folders that give its role.
+    fn key_among_namesakes(&self) -> String {
+        let folders = self.place.prefix.split('/').filter(|part| roles::of_word(part).is_none());
+        folders.chain([self.file_name()]).collect::<Vec<_>>().join("/")
     }
 
     /// The path without its digits.

@@ -7,6 +7,12 @@ const ANSWER_WORDS: [&str; 7] =
 const INPUT_EXTENSIONS: [&str; 3] = ["in", "inp", "input"];
 const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "ou", "output"];
 
+/// Names of subfolders that are parts of one problem, without a plural `s` or a number.
+const PARTS: [&str; 18] = [
+    "sample", "example", "secret", "hidden", "public", "private", "visible", "test", "testcase",
+    "testdata", "testset", "pretest", "systest", "case", "data", "subtask", "group", "batch",
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileRole {
     Input,
@@ -38,6 +44,15 @@ pub struct Reading<'a> {
 /// The role that a word in a file's name, or the name of a folder, stands for.
 pub fn of_word(word: &str) -> Option<FileRole> {
     among(word, &INPUT_WORDS, &ANSWER_WORDS)
+}
+
+/// Whether a folder is named like a part of one problem.
+pub fn is_part(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let mut words = words.map(|word| word.strip_suffix('s').unwrap_or(word)).peekable();
+    words.peek().is_some_and(|first| matches!(*first, "subtask" | "group"))
+        || (words.peek().is_some() && words.all(|word| PARTS.contains(&word)))
 }
 
 /// Reads the name of a file that lies in a folder of the role `around`.

@@ -225,7 +225,8 @@ impl Table {
         Ok(())
     }
 
-    fn inner(&self, key: &str, value: Value) -> Result<Self> {
+    /// The mapping `value`, which stood under `key`.
+    pub fn inner(&self, key: &str, value: Value) -> Result<Self> {
         let entries = mapping(value).ok_or_else(|| self.error(key, "expected keys with values"))?;
         let prefix = format!("{}{key}.", self.prefix);
         Ok(Self { file: self.file.clone(), prefix, entries, asked: Vec::new() })
@@ -274,4 +275,16 @@ fn scalar(value: Value) -> Result<String, String> {
 /// Any value as text, where a string has no quotes.
 pub fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), String::from)
+}
+
+/// A mapping as YAML, with a line for each key.
+pub fn lines(mapping: &Value) -> String {
+    let entries = mapping.as_object().into_iter().flatten();
+    entries.map(|(key, value)| format!("{key}: {value}\n")).collect()
+}
+
+/// Whether both texts are mappings with the same keys and values.
+pub fn mean_the_same(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|text| Table::parse(PathBuf::new(), text).ok().map(|it| it.entries));
+    a.is_some() && a == b
 }

@@ -63,7 +63,8 @@ fn tests_that_a_package_leaves_out_are_doubted() {
 #[test]
 fn a_checker_or_settings_that_go_unused_are_doubted() {
     assert_doubted(&Tree::of("1.in 1.ans checker.py"), "checker.py is not used");
-    assert_doubted(&Tree::of("1.in 1.ans task.yaml"), "task.yaml is not used");
+    let unknown = Tree::of("1.in 1.ans").with("meta.json", r#"{"timeLimit": 1}"#);
+    assert_doubted(&unknown, "meta.json seems to hold settings");
 }
 
 #[test]

@@ -211,3 +211,49 @@ fn the_mistakes_of_all_problems_are_shown_at_once() {
     let tree = Tree::of("").with("a/problem.toml", "one = 1").with("b/problem.toml", "two = 2");
     tree.assert_refused(&["1 | one = 1", "1 | two = 2"]);
 }
+
+#[test]
+fn in_and_out_pair_files_of_one_name_whatever_it_is() {
+    let both = |name| format!("in/{name} out/{name} ");
+    let files =
+        ["01.in", "02", "in03.txt", "input03.txt", "max_0.5", "x.bin", "README.md"].map(both);
+    let problem = Tree::of(&files.concat()).problem();
+    assert_eq!(names(&problem), "in/01 in/02 in/in03 in/input03 in/max_0.5 in/x.bin");
+    for test in &problem.task.tests {
+        let answer = Path::new("out").join(test.input.file_name().unwrap());
+        assert!(test.answer.as_ref().unwrap().ends_with(answer));
+    }
+}
+
+#[test]
+fn a_broken_link_is_an_error_only_where_it_may_be_a_test() {
+    let with_link = |name| {
+        let tree = Tree::of("1.in 1.ans");
+        symlink("gone", tree.path(name)).unwrap();
+        tree
+    };
+    for name in ["Makefile", "testlib.h", "statement.pdf", "notes.txt"] {
+        assert_eq!(with_link(name).problem().flaws.warnings, []);
+    }
+    for name in ["2.in", "1.args", "1.files", "02", "secret", "test_sum.py"] {
+        with_link(name).assert_refused(&[name, "this link is broken"]);
+    }
+    assert_eq!(with_link("big").problem().flaws.doubts.len(), 1);
+}
+
+#[test]
+fn settings_that_juror_does_not_read_are_refused_wherever_the_tests_lie() {
+    for (tests, file, text, judge) in [
+        ("in/1.in out/1.out gen/a.in", "info.toml", "", "Library Checker"),
+        ("data/a/1.in data/a/1.out src/ada/a.in", "data/dataconf.xml", "", "Cena"),
+        ("a1.in a1.out", "problem.conf", "", "UOJ"),
+        ("in/a1.in out/a1.out", "config.yml", "time_limit: 1000", "Sinol"),
+        ("Input/1.txt Output/1.txt", "Config.ini", "1\n1.txt|1.txt|1|100", "Vijos"),
+    ] {
+        let tree = Tree::of(tests).with(file, text);
+        tree.assert_refused(&[file, judge]);
+    }
+    let course = Tree::of("1.in 1.ans").with("config.ini", "[a]\nb = 1");
+    assert_eq!(course.problem().flaws.warnings, []);
+    assert_eq!(names(&Tree::of("1.in 1.ans info.toml").with("problem.toml", "").problem()), "1");
+}

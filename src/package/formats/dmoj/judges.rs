@@ -1,8 +1,11 @@
 //! DMOJ's built-in checkers, and its bridges to a problem's own programs.
 
-use crate::model::{Checker, CheckerStyle, Comparison, ErrorMode, Result, Scale, TestlibScales};
-use crate::package::files::Folder;
-use crate::package::parts::programs;
+use crate::model::{
+    Addition, Attachment, Checker, CheckerStyle, Comparison, ErrorMode, Result, Scale,
+    TestlibScales,
+};
+use crate::package::files::{Folder, TemporaryFiles};
+use crate::package::parts::{languages, programs};
 use crate::package::settings::Table;
 
 const ERROR_MODES: [(&str, ErrorMode); 3] = [
@@ -10,6 +13,11 @@ const ERROR_MODES: [(&str, ErrorMode); 3] = [
     ("absolute", ErrorMode::Absolute),
     ("relative", ErrorMode::Relative),
 ];
+
+/// DMOJ flushes for an interactor. This does so for C and C++.
+const UNBUFFERED: &str = "#include <stdio.h>
+__attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, NULL, _IONBF, 0); }
+";
 
 /// Returns what judges a case: a comparison, or else a program.
 pub fn checker(folder: &Folder, case: &mut Table) -> Result<(Comparison, Option<Checker>)> {
@@ -40,7 +48,11 @@ pub fn checker(folder: &Folder, case: &mut Table) -> Result<(Comparison, Option<
     Ok((comparison, None))
 }
 
-pub fn interactor(folder: &Folder, yaml: &mut Table) -> Result<Option<Checker>> {
+pub fn interactor(
+    folder: &Folder,
+    yaml: &mut Table,
+    temporary: &mut TemporaryFiles,
+) -> Result<Option<Checker>> {
     let is_unbuffered = yaml.flag("unbuffered")? == Some(true);
     if yaml.peek("interactive").is_none() {
         return Ok(None);
@@ -49,7 +61,16 @@ pub fn interactor(folder: &Folder, yaml: &mut Table) -> Result<Option<Checker>> 
         let error = yaml.unsupported("unbuffered", "flushing on a submission's behalf");
         return Err(error.help("remove the key if submissions must flush"));
     }
-    bridged(folder, yaml.table("interactive")?, &["testlib"]).map(Some)
+    let mut settings = yaml.table("interactive")?;
+    let flushes = settings.flag("unbuffered")?.unwrap_or(true);
+    let mut interactor = bridged(folder, settings, &["testlib"])?;
+    let source = &mut interactor.source;
+    if let Some(id @ ("c" | "cpp")) = languages::of_program(&source.path).filter(|_| flushes) {
+        let path = temporary.stand_in(yaml.file(), UNBUFFERED)?;
+        let file = Attachment { name: format!("juror_unbuffered.{id}").into(), path };
+        source.additions.push(Addition { file, language: None });
+    }
+    Ok(Some(interactor))
 }
 
 fn bridged(folder: &Folder, mut args: Table, types: &[&str]) -> Result<Checker> {

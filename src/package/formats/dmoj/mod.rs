@@ -12,7 +12,7 @@ use super::format::Format;
 use crate::model::units::MIB;
 use crate::model::{
     Checker, Combine, Error, Group, LineEnds, Member, Package, Passes, Points, Result, Scoring,
-    Test,
+    Test, Variable,
 };
 use crate::package::files::{Folder, TemporaryFiles, as_text};
 use crate::package::options::Overrides;
@@ -62,7 +62,7 @@ fn read(
     if overrides.time_limit.is_none() {
         problem.flaws.warnings.push(bare::default_limits_warning());
     }
-    problem.task.take_interactor(judges::interactor(folder, &mut yaml)?);
+    problem.task.take_interactor(judges::interactor(folder, &mut yaml, temporary)?);
     let packed = yaml.text("archive")?.map(|name| folder.named_file(yaml.file(), &name));
     let archive = packed.map(|packed| temporary.unpack(&packed?)).transpose()?;
     problem.task.folders.extend(archive.iter().map(|archive| archive.path.clone()));
@@ -151,6 +151,7 @@ impl CaseReader<'_> {
         let output = case.size("output_limit_length", "B")?.or(Some(24 * MIB));
         let index = self.problem.task.tests.len();
         let mut test = listed::test(&self.folders, case.file(), names, index + 1, self.temporary)?;
+        test.checker_variables = vec![("PYTHONUNBUFFERED", Variable::Text("1".into()))];
         (test.limits.output, test.comparison) = (output, comparison);
         self.problem.task.tests.push(Test { points: Some(points.clone()), ..test });
         case.finish(&HARMLESS, &mut self.problem.flaws)?;

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use crate::model::text::visible;
 use crate::model::units::MIB;
 use crate::model::{
     Combine, Diagnostic, Flaws, Group, Limits, Member, Package, Points, Result, Scoring, Test,
-    Total,
+    Total, Variable,
 };
 use crate::package::files::{Folder, TemporaryFiles};
 use crate::package::parts::{listed, pairing, subtasks};
@@ -60,22 +61,31 @@ pub fn read(
             Combine::Sum => share_out(&score, cases.iter().map(|(own, _)| own)),
             _ => cases.iter().map(|(own, _)| own.score.clone().unwrap_or(score.clone())).collect(),
         };
-        let members = cases.into_iter().zip(worths).map(|((own, test), worth)| {
-            let limits = Limits {
-                time: own.time.or(attributes.time).unwrap_or(time),
-                memory: own.memory.or(attributes.memory).unwrap_or(memory),
-                output: None,
-            };
-            let worth = if combine == Combine::Min { worth.min(score.clone()) } else { worth };
-            tests.push(Test { limits, points: Some(worth.clone()), ..test });
-            Member::test(tests.len() - 1, &worth)
-        });
+        let members =
+            cases.into_iter().zip(worths).zip(1..).map(|(((own, test), worth), number)| {
+                let checker_variables = variables(own.id.unwrap_or(number));
+                let limits = Limits {
+                    time: own.time.or(attributes.time).unwrap_or(time),
+                    memory: own.memory.or(attributes.memory).unwrap_or(memory),
+                    output: None,
+                };
+                let worth = if combine == Combine::Min { worth.min(score.clone()) } else { worth };
+                tests.push(Test { limits, checker_variables, points: Some(worth.clone()), ..test });
+                Member::test(tests.len() - 1, &worth)
+            });
         let mut group = Group::new(combine, members.collect());
         group.name = (ids.len() > 1).then(|| format!("subtask {id}"));
         for needed in needs {
-            let unknown =
-                || yaml.error("subtasks", format!("subtask {id} needs {needed}, which is none"));
-            group.needs.push(ids.iter().position(|id| *id == needed).ok_or_else(unknown)?);
+            match ids.iter().position(|id| *id == needed) {
+                Some(at) => group.needs.push(at),
+                None => {
+                    let message = format!(
+                        "subtask {id} needs {}, which is none, so that is ignored as on Hydro",
+                        visible(needed)
+                    );
+                    problem.flaws.warnings.push(Diagnostic::at(yaml.file(), message));
+                }
+            }
         }
         groups.push(group);
     }
@@ -83,6 +93,29 @@ pub fn read(
     problem.task.scoring = Scoring { whole_points: true, ..subtasks::sum(yaml.file(), groups)? };
     problem.authoring.total = Some(Total::Usual(100.into()));
     Ok(())
+}
+
+/// A checker's environment. What only Hydro's site knows is the same for everybody.
+fn variables(case: u64) -> Vec<(&'static str, Variable)> {
+    const LANGUAGES: [(&str, &str); 6] = [
+        ("cpp", "cc"),
+        ("python", "py.py3"),
+        ("rust", "rs"),
+        ("javascript", "js"),
+        ("pascal", "pas"),
+        ("shell", "bash"),
+    ];
+    let text = |text: &str| Variable::Text(text.into());
+    vec![
+        ("HYDRO_TESTCASE", text(&case.to_string())),
+        ("HYDRO_LANG", Variable::Language(&LANGUAGES)),
+        ("HYDRO_TIME_USAGE", Variable::Milliseconds),
+        ("HYDRO_MEMORY_USAGE", Variable::Mebibytes),
+        ("HYDRO_DOMAIN", text("system")),
+        ("HYDRO_RECORD", text("0")),
+        ("HYDRO_USER", text("0")),
+        ("HYDRO_CONTEST", text("")),
+    ]
 }
 
 fn listed_subtasks(

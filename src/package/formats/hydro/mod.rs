@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::format::Format;
+use super::unread;
 use crate::model::{
-    Checker, CheckerStyle, Comparison, Error, Kind, LineEnds, NamedFiles, Package, Result, Scale,
+    Checker, CheckerStyle, Comparison, Customs, Kind, LineEnds, NamedFiles, Package, Result, Scale,
     ScoreFiles, Source, TestlibScales,
 };
 use crate::package::files::{Folder, TemporaryFiles};
@@ -47,9 +48,8 @@ fn read(top: &Folder, _: &Overrides, temporary: &mut TemporaryFiles) -> Result<V
     problem.task.title = Table::read(top.file("problem.yaml"))?.text("title")?;
     let folder = exported_data(top).unwrap_or(top);
     let settings = folder.first_file(FORMAT.settings);
-    if let Some(file) = folder.file("config.ini").filter(|_| settings.is_none()) {
-        let error = Error::at(&file, "juror does not support Hydro's config.ini");
-        return Err(error.help("use config.yaml"));
+    if settings.is_none() {
+        unread::refuse(folder)?;
     }
     let mut yaml = Table::read(settings)?;
     let task = &mut problem.task;
@@ -69,6 +69,8 @@ fn read(top: &Folder, _: &Overrides, temporary: &mut TemporaryFiles) -> Result<V
         Some("kattis") => (Comparison::Hydro, Some(CheckerStyle::Icpc(ScoreFiles::Ignored))),
         Some(other) => return Err(yaml.unsupported("checker_type", format!("`{other}` checkers"))),
     };
+    task.customs = customs(style, is_interactive);
+    problem.authoring.statement = top.first_file(&["problem.md", "problem_en.md", "problem_zh.md"]);
     let judge_files = files(folder, &mut yaml, "judge_extra_files")?;
     let mut judge = |key, style: Option<CheckerStyle>| {
         let name = program_name(&mut yaml, key)?;
@@ -118,6 +120,17 @@ fn read(top: &Folder, _: &Overrides, temporary: &mut TemporaryFiles) -> Result<V
     Ok(vec![problem])
 }
 
+/// The files in the working folder of a checker of this style, or else of an interactor.
+fn customs(style: Option<CheckerStyle>, is_interactive: bool) -> Customs {
+    let (test_names, code_name) = match style {
+        Some(CheckerStyle::Lemon) => (["input", "usrout", "answer"], None),
+        Some(CheckerStyle::Icpc(_)) => (["input", "output", "answer_file"], None),
+        _ if is_interactive => (["in", "tout", "out"], None),
+        _ => (["in", "user_out", "answer"], Some("user_code")),
+    };
+    Customs { gives_own_data: true, test_names: Some(test_names), code_name, ..Customs::default() }
+}
+
 /// A program is named by itself, or under `file`.
 fn program_name(yaml: &mut Table, key: &'static str) -> Result<Option<String>> {
     let name = if yaml.is_table(key) { yaml.table(key)?.text("file")? } else { yaml.text(key)? };
@@ -129,7 +142,7 @@ fn program(folder: &Folder, yaml: &Table, key: &str, name: &str) -> Result<Sourc
         folder.named_file(yaml.file(), name)?
     } else {
         folder.file(&format!("{name}.cpp")).ok_or_else(|| {
-            let help = format!("put {name}.cpp and testlib.h, from testlib, beside the tests");
+            let help = format!("put {name}.cpp, from testlib, beside the tests");
             yaml.error(key, "juror does not carry testlib's stock checkers").help(help)
         })?
     };

@@ -1,13 +1,13 @@
 //! The constants of `problem.yaml`, which replace each `{{name}}` in programs and settings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
 use crate::model::units::show_size;
-use crate::model::{Error, Package, Result, Source};
+use crate::model::{Error, Origin, Package, Result, Source};
 use crate::package::files::{Folder, TemporaryFiles};
 use crate::package::settings::{LARGEST_SETTINGS, Table, yaml};
 
@@ -45,18 +45,25 @@ pub fn fill_in(
     }
     let sources = (output_validators.iter_mut())
         .chain(authoring.validators.iter_mut().map(|validator| &mut validator.source))
-        .chain(authoring.solutions.iter_mut().map(|solution| &mut solution.source));
+        .chain(authoring.solutions.iter_mut().map(|solution| &mut solution.source))
+        .chain(authoring.recipes.iter_mut().filter_map(|recipe| match &mut recipe.origin {
+            Origin::Generated(call) => Some(&mut call.generator),
+            Origin::Copied(_) | Origin::Text(_) => None,
+        }));
     let mut paths: Vec<_> =
         task.building.additions.iter_mut().map(|it| &mut it.file.path).collect();
     for source in sources {
         paths.extend(source.additions.iter_mut().map(|it| &mut it.file.path));
         paths.push(&mut source.path);
     }
+    let mut copies = HashMap::new();
     for path in paths {
-        if let Some(copy) = filled_in(path, constants, temporary)? {
-            task.folders.extend(copy.parent().map(Path::to_owned));
-            *path = copy;
+        if !copies.contains_key(path) {
+            let copy = filled_in(path, constants, temporary)?;
+            task.folders.extend(copy.as_deref().and_then(Path::parent).map(Path::to_owned));
+            copies.insert(path.clone(), copy.unwrap_or_else(|| path.clone()));
         }
+        *path = copies[path].clone();
     }
     Ok(())
 }
@@ -112,5 +119,5 @@ fn filled_in(
             .and_then(|()| fs::set_permissions(&copy, original.metadata()?.permissions()))
             .map_err(|cause| Error::cannot("fill in the problem's constants", cause))?;
     }
-    Ok(Some(folder.join(name)))
+    Ok(Some(temporary.calling(folder.join(name), program)))
 }

@@ -1,13 +1,16 @@
 //! The tests under `data/`, and the settings that their folders pass down to them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::constants;
+use super::generators::Plan;
 use super::metadata::Metadata;
+use super::programs::is_grammar;
 use crate::model::{Claim, Diagnostic, Error, Package, Result, Test, ToolTest, Validation};
 use crate::package::files::{Folder, as_text, has_extension};
-use crate::package::settings::{Table, read_settings, yaml};
+use crate::package::parts::links;
+use crate::package::settings::{Table, yaml};
 
 const LEGACY_SCORING: [&str; 6] =
     ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
@@ -83,24 +86,31 @@ impl DataFolder {
 struct Inherited {
     args: Vec<String>,
     checker_args: Vec<String>,
-    validator_args: Vec<Vec<String>>,
+    /// By the validator's index.
+    validator_args: HashMap<usize, Vec<String>>,
     full_feedback: Option<bool>,
 }
 
 struct DataReader<'a> {
     metadata: &'a Metadata,
+    plan: &'a Plan,
     problem: &'a mut Package,
 }
 
 /// Adds the tests to the problem, whose input validators must be known.
-pub fn read(package: &Folder, metadata: &Metadata, problem: &mut Package) -> Result<DataFolder> {
+pub fn read(
+    package: &Folder,
+    metadata: &Metadata,
+    plan: &Plan,
+    problem: &mut Package,
+) -> Result<DataFolder> {
     let data = package.folder("data").ok_or_else(|| {
         package
-            .check()
+            .check_entry("data")
             .err()
             .unwrap_or(Error::at(&package.path, "the package has no folder `data`"))
     })?;
-    DataReader { metadata, problem }.folder(data, String::new(), Inherited::default())
+    DataReader { metadata, plan, problem }.folder(data, String::new(), Inherited::default())
 }
 
 impl DataReader<'_> {
@@ -110,12 +120,15 @@ impl DataReader<'_> {
         name: String,
         mut inherited: Inherited,
     ) -> Result<DataFolder> {
-        folder.check()?;
+        let is_needed = |link: &Path| {
+            has_extension(link, &["in", "ans", "yaml", "files"]) || links::may_be_folder(link)
+        };
+        folder.check_needed(is_needed)?;
         let file = folder.first_file(&["test_group.yaml", "testdata.yaml"]);
         let is_declared = file.is_some();
         let mut settings = match file {
             Some(file) => {
-                let text = read_settings(&file)?;
+                let text = self.plan.settings(&file)?;
                 let text = constants::substitute(&file, text.as_bytes(), &self.metadata.constants)?;
                 Table::parse(file, &String::from_utf8_lossy(&text))?
             }
@@ -187,7 +200,7 @@ impl DataReader<'_> {
         };
         let mut own = Package::default();
         own.authoring.validators.clone_from(&self.problem.authoring.validators);
-        let mut reader = DataReader { metadata: self.metadata, problem: &mut own };
+        let mut reader = DataReader { metadata: self.metadata, plan: self.plan, problem: &mut own };
         let mistake = reader.folder(folder, name.into(), inherited).err();
         self.problem.flaws.warnings.extend(mistake.and_then(|error| error.diagnostic().ok()));
         self.problem.authoring.tool_tests.extend(own.task.tests.into_iter().map(|test| ToolTest {
@@ -206,12 +219,18 @@ impl DataReader<'_> {
         let sibling = |extension| as_text(&input.with_extension(extension)).into_owned();
         let mut files = Vec::new();
         if !self.metadata.is_legacy {
-            self.take_inherited(&mut Table::read(folder.file(&sibling("yaml")))?, &mut own)?;
+            if let Some(file) = folder.file(&sibling("yaml")) {
+                let text = self.plan.settings(&file)?;
+                self.take_inherited(&mut Table::parse(file, &text)?, &mut own)?;
+            }
             files = folder.folder(&sibling("files")).map_or(Ok(files), Folder::attachments)?;
         }
-        let validations = (0..self.problem.authoring.validators.len()).map(|validator| {
-            let set = own.validator_args.get(validator).into_iter().flatten();
-            Validation { validator, arguments: set.chain(&own.args).cloned().collect() }
+        let validators = self.problem.authoring.validators.iter().enumerate();
+        let validations = validators.map(|(at, validator)| {
+            let set = own.validator_args.get(&at).into_iter().flatten();
+            let all = set.chain(own.args.iter().filter(|_| !validator.judges_answer));
+            let arguments = all.filter(|_| !is_grammar(&validator.source)).cloned().collect();
+            Validation { validator: at, arguments }
         });
         Ok(Test {
             visible: own.full_feedback.unwrap_or(name.starts_with("sample/")),
@@ -238,19 +257,19 @@ impl DataReader<'_> {
                 into.checker_args = args;
             }
         }
-        for key in ["input_validator_flags", "input_validator_args"] {
-            let validators = self.problem.authoring.validators.iter().map(|it| &it.source.path);
-            if yaml.is_table(key) {
-                let by_name = yaml.table(key)?;
-                let args = validators.map(|path| {
-                    let names = [path.file_name(), path.file_stem()].map(Option::unwrap_or_default);
-                    let own = names.iter().find_map(|name| by_name.peek(&as_text(name)));
-                    own.map_or(Ok(Vec::new()), |own| yaml::words(own.clone()))
-                });
-                into.validator_args =
-                    args.collect::<Result<_, _>>().map_err(|it| yaml.error(key, it))?;
-            } else if let Some(args) = yaml.words(key)? {
-                into.validator_args = vec![args; validators.len()];
+        for key in ["input_validator_flags", "input_validator_args", "answer_validator_args"] {
+            let Some(value) = yaml.take(key) else { continue };
+            let validators = self.problem.authoring.validators.iter().enumerate();
+            for (at, validator) in
+                validators.filter(|it| it.1.judges_answer == key.starts_with("answer"))
+            {
+                let path = &validator.source.path;
+                let names = [path.file_name(), path.file_stem()].map(Option::unwrap_or_default);
+                let by_name = || names.iter().find_map(|name| value.get(&*as_text(name)));
+                let own = if value.is_object() { by_name() } else { Some(&value) };
+                let args = own.filter(|it| !it.is_null()).map(|own| yaml::words(own.clone()));
+                let args = args.transpose().map_err(|why| yaml.error(key, why))?;
+                into.validator_args.insert(at, args.unwrap_or_default());
             }
         }
         into.full_feedback = yaml.flag("full_feedback")?.or(into.full_feedback);

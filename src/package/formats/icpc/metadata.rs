@@ -1,5 +1,6 @@
 //! `problem.yaml`, and the files in which DOMjudge keeps a time limit.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::time::Duration;
 
@@ -44,6 +45,8 @@ pub struct Metadata {
     pub is_custom: bool,
     /// Whether a legacy package's validator gives scores.
     pub validator_scores: bool,
+    /// Whether answers are not what solutions print.
+    pub has_own_answers: bool,
     pub validator_flags: Vec<String>,
     /// The oldest packages keep their scoring here.
     pub grading: Table,
@@ -67,6 +70,7 @@ impl Metadata {
         };
         metadata.read_type(&mut yaml)?;
         metadata.validator_flags = yaml.words("validator_flags")?.unwrap_or_default();
+        metadata.has_own_answers = yaml.flag("ans_is_output")? == Some(false);
         metadata.constants = constants::read(yaml.table("constants")?)?;
         yaml.refuse(&[("libraries", "libraries")])?;
         problem.task.title = yaml.take("name").and_then(|name| match name {
@@ -168,6 +172,8 @@ impl Metadata {
             memory: limits.size("validation_memory", "M")?.or(Some(2048 * MIB)),
             output: limits.size("validation_output", "M")?,
         };
+        problem.authoring.limits = ToolLimits { output: None, ..problem.task.checking.limits };
+        limits.expect(&["generator_time", "visualizer_time"]);
         let passes = limits.integer("validation_passes")?.unwrap_or(2);
         if !(1..=MOST_PASSES).contains(&passes) {
             let message = format!("it lies between 1 and {MOST_PASSES}");
@@ -177,4 +183,11 @@ impl Metadata {
         multipliers.finish(&MARGINS, &mut problem.flaws)?;
         limits.finish(&MARGINS, &mut problem.flaws)
     }
+}
+
+/// Whether the format allows a file or a folder to have this name.
+pub fn is_valid_name(name: &OsStr) -> bool {
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let name = name.as_encoded_bytes();
+    name.first().is_some_and(is_plain) && name.iter().all(|it| is_plain(it) || b".-".contains(it))
 }

@@ -3,21 +3,25 @@
 mod constants;
 mod data;
 mod expected_results;
+mod generators;
 mod legacy_scoring;
 mod metadata;
 mod programs;
 mod scoring;
 mod submissions;
 
+use std::path::PathBuf;
+
 use super::format::Format;
 use crate::model::{
     Checker, CheckerStyle, Comparison, Diagnostic, Error, LineEnds, Package, Result, ScoreFiles,
     ToolTest,
 };
-use crate::package::files::{Folder, TemporaryFiles};
+use crate::package::files::{Folder, TemporaryFiles, has_extension};
 use crate::package::options::Overrides;
 use crate::package::parts::solutions;
 use data::DataFolder;
+use generators::Plan;
 use metadata::Metadata;
 
 pub const FORMAT: Format = Format { settings: &["problem.yaml"], recognises: has_settings, read };
@@ -39,18 +43,31 @@ fn has_layout(folder: &Folder) -> bool {
         || secret.tree().any(|group| group.has("testdata.yaml") || group.has("test_group.yaml"))
 }
 
-fn read(folder: &Folder, _: &Overrides, temporary: &mut TemporaryFiles) -> Result<Vec<Package>> {
+fn read(
+    folder: &Folder,
+    overrides: &Overrides,
+    temporary: &mut TemporaryFiles,
+) -> Result<Vec<Package>> {
     OPTIONAL_PARTS.iter().try_for_each(|name| folder.check_entry(name))?;
     let mut problem = Package::default();
     problem.task.line_ends = LineEnds::Untouched;
     let mut metadata = Metadata::read(folder, &mut problem)?;
+    let mut folder = folder.clone();
+    if !metadata.is_legacy {
+        drop_invalid_names(&mut folder, &mut problem);
+        let customs = &mut problem.task.customs;
+        (customs.limits_stderr, customs.gives_submission) = (true, true);
+    }
+    let plan = Plan::read(&mut folder, &metadata, overrides.is_generating, &mut problem)?;
+    let folder = &folder;
+    problem.authoring.statement = statement(folder);
     if folder.folder("static_validator").is_some_and(Folder::has_files) {
         return Err(Error::at(&folder.path, "juror does not support static validators"));
     }
     let mut validators = programs::output_validators(folder, &metadata)?;
-    problem.authoring.validators = programs::input_validators(folder);
+    problem.authoring.validators = programs::validators(folder);
     problem.task.building.additions = programs::included(folder)?;
-    let data = data::read(folder, &metadata, &mut problem)?;
+    let data = data::read(folder, &metadata, &plan, &mut problem)?;
     if !has_settings(folder) {
         problem.flaws.warnings.push(assume_settings(folder, &data, &mut metadata)?);
     }
@@ -87,12 +104,43 @@ fn read(folder: &Folder, _: &Overrides, temporary: &mut TemporaryFiles) -> Resul
     submissions::read(folder, &metadata, &mut problem)?;
     constants::fill_in(&metadata.constants, &mut validators, &mut problem, temporary)?;
     problem.authoring.reference = solutions::reference(&problem.authoring.solutions);
+    plan.name_solvers(&mut problem.authoring);
     let style = CheckerStyle::Icpc(score_files);
     let mut judges: Vec<_> =
         validators.into_iter().map(|source| Checker { source, style }).collect();
     problem.task.take_interactor(judges.pop_if(|_| metadata.is_interactive));
     problem.task.checking.checkers = judges;
     Ok(vec![problem])
+}
+
+fn drop_invalid_names(folder: &mut Folder, problem: &mut Package) {
+    let data = folder.path.join("data");
+    let dropped =
+        folder.retain(&|path| metadata::is_valid_name(path.file_name().unwrap_or_default()));
+    // Inputs that are left out are doubted in every format.
+    let (groups, others): (Vec<_>, Vec<_>) =
+        dropped.into_iter().partition(|path| path.starts_with(&data) && path.is_dir());
+    let warning =
+        Diagnostic::new("the format ignores names with other signs than A-Z, 0-9 and _.-");
+    if !groups.is_empty() {
+        problem.doubt(warning.clone().files(groups));
+    }
+    if !others.is_empty() {
+        problem.flaws.warnings.push(warning.files(others));
+    }
+}
+
+/// The English one comes first, and a source before what is made of it.
+fn statement(package: &Folder) -> Option<PathBuf> {
+    let folders = ["statement", "problem_statement", ""].map(|name| package.folder(name));
+    let files =
+        folders.into_iter().flatten().flat_map(|it| it.files.iter().map(|name| it.path.join(name)));
+    let ranked = files.filter_map(|file| {
+        let name = file.file_name()?.to_str()?.strip_prefix("problem.")?;
+        let kind = ["md", "tex", "pdf"].iter().position(|it| has_extension(&file, &[it]))?;
+        Some((name.contains('.') && !name.starts_with("en"), kind, file))
+    });
+    ranked.min().map(|(.., file)| file)
 }
 
 /// Stands in for a missing `problem.yaml` where that is safe, and returns a warning.

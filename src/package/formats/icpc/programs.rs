@@ -66,10 +66,27 @@ pub fn note_python_2(source: &mut Source) {
     }
 }
 
-pub fn input_validators(package: &Folder) -> Vec<Validator> {
-    let folders = ["input_validators", "input_format_validators"].map(|name| package.folder(name));
-    let sources = folders.into_iter().flatten().flat_map(programs_in);
-    sources.map(|source| Validator { source, success: 42, ..Validator::default() }).collect()
+/// Those of the inputs, and BAPCtools' for the answers.
+pub fn validators(package: &Folder) -> Vec<Validator> {
+    let folders = [
+        ("input_validators", false),
+        ("input_format_validators", false),
+        ("answer_validators", true),
+    ];
+    let mut all = Vec::new();
+    for (name, judges_answer) in folders {
+        all.extend(package.folder(name).into_iter().flat_map(programs_in).map(|source| {
+            let is_grammar = is_grammar(&source);
+            let success = if is_grammar { 0 } else { 42 };
+            Validator { source, success, names_input: judges_answer && !is_grammar, judges_answer }
+        }));
+    }
+    all
+}
+
+/// Checktestdata takes no arguments, and exits with 0 for a legal file.
+pub fn is_grammar(source: &Source) -> bool {
+    languages::of_program(&source.path) == Some("checktestdata")
 }
 
 /// The files of `include/LANGUAGE`, and those of `include/default` for the other languages.

@@ -99,8 +99,13 @@ fn apply_rules(mut yaml: Table, tests: &[Test], solutions: &mut [Solution]) -> R
         }
     }
     for (solution, rules) in solutions.iter_mut().zip(rules) {
-        solution.sets_time_limit = rules.iter().any(SubmissionRule::bounds_time_limit);
-        let expectations = rules.into_iter().map(|rule| rule.expectation);
+        let bounding = || rules.iter().filter(|rule| rule.bounds_time_limit());
+        solution.sets_time_limit = bounding().next().is_some();
+        let is_partial = bounding().all(|rule| rule.expectation.tests.is_some());
+        let expectations = rules.into_iter().map(|rule| Expectation {
+            limits_timing: is_partial && rule.bounds_time_limit(),
+            ..rule.expectation
+        });
         solution.expectations = expectations.filter(|it| *it != Expectation::default()).collect();
     }
     Ok(())
@@ -123,7 +128,8 @@ impl SubmissionRule {
     fn bounds_time_limit(&self) -> bool {
         let permitted = &self.expectation.permitted;
         let is_never_slow = !permitted.is_empty() && !permitted.contains(&Verdict::TimeLimit);
-        self.expectation.tests.is_none() && self.is_timed.unwrap_or(is_never_slow)
+        let has_tests = self.expectation.tests.as_ref().is_none_or(|tests| !tests.is_empty());
+        has_tests && self.is_timed.unwrap_or(is_never_slow)
     }
 }
 

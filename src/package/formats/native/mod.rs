@@ -20,7 +20,7 @@ use crate::model::{
 };
 use crate::package::files::{Folder, TemporaryFiles, as_text};
 use crate::package::options::{Overrides, line_ends_for};
-use crate::package::parts::{commands, languages, programs, solutions, suite::give_data};
+use crate::package::parts::{commands, languages, links, programs, solutions, suite::give_data};
 use crate::package::settings::{
     MOST_PASSES, Parsed, SpannedText, TomlFile, parse_file_name, suggest,
 };
@@ -52,6 +52,7 @@ pub fn read(
     }
     listed_tests::add(&document, &settings.tests, temporary, &mut problem.task.tests)?;
     let folders: Vec<_> = std::iter::once(home).chain(testdata).collect();
+    folders.iter().for_each(|folder| links::doubt_lost_folders(folder, &mut problem));
     let name = settings.program.as_ref().map(|name| name.get_ref().trim_start_matches("./"));
     commands::attach_named_files(&folders, name, temporary, &mut problem)?;
     let Package { task, authoring, .. } = &mut problem;

@@ -259,3 +259,8 @@ fn files_in(folder: &Folder) -> Result<Vec<Attachment>> {
     }
     Ok(files)
 }
+
+/// Whether a file or folder of this name could belong to a command.
+pub fn has_companion_extension(name: &Path) -> bool {
+    has_extension(name, &EXTENSIONS) || has_extension(name, &["files", "expected"])
+}
