@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
 
-use crate::language::{Language, Locate, Template, Values};
+use crate::language::{Language, Locate, StartScript, Template, Values};
 use crate::model::text::{visible, visible_lines};
 use crate::model::{Error, Result};
 use crate::os::{self, CommandExt};
@@ -58,16 +58,15 @@ impl Toolchain {
         let mut readable: Vec<_> = tools.iter().flat_map(|tool| installation(tool)).collect();
         readable.extend(language.reads.iter().flat_map(|pattern| matching(pattern)));
         readable.dedup();
+        let key = Key::of(&(&**language, tool.as_os_str(), &version, &choice));
         let mut warm_start = None;
         if let Some(script) = language.start_script() {
-            let key = Key::of(&(script.name, script.text));
-            let fill = |folder: &Path| fs::write(folder.join(script.name), script.text);
-            let folder = cache.get(key).map_or_else(|| cache.put(key, fill), Ok)?;
+            let folder = keep_start_script(&script, language, (&tool, key), cache)?;
             warm_start = Some(variable(script.found_through, &folder));
             readable.push(folder);
         }
         Ok(Self {
-            key: Key::of(&(&**language, tool.as_os_str(), &version, &choice)),
+            key,
             programs: tools.iter().filter_map(|tool| Some(tool.parent()?.into())).collect(),
             language: Arc::clone(language),
             tool,
@@ -96,6 +95,25 @@ impl Toolchain {
         let later = choices.iter().skip_while(|it| Some(*it) != self.choice.as_ref()).skip(1);
         later.filter(move |_| is_open).map(String::as_str)
     }
+}
+
+/// The folder in the cache that holds it.
+fn keep_start_script(
+    script: &StartScript,
+    language: &Language,
+    (tool, toolchain): (&Path, Key),
+    cache: &Cache,
+) -> Result<PathBuf> {
+    let key = Key::of(&(toolchain, script.text));
+    let compile = Template::try_from(script.compile.to_owned()).map_err(Error::judge)?;
+    let fill = |folder: &Path| {
+        let file = folder.join(script.name);
+        fs::write(&file, script.text)?;
+        // The script works without this too.
+        let _ = ask(language, &compile, &vec![("tool", tool.into()), ("entry", file.into())]);
+        Ok(())
+    };
+    cache.get(key).map_or_else(|| cache.put(key, fill), Ok)
 }
 
 fn choice_values(choice: &str) -> Values {

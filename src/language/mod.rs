@@ -15,3 +15,4 @@ pub use shortcut::Shortcut;
 pub use structure::Linking;
 pub use table::{Languages, interpreter};
 pub use template::{Template, Values};
+pub use warm::StartScript;

@@ -15,6 +15,8 @@ pub struct StartScript {
     pub text: &'static str,
     /// The variable that names the script's folder.
     pub found_through: &'static str,
+    /// A command that makes the script, its `{entry}`, quicker to load.
+    pub compile: &'static str,
 }
 
 impl WarmStart {
@@ -24,6 +26,7 @@ impl WarmStart {
                 name: "sitecustomize.py",
                 text: include_str!("sitecustomize.py"),
                 found_through: "PYTHONPATH",
+                compile: "{tool} -I -S -B -m py_compile {entry}",
             }),
             Self::Off => None,
         }

@@ -12,13 +12,14 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from types import FrameType
     from typing import Any
 
 # Loading these early shows nowhere: they note no time or argument. See `renew_libraries`.
 LIBRARIES = """__future__ abc argparse array bisect calendar cmath collections collections.abc
     contextlib copy csv dataclasses datetime decimal enum fractions functools heapq io itertools
     json math numbers numpy numpy.linalg numpy.random operator os os.path pathlib pprint queue
-    random re statistics string struct sys textwrap threading time types typing unicodedata"""
+    random re runpy statistics string struct sys textwrap threading time types typing unicodedata"""
 ARGUMENTS_DESCRIPTOR = 63
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_GET_TID_ADDRESS, SIGKILL = 1, 4, 40, 9
 CLONE_CALLS = {"x86_64": 56, "aarch64": 220}
@@ -189,19 +190,28 @@ class QuickExit:
     def __init__(self, c: CLibrary) -> None:
         self.c, self.gc, self.weakref = c, borrow("gc"), borrow("_weakref")
         self.count_threads = borrow("_thread")._count
-        self.main, self.streams = vars(sys.modules["__main__"]), (sys.stdout, sys.stderr)
+        self.streams = (sys.stdout, sys.stderr)
         self.blocks = sys.getallocatedblocks()
         self.first_object: list[None] | None = None
+        self.script: FrameType | None = None
 
     def start(self) -> None:
         """From here on, `gc` lists only what the program makes."""
         self.gc.freeze()
         self.first_object = []
+        sys.settrace(self.catch_script)
+
+    def catch_script(self, frame: "FrameType", *_: object) -> None:
+        if frame.f_globals is vars(sys.modules["__main__"]):
+            sys.settrace(None)
+            self.script = frame
 
     def has_ended_well(self) -> bool:
-        """Python removes `__file__` after the script's last line, and not if it calls `exit`."""
-        has_run = not isinstance(self.main["__loader__"], type) and "__file__" not in self.main
-        return has_run and not hasattr(sys, "last_value") and sys._getframe(1).f_back is None
+        """Whether the script has returned and nothing runs any more, so that the status is 0."""
+        if self.script is None or sys._getframe(1).f_back:
+            return False
+        returning = (lambda: None).__code__.co_code[-2]
+        return self.script.f_code.co_code[self.script.f_lasti] == returning
 
     def acts_when_freed(self, it: "Any") -> bool:
         kind = type(it)
@@ -227,8 +237,8 @@ class QuickExit:
 
     def __del__(self) -> None:
         try:
-            is_usual = sys.version_info < (3, 15) and (sys.stdout, sys.stderr) == self.streams
-            if is_usual and self.has_ended_well() and self.is_all_done():
+            has_same_streams = (sys.stdout, sys.stderr) == self.streams
+            if has_same_streams and self.has_ended_well() and self.is_all_done():
                 for stream in self.streams:
                     stream.flush()
                 self.c.call("exit", 0)
@@ -239,6 +249,7 @@ class QuickExit:
 
 def main() -> None:
     require(sys.implementation.name == "cpython" and sys.version_info >= (3, 8))
+    require(sys.gettrace() is None)
     # Copies share their hash seed.
     require(os.environ.get("PYTHONHASHSEED", "").isdigit() and has_no_user_packages())
     finish_site()
@@ -250,14 +261,14 @@ def main() -> None:
     # The runner gives up on a start that has printed anything.
     sys.stdout.flush()
     sys.stderr.flush()
-    quick_exit.start()
+    quick_exit.gc.freeze()
     wait_for_run(c)
     take_run(c)
     renew_libraries()
     require(has_no_user_packages())
-    quick_exit.start()
     # With this, the run has begun.
     c.prctl(PR_SET_DUMPABLE, 1)
+    quick_exit.start()
 
 
 try:
