@@ -262,9 +262,11 @@ impl Program {
         Self { cell, ..self.clone() }
     }
 
-    /// The same program with a heap that is kept tight, if its language collects garbage.
-    pub fn with_tight_heap(&self) -> Option<Self> {
-        self.language.as_ref()?.tight.is_some().then(|| Self { is_tight: true, ..self.clone() })
+    /// The same program with a heap that is kept tight, if its language collects garbage, or
+    /// without the little that a warm start adds.
+    pub fn with_less_memory(&self) -> Option<Self> {
+        let can_save = self.language.as_ref()?.tight.is_some() || self.warm_start.is_some();
+        can_save.then(|| Self { is_tight: true, warm_start: None, ..self.clone() })
     }
 
     /// How to start it in `scratch`, which is that folder's path as the program sees it.

@@ -77,7 +77,7 @@ impl<'a> Worker<'a> {
     fn run(&mut self, case: &Case) -> Result<Outcome> {
         let first = judge::run(&mut self.runners, case)?;
         let is_over = first.result.verdict == Verdict::MemoryLimit;
-        let Some(tight) = is_over.then(|| case.program.with_tight_heap()).flatten() else {
+        let Some(tight) = is_over.then(|| case.program.with_less_memory()).flatten() else {
             return Ok(first);
         };
         let second = judge::run(&mut self.runners, &Case { program: &tight, ..*case })?;

@@ -196,7 +196,7 @@ class QuickExit:
         self.script: FrameType | None = None
 
     def start(self) -> None:
-        """From here on, `gc` lists only what the program makes."""
+        """Makes `gc` list only what the program makes, and waits for the script's frame."""
         self.gc.freeze()
         self.first_object = []
         sys.settrace(self.catch_script)
@@ -266,9 +266,9 @@ def main() -> None:
     take_run(c)
     renew_libraries()
     require(has_no_user_packages())
+    quick_exit.start()
     # With this, the run has begun.
     c.prctl(PR_SET_DUMPABLE, 1)
-    quick_exit.start()
 
 
 try:

@@ -49,7 +49,7 @@ fn compare(desk: &Desk, flags: &[&str], are_copies: bool) -> [Vec<Value>; 2] {
 }
 
 #[test]
-#[ignore = "needs Python, user namespaces and Landlock"]
+#[ignore = "needs Python"]
 fn a_copy_does_what_a_plain_start_does() {
     let desk = desk_with(LIBRARIES);
     for (name, code) in pieces(include_str!("habits.txt")) {
@@ -60,12 +60,10 @@ fn a_copy_does_what_a_plain_start_does() {
         }
     }
     desk.write("tests/main.args", "-x 'two words' '' é");
-    for tier in ["a", "b"] {
-        let [warm, _] = compare(&desk, &["-t1", "-m128", "--sandbox-tier", tier], true);
-        let mut saving = warm.iter().filter(|it| it["name"].as_str().unwrap().starts_with("saves"));
-        assert!(saving.all(|test| test["verdict"] == "AC"));
-        assert_eq!(warm.last().unwrap()["output"], "fine\n");
-    }
+    let [warm, _] = compare(&desk, &["-t1", "-m128"], true);
+    let mut saving = warm.iter().filter(|it| it["name"].as_str().unwrap().starts_with("saves"));
+    assert!(saving.all(|test| test["verdict"] == "AC"));
+    assert_eq!(warm.last().unwrap()["output"], "fine\n");
 }
 
 #[test]
@@ -98,9 +96,19 @@ fn a_programs_own_files_go_before_libraries() {
 #[ignore = "needs Python"]
 fn memory_is_counted_as_in_a_plain_start() {
     let desk = desk_with("import decimal, json, time");
-    desk.test("1", "held = b'x' * (64 << 20)\ntime.sleep(0.05)", "");
+    // Once a sample is due, the runner takes it between its answers to two opens.
+    let holds = "held = b'x' * (64 << 20)\ntime.sleep(0.01)\nopen('/dev/null'), open('/dev/null')";
+    desk.test("1", holds, "");
     let [warm, plain] = compare(&desk, &[], true).map(|it| it[0]["memory_kib"].as_u64().unwrap());
     assert!(warm.abs_diff(plain) < 3 << 10, "{warm} KiB against {plain}");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn only_a_plain_start_passes_the_memory_limit() {
+    let desk = desk_with("");
+    desk.test("1", format!("{IS_COPY}held = b'x' * (is_copy << 28)\nprint(is_copy)"), "False");
+    expect(&desk.judge(&["tests", "program", "-m128"]), "AC", "");
 }
 
 fn draws_afresh(module: &str, settings: &str) {
