@@ -119,26 +119,34 @@ pub fn run(args: &Args) -> Result<Status> {
     {
         report::file::write(path, |out| gradescope::write_refusal(why, out))?;
     }
-    let submissions = submissions?;
-    let mut settled = Vec::new();
-    for mut problem in found.problems.drain(..) {
+    let mut errors = Vec::from_iter(found.check_whole().err());
+    let (mut settled, mut judged) = (Vec::new(), Vec::new());
+    for (mut problem, submission) in found.problems.drain(..).zip(submissions?) {
         if args.gradescope.is_some() {
             audit::check_before_marking(&engine, &mut problem)?;
         }
         if problem.derived_time_limit.is_some() {
             screen.start_spinner("timing the accepted solutions");
         }
-        let mut problem = settle(&engine, problem, None, None)?;
+        let mut problem = match settle(&engine, problem, None, None) {
+            Err(error) if args.gradescope.is_none() => {
+                errors.push(error.diagnostic()?.into_error());
+                continue;
+            }
+            outcome => outcome?,
+        };
         if !filter.takes_all() {
             problem.package.task.retain_tests(|test| filter.takes(&test.name));
         }
         settled.push(problem);
+        judged.push(submission);
+    }
+    if settled.is_empty() {
+        Error::all(errors.drain(..))?;
     }
 
     let (mut entries, mut headings) = (Vec::new(), Vec::new());
-    for (Settled { package: problem, origin }, (submission, bundle)) in
-        settled.iter().zip(submissions)
-    {
+    for (Settled { package: problem, origin }, (submission, bundle)) in settled.iter().zip(judged) {
         let confinement = match submission {
             Submission::Command(_) => "not confined".into(),
             _ => format!("sandbox {}", builder.sandbox.tier),
@@ -188,7 +196,7 @@ pub fn run(args: &Args) -> Result<Status> {
         Verdict::JudgeError => Status::JudgeFailed,
         _ => Status::Failed,
     });
-    statuses.max().unwrap_or(Status::Passed).unless(found.check_whole())
+    statuses.max().unwrap_or(Status::Passed).unless(Error::all(errors))
 }
 
 impl Args {

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use super::commands::has_companion_extension;
-use super::roles::{self, Evidence};
+use super::roles::{self, COMPANION_EXTENSIONS, Evidence};
 use crate::model::{Diagnostic, Package};
-use crate::package::files::{Folder, as_text};
+use crate::package::files::{Folder, as_text, has_extension};
 
 /// Files that have no extension.
 const PLAIN_FILES: [&str; 3] = ["makefile", "readme", "license"];
@@ -18,7 +17,8 @@ pub fn may_be_test(link: &Path) -> bool {
     let is_unit_test = name.to_lowercase().contains("test")
         && link.extension().is_some_and(|it| it == "py" || it == "java");
     roles::read(&name, around).is_some_and(|it| it.evidence != Evidence::Guess || is_numbered)
-        || has_companion_extension(link)
+        || has_extension(link, &COMPANION_EXTENSIONS)
+        || has_extension(link, &["files", "expected"])
         || is_unit_test
         || may_be_folder(link) && (is_numbered || roles::is_part(&name))
 }

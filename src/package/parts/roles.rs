@@ -7,6 +7,9 @@ const ANSWER_WORDS: [&str; 7] =
 const INPUT_EXTENSIONS: [&str; 3] = ["in", "inp", "input"];
 const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "ou", "output"];
 
+/// The files beside a test that say how its command is run.
+pub const COMPANION_EXTENSIONS: [&str; 8] =
+    ["args", "rc", "run", "pre", "post", "other", "err", "desc"];
 /// Names of subfolders that are parts of one problem, without a plural `s` or a number.
 const PARTS: [&str; 18] = [
     "sample", "example", "secret", "hidden", "public", "private", "visible", "test", "testcase",

@@ -13,7 +13,7 @@ use crate::model::{
 use crate::package::files::{
     Folder, TemporaryFiles, as_text, files_at, has_extension, is_same_file,
 };
-use crate::package::parts::roles::{self, FileRole};
+use crate::package::parts::roles::{self, COMPANION_EXTENSIONS, FileRole};
 use crate::package::parts::{pairing, samples};
 use crate::package::settings::read_settings;
 
@@ -21,8 +21,6 @@ use crate::package::settings::read_settings;
 const COMMAND_EXTENSIONS: [&str; 3] = ["args", "rc", "run"];
 /// These count only beside a `.run`.
 const SHELL_EXTENSIONS: [&str; 3] = ["pre", "post", "other"];
-pub(super) const EXTENSIONS: [&str; 8] =
-    ["args", "rc", "run", "pre", "post", "other", "err", "desc"];
 const LONGEST_STATUS: u64 = 16;
 /// The OSTEP projects' tester leaves its outputs there, and expects `NAME.other` there.
 pub(super) const OUTPUT_FOLDER: &str = "tests-out";
@@ -112,7 +110,7 @@ pub fn add_tests(
 /// By their paths without the extension.
 fn companions(folder: &Folder) -> BTreeMap<PathBuf, Companions<'_>> {
     let mut all = BTreeMap::<_, Companions>::new();
-    for name in folder.files.iter().filter(|name| has_extension(name, &EXTENSIONS)) {
+    for name in folder.files.iter().filter(|name| has_extension(name, &COMPANION_EXTENSIONS)) {
         let path = folder.path.join(name);
         let extension = as_text(path.extension().unwrap_or_default()).to_lowercase();
         all.entry(path.with_extension("")).or_default().files.insert(extension, path);
@@ -258,9 +256,4 @@ fn files_in(folder: &Folder) -> Result<Vec<Attachment>> {
         }
     }
     Ok(files)
-}
-
-/// Whether a file or folder of this name could belong to a command.
-pub fn has_companion_extension(name: &Path) -> bool {
-    has_extension(name, &EXTENSIONS) || has_extension(name, &["files", "expected"])
 }

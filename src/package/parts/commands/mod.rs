@@ -7,6 +7,6 @@ mod secrecy;
 mod words;
 
 pub use attach::attach_named_files;
-pub use companions::{add_tests, has_companion_extension, holds_commands, is_test_part};
+pub use companions::{add_tests, holds_commands, is_test_part};
 pub use secrecy::withhold_hidden_files;
 pub use words::{read_arguments, read_command};

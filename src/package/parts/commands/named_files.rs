@@ -8,13 +8,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::companions::{EXTENSIONS, OUTPUT_FOLDER, holds_commands};
+use super::companions::{OUTPUT_FOLDER, holds_commands};
 use super::words::{bare_words, possible_paths};
 use crate::compare::is_binary;
 use crate::model::units::KIB;
 use crate::model::{Test, TestCommand};
 use crate::package::files::{Folder, as_text, has_extension};
 use crate::package::parts::languages;
+use crate::package::parts::roles::COMPANION_EXTENSIONS;
 use crate::package::settings::parse_pattern;
 
 /// What commands call the folder of tests, whatever its name is now.
@@ -123,7 +124,7 @@ impl Sources<'_> {
                 || has_extension(part, &["expected"])
         };
         !(self.answers.contains(file)
-            || has_extension(file, &EXTENSIONS)
+            || has_extension(file, &COMPANION_EXTENSIONS)
             || below.iter().any(is_private))
     }
 }
