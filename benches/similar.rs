@@ -15,7 +15,7 @@ use invent::{DISGUISES, Invented};
 
 const SIZES: [usize; 2] = [500, 5_000];
 /// So many make about 200 lines.
-const FUNCTIONS: usize = 13;
+const FUNCTIONS: usize = 14;
 /// One student in so many has a disguised copy of the program before.
 const COPIER: usize = 50;
 const RUNS: usize = 3;

@@ -1,5 +1,6 @@
 //! Reads what a class's programs are compared with: starter code, the problems' own, and earlier years.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -15,8 +16,8 @@ use crate::submission::names::file_stem;
 use crate::submission::unpacker::Unpacker;
 use crate::submission::{Codebase, Context, MOST_CODE, file_name};
 
-/// So many files of code are taken from one problem's folders.
-const MOST_OWN_FILES: usize = 200;
+/// A folder beside the tests that holds more code is more likely a class than a handout.
+const MOST_FILES_IN_FOLDER: usize = 10;
 
 /// One problem's programs, with their authors.
 pub type Programs = Vec<(Author, Vec<SourceText>)>;
@@ -107,21 +108,27 @@ fn starter(path: &Path, context: &Context) -> Result<Vec<SourceText>> {
 
 /// What cannot be read is left out, since grading must go on.
 fn own_code(package: &Package, apart: &[PathBuf], context: &Context) -> Vec<SourceText> {
+    let code_in = |top: &Path| -> Vec<_> {
+        let entries = WalkDir::new(top).sort_by_file_name().into_iter().filter_entry(|entry| {
+            !file_name(entry.path()).starts_with('.') && !apart.iter().any(|it| it == entry.path())
+        });
+        let files = entries.flatten().map(|entry| {
+            let name = file_name(entry.path());
+            File { kind: files::kind(&name, context.languages), ..File::at(entry.path(), name) }
+        });
+        files
+            .filter(|it| it.is_code() && it.path.is_file())
+            .take(MOST_FILES_IN_FOLDER + 1)
+            .collect()
+    };
+    let folders = package.task.folders.iter().flat_map(|it| it.canonicalize()?.read_dir());
     let additions = package.task.building.additions.iter().map(|it| &it.file.path);
-    let tops = package.task.folders.iter().chain(additions).flat_map(|it| it.canonicalize());
-    let entries = tops.flat_map(|top| {
-        WalkDir::new(top).sort_by_file_name().into_iter().filter_entry(|entry| {
-            let is_hidden =
-                entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
-            !is_hidden && !apart.iter().any(|it| it == entry.path())
-        })
-    });
-    let files = entries.flatten().filter(|entry| !entry.file_type().is_dir()).map(|entry| {
-        let name = file_name(entry.path());
-        File { kind: files::kind(&name, context.languages), ..File::at(entry.path(), name) }
-    });
-    let code = files.filter(|file| file.is_code() && file.path.is_file());
-    code_of(code.take(MOST_OWN_FILES).collect(), context)
+    let named = additions.chain(package.authoring.solutions.iter().map(|it| &it.source.path));
+    let tops = folders.flatten().flatten().map(|entry| entry.path());
+    let tops = BTreeSet::from_iter(tops.chain(named.flat_map(|it| it.canonicalize())));
+    let lists = tops.iter().map(|top| code_in(top)).filter(|it| it.len() <= MOST_FILES_IN_FOLDER);
+    let mut seen = BTreeSet::new();
+    code_of(lists.flatten().filter(|file| seen.insert(file.path.clone())).collect(), context)
 }
 
 fn code_of(files: Vec<File>, context: &Context) -> Vec<SourceText> {

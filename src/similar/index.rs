@@ -10,11 +10,13 @@ use crate::model::SourceText;
 use crate::model::similarity::{FLAGGED_SCORE, Pair};
 
 const PROGRAM_BITS: u32 = u64::BITS - FEATURE_BITS;
-/// The weight that two programs must share at the least to be flagged: about 15 lines of their own.
+/// The weight that two programs must share at the least to be flagged: about 10 lines of their own.
 const LEAST_EVIDENCE: f32 = 7.5;
 /// A program with fewer statements that count has little room to differ. For each that it lacks, a
 /// third more evidence is asked.
 const FEW_STATEMENTS: usize = 6;
+/// A program of about 100 lines weighs this.
+const LARGE_WEIGHT: f32 = 150.0;
 /// All that most of the class wrote weighs at most this in a program. It can order pairs that
 /// share nothing else, and flags none.
 const MOST_COMMON_WEIGHT: f32 = 2.5;
@@ -187,7 +189,13 @@ fn code_score(one: &Program, other: &Program, [code, surface]: [f32; 2]) -> f32 
     let needed = needed * (1.0 + lacking as f32 / 3.0);
     // An editor's template or a licence must not make a pair by itself.
     let surface = surface.min(code + needed / 4.0);
-    (code + surface) / (one.weights[0].min(other.weights[0]) + surface + needed)
+    let [lighter, heavier] = [f32::min, f32::max].map(|it| it(one.weights[0], other.weights[0]));
+    // Less is asked where neither has anything that the other lacks.
+    let wholeness = if one.is_long && other.is_long { code / heavier.max(1.0) } else { 0.0 };
+    let needed = needed * (1.0 - wholeness.powi(4) / 2.0);
+    // In a large program, a part is enough.
+    let rest = (lighter - code).max(0.0) * (LARGE_WEIGHT / lighter).sqrt().min(1.0);
+    (code + surface) / (code + surface + rest + needed)
 }
 
 fn programs(entrants: &[Entrant]) -> Vec<Program> {

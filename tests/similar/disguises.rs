@@ -40,6 +40,17 @@ fn a_copy_is_found_in_a_class_of_any_size() {
 }
 
 #[test]
+fn half_of_a_large_program_is_enough() {
+    let (desk, taken) = (Desk::new(), Invented::new(9, 20));
+    for (seed, name) in ["ada", "bob", "cy", "di", "ed"].into_iter().enumerate() {
+        let program =
+            if seed < 2 { Invented::new(seed, 20).after(&taken) } else { Invented::new(seed, 40) };
+        program.save(&desk.path(format!("class/{name}")), "c", &[]);
+    }
+    assert_eq!(flagged(&desk, &[]), ["ada bob"]);
+}
+
+#[test]
 fn c_that_is_handed_in_as_cpp_is_found() {
     let desk = class_of(4);
     hand_in(&desk, "class/ada", 1, &[]);

@@ -76,6 +76,8 @@ fn shards_and_a_later_report_find_the_same_without_the_files() {
 #[test]
 fn the_problems_own_code_counts_for_nothing() {
     let desk = class_with_copy();
+    (100..120).for_each(|seed| hand_in(&desk, &format!("tests/unzipped/s{seed}"), seed, &[]));
+    desk.juror(&GRADE).expect(0, &["ada and own0"]);
     hand_in(&desk, "tests/handout", 100, &[]);
     desk.juror(&GRADE).expect(0, &[]);
     assert!(rows(&desk, "out").iter().all(|row| row.ends_with("false")));
