@@ -19,6 +19,8 @@ const FUNCTIONS: usize = 14;
 /// One student in so many has a disguised copy of the program before.
 const COPIER: usize = 50;
 const RUNS: usize = 3;
+/// A run is stopped after this time, and its figures are then lower bounds.
+const LONGEST: Duration = Duration::from_secs(60);
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -39,7 +41,10 @@ fn main() -> Outcome {
         let lines = files.iter().map(|it| fs::read_to_string(it).map(|text| text.lines().count()));
         let (size, ratio) = (files.len(), seconds / *first.get_or_insert(seconds));
         let lines = lines.sum::<Result<usize, _>>()? / size;
-        println!("| {tool} | {size} | {lines} | {seconds:.2} | {mebibytes} | {ratio:.1}× |");
+        let stopped = if seconds >= LONGEST.as_secs_f64() { ", stopped" } else { "" };
+        println!(
+            "| {tool}{stopped} | {size} | {lines} | {seconds:.2} | {mebibytes} | {ratio:.1}× |"
+        );
         Ok(())
     };
     for size in SIZES {
@@ -82,8 +87,12 @@ fn cost(command: &mut Command) -> Outcome<Cost> {
     let (start, mut mebibytes) = (Instant::now(), 0);
     let mut child = command.stdout(Stdio::null()).spawn()?;
     loop {
+        let is_overdue = start.elapsed() >= LONGEST;
+        if is_overdue {
+            child.kill()?;
+        }
         if let Some(status) = child.try_wait()? {
-            assert!(status.success(), "{} failed", command.get_program().display());
+            assert!(is_overdue || status.success(), "{} failed", command.get_program().display());
             return Ok(Cost { seconds: start.elapsed().as_secs_f64(), mebibytes });
         }
         let status = fs::read_to_string(format!("/proc/{}/status", child.id()))?;

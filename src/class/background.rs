@@ -83,7 +83,9 @@ impl BackgroundReader<'_> {
 
 pub fn programs(students: &[Student<Work>], problem: usize) -> Programs {
     let programs = students.iter().filter_map(|student| match &student.cells[problem] {
-        Work::HandedIn(hand_in) => Some((Author::of(student), texts::whole(&hand_in.bundle))),
+        Work::HandedIn(hand_in) => {
+            Some((Author::of(student, &hand_in.shown), texts::whole(&hand_in.bundle)))
+        }
         Work::Missing | Work::Unsettled(_) => None,
     });
     programs.collect()

@@ -34,7 +34,7 @@ pub fn of_graded(class: &GradedClass, store: &Store) -> Option<Vec<Similarity>> 
         let entrants = class.students.iter().filter_map(|student| {
             let attempt = student.cells[at].attempt()?;
             let sources = attempt.whole_sources.as_ref().unwrap_or(&attempt.sources);
-            let entrant = Entrant::new(Author::of(student), sources);
+            let entrant = Entrant::new(Author::of(student, &attempt.shown), sources);
             Some(entrant.behaving(&problem.tests, &attempt.result.tests))
         });
         let comparison = comparison(at, &problem.name, entrants, &class.background);

@@ -27,7 +27,8 @@ pub struct Author {
     pub id: String,
     pub name: String,
     pub label: String,
-    pub team: Option<String>,
+    /// It is the same for all who work together.
+    pub team: String,
     /// The name of the earlier class, if it is not this one.
     pub year: Option<String>,
 }
@@ -103,10 +104,11 @@ pub struct Lines {
 }
 
 impl Author {
-    pub fn of<C>(student: &Student<C>) -> Self {
+    /// `shown` is the hand-in's path, which is all that the members of some teams share.
+    pub fn of<C>(student: &Student<C>, shown: &str) -> Self {
         let (id, name, label) = (student.id.clone(), student.name.clone(), student.label());
-        let team = student.team.as_ref().filter(|team| team.number.is_some());
-        Self { id, name, label, team: team.map(|team| team.name.clone()), year: None }
+        let team = student.team.as_ref().map_or(shown, |team| &team.name).into();
+        Self { id, name, label, team, year: None }
     }
 
     pub fn in_year(self, year: &str) -> Self {
@@ -115,7 +117,7 @@ impl Author {
     }
 
     pub fn is_in_team_with(&self, other: &Self) -> bool {
-        self.team.is_some() && (&self.team, &self.year) == (&other.team, &other.year)
+        (&self.team, &self.year) == (&other.team, &other.year)
     }
 
     /// Whether it would mean anything if their programs were alike.

@@ -37,7 +37,8 @@ pub fn of(pair: Pair, entrants: &[Entrant], index: &Index) -> Evidence {
             Kind::Literal | Kind::Constant => ClueKind::Number,
             _ => ClueKind::Name,
         };
-        Some(Clue { kind, text, others: index.look_up(feature)?.1 - 2 })
+        let others = index.look_up(feature)?.1 - 2;
+        (4 * others < entrants.len()).then_some(Clue { kind, text, others })
     });
     let mut clues: Vec<_> = clues.collect();
     clues.sort_by_key(|clue| (clue.kind, clue.others, Reverse(clue.text.len()), clue.text.clone()));

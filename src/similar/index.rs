@@ -191,7 +191,8 @@ fn code_score(one: &Program, other: &Program, [code, surface]: [f32; 2]) -> f32 
     let surface = surface.min(code + needed / 4.0);
     let [lighter, heavier] = [f32::min, f32::max].map(|it| it(one.weights[0], other.weights[0]));
     // Less is asked where neither has anything that the other lacks.
-    let wholeness = if one.is_long && other.is_long { code / heavier.max(1.0) } else { 0.0 };
+    let has_substance = one.is_long && other.is_long && code > 2.0 * MOST_COMMON_WEIGHT;
+    let wholeness = if has_substance { code / heavier.max(1.0) } else { 0.0 };
     let needed = needed * (1.0 - wholeness.powi(4) / 2.0);
     // In a large program, a part is enough.
     let rest = (lighter - code).max(0.0) * (LARGE_WEIGHT / lighter).sqrt().min(1.0);

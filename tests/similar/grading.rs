@@ -86,6 +86,15 @@ fn the_problems_own_code_counts_for_nothing() {
 }
 
 #[test]
+fn students_whom_the_teacher_gives_one_hand_in_are_a_team() {
+    let desk = class_with_copy();
+    desk.write("roster.csv", "id,name\nown0,own0\nown1,own1\nown2,own2\nx,Xi\ny,Yun\n");
+    desk.write("overrides.csv", "same,ada,x,y\n");
+    let flags = ["--roster", "roster.csv", "--overrides", "overrides.csv"];
+    desk.juror(&[&GRADE[..], &flags].concat()).expect(0, &["1 pair flagged", "Xi (x), Yun (y)"]);
+}
+
+#[test]
 fn a_copy_is_found_beyond_what_reports_show_of_a_program() {
     let desk = class_of(2);
     desk.test("1", "", "1\n");
