@@ -51,14 +51,20 @@ impl Earlier<'_> {
         let mut open = self.open_problems(times.iter().flatten().next().copied(), true);
         let times: Vec<_> = match times {
             Ok(times) => times.into_iter().map(Some).collect(),
-            Err(why) => return Ok(self.hold_unread(&open, &why)),
+            Err(why) => {
+                self.hold_unread(&open, &why);
+                return Ok(());
+            }
         };
         let mut wanted = self.wanted(&times);
         wanted.truncate(if self.is_best() { usize::MAX } else { open.len().min(1) });
         for time in wanted.into_iter().filter_map(|at| times[at]) {
             let tops = match clones.check_out(time, &context.code.names, scratch)? {
                 Ok(tops) => tops,
-                Err(why) => return Ok(self.hold_unread(&open, &why)),
+                Err(why) => {
+                    self.hold_unread(&open, &why);
+                    return Ok(());
+                }
             };
             let mut files =
                 versions::list(tops.iter().map(|it| it.listed()), person, context, scratch)?;

@@ -163,9 +163,9 @@ impl<'a> Lateness<'a> {
 }
 
 fn extension<'a>(person: &'a Person, overrides: &'a OverridesFile) -> Option<&'a Deadline> {
-    let extensions = person.rules(overrides).filter_map(|rule| match &rule.decision {
+    let mut extensions = person.rules(overrides).filter_map(|rule| match &rule.decision {
         Decision::Extend(deadline) => Some(deadline),
         _ => None,
     });
-    extensions.last()
+    extensions.next_back()
 }
