@@ -33,7 +33,8 @@ pub enum CheckerStyle {
     /// earned, from 0 to 1, and that of stderr is the message, where `translate:success`,
     /// `translate:wrong` and `translate:partial` stand for stock texts.
     ///
-    /// An interactor is `manager FIFO_FROM_SUBMISSION FIFO_TO_SUBMISSION < INPUT` and ends alike.
+    /// An interactor is `manager FIFO_FROM_SUBMISSION FIFO_TO_SUBMISSION < INPUT`, with such a pair
+    /// for each process, and ends alike.
     Cms,
     /// `checker INPUT OUTPUT ANSWER FULL_POINTS SCORE_FILE MESSAGE_FILE`; must exit 0.
     /// FULL_POINTS is the test's `points`, which is whole. SCORE_FILE must get a number from 0

@@ -289,7 +289,8 @@ pub fn describe(Package { task, format, .. }: &Package) -> String {
     }
     facts.extend(task.ignores_prompts.then(|| "prompts ignored".into()));
     facts.extend(task.checking.grader.iter().map(|source| tool("grader", source)));
-    let files = task.kind.named_files();
+    let files =
+        if task.kind.is_output_only() { &Default::default() } else { task.kind.named_files() };
     facts.extend(files.input.iter().map(|file| format!("reads {}", visible(file))));
     facts.extend(files.output.iter().map(|file| format!("writes {}", visible(file))));
     if task.tests.is_empty() {

@@ -7,6 +7,7 @@ mod common;
 mod customs;
 mod examples;
 mod icpc;
+mod kinds;
 mod olympiads;
 mod others;
 

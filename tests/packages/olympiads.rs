@@ -52,7 +52,10 @@ impl Package {
 
 #[test]
 fn cms_uses_named_files_unless_told_otherwise_and_keeps_tokens_on_their_lines() {
-    let on_files = r#"fscanf(fopen("input.txt", "r"), "%d", &n);
+    let on_files = r#"
+        #ifdef EVAL
+        fscanf(fopen("input.txt", "r"), "%d", &n);
+        #endif
         fprintf(fopen("output.txt", "w"), n < 4 ? " %d \r\n\n" : "\n%d", 2 * n);"#;
     assert_eq!(cms("").judge(&doing(on_files)), "WA 75/100: AC AC AC WA");
     assert_eq!(cms("").judge(&right_below(9)), "WA 0/100: WA WA WA WA");

@@ -11,6 +11,7 @@ use crate::judge::checker::{Pass, Tool, from_start};
 use crate::judge::limits::{TestLimits, tool_limits};
 use crate::judge::outcome::PassResult;
 use crate::judge::runners::Runners;
+use crate::judge::surroundings::{environment, furnish};
 use crate::judge::verdict::Opinion;
 use crate::model::{Error, Processes, Result, Verdict};
 use crate::os::AsFd;
@@ -90,12 +91,15 @@ fn start_manager(
 ) -> Result<File> {
     let unstaged = |cause| Error::cannot("hand the test to the manager", cause);
     let put = from_start(&pass.input).and_then(|input| manager.scratch.put(INPUT_FILE, input));
+    let put =
+        put.and_then(|()| furnish(&mut manager.scratch, pass.task, &tool.program, pass.judged));
     let stdin = put.and_then(|()| from_start(&pass.input)).map_err(unstaged)?;
     let stdout = sandbox::memory_file().map_err(unstaged)?;
     let pipes = links.iter().flat_map(|link| [link.up.listeners_pipe(), link.down.speakers_pipe()]);
     let pipes: Vec<_> = pipes.collect::<io::Result<_>>().map_err(broken)?;
     let arguments = pipe_paths(pipes.len()).chain(pass.test.checker_args.iter().cloned());
-    let run = tool.program.run(manager.scratch.path_inside(), arguments, limits);
+    let mut run = tool.program.run(manager.scratch.path_inside(), arguments, limits);
+    run.environment.extend(environment(pass.test, pass.judged));
     let streams: Vec<_> = [stdin, &stdout].into_iter().chain(&pipes).map(AsFd::as_fd).collect();
     manager.start(run, &streams)?;
     Ok(stdout)

@@ -11,7 +11,7 @@ use crate::judge::limits::TestLimits;
 use crate::judge::outcome::PassResult;
 use crate::judge::runners::Runners;
 use crate::judge::verdict::Opinion;
-use crate::model::{Error, Result, Verdict};
+use crate::model::{Comparison, Error, LineEnds, Result, Verdict};
 use crate::sandbox::{self, Facts};
 
 pub fn run_pass(
@@ -33,10 +33,12 @@ pub fn run_pass(
     if let Some(opinion) = case.fault(&facts, allowed) {
         return Ok(PassResult { opinion, ..PassResult::accepted(facts) });
     }
-    // It may have been saved on Windows, so it is read as the test's own files are.
+    // It may have been saved on Windows, which only a comparison of bytes holds against it.
+    let is_exact = case.test.comparison == Comparison::Exact;
+    let line_ends = if is_exact { case.task.line_ends } else { LineEnds::Normalised };
     let output = sandbox::memory_file().and_then(|mut saved| {
         saved.write_all(&bytes)?;
-        sandbox::sealed_copy(open_test_file(&sandbox::path_of(&saved), case.task.line_ends)?)
+        sandbox::sealed_copy(open_test_file(&sandbox::path_of(&saved), line_ends)?)
     });
     let output = Some(output.map_err(|cause| Error::cannot("hold an output", cause))?);
     PassResult { output, ..PassResult::accepted(facts) }.checked(runners, case, pass)

@@ -1,13 +1,14 @@
 //! A contest of Lemon or LemonLime: a `.cdf` file, and `data/`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use super::format::Format;
 use crate::model::{
-    Addition, Attachment, Building, Checker, CheckerStyle, Comparison, Error, Group, Package,
-    Points, Result, Scale, Source, Test, TestlibScales, Total,
+    Addition, Attachment, Building, Checker, CheckerStyle, Comparison, Error, Group, Kind,
+    NamedFiles, Package, Points, Result, Scale, Source, Test, TestlibScales, Total,
 };
 use crate::package::files::{Folder, TemporaryFiles, has_extension};
 use crate::package::options::Overrides;
@@ -111,11 +112,13 @@ impl TaskReader<'_> {
         problem.task.title = Some(task.problem_title.clone());
         let input = (!task.standard_input_check).then_some(&*optional.input_file_name);
         let output = (!task.standard_output_check).then_some(&*optional.output_file_name);
-        problem.task.kind = parse_named_files([input, output]).map_err(|it| self.error(it))?;
+        let files = if optional.task_type == 1 { [None; 2] } else { [input, output] };
+        problem.task.kind = parse_named_files(files).map_err(|it| self.error(it))?;
         let unsupported = |what: &str| Err(self.error(format!("juror does not support {what}")));
         match optional.task_type {
             0 => {}
-            1 => return unsupported("answers-only tasks"),
+            // Each output is called as its input is.
+            1 => problem.task.kind = Kind::OutputOnly(NamedFiles::default(), BTreeMap::new()),
             2 => self.add_grader(&mut problem.task.building)?,
             _ => return unsupported("communication tasks"),
         }

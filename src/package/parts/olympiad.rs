@@ -18,10 +18,11 @@ pub fn package(format: &'static str, folder: &Folder, name: Option<String>, kind
     let mut problem = Package { format, ..Package::default() };
     let name = name.filter(|name| parse_file_name(name).is_ok() && folder.name() != &name[..]);
     problem.task.name = name.unwrap_or_default();
-    // Outputs that are handed in may have been saved on Windows.
-    problem.task.line_ends =
-        if kind.is_output_only() { LineEnds::Normalised } else { LineEnds::Untouched };
+    problem.task.line_ends = LineEnds::Untouched;
     problem.task.kind = kind;
+    // Solutions open their files only under this macro.
+    let flags = [("c", "-DEVAL"), ("cpp", "-DEVAL"), ("pascal", "-dEVAL")];
+    problem.task.building.flags = flags.map(|(id, flag)| (id.into(), vec![flag.into()])).into();
     problem.authoring.blank_test =
         Test { comparison: Comparison::WhiteDiff, points: Some(1.into()), ..Test::default() };
     // Generators of large tests are often scripts, and the tools set them no limit.

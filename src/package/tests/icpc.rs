@@ -188,7 +188,7 @@ fn what_would_change_a_verdict_is_refused_by_name() {
     let group = |yaml, text| package(yaml).with("data/secret/testdata.yaml", text);
     let refusals = [
         (package("problem_format_version: 2031-01"), "version 2031-01"),
-        (package("type: [submit-answer]"), "`submit-answer` problems"),
+        (package("type: [submit-answer, interactive]"), "`submit-answer` goes with neither"),
         (package("validaton: custom"), "did you mean `validation`?"),
         (package("limits: { memroy: 5 }"), "`limits.memroy`"),
         (package("validation: custom"), "needs an output validator"),

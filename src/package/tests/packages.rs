@@ -174,7 +174,7 @@ fn a_lemon_contest_is_several_problems() {
     // 12 of 25 points caps the second subtask at 48 %.
     assert_eq!(score(&problem, "hA"), "48/100");
 
-    lemon(json!({ "taskType": 1 })).assert_refused(&["task `求和`", "answers-only"]);
+    lemon(json!({ "taskType": 3 })).assert_refused(&["task `求和`", "communication"]);
     lemon(json!({ "comparisonMode": 2 })).assert_refused(&["external diff"]);
     tree.with("day1.cdf", b"\0\x01").assert_refused(&["old binary .cdf"]);
 }

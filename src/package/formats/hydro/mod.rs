@@ -1,6 +1,7 @@
 //! Hydro's test data with `config.yaml`, by itself or inside an exported problem.
 
 mod cases;
+mod kinds;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -22,7 +23,7 @@ pub const FORMAT: Format =
 pub const EXPORT: Format =
     Format { settings: &["problem.yaml"], recognises: |it| exported_data(it).is_some(), read };
 
-const HARMLESS: [&str; 5] = ["score", "subType", "target", "num_processes", "manager"];
+const HARMLESS: [&str; 4] = ["score", "subType", "target", "num_processes"];
 const TESTLIB: CheckerStyle = CheckerStyle::Testlib(TestlibScales {
     points: Scale::FractionOrPercent,
     partially_correct: Scale::FractionOrPercent,
@@ -55,12 +56,13 @@ fn read(top: &Folder, _: &Overrides, temporary: &mut TemporaryFiles) -> Result<V
     let task = &mut problem.task;
     task.line_ends = LineEnds::Untouched;
     yaml.refuse(&[("redirect", "redirected problems"), ("multi_pass", "Hydro's passes")])?;
-    let is_interactive = match yaml.text("type")?.as_deref() {
-        None | Some("default") => false,
-        Some("interactive") => true,
-        Some(other) => return Err(yaml.unsupported("type", format!("`{other}` problems"))),
-    };
-    let checker_type = yaml.text("checker_type")?.filter(|_| !is_interactive);
+    let kind = yaml.text("type")?.unwrap_or("default".into());
+    let [is_plain, is_interactive, is_managed, takes_outputs] =
+        ["default", "interactive", "communication", "submit_answer"].map(|name| kind == name);
+    if !(is_plain || is_interactive || is_managed || takes_outputs) {
+        return Err(yaml.unsupported("type", format!("`{kind}` problems")));
+    }
+    let checker_type = yaml.text("checker_type")?.filter(|_| is_plain || takes_outputs);
     let (comparison, style) = match checker_type.as_deref() {
         None | Some("default") => (Comparison::Hydro, None),
         Some("strict") => (Comparison::HydroStrict, None),
@@ -84,13 +86,14 @@ fn read(top: &Folder, _: &Overrides, temporary: &mut TemporaryFiles) -> Result<V
     };
     task.checking.checkers.extend(judge("checker", style)?);
     task.take_interactor(judge("interactor", is_interactive.then_some(TESTLIB))?);
+    let manager = judge("manager", is_managed.then_some(CheckerStyle::Cms))?;
     let validator = program_name(&mut yaml, "validator")?;
     let validator = validator.and_then(|name| program(folder, &yaml, "validator", &name).ok());
     problem.authoring.validators.extend(validator.map(programs::validator));
 
-    let filename = yaml.text("filename")?.filter(|name| !name.is_empty() && !is_interactive);
-    if let Some(name) = filename {
-        let name = parse_file_name(&name).map_err(|cause| yaml.error("filename", cause))?;
+    let filename = yaml.text("filename")?.filter(|name| !name.is_empty());
+    if let Some(name) = filename.as_ref().filter(|_| is_plain) {
+        let name = parse_file_name(name).map_err(|cause| yaml.error("filename", cause))?;
         let [input, output] = ["in", "out"].map(|extension| Some(format!("{name}.{extension}")));
         task.kind = Kind::Batch(NamedFiles { input, output });
     }
@@ -111,6 +114,11 @@ fn read(top: &Folder, _: &Overrides, temporary: &mut TemporaryFiles) -> Result<V
     task.building.additions = user_files.into_iter().map(programs::addition).collect();
 
     cases::read(folder, &mut yaml, &mut problem, temporary)?;
+    if let Some(manager) = manager {
+        kinds::communicate(&mut yaml, manager, &mut problem.task)?;
+    } else if takes_outputs {
+        kinds::submit_answers(&mut yaml, filename, &mut problem.task)?;
+    }
     let shows_details = yaml.take("detail").is_none_or(|it| it == true || it == "full");
     for test in &mut problem.task.tests {
         test.comparison = comparison;

@@ -40,6 +40,7 @@ pub struct Metadata {
     pub is_legacy: bool,
     pub is_scoring: bool,
     pub is_interactive: bool,
+    pub takes_outputs: bool,
     pub is_multi_pass: bool,
     /// Whether a legacy package asks for its own output validators.
     pub is_custom: bool,
@@ -102,11 +103,16 @@ impl Metadata {
                     "scoring" => self.is_scoring = true,
                     "interactive" => self.is_interactive = true,
                     "multi-pass" => self.is_multi_pass = true,
+                    "submit-answer" => self.takes_outputs = true,
                     "custom" => self.is_custom = true,
                     "score" => self.validator_scores = true,
                     _ => return Err(yaml.unsupported(key, format!("`{word}` problems"))),
                 }
             }
+        }
+        if self.takes_outputs && (self.is_interactive || self.is_multi_pass) {
+            let message = "`submit-answer` goes with neither `interactive` nor `multi-pass`";
+            return Err(yaml.error("type", message));
         }
         self.is_custom |= self.is_interactive || self.is_multi_pass;
         Ok(())

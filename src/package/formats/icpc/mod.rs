@@ -14,8 +14,8 @@ use std::path::PathBuf;
 
 use super::format::Format;
 use crate::model::{
-    Checker, CheckerStyle, Comparison, Diagnostic, Error, LineEnds, Package, Result, ScoreFiles,
-    ToolTest,
+    Checker, CheckerStyle, Comparison, Diagnostic, Error, Kind, LineEnds, NamedFiles, Package,
+    Result, ScoreFiles, ToolTest,
 };
 use crate::package::files::{Folder, TemporaryFiles, has_extension};
 use crate::package::options::Overrides;
@@ -110,6 +110,9 @@ fn read(
         validators.into_iter().map(|source| Checker { source, style }).collect();
     problem.task.take_interactor(judges.pop_if(|_| metadata.is_interactive));
     problem.task.checking.checkers = judges;
+    if metadata.takes_outputs {
+        problem.task.kind = Kind::OutputOnly(NamedFiles::default(), Default::default());
+    }
     Ok(vec![problem])
 }
 
