@@ -16,11 +16,10 @@ pub const FORMAT: Format = Format {
 
 /// A file, its judge, and texts of which it must hold one, where other tools use its name too.
 /// They are matched without blanks and in lower case.
-const SETTINGS: [(&str, &str, &[&str]); 19] = [
+const SETTINGS: [(&str, &str, &[&str]); 18] = [
     ("description/problem.info", "BOCA", &[]),
     ("dataconf.xml", "Cena", &[]),
     ("data/dataconf.xml", "Cena", &[]),
-    ("task.yaml", "CMS", &[]),
     ("serve.cfg", "ejudge", &[]),
     ("conf/serve.cfg", "ejudge", &[]),
     ("info.toml", "Library Checker", &[]),

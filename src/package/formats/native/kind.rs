@@ -2,22 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
 use toml::Spanned;
 
-use super::settings::Settings;
+use super::settings::{Settings, TaskKind};
 use crate::model::{Checker, CheckerStyle, Kind, Processes, Result, Source, Task, Test};
 use crate::package::settings::TomlFile;
-
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum TaskKind {
-    Batch,
-    Interactive,
-    OutputOnly,
-    Communication,
-    TwoStep,
-}
 
 /// The task has the kind that follows from its other keys.
 pub fn read(

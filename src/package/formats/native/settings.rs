@@ -6,7 +6,6 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::kind::TaskKind;
 use super::listed_tests::{TestSettings, Texts};
 use crate::model::{Comparison, Points, Result, Source};
 use crate::package::parts::programs;
@@ -81,6 +80,16 @@ pub struct Generated {
     pub args: Option<Spanned<Texts>>,
     pub seed: Option<u64>,
     pub size: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TaskKind {
+    Batch,
+    Interactive,
+    OutputOnly,
+    Communication,
+    TwoStep,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
