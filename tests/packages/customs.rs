@@ -112,7 +112,7 @@ fn an_icpc_solution_is_timed_only_on_the_group_that_it_must_pass() {
     let package = icpc("")
         .with_tests("data/secret/a/1 data/secret/b/1", [".in", ".ans"])
         .with("submissions/partial/a.c", &doing("while (n > 1); puts(\"2\");"))
-        .with("submissions/submissions.yaml", "partial:\n  secret/a:\n    permitted: [AC]");
+        .with("submissions/submissions.yaml", "partial/:\n  secret/{ a }:\n    permitted: [AC]");
     package.0.write("s.c", right_below(9));
     package.0.juror(&["run", "p", "s.c"]).expect(0, &["derived from partial/a.c"]);
 }

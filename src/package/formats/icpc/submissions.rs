@@ -160,7 +160,9 @@ fn take_rule(entry: &mut Table) -> Result<SubmissionRule> {
 }
 
 fn glob(table: &Table, pattern: &str) -> Result<GlobMatcher> {
-    let glob = parse_pattern(pattern, true).map_err(|cause| table.error(pattern, cause))?;
+    // No name holds a blank, and BAPCtools allows them in braces.
+    let plain = pattern.trim_end_matches('/').replace(' ', "");
+    let glob = parse_pattern(&plain, true).map_err(|cause| table.error(pattern, cause))?;
     Ok(glob.compile_matcher())
 }
 
