@@ -69,7 +69,10 @@ pub fn read(submissions: &Path, problems: &[Task], options: &ClassOptions) -> Re
     let lateness = Lateness::new(options.deadline, options.late_rule, &people, &files);
     attention.extend(date_by_commits(&people, &mut files, &lateness, &context));
     attention.extend(
-        lateness.attention(&people, &files).into_iter().chain(context.overrides.unused_lines()),
+        lateness
+            .attention(&people, &files)
+            .into_iter()
+            .chain(context.overrides.odd_lines(options.deadline)),
     );
 
     let (mut students, mut ruled) = (Vec::new(), Vec::new());

@@ -41,6 +41,8 @@ fn each_started_day_costs_its_share_after_the_grace_and_any_extension() {
         cy["judged_score"] == 50 && cy["late"] == true && desk.result_of("bob")["late"] == false
     );
     assert!(page.contains("The tests gave 50") && page.contains("1 day 1 minute late"), "{page}");
+    desk.write("out/overrides.csv", "extend,dee,2025-03-12");
+    desk.grade(&[&DUE[..], &["--dry-run"]].concat()).expect(0, &["ends before --deadline"]);
     desk.grade(&DUE).expect(2, &["--late-penalty 15/day", "cy"]);
 }
 
@@ -89,4 +91,15 @@ fn canvas_says_who_is_late_and_not_by_how_much() {
         desk.grade(&["--late-penalty", penalty]).expect(0, &[]);
         assert_eq!(desk.totals_in("out"), wanted);
     }
+}
+
+#[test]
+fn a_worksheet_that_calls_nobody_late_does_not_waive_the_penalty() {
+    let desk = handed_in(&[("Al_1_assignsubmission_file/a.sh", RIGHT, "20T10:00")]);
+    desk.write(
+        "book.csv",
+        "Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission)\n\
+         Participant 1,Al,Zur Bewertung abgegeben - 2 Tage zu spät,,10,\"2 March 2026, 6:02 AM\"\n",
+    );
+    desk.grade(&["--late-penalty", "20%", "--gradebook", "book.csv"]).expect(2, &["--deadline"]);
 }

@@ -117,7 +117,7 @@ fn joined(
 impl CallFile {
     fn settings<'a>(&self, grade: &'a Command) -> Result<Vec<Setting<'a>>> {
         let table = DeTable::parse(&self.text).map_err(|error| {
-            let help = "text needs quotes: \"10%/day\", or 'a\\b' if it has a backslash";
+            let help = "write key = value; text needs quotes, and single ones around a backslash";
             self.error(error.span().unwrap_or_default(), error.message(), help)
         })?;
         let keys = Key::all(grade);

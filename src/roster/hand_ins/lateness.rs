@@ -73,10 +73,12 @@ impl<'a> Lateness<'a> {
         overrides: &OverridesFile,
     ) -> Timing {
         let is_marked = person.status.marked_late || files.clone().any(|file| file.marked_late);
-        let is_on_platform =
-            person.status.handed_in_at.is_some() || files.clone().any(|file| file.upload.is_some());
-        let has_platforms_deadline =
-            self.platform_has_deadline || self.deadline_of(person, overrides).is_none();
+        let is_on_canvas = files.clone().any(|file| file.upload.is_some());
+        let is_on_platform = is_on_canvas || person.status.handed_in_at.is_some();
+        // A worksheet that calls nobody late may be in a language whose statuses are not read.
+        let has_platforms_deadline = self.platform_has_deadline
+            || person.status.has_extension
+            || is_on_canvas && self.deadline_of(person, overrides).is_none();
         match self.timing_at(person, self.time(person, files), overrides) {
             Timing::Unknown if is_marked && extension(person, overrides).is_some() => {
                 Timing::Unknown
@@ -163,9 +165,8 @@ impl<'a> Lateness<'a> {
 }
 
 fn extension<'a>(person: &'a Person, overrides: &'a OverridesFile) -> Option<&'a Deadline> {
-    let mut extensions = person.rules(overrides).filter_map(|rule| match &rule.decision {
+    person.rules(overrides).rev().find_map(|rule| match &rule.decision {
         Decision::Extend(deadline) => Some(deadline),
         _ => None,
-    });
-    extensions.next_back()
+    })
 }

@@ -10,6 +10,7 @@ use super::decision::{Decision, Reader, Terms};
 use super::lines::{self, Slip};
 use crate::model::{Attention, Diagnostic, Error, FileSpan, Result, RuledCell};
 use crate::roster::csv_file::CsvFile;
+use crate::roster::deadline::Deadline;
 use crate::submission::names::ProblemNames;
 
 /// How many faulty lines are shown at once.
@@ -79,14 +80,21 @@ impl OverridesFile {
         named.map(|name| self.folder.join(name)).filter(|path| path.exists()).collect()
     }
 
-    /// Notes the `ignore` lines that hid nothing. They are no error, since they may apply again.
-    pub fn unused_lines(&self) -> impl Iterator<Item = Attention> {
-        let is_unused = |rule: &&OverrideRule| {
-            matches!(rule.decision, Decision::Ignore(_)) && !rule.was_applied.get()
-        };
-        self.rules.iter().filter(is_unused).map(|rule| {
-            Attention::note(None, self.fault(rule, "no file has this name").to_string())
-        })
+    /// An `ignore` line that hid nothing is no error, since it may apply again.
+    pub fn odd_lines(&self, deadline: Option<&Deadline>) -> Vec<Attention> {
+        let entries = self.rules.iter().filter_map(|rule| {
+            let said = |what| self.fault(rule, what).to_string();
+            match &rule.decision {
+                Decision::Ignore(_) if !rule.was_applied.get() => {
+                    Some(Attention::note(None, said("no file has this name")))
+                }
+                Decision::Extend(own) if deadline.is_some_and(|usual| own.0 < usual.0) => {
+                    Some(Attention::doubt(said("this extension ends before --deadline")))
+                }
+                _ => None,
+            }
+        });
+        entries.collect()
     }
 }
 
