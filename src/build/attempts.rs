@@ -217,7 +217,7 @@ fn lacks_start(job: &BuildJob, folder: &Path) -> Option<&'static str> {
         return (!folder.join("run").is_file()).then_some("the `build` script made no `run`");
     };
     // A placeholder without a value vanishes, and an interpreter's argument would come first.
-    let values = [("folder", folder.into()), ("tool", "tool".into())];
+    let values = [("folder", folder.into()), ("tool", "tool".into()), ("helper", "helper".into())];
     let first = language.run.fill(&values).into_iter().next().map(PathBuf::from);
     let made = first.filter(|first| first.starts_with(folder));
     let lacks =

@@ -24,6 +24,8 @@ const FINDINGS_FILE: &str = "toolchain";
 pub struct Toolchain {
     pub language: Arc<Language>,
     pub tool: PathBuf,
+    /// The first of the helpers, where it is what runs programs.
+    runtime: Option<PathBuf>,
     pub version: String,
     choice: Option<String>,
     pub readable: Vec<PathBuf>,
@@ -45,12 +47,17 @@ struct Findings {
 
 impl Toolchain {
     pub fn find(language: &Arc<Language>, cache: &Cache) -> Result<Self> {
-        let on_path = language.tools.iter().find_map(|name| which(name)).ok_or_else(|| {
-            let advice = language.install.as_deref().unwrap_or("it");
-            let (name, tool) = (&language.name, &language.tools[0]);
-            Error::judge(format!("{name} needs `{tool}`, which is not on the PATH"))
-                .help(format!("install {advice}"))
-        })?;
+        let first_of = |names: &[String]| {
+            names.iter().find_map(|name| which(name)).ok_or_else(|| {
+                let advice = language.install.as_deref().unwrap_or("it");
+                let (name, tool) = (&language.name, &names[0]);
+                Error::judge(format!("{name} needs `{tool}`, which is not on the PATH"))
+                    .help(format!("install {advice}"))
+            })
+        };
+        let on_path = first_of(&language.tools)?;
+        let runtime = language.helpers.get(..1).filter(|_| language.run.uses("helper"));
+        let runtime = runtime.map(first_of).transpose()?.map(|it| it.canonicalize().unwrap_or(it));
         let Findings { tool, version, choice } = examine(language, on_path, cache)?;
         let tool = PathBuf::from(tool);
         let helpers = language.helpers.iter().filter_map(|name| which(name));
@@ -58,7 +65,8 @@ impl Toolchain {
         let mut readable: Vec<_> = tools.iter().flat_map(|tool| installation(tool)).collect();
         readable.extend(language.reads.iter().flat_map(|pattern| matching(pattern)));
         readable.dedup();
-        let key = Key::of(&(&**language, tool.as_os_str(), &version, &choice));
+        let paths = (tool.as_os_str(), runtime.as_deref().map(Path::as_os_str));
+        let key = Key::of(&(&**language, paths, &version, &choice));
         let mut warm_start = None;
         if let Some(script) = language.start_script() {
             let folder = keep_start_script(&script, language, (&tool, key), cache)?;
@@ -67,6 +75,7 @@ impl Toolchain {
         }
         Ok(Self {
             key,
+            runtime,
             programs: tools.iter().filter_map(|tool| Some(tool.parent()?.into())).collect(),
             language: Arc::clone(language),
             tool,
@@ -84,6 +93,7 @@ impl Toolchain {
     /// With another of the language's choices in place of the first that works.
     pub fn values_with(&self, choice: Option<&str>) -> Values {
         let mut values = tool_values(&self.tool);
+        values.extend(self.runtime.iter().map(|path| ("helper", path.into())));
         values.extend(choice_values(choice.or(self.choice.as_deref()).unwrap_or_default()));
         values
     }

@@ -40,7 +40,10 @@ pub struct ProblemFlags {
     prompts: Option<String>,
     /// A program that judges outputs, called with INPUT OUTPUT ANSWER as testlib's are
     #[arg(long, value_name = "FILE", conflicts_with = "compare")]
-    checker: Option<PathBuf>,
+    pub checker: Option<PathBuf>,
+    /// Programs read NAME.in and write NAME.out, instead of standard input and output
+    #[arg(long, value_name = "NAME", value_parser = file_stem)]
+    file_io: Option<String>,
     /// Let feedback show every test, as after a deadline
     #[arg(long)]
     show_tests: bool,
@@ -82,9 +85,22 @@ impl ProblemFlags {
             ignores_prompts: self.prompts.as_ref().map(|rule| rule == "ignore"),
             show_tests: self.show_tests,
             is_generating: false,
+            file_io: self.file_io.clone(),
         };
-        package::Options { one_problem: self.one_problem, has_submission, overrides }
+        package::Options {
+            one_problem: self.one_problem,
+            has_submission,
+            may_lack_answers: false,
+            overrides,
+        }
     }
+}
+
+/// Either file's whole name does as well.
+fn file_stem(name: &str) -> Result<String, &'static str> {
+    let stem = name.strip_suffix(".in").or(name.strip_suffix(".out")).unwrap_or(name);
+    let is_plain = !stem.is_empty() && !stem.contains(['/', '\\']);
+    is_plain.then(|| stem.into()).ok_or("give a name without a folder, such as sum")
 }
 
 impl MachineFlags {

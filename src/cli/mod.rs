@@ -30,8 +30,6 @@ use self::exit::Status;
 use crate::model::Result;
 use crate::report::ci::github;
 use crate::report::diagnostic;
-use crate::report::progress::Screen;
-use crate::report::style::{BAD, paint};
 use crate::store::temporary;
 
 /// An online-judge style batch grader
@@ -68,9 +66,9 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let status = run_command().unwrap_or_else(|error| {
-        let text = diagnostic::render(&error);
-        Screen::new(true).print(&format!("{} {text}\n", paint(BAD.bold(), "error:")));
+        diagnostic::print(&error);
         if github::is_running() {
+            let text = diagnostic::render(&error);
             let _ = std::io::stderr().write_all(github::fatal(&text).as_bytes());
         }
         (&error).into()

@@ -65,10 +65,16 @@ pub fn judge_each(
         bundle.map(|bundle| entries.push(Entry { task, bundle, timed_up_to }))
     });
     let resolved: Vec<_> = resolved.collect();
-    let mut results = judge_all(engine, &entries, options, &mut |_, _| {})?.into_iter();
+    let results = judge_all(engine, &entries, options, &mut |_, _| {})?;
+    let mut results = entries.iter().zip(results).map(|(entry, result)| {
+        match entry.bundle.language().and_then(|language| language.dialect_of(&result)) {
+            Some(name) => Err(Error::unusable(format!("it is written in {name}"))),
+            None => Ok(result),
+        }
+    });
     Ok(resolved
         .into_iter()
-        .map(|it| it.map(|()| results.next().expect("one for each entry")))
+        .map(|it| it.and_then(|()| results.next().expect("one for each entry")))
         .collect())
 }
 

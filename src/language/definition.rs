@@ -11,6 +11,7 @@ use super::shortcut::Shortcut;
 use super::structure::Structure;
 use super::template::Template;
 use super::warm::{StartScript, WarmStart};
+use crate::model::SubmissionResult;
 use crate::sandbox::Role;
 use crate::syntax::Grammar;
 
@@ -62,6 +63,9 @@ pub struct Language {
     pub hello: Option<String>,
     pub structure: Structure,
     obstacles: Vec<Obstacle>,
+    /// By name: what a tool or a program says of code in a related language.
+    dialects: BTreeMap<String, Pattern>,
+    pub debug_flags: Vec<String>,
     usual_libraries: Vec<String>,
     pub warnings: Option<Pattern>,
     pub any_warning: Option<Pattern>,
@@ -130,6 +134,7 @@ impl Language {
 
     pub(super) fn check_patterns(&self) -> Result<(), regex::Error> {
         let signs = self.obstacles.iter().map(|obstacle| &obstacle.sign);
+        let signs = signs.chain(self.dialects.values());
         signs.chain(&self.warnings).chain(&self.any_warning).try_for_each(Pattern::check)
     }
 
@@ -141,6 +146,15 @@ impl Language {
         };
         let mut met = self.obstacles.iter().filter_map(|obstacle| obstacle.met_in(said));
         met.find(|lack| !is_mistyped(&lack.name))
+    }
+
+    /// The related language in which a program that failed like this is written.
+    pub fn dialect_of(&self, result: &SubmissionResult) -> Option<&str> {
+        let crashes = result.tests.iter().flat_map(|test| &test.detail).map(|it| &it.stderr);
+        [&result.message].into_iter().chain(crashes).find_map(|said| {
+            let met = self.dialects.iter().find(|(_, sign)| sign.groups_in(said).next().is_some());
+            met.map(|(name, _)| name.as_str())
+        })
     }
 
     /// Whether the compiler is to be given this file.

@@ -10,11 +10,12 @@ use crate::compare::open_test_file;
 use crate::model::{Error, LineEnds, Result};
 
 /// What a new language takes from the built-in one that has the same first extension.
-const SHARED_KEYS: [&str; 10] = [
+const SHARED_KEYS: [&str; 11] = [
     "headers",
     "entry_sign",
     "structure",
     "obstacles",
+    "dialects",
     "usual_libraries",
     "warnings",
     "any_warning",
@@ -54,7 +55,13 @@ impl Languages {
         // Reading it as languages first shows a mistake at its line.
         let own: BTreeMap<String, Language> = toml::from_str(text).map_err(|e| e.to_string())?;
         let mut tables = Tables::new();
-        for (id, keys) in parse(include_str!("languages.toml"))?.into_iter().chain(parse(text)?) {
+        let mut built_in = Vec::from_iter(parse(include_str!("languages.toml"))?);
+        built_in.sort_by_key(|(_, keys)| keys.contains_key("like"));
+        // Such a language must be asked for by name, since its extensions are another's.
+        let is_second = |keys: &toml::Table| !keys.contains_key("extensions");
+        let second: Vec<_> =
+            built_in.iter().filter(|it| is_second(&it.1)).map(|it| it.0.clone()).collect();
+        for (id, keys) in built_in.into_iter().chain(parse(text)?) {
             let inherited = inherited(&keys, &tables).map_err(|why| format!("[{id}]: {why}"))?;
             tables.entry(id).or_insert(inherited).extend(keys);
         }
@@ -66,7 +73,7 @@ impl Languages {
             let language: Language = table.try_into().map_err(|e| format!("[{id}]: {e}"))?;
             all.push(Arc::new(language.completed(id)?));
         }
-        all.sort_by_key(|language| !own.contains_key(&language.id));
+        all.sort_by_key(|it| (!own.contains_key(&it.id), second.contains(&it.id)));
         Ok(Self(all))
     }
 
@@ -181,10 +188,10 @@ mod tests {
 
     #[test]
     fn the_built_in_patterns_are_well_formed_and_a_new_compiler_shares_them() {
-        let text = "[pypy]\nextensions = ['py']\ntools = ['z']\nrun = 'z'";
+        let text = "[zpy]\nextensions = ['py']\ntools = ['z']\nrun = 'z'";
         let languages = Languages::extended_by(text).unwrap();
         languages.all().iter().for_each(|language| language.check_patterns().unwrap());
-        let lack = |said| languages.by_id("pypy").unwrap().lack(said).map(|lack| lack.name);
+        let lack = |said| languages.by_id("zpy").unwrap().lack(said).map(|lack| lack.name);
         assert_eq!(lack("ModuleNotFoundError: No module named 'numpy'").unwrap(), "numpy");
         assert_eq!(lack("ModuleNotFoundError: No module named 'maht'"), None);
     }

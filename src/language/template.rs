@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 const PLACEHOLDERS: &[&str] = &[
     "tool",
     "bin",
+    "helper",
     "choice",
     "flags",
     "online_judge",

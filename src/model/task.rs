@@ -243,6 +243,16 @@ impl Task {
         loose.map(|(_, test)| test).collect()
     }
 
+    /// Has these tests judged before the others. The score stays the same.
+    pub fn move_first(&mut self, is_early: impl Fn(&Test) -> bool) {
+        let mut numbered: Vec<_> = self.tests.drain(..).enumerate().collect();
+        numbered.sort_by_cached_key(|(_, test)| !is_early(test));
+        let mut new_index = vec![None; numbered.len()];
+        numbered.iter().enumerate().for_each(|(new, (old, _))| new_index[*old] = Some(new));
+        self.scoring.renumber(&new_index);
+        self.tests.extend(numbered.into_iter().map(|(_, test)| test));
+    }
+
     /// Leaves out the other tests. The score is then out of what the remaining ones are worth.
     pub fn retain_tests(&mut self, keep: impl Fn(&Test) -> bool) {
         if self.scoring.groups.is_empty() {

@@ -5,8 +5,8 @@
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
@@ -23,6 +23,10 @@ pub struct Interrupt {
 impl Interrupt {
     /// Catches the first signal. A second ends juror at once, and the runners clean up alone.
     pub fn catch() -> io::Result<Self> {
+        static CAUGHT: OnceLock<Interrupt> = OnceLock::new();
+        if let Some(caught) = CAUGHT.get() {
+            return Ok(caught.clone());
+        }
         let has_come = Arc::new(AtomicBool::new(false));
         let (readable, writable) = UnixStream::pair()?;
         // Under `nohup`, a hang-up is to be ignored.
@@ -32,7 +36,7 @@ impl Interrupt {
             flag::register(signal, Arc::clone(&has_come))?;
             low_level::pipe::register(signal, writable.try_clone()?)?;
         }
-        Ok(Self { has_come, readable: Arc::new(readable) })
+        Ok(CAUGHT.get_or_init(|| Self { has_come, readable: Arc::new(readable) }).clone())
     }
 
     pub fn check(&self) -> Result<()> {

@@ -49,25 +49,21 @@ pub fn load(path: &Path, options: &Options) -> Result<Found> {
 
 /// This is like [`load`], but fails only if no problem can be judged.
 pub fn load_usable(path: &Path, options: &Options) -> Result<Found> {
-    load_and_check(path, options, |problems, at| {
+    load_and_check(path, options, &|problems, at| {
         doubts::of(&problems[at], problems).into_iter().for_each(|it| problems[at].doubt(it));
-        readiness::check(&problems[at])
+        readiness::check(&problems[at], options)
     })
 }
 
 /// This is like [`load_usable`], but a problem may still lack tests or answers.
 pub fn load_unfinished(path: &Path, options: &Options) -> Result<Found> {
-    load_and_check(path, options, |_, _| Ok(()))
+    load_and_check(path, options, &|_, _| Ok(()))
 }
 
 /// A step of loading for one of the problems.
 type Step<'a> = &'a dyn Fn(&mut [Package], usize) -> Result<()>;
 
-fn load_and_check(
-    path: &Path,
-    options: &Options,
-    check: fn(&mut [Package], usize) -> Result<()>,
-) -> Result<Found> {
+fn load_and_check(path: &Path, options: &Options, check: Step) -> Result<Found> {
     let mut temporary = TemporaryFiles::default();
     let problems = problems_at(path, options, &mut temporary).and_then(|mut problems| {
         for_each_usable(&mut problems, &|problems, at| {
@@ -75,7 +71,7 @@ fn load_and_check(
             complete(&mut problems[at]).map(|()| withhold_hidden_files(&mut problems[at]))
         })?;
         leaks::check(&mut problems);
-        for_each_usable(&mut problems, &check).map(|()| problems)
+        for_each_usable(&mut problems, check).map(|()| problems)
     });
     let name_paths = |it: &mut Diagnostic| it.map_paths(&|path| as_named(path, &temporary));
     let mut problems = problems.map_err(|error| error.changed(name_paths))?;

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use super::parts::programs;
 use crate::model::text::visible;
-use crate::model::{Checker, CheckerStyle, Comparison, Error, LineEnds, Package, Result, Task};
+use crate::model::{
+    Checker, CheckerStyle, Comparison, Error, Kind, LineEnds, Package, Result, Task,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -13,6 +15,8 @@ pub struct Options {
     pub one_problem: bool,
     /// Whether one submission is to be judged, which makes a bare tree one problem too.
     pub has_submission: bool,
+    /// Whether an input without an answer is no error.
+    pub may_lack_answers: bool,
     pub overrides: Overrides,
 }
 
@@ -29,6 +33,8 @@ pub struct Overrides {
     pub show_tests: bool,
     /// Whether the tests are about to be made, so that recipes count and not the files at hand.
     pub is_generating: bool,
+    /// The stem of the files that replace standard input and output.
+    pub file_io: Option<String>,
 }
 
 impl Overrides {
@@ -45,6 +51,12 @@ impl Overrides {
         derived_time_limit.take_if(|_| self.time_limit.is_some());
         task.line_ends = self.comparison.map_or(task.line_ends, line_ends_for);
         self.replace_checkers(task)?;
+        if let Some(stem) = &self.file_io {
+            let Kind::Batch(files) = &mut task.kind else {
+                return Err(refusal("--file-io", task, "which has no plain input and output"));
+            };
+            (files.input, files.output) = (Some(format!("{stem}.in")), Some(format!("{stem}.out")));
+        }
         task.ignores_prompts = self.ignores_prompts.unwrap_or(task.ignores_prompts);
         if let Some(why) = task.why_not_typed().filter(|_| task.ignores_prompts) {
             return Err(refusal("--prompts ignore", task, &format!("which {why}")));

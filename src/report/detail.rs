@@ -1,7 +1,16 @@
 //! The lines that explain a failure in a terminal.
 
+use std::io::Read;
+
 use super::style::{ADVICE, BAD, DIM, GOOD, paint};
-use crate::model::{Detail, DiffLine, Side, Test, Verdict};
+use crate::compare::open_test_file;
+use crate::model::text::visible_lines;
+use crate::model::{Detail, DiffLine, Hindrance, Side, SubmissionResult, Task, Test, Verdict};
+use crate::submission::Bundle;
+
+/// An input with more lines or bytes than this is not shown.
+const SHORT_LINES: usize = 10;
+const SHORT_BYTES: usize = 500;
 
 /// The diff or the output, the dialogue, standard error and hints, as far as there are any.
 pub fn lines(detail: &Detail) -> Vec<String> {
@@ -25,6 +34,36 @@ pub fn command(test: &Test) -> Vec<String> {
     let command = test.shown_command();
     let title = (!command.is_empty()).then(|| paint(DIM, "command:"));
     title.into_iter().chain(quoted(&command)).collect()
+}
+
+/// The test's input, if it can be read at a glance and no dialogue shows it.
+pub fn short_input(task: &Task, test: &Test) -> Vec<String> {
+    let mut bytes = Vec::new();
+    if task.kind.suite().is_none() && !task.ignores_prompts {
+        let file = open_test_file(&test.input, task.line_ends);
+        _ = file.and_then(|file| file.take(SHORT_BYTES as u64 + 1).read_to_end(&mut bytes));
+    }
+    let text = visible_lines(&bytes);
+    if bytes.len() > SHORT_BYTES || !(1..=SHORT_LINES).contains(&text.lines().count()) {
+        return Vec::new();
+    }
+    [paint(DIM, "input:")].into_iter().chain(quoted(&text)).collect()
+}
+
+/// What the user may change in the call, after a run that failed.
+pub fn advice(task: &Task, bundle: &Bundle, result: &SubmissionResult) -> Vec<String> {
+    let details = result.tests.iter().flat_map(|test| &test.detail);
+    let mut stems = details.flat_map(|it| &it.hindrances).filter_map(|it| match it {
+        Hindrance::Unopened(path) => path.strip_suffix(".in").filter(|it| !it.contains('/')),
+        _ => None,
+    });
+    let stem = stems.next().filter(|_| task.has_plain_answers());
+    let files = stem
+        .and_then(|stem| shlex::try_quote(stem).ok())
+        .map(|stem| format!("it opens its input by name; to judge it so, pass --file-io {stem}"));
+    let dialect = bundle.language().and_then(|language| language.dialect_of(result));
+    let dialect = dialect.map(|name| format!("this is {name}, for which juror has no language"));
+    files.into_iter().chain(dialect).map(|it| format!("{} {it}", paint(ADVICE, "hint:"))).collect()
 }
 
 /// The teacher's hint, if the program failed the test.

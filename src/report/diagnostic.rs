@@ -2,6 +2,8 @@
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+use super::progress::Screen;
+use super::style::{BAD, paint};
 use crate::model::{Diagnostic, Error, printable, visible_path};
 
 /// The text is safe to print, and may have several lines.
@@ -21,4 +23,9 @@ fn with_snippet(diagnostic: &Diagnostic) -> String {
     let snippet = Snippet::source(&span.text).path(visible_path(file)).annotation(mark);
     let title = Level::ERROR.no_name().primary_title(&diagnostic.message);
     printable(&Renderer::plain().render(&[title.element(snippet)]))
+}
+
+/// Shows it on standard error.
+pub fn print(error: &Error) {
+    Screen::new(true).print(&format!("{} {}\n", paint(BAD.bold(), "error:"), render(error)));
 }

@@ -14,6 +14,7 @@ pub mod similar;
 pub mod stress;
 pub mod style;
 pub mod terminal;
+pub mod unanswered;
 pub mod verify;
 pub mod writer;
 pub mod written;

@@ -16,6 +16,7 @@ use crate::model::units::{count, show_size, show_time};
 use crate::model::{
     Credit, Kind, Package, Points, Source, SubmissionResult, Task, TestResult, Verdict,
 };
+use crate::submission::Bundle;
 
 /// Later failures get their line only, unless all details are asked for.
 const FAILURES_IN_DETAIL: usize = 3;
@@ -27,6 +28,7 @@ const INDENT: &str = "       ";
 pub struct Heading<'a> {
     pub problem: &'a Package,
     pub submission: String,
+    pub bundle: &'a Bundle,
     pub notes: Vec<String>,
 }
 
@@ -40,6 +42,7 @@ pub struct Terminal<'a> {
 
 struct Section<'a> {
     task: &'a Task,
+    bundle: &'a Bundle,
     name_width: usize,
     unprinted: String,
     failures: usize,
@@ -119,6 +122,7 @@ impl<'a> Section<'a> {
         unprinted.push('\n');
         Self {
             task: &problem.task,
+            bundle: heading.bundle,
             name_width: widest.min(if is_suite { 2 * WIDEST_NAME } else { WIDEST_NAME }),
             unprinted,
             failures: 0,
@@ -176,7 +180,9 @@ impl<'a> Section<'a> {
         let test = &self.task.tests[index];
         if result.verdict.is_failure() && (is_verbose || self.failures <= FAILURES_IN_DETAIL) {
             let details = result.detail.iter().flat_map(|details| detail::lines(details));
-            detail::command(test).into_iter().chain(details).for_each(|it| self.add(INDENT, it));
+            let given =
+                detail::command(test).into_iter().chain(detail::short_input(self.task, test));
+            given.chain(details).for_each(|it| self.add(INDENT, it));
         }
         detail::teachers_hint(test, result.verdict).iter().for_each(|line| self.add(INDENT, line));
     }
@@ -200,6 +206,7 @@ impl<'a> Section<'a> {
             let text = format!("the program may not be at fault: {}", doubt.reason);
             self.add("  ", paint(CAUTION, text));
         }
+        detail::advice(self.task, self.bundle, result).iter().for_each(|line| self.add("  ", line));
         if self.failures > FAILURES_IN_DETAIL && !is_verbose {
             self.add("  ", paint(DIM, "--verbose explains every failure"));
         }

@@ -326,3 +326,56 @@ fn a_checker_that_throws_is_not_taken_to_reject() {
         "check.py crashed",
     );
 }
+
+#[test]
+#[ignore = "needs Mono and Landlock"]
+fn csharp_works_in_both_tiers() {
+    let source = r#"using System; using System.Collections.Generic; using System.Numerics;
+        class Sum { static void Main() {
+            var word = Console.ReadLine(); var kept = new List<byte[]>();
+            if (word == "crash") throw new Exception();
+            while (word == "hog") { var it = new byte[1 << 20]; for (int i = 0; i < it.Length; i += 4096) it[i] = 1; kept.Add(it); }
+            Console.WriteLine(new BigInteger(3)); } }"#;
+    behaves_in_both_tiers("a.cs", source);
+    let desk = Desk::with_sums(&["1"]);
+    desk.write("new.cs", "Console.WriteLine(2);");
+    expect(&desk.judge(&["tests", "new.cs"]), "CE", "may need a newer C#");
+}
+
+#[test]
+#[ignore = "needs Kotlin and Landlock"]
+fn kotlin_works_in_both_tiers() {
+    let source = r#"fun main() {
+            val word = readLine(); val kept = ArrayList<ByteArray>()
+            if (word == "crash") error("no")
+            while (word == "hog") kept.add(ByteArray(1 shl 20))
+            println(3) }"#;
+    behaves_in_both_tiers("a.kt", source);
+}
+
+#[test]
+#[ignore = "needs PyPy and Landlock"]
+fn pypy_works_in_both_tiers_when_it_is_asked_for() {
+    let source = "import platform\nword, kept = input(), []\nassert word != 'crash'\n\
+        while word == 'hog': kept.append(bytearray(b'x') * (1 << 20))\n\
+        print(3 if platform.python_implementation() == 'PyPy' else 0)";
+    for tier in ["a", "b"] {
+        behaves("a.py", source, &["--language", "pypy", "--sandbox-tier", tier]);
+    }
+    let desk = Desk::new();
+    desk.test("1", "sum\n", "0\n").write("a.py", source);
+    expect(&desk.judge(&["tests", "a.py"]), "AC", "");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn python_2_is_named_as_such() {
+    let desk = Desk::with_sums(&["1"]);
+    desk.write("problem.toml", "").write("solutions/accepted/sum.c", crate::common::SUM);
+    for source in ["print 2", "print(sum(map(int, raw_input().split())))"] {
+        desk.write("solutions/accepted/old.py", source);
+        desk.juror(&["verify", "."])
+            .expect(0, &["old.py", "was not run: it is written in Python 2"]);
+        desk.juror(&["run", ".", "solutions/accepted/old.py"]).expect(1, &["this is Python 2"]);
+    }
+}

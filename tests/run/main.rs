@@ -12,5 +12,6 @@ mod languages;
 mod limits;
 mod machine;
 mod named_files;
+mod practice;
 mod reporting;
 mod shortcuts;

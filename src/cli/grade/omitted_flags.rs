@@ -29,6 +29,7 @@ const MARK_FLAGS: &[&str] = &[
     "ignore-case",
     "prompts",
     "checker",
+    "file-io",
     "one-problem",
 ];
 

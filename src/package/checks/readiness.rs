@@ -4,8 +4,9 @@ use std::fs::File;
 
 use crate::model::units::count;
 use crate::model::{Diagnostic, Error, Package, Result, Task, Test};
+use crate::package::options::Options;
 
-pub fn check(problem: &Package) -> Result<()> {
+pub fn check(problem: &Package, options: &Options) -> Result<()> {
     let Package { task, authoring, flaws, .. } = problem;
     let folder = task.folders.first().map_or(task.name.as_ref(), |folder| &**folder);
     if task.tests.is_empty() {
@@ -31,7 +32,7 @@ pub fn check(problem: &Package) -> Result<()> {
     check_commands(task)?;
     let unanswered = task.tests.iter().filter(|test| !test.has_expectation());
     let unanswered: Vec<_> = unanswered.map(|test| Diagnostic::saying(&test.input, "")).collect();
-    if !unanswered.is_empty() && !task.has_judge() {
+    if !unanswered.is_empty() && !task.has_judge() && !options.may_lack_answers {
         let error = Diagnostic::new(format!("no answer for {}", count(unanswered.len(), "input")));
         let help = "add what is missing, or remove the input:";
         return Err(error.help(help).details(unanswered).into_error());

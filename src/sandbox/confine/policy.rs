@@ -106,6 +106,8 @@ pub fn rules(role: Role, token: RunnerToken, are_signals_contained: bool) -> Vec
     add(&[SYS_prlimit64, SYS_sched_setaffinity], [vec![by_runner()], on_itself].concat());
     add(&[SYS_landlock_restrict_self], vec![by_runner(), (vec![], Effect::Fail(ENOSYS))]);
     add(&[SYS_setpriority], always(Effect::Fail(EPERM)));
+    // Mono sets each thread's policy to what it already is, and gives up if that fails.
+    add(&[SYS_sched_setscheduler], always(Effect::Fail(0)));
     let options = [PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG, PR_GET_DUMPABLE, PR_SET_TIMERSLACK];
     let for_warm_starts = [PR_SET_DUMPABLE, PR_GET_TID_ADDRESS]
         .map(|option| (vec![Condition::is(0, option)], REFUSE));

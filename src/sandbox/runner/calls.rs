@@ -138,7 +138,9 @@ fn denial_of_open(runner: &RunnerState, path: PathBuf, writes: bool) -> Option<D
     let RunnerState { setup, scratch_path, .. } = runner;
     let climbs = path.components().any(|part| part == Component::ParentDir);
     if !climbs && (path.is_relative() || path.starts_with(scratch_path)) {
-        let is_hidden = path.file_name()?.as_encoded_bytes().starts_with(b".");
+        // Runtimes look for their settings under such names.
+        let mut parts = path.strip_prefix(scratch_path).unwrap_or(&path).iter();
+        let is_hidden = parts.any(|it| it != "." && it.as_encoded_bytes().starts_with(b"."));
         return (!writes && !is_hidden && !path.exists()).then_some(Denial::Absent(path));
     }
     let is_probe = PROBED_FOLDERS.iter().any(|folder| path.starts_with(folder))

@@ -1,31 +1,35 @@
 //! `juror run`: one submission, or each problem's reference, on its tests.
 
+mod submission;
+mod unanswered;
+mod watch;
+
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Seek};
 use std::path::{Component, Path, PathBuf};
 
-use std::sync::Arc;
-
 use globset::Glob;
 
+use self::watch::Watcher;
 use super::ci::{self, CiFlags};
 use super::exit::Status;
 use super::files::OutputKind;
 use super::flags::{MachineFlags, ProblemFlags};
-use crate::build::Builder;
 use crate::engine::{BatchOptions, Entry, Settled, Skipping, judge_all, settle};
 use crate::model::text::visible;
 use crate::model::{
-    Error, Fault, NameFilter, Package, Result, Solution, Source, Submission, Task, Test, Verdict,
+    Error, Fault, NameFilter, Package, Result, Source, Submission, Task, Test, Verdict,
+    visible_path,
 };
 use crate::report::ci::{gradescope, suites};
 use crate::report::progress::Screen;
+use crate::report::style::{DIM, paint};
 use crate::report::terminal::{Heading, Terminal, warning};
-use crate::report::{self, Judgement};
+use crate::report::{self, Judgement, diagnostic};
 use crate::sandbox::Tier;
-use crate::submission::Bundle;
-use crate::{audit, builtin, package};
+use crate::{audit, package};
 
 /// Judge a program on a folder of tests
 #[derive(clap::Args)]
@@ -33,6 +37,7 @@ use crate::{audit, builtin, package};
 Examples:
   juror run testdata                     each problem's reference solution
   juror run tests sum.cpp -t 500ms       a submission, built and run in the sandbox
+  juror run tests sum.cpp --watch        again each time that you save
   juror run tests -- python3 sum.py      your own command, not confined")]
 pub struct Args {
     /// A folder of tests, a problem, a package of another judge, an archive, or a folder of these
@@ -45,7 +50,7 @@ pub struct Args {
     /// The submission's language, where its extension does not tell
     #[arg(long, value_name = "ID", requires = "submission")]
     language: Option<String>,
-    /// Run only the tests whose names match; may be repeated
+    /// Run only the tests whose names match, and show the output of one with no answer; may be repeated
     #[arg(long, value_name = "GLOB")]
     filter: Vec<Glob>,
     /// Skip a problem's tests after the first that fails
@@ -54,6 +59,12 @@ pub struct Args {
     /// Also run the tests that can no longer change the score
     #[arg(long, conflicts_with = "fail_fast")]
     all: bool,
+    /// Run again whenever a file changes, with the last failures first
+    #[arg(long, conflicts_with = "gradescope")]
+    watch: bool,
+    /// Build with sanitizers and warnings, and show each error with its line
+    #[arg(long, conflicts_with_all = ["command", "gradescope"])]
+    debug: bool,
     /// Save the whole output of each failed test there, as NAME.got
     #[arg(long, value_name = "DIR")]
     keep_output: Option<PathBuf>,
@@ -74,11 +85,42 @@ pub struct Args {
     machine: MachineFlags,
 }
 
+/// The names of a problem and a test, for each that failed.
+type Failures = HashSet<(String, String)>;
+
 pub fn run(args: &Args) -> Result<Status> {
+    let mut failures = Failures::new();
+    if !args.watch {
+        return run_once(args, &mut failures);
+    }
+    let mut watcher = args.watcher()?;
+    loop {
+        match run_once(args, &mut failures) {
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Err(error) => diagnostic::print(&error),
+            Ok(_) => {}
+        }
+        if !args.command.is_empty() {
+            // The user's own command may write anywhere.
+            watcher.forget_changes();
+        }
+        let mut screen = Screen::new(true);
+        screen.print(&format!("\n{}\n", paint(DIM, "Waiting for a change; Ctrl-C stops.")));
+        let changed = visible_path(&watcher.wait()?);
+        screen.print(&format!("{}\n\n", paint(DIM, format!("{changed} changed."))));
+    }
+}
+
+/// Starts with the `failures`, and replaces them with its own.
+fn run_once(args: &Args, failures: &mut Failures) -> Result<Status> {
     let given = args.given_submission();
     // A mark must not leave a problem out.
     let load = if args.gradescope.is_some() { package::load } else { package::load_usable };
-    let found = load(&args.tests, &args.problem.options(given.is_some()));
+    let options = package::Options {
+        may_lack_answers: !args.filter.is_empty() && !args.writes_verdicts(),
+        ..args.problem.options(given.is_some())
+    };
+    let found = load(&args.tests, &options);
     let mut found = found.map_err(|error| args.with_order_hint(error))?;
     args.check_outputs(&found.problems)?;
     let engine = match args.command.is_empty() && args.gradescope.is_none() {
@@ -109,8 +151,10 @@ pub fn run(args: &Args) -> Result<Status> {
             "no test matches --filter; names look like `{example}`"
         )));
     }
-    let submissions =
-        found.problems.iter().map(|problem| submission_for(problem, given.as_ref(), builder));
+    let submissions = found
+        .problems
+        .iter()
+        .map(|problem| submission::for_problem(problem, given.as_ref(), builder));
     let submissions = submissions.collect::<Result<Vec<_>>>();
     if let (Err(why), Some(path), Some(submission)) =
         (&submissions, &args.gradescope, &args.submission)
@@ -120,8 +164,12 @@ pub fn run(args: &Args) -> Result<Status> {
         report::file::write(path, |out| gradescope::write_refusal(why, out))?;
     }
     let mut errors = Vec::from_iter(found.check_whole().err());
-    let (mut settled, mut judged) = (Vec::new(), Vec::new());
-    for (mut problem, submission) in found.problems.drain(..).zip(submissions?) {
+    let (mut settled, mut unanswered) = (Vec::new(), Vec::new());
+    for (mut problem, (submission, bundle)) in found.problems.drain(..).zip(submissions?) {
+        unanswered.extend(unanswered::split_off(&mut problem.task, &filter).zip(Some(bundle.clone())));
+        if !problem.task.tests.iter().any(|test| filter.takes(&test.name)) {
+            continue;
+        }
         if args.gradescope.is_some() {
             audit::check_before_marking(&engine, &mut problem)?;
         }
@@ -135,18 +183,25 @@ pub fn run(args: &Args) -> Result<Status> {
             }
             outcome => outcome?,
         };
+        let task = &mut problem.package.task;
         if !filter.takes_all() {
-            problem.package.task.retain_tests(|test| filter.takes(&test.name));
+            task.retain_tests(|test| filter.takes(&test.name));
         }
-        settled.push(problem);
-        judged.push(submission);
+        if args.debug {
+            submission::build_for_debugging(task, &bundle);
+        }
+        if !failures.is_empty() {
+            let name = task.name.clone();
+            task.move_first(|test| failures.contains(&(name.clone(), test.name.clone())));
+        }
+        settled.push((problem, submission, bundle));
     }
-    if settled.is_empty() {
+    if settled.is_empty() && unanswered.is_empty() {
         Error::all(errors.drain(..))?;
     }
 
     let (mut entries, mut headings) = (Vec::new(), Vec::new());
-    for (Settled { package: problem, origin }, (submission, bundle)) in settled.iter().zip(judged) {
+    for (Settled { package: problem, origin }, submission, bundle) in &settled {
         let confinement = match submission {
             Submission::Command(_) => "not confined".into(),
             _ => format!("sandbox {}", builder.sandbox.tier),
@@ -157,8 +212,8 @@ pub fn run(args: &Args) -> Result<Status> {
             (None, None) => Some("the built-in solver, since no submission was named".into()),
         };
         let notes = role.into_iter().chain([confinement]).chain(origin.clone()).collect();
-        headings.push(Heading { problem, submission: submission.name(), notes });
-        entries.push(Entry::new(&problem.task, bundle));
+        headings.push(Heading { problem, submission: submission.name(), bundle, notes });
+        entries.push(Entry::new(&problem.task, bundle.clone()));
     }
     let skipping = match (args.all, args.fail_fast) {
         (true, _) => Skipping::Nothing,
@@ -174,6 +229,23 @@ pub fn run(args: &Args) -> Result<Status> {
     let results =
         judge_all(&engine, &entries, options, &mut |entry, event| terminal.observe(entry, event))?;
     terminal.finish(&results);
+    let mut verdicts: Vec<_> = results.iter().map(|result| result.score.verdict).collect();
+    for (mut task, bundle) in unanswered {
+        if args.debug {
+            submission::build_for_debugging(&mut task, &bundle);
+        }
+        verdicts.extend(unanswered::show_outputs(&engine, &task, &bundle, &mut screen)?);
+    }
+    for (Entry { task, .. }, result) in entries.iter().zip(&results) {
+        for (test, result) in task.tests.iter().zip(&result.tests) {
+            let names = (task.name.clone(), test.name.clone());
+            match result.verdict {
+                Verdict::Skipped => false,
+                Verdict::Accepted => failures.remove(&names),
+                _ => failures.insert(names),
+            };
+        }
+    }
 
     let judgements: Vec<_> = (headings.iter().zip(&results))
         .map(|(heading, result)| Judgement {
@@ -191,7 +263,7 @@ pub fn run(args: &Args) -> Result<Status> {
     args.ci.report("run", is_stdout_taken, || {
         judgements.iter().map(|it| suites::of_run(it, args.submission.as_deref())).collect()
     })?;
-    let statuses = results.iter().map(|result| match result.score.verdict {
+    let statuses = verdicts.iter().map(|verdict| match verdict {
         Verdict::Accepted => Status::Passed,
         Verdict::JudgeError => Status::JudgeFailed,
         _ => Status::Failed,
@@ -200,6 +272,27 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
+    fn writes_verdicts(&self) -> bool {
+        [&self.json, &self.ci.junit, &self.gradescope].iter().any(|path| path.is_some())
+    }
+
+    fn watcher(&self) -> Result<Watcher> {
+        let mut watcher = Watcher::new()?;
+        watcher.ignore([&self.json, &self.ci.junit, &self.keep_output].into_iter().flatten());
+        for path in [&self.tests].into_iter().chain(&self.submission) {
+            path.metadata().map_err(|cause| Error::at(path, cause))?;
+            watcher.watch(path);
+        }
+        self.submission
+            .iter()
+            .filter(|it| it.is_file())
+            .for_each(|it| watcher.watch_headers_of(it));
+        let words = self.command.iter().map(Path::new).filter(|word| word.is_file());
+        words.chain(self.problem.checker.as_deref()).for_each(|file| watcher.watch(file));
+        watcher.forget_changes();
+        Ok(watcher)
+    }
+
     /// A package may call a test anything, so only the plain parts of its name are used.
     fn kept_output(&self, task: &Task, test: &Test, problems: usize) -> Option<PathBuf> {
         let name = format!("{}/{}.got", if problems > 1 { &task.name[..] } else { "" }, test.name);
@@ -250,42 +343,4 @@ fn save(mut output: File, path: &Path) -> Result<()> {
         .and_then(|()| output.rewind())
         .and_then(|()| io::copy(&mut output, &mut File::create(path)?));
     saved.map(drop).map_err(|cause| Error::cannot(format!("write {}", path.display()), cause))
-}
-
-fn submission_for(
-    problem: &Package,
-    given: Option<&Submission>,
-    builder: &Builder,
-) -> Result<(Submission, Arc<Bundle>)> {
-    let submission = match given.or(problem.authoring.reference.as_ref()) {
-        Some(given) => as_the_problem_has_it(given, problem).unwrap_or_else(|| given.clone()),
-        None => built_in_solver(&problem.task)?,
-    };
-    builder.resolve(&submission, &problem.task).map(|bundle| (submission, bundle))
-}
-
-/// A package may set the language, entry point and constants of its own solutions.
-fn as_the_problem_has_it(submission: &Submission, problem: &Package) -> Option<Submission> {
-    let Submission::Source(Source { path, language: None, .. }) = submission else { return None };
-    let path = path.canonicalize().ok()?;
-    let is_it = |solution: &&Solution| {
-        path.ends_with(&solution.name)
-            && problem.task.folders.iter().any(|folder| path.starts_with(folder))
-    };
-    Some(Submission::Source(problem.authoring.solutions.iter().find(is_it)?.source.clone()))
-}
-
-fn built_in_solver(task: &Task) -> Result<Submission> {
-    let built_in = builtin::DEFAULT;
-    for test in &task.tests {
-        if let Some(why) = built_in.objection(task, test)? {
-            let (problem, test, name) = (visible(&task.name), visible(&test.name), built_in.name);
-            return Err(Error::unusable(format!(
-                "name a submission to judge: juror run TESTS SUBMISSION\n\
-                 {problem} has no reference solution, and test {test} is not for the built-in \
-                 {name} solver: {why}"
-            )));
-        }
-    }
-    Ok(built_in.solver())
 }
