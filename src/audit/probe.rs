@@ -1,12 +1,13 @@
 //! Shows a checker or an interactor outputs that are made up, to see what it lets through.
 
-use super::programs::{in_memory, read_test_file};
+use super::programs::read_test_file;
 use crate::engine::{Engine, ResultStore, WorkerPool};
 use crate::judge::{Case, Tools};
 use crate::model::text::visible;
 use crate::model::{
     CheckerStyle, Credit, Error, Fault, Package, Result, Submission, Test, TestResult, Verdict,
 };
+use crate::sandbox;
 use crate::store::Key;
 
 const JUNK: &[u8] = b"@#! \x01\xFF?\n";
@@ -125,7 +126,7 @@ impl<'a> Prober<'a> {
                 return Ok(None);
             };
             let mut check =
-                || worker.check_output((&problem.task, tools), test, &in_memory(&output)?);
+                || worker.check_output((&problem.task, tools), test, &sandbox::file_of(&output)?);
             caught(test, stored_or(test, &mut check)).map(Some)
         })?;
         Ok(all.into_iter().flatten().collect())

@@ -11,6 +11,9 @@ use crate::sandbox::RunLimits;
 /// A run that misses the time limit by less than this share is tried again, alone.
 pub const NEAR_MISS: f64 = 0.1;
 const WALL_GRACE: Duration = Duration::from_secs(1);
+/// Passing messages takes time that is nobody's fault, so only silence counts against the wall
+/// limit. A whole dialogue may still take no more than this many.
+const WALL_LIMITS_IN_A_DIALOGUE: u32 = 20;
 const LEAST_DISK: u64 = 64 * MIB;
 const TOOL_TIME: Duration = Duration::from_secs(10);
 const TOOL_MEMORY: u64 = 2 * GIB;
@@ -63,6 +66,11 @@ impl TestLimits {
 
     pub fn disk(&self) -> u64 {
         self.output.max(LEAST_DISK)
+    }
+
+    /// For a run that juror watches itself, so that the sandbox's wall limit is a last resort.
+    pub fn for_dialogue(&self) -> RunLimits {
+        RunLimits { wall: self.wall() * WALL_LIMITS_IN_A_DIALOGUE, ..self.run_limits(true) }
     }
 
     pub fn run_limits(&self, is_patient: bool) -> RunLimits {

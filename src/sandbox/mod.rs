@@ -22,6 +22,6 @@ pub use facts::{Activity, Denial, Ending, Excerpt, Facts, Glance, Progress, Stop
 pub use protocol::{MAX_FILES, MAX_TASKS, Role, Run, RunLimits, Warm};
 pub use runner::serve_if_asked;
 pub use scratch::Scratch;
-pub use streams::{Pipe, memory_file, path_of, sealed_copy, wait_for_any};
+pub use streams::{Pipe, file_of, memory_file, path_of, sealed_copy, wait_for_any};
 pub use terminal::Terminal;
 pub use tier::Tier;

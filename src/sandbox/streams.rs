@@ -10,6 +10,8 @@ use rustix::fs::{MemfdFlags, Mode, SealFlags};
 use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, pipe_with};
 
+use crate::model::{Error, Result};
+
 /// An empty file in memory.
 pub fn memory_file() -> io::Result<File> {
     Ok(rustix::fs::memfd_create(c"juror", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
@@ -30,6 +32,11 @@ pub fn sealed_copy(mut content: impl Read) -> io::Result<File> {
     seal(SealFlags::FUTURE_WRITE).or_else(|_| seal(SealFlags::WRITE))?;
     file.rewind()?;
     Ok(file)
+}
+
+/// A sealed file with these bytes.
+pub fn file_of(bytes: &[u8]) -> Result<File> {
+    sealed_copy(bytes).map_err(|cause| Error::cannot("hold a file in memory", cause))
 }
 
 /// A pipe between juror, whose end never blocks, and a program.

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::running::{build_tool, in_memory, name_of, read_output, run, with_reason};
+use super::running::{build_tool, name_of, read_output, run, with_reason};
 use crate::build::{Builder, Program};
 use crate::engine::Worker;
 use crate::judge::{ToolCall, tool_ending, tool_limits};
 use crate::model::text::visible;
 use crate::model::{Attachment, GeneratorCall, Package, Result, Source};
-use crate::sandbox::RunLimits;
+use crate::sandbox::{self, RunLimits};
 use crate::store::Key;
 
 pub struct Generator {
@@ -70,7 +70,7 @@ impl Generator {
         arguments: &[String],
         wanted: &[Attachment],
     ) -> Result<Result<Made, String>> {
-        let (program, limits, stdin) = (&self.program, self.limits, &in_memory(b"")?);
+        let (program, limits, stdin) = (&self.program, self.limits, &sandbox::file_of(b"")?);
         let call =
             ToolCall { program, arguments, stdin, limits, given: &[], named_input: None, wanted };
         let run = run(worker, &call)?;

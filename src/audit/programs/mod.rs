@@ -7,5 +7,5 @@ mod validators;
 
 pub use generator::{Generator, Made};
 pub use reference::{Reference, assume_built_in};
-pub use running::{in_memory, name_of, read_output, read_test_file};
+pub use running::{name_of, read_output, read_test_file};
 pub use validators::Validators;

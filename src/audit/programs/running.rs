@@ -1,7 +1,7 @@
 //! What running any of a problem's programs needs.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{Read, Seek};
 use std::path::Path;
 
 use crate::build::{Builder, Program};
@@ -23,10 +23,6 @@ pub fn read_output(mut output: &File) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = output.rewind().and_then(|()| output.read_to_end(&mut bytes));
     read.map(|_| bytes).map_err(|cause| Error::cannot("read an output", cause))
-}
-
-pub fn in_memory(bytes: &[u8]) -> Result<File> {
-    sandbox::sealed_copy(bytes).map_err(|cause: io::Error| Error::cannot("hold a file", cause))
 }
 
 pub fn name_of(source: &Source) -> String {

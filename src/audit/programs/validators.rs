@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::running::{build_tool, in_memory, name_of, read_output, run, with_reason};
+use super::running::{build_tool, name_of, read_output, run, with_reason};
 use crate::build::{Builder, Program};
 use crate::builtin::{self, BuiltIn};
 use crate::engine::Worker;
@@ -11,7 +11,7 @@ use crate::judge::{ToolCall, ToolRun, tool_ending, tool_limits};
 use crate::model::text::visible;
 use crate::model::units::MIB;
 use crate::model::{Fault, Package, Result, Submission, Test, Validator};
-use crate::sandbox::{Ending, RunLimits};
+use crate::sandbox::{self, Ending, RunLimits};
 use crate::store::Key;
 
 const NAMED_INPUT: &str = "testcase.in";
@@ -131,7 +131,7 @@ impl Validators {
             let call = ToolCall {
                 program,
                 arguments: &Vec::from_iter(arguments.chain(own.iter().cloned())),
-                stdin: &in_memory(judged)?,
+                stdin: &sandbox::file_of(judged)?,
                 limits: self.limits,
                 given: &test.files,
                 named_input,

@@ -1,10 +1,11 @@
 //! The tests that a package brings for its own validators and checkers.
 
 use super::{Check, Level, Subject, Topic};
-use crate::audit::programs::{Validators, in_memory, read_test_file};
+use crate::audit::programs::{Validators, read_test_file};
 use crate::engine::WorkerPool;
 use crate::judge::Tools;
 use crate::model::{Claim, Fault, Result, ToolTest, Verdict};
+use crate::sandbox;
 
 pub fn check(subject: &Subject) -> Result<Vec<Check>> {
     let (builder, problem) = (&subject.workspace.engine.builder, subject.whole);
@@ -39,7 +40,7 @@ pub fn check(subject: &Subject) -> Result<Vec<Check>> {
             let what = match worker.check_output(
                 (&problem.task, &tools),
                 &it.test,
-                &in_memory(&read(output)?)?,
+                &sandbox::file_of(&read(output)?)?,
             ) {
                 Ok(result) if (result.verdict != Verdict::WrongAnswer) == is_right => {
                     return Ok(None);

@@ -166,7 +166,8 @@ fn run_once(args: &Args, failures: &mut Failures) -> Result<Status> {
     let mut errors = Vec::from_iter(found.check_whole().err());
     let (mut settled, mut unanswered) = (Vec::new(), Vec::new());
     for (mut problem, (submission, bundle)) in found.problems.drain(..).zip(submissions?) {
-        unanswered.extend(unanswered::split_off(&mut problem.task, &filter).zip(Some(bundle.clone())));
+        unanswered
+            .extend(unanswered::split_off(&mut problem.task, &filter).zip(Some(bundle.clone())));
         if !problem.task.tests.iter().any(|test| filter.takes(&test.name)) {
             continue;
         }

@@ -33,27 +33,10 @@ fn run(
 ) -> Result<PassResult> {
     runners.with(case.program, |_, runner| {
         case.stage_files(&mut runner.scratch)?;
-        let empty;
-        let stdin = match &named.input {
-            None => &pass.input,
-            Some(name) => {
-                let put = from_start(&pass.input).and_then(|input| runner.scratch.put(name, input));
-                empty = put
-                    .and_then(|()| sandbox::sealed_copy(io::empty()))
-                    .map_err(|cause| Error::cannot("write the input", cause))?;
-                &empty
-            }
-        };
+        let stdin = give_input(runner, named, pass)?;
         let limits = allowed.run_limits(case.is_retry);
-        let (facts, stdout) = capture(runner, case.program, &case.test.args, stdin, limits)?;
-        let mut result = match &named.output {
-            None => PassResult { output: Some(stdout), ..PassResult::accepted(facts) },
-            Some(name) => from_named_file(runner, name, facts)
-                .map_err(|cause| Error::cannot("read the output", cause))?,
-        };
-        if let Some(fault) = case.fault(&result.facts, allowed) {
-            result.opinion = fault;
-        }
+        let (facts, stdout) = capture(runner, case.program, &case.test.args, &stdin, limits)?;
+        let mut result = take_output(runner, case, facts, stdout, allowed)?;
         if result.facts.output == 0 && named.output.is_none() {
             let written = stray_files(runner, named.input.as_deref(), case);
             result.hints.extend(written.map(|name| {
@@ -64,11 +47,37 @@ fn run(
     })
 }
 
-pub(super) fn from_named_file(
+/// Puts the input into its named file, if it has one, and returns what is to be standard input.
+pub(super) fn give_input(runner: &mut Runner, named: &NamedFiles, pass: &Pass) -> Result<File> {
+    let stdin = from_start(&pass.input).and_then(|input| match &named.input {
+        None => input.try_clone(),
+        Some(name) => {
+            runner.scratch.put(name, input).and_then(|()| sandbox::sealed_copy(io::empty()))
+        }
+    });
+    stdin.map_err(|cause| Error::cannot("write the input", cause))
+}
+
+/// The output of a run that has ended, wherever it belongs, and what was wrong with the run.
+pub(super) fn take_output(
     runner: &Runner,
-    name: &str,
-    mut facts: Facts,
-) -> io::Result<PassResult> {
+    case: &Case,
+    facts: Facts,
+    stdout: File,
+    allowed: &TestLimits,
+) -> Result<PassResult> {
+    let mut result = match &case.task.kind.named_files().output {
+        None => PassResult { output: Some(stdout), ..PassResult::accepted(facts) },
+        Some(name) => from_named_file(runner, name, facts)
+            .map_err(|cause| Error::cannot("read the output", cause))?,
+    };
+    if let Some(fault) = case.fault(&result.facts, allowed) {
+        result.opinion = fault;
+    }
+    Ok(result)
+}
+
+fn from_named_file(runner: &Runner, name: &str, mut facts: Facts) -> io::Result<PassResult> {
     let output: Option<File> = runner.scratch.open(name)?;
     let has_printed = facts.output > 0;
     if let Some(file) = &output {

@@ -1,12 +1,9 @@
 //! One pass over a test that is a shell command, or that checks more than an answer and a status.
 
-use std::fs::File;
-use std::io;
-
-use super::batch::from_named_file;
+use super::batch::{give_input, take_output};
 use super::shell::{Session, in_shell};
 use crate::judge::case::Case;
-use crate::judge::checker::{Pass, from_start};
+use crate::judge::checker::Pass;
 use crate::judge::expectations::{self, Left};
 use crate::judge::limits::TestLimits;
 use crate::judge::outcome::PassResult;
@@ -22,8 +19,10 @@ pub fn run_pass(
     allowed: &TestLimits,
 ) -> Result<PassResult> {
     let mut attempt = |runners: &mut Runners, runner: &mut Runner, shell: Option<&mut Session>| {
-        let stdin = stdin(runner, command, named, pass)
-            .map_err(|cause| Error::cannot("write the input", cause))?;
+        let mut stdin = give_input(runner, named, pass)?;
+        if command.shell.as_ref().is_some_and(|shell| shell.names_input) {
+            stdin = sandbox::file_of(b"")?;
+        }
         let limits = allowed.run_limits(case.is_retry);
         let left = match shell {
             Some(shell) => shell.run(runner, &stdin, limits)?,
@@ -32,17 +31,8 @@ pub fn run_pass(
                 Left::of_run(runner, run, &stdin, None, command)?
             }
         };
-        let mut result = match &named.output {
-            Some(name) => from_named_file(runner, name, left.facts.clone()),
-            None => left.stdout.try_clone().map(|output| PassResult {
-                output: Some(output),
-                ..PassResult::accepted(left.facts.clone())
-            }),
-        }
-        .map_err(|cause| Error::cannot("read the output", cause))?;
-        if let Some(fault) = case.fault(&result.facts, allowed) {
-            result.opinion = fault;
-        }
+        let stdout = left.stdout.try_clone().map_err(|it| Error::cannot("read the output", it))?;
+        let mut result = take_output(runner, case, left.facts.clone(), stdout, allowed)?;
         if result.opinion.verdict == Verdict::Accepted {
             expectations::check(runners, (case, command), pass, &left, &mut result, allowed)?;
         }
@@ -55,18 +45,4 @@ pub fn run_pass(
             attempt(runners, runner, None)
         }),
     }
-}
-
-fn stdin(
-    runner: &mut Runner,
-    command: &TestCommand,
-    named: &NamedFiles,
-    pass: &Pass,
-) -> io::Result<File> {
-    if let Some(name) = &named.input {
-        runner.scratch.put(name, from_start(&pass.input)?)?;
-    } else if !command.shell.as_ref().is_some_and(|shell| shell.names_input) {
-        return from_start(&pass.input)?.try_clone();
-    }
-    sandbox::sealed_copy(io::empty())
 }

@@ -25,9 +25,6 @@ const SHORT_SILENCE: Duration = Duration::from_micros(300);
 /// An interactor that sleeps this long after the submission's end is given the end of its input,
 /// since it may be looking for more between pauses.
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
-/// Passing messages takes time that is nobody's fault, so only silence counts against the wall
-/// limit. The whole dialogue may still take no more than this many.
-const WALL_LIMITS_IN_ALL: u32 = 20;
 const MOST_WATCHED: usize = 2 + Link::WATCHED * Processes::MOST;
 
 pub struct Dialogue<'a> {
@@ -44,7 +41,7 @@ pub struct Dialogue<'a> {
 
 /// What the sandbox enforces on each of the submission's processes, and on the interactor.
 pub fn run_limits(allowed: &TestLimits, tool: RunLimits) -> [RunLimits; 2] {
-    let own = RunLimits { wall: allowed.wall() * WALL_LIMITS_IN_ALL, ..allowed.run_limits(true) };
+    let own = allowed.for_dialogue();
     [own, RunLimits { wall: own.wall * 2 + tool.wall, ..tool }]
 }
 

@@ -1,6 +1,5 @@
 //! One pass of a program that talks to a person, whose prompts are not held against it.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::time::Duration;
 
@@ -20,8 +19,6 @@ use crate::sandbox;
 
 /// A terminal costs a program a system call for each line of input and answer, which a file does not.
 const TIME_PER_THOUSAND_LINES: Duration = Duration::from_millis(20);
-/// Typing takes time that is nobody's fault, so the sandbox's wall limit is only a last resort.
-const WALL_LIMITS_IN_ALL: u32 = 20;
 const WALL_PER_LINE: Duration = Duration::from_millis(200);
 
 pub fn run_pass(
@@ -51,7 +48,7 @@ pub fn run_pass(
     let allowed = &TestLimits { time: time + time_for_waits(session.waits.len()), ..*allowed };
     let fault = case.fault(&left.facts, allowed);
     let with_output = |output: &[u8]| {
-        let output = Some(in_memory(output)?);
+        let output = Some(sandbox::file_of(output)?);
         Ok::<_, Error>(PassResult { output, ..PassResult::accepted(left.facts.clone()) })
     };
     let plain = TestCommand::default();
@@ -136,9 +133,9 @@ fn run(
     runners.with_terminal(case.program, |runners, runner| {
         case.stage_files(&mut runner.scratch)?;
         let terminal = runner.terminal.clone().expect("this runner was made with one");
-        let (mut limits, lines) = (allowed.run_limits(true), count_lines(&session.input));
+        let (mut limits, lines) = (allowed.for_dialogue(), count_lines(&session.input));
         limits.cpu += time_for_waits(lines + 2);
-        limits.wall = limits.wall * WALL_LIMITS_IN_ALL + WALL_PER_LINE * lines as u32;
+        limits.wall += WALL_PER_LINE * lines as u32;
         let mut run = case.program.run(runner.scratch.path_inside(), &case.test.args, limits);
         // Libraries then print no colours, and do not move the cursor.
         run.environment.insert(0, "TERM=dumb".into());
@@ -155,8 +152,8 @@ fn run(
         let files = expected.map(|file| left_file(&runner.scratch, &file.name));
         Ok(Left {
             facts,
-            stdout: in_memory(&[])?,
-            stderr: in_memory(&session.without_prompts(&stderr))?,
+            stdout: sandbox::file_of(&[])?,
+            stderr: sandbox::file_of(&session.without_prompts(&stderr))?,
             files: files.collect::<Result<_>>()?,
             fresh_answers: [None, None],
         })
@@ -180,8 +177,4 @@ fn best(
         }
     }
     best.expect("there is always a reading")
-}
-
-fn in_memory(bytes: &[u8]) -> Result<File> {
-    sandbox::sealed_copy(bytes).map_err(|cause| Error::cannot("hold an output", cause))
 }
