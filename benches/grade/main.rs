@@ -1,7 +1,7 @@
 //! Times grading an invented class, and prints tables for the docs.
 //!
 //! `cargo bench --bench grade` compares it with starting the programs bare (`docs/speed.md`).
-//! `cargo bench --bench grade -- --shards 8` times planning and merging (`docs/cluster.md`).
+//! `cargo bench --bench grade -- --shards 8` times planning and merging.
 
 mod invent;
 mod timing;
