@@ -16,18 +16,15 @@ fn schema(of: &str) -> Value {
 fn each_command_has_examples_a_man_page_and_completions() {
     let desk = Desk::new();
     let help = desk.juror(&["--help"]).stdout;
-    let listed = help
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
+    let groups = help.split_once("Usage:").unwrap().1.split_once("Options:").unwrap().0;
     let commands: Vec<_> =
-        listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
-    assert!(commands.contains(&"grade"));
+        groups.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
+    assert!(groups.contains("For teachers:\n  grade "), "{help}");
     desk.juror(&["man", "pages"]).expect(0, &[]);
     let completions = desk.juror(&["completions", "bash"]);
-    for command in commands.into_iter().filter(|command| !["", "help"].contains(command)) {
-        desk.juror(&[command, "--help"]).expect(0, &["Example", &format!("  juror {command}")]);
+    for command in commands {
+        let help = desk.juror(&[command, "--help"]).stdout;
+        assert_eq!(help.lines().nth(2), Some("Examples:"), "{help}");
         assert!(desk.read(format!("pages/juror-{command}.1")).contains(".SH SYNOPSIS"));
         completions.expect(0, &[&format!("juror,{command})")]);
     }
@@ -38,8 +35,9 @@ fn each_command_has_examples_a_man_page_and_completions() {
 fn the_problem_schema_has_the_keys_that_juror_reads() {
     let schema = schema("problem");
     let desk = Desk::with_sums(&["1"]);
-    let tables = [("", &schema), ("[[groups]]\n", &schema["properties"]["groups"]["items"])];
-    for (start, table) in tables {
+    let lists = ["groups", "tests", "generated"]
+        .map(|name| (format!("[[{name}]]\n"), &schema["properties"][name]["items"]));
+    for (start, table) in lists.into_iter().chain([(String::new(), &schema)]) {
         // A key like no other makes juror list them all.
         let refusal = desk
             .write("tests/problem.toml", format!("{start}zzz = 1"))
@@ -50,7 +48,7 @@ fn the_problem_schema_has_the_keys_that_juror_reads() {
         known.sort_unstable();
         let mut described: Vec<_> = table["properties"].as_object().unwrap().keys().collect();
         described.sort_unstable();
-        assert_eq!(described, known);
+        assert_eq!(described, known, "mend docs/schema/problem.json, which is written by hand");
     }
 }
 

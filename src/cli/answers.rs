@@ -11,8 +11,8 @@ use crate::report::progress::Screen;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  juror answers problems/sum              write the missing ones
-  juror answers problems/sum --update     also replace those that differ")]
+  juror answers problems/sum           # write the missing ones
+  juror answers problems/sum --update  # also replace those that differ")]
 pub struct Args {
     /// Also replace the answers that differ, keeping the old ones in .juror-backup
     #[arg(long)]

@@ -10,12 +10,12 @@ use crate::store::Cache;
 /// Show or clear the cache of compiled programs
 #[derive(clap::Args)]
 #[command(after_help = "\
-JUROR_CACHE_DIR moves the cache, and JUROR_CACHE_SIZE bounds it [default: 2G].
-The results of `juror grade` are not in it, but in their output folder.
-
 Examples:
-  juror cache
-  juror cache clear")]
+  juror cache        # show its place and size
+  juror cache clear  # empty it
+
+JUROR_CACHE_DIR moves the cache, and JUROR_CACHE_SIZE bounds it [default: 2G].
+The results of `juror grade` are not in it, but in their output folder.")]
 pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,

@@ -18,6 +18,7 @@ Examples:
   juror completions bash > ~/.local/share/bash-completion/completions/juror
   juror completions fish > ~/.config/fish/completions/juror.fish")]
 pub struct Completions {
+    /// The shell that will read them
     shell: Shell,
 }
 
@@ -25,19 +26,21 @@ pub struct Completions {
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  juror man ~/.local/share/man/man1     then: man juror, man juror-run
+  juror man ~/.local/share/man/man1  # then: man juror, man juror-run
   juror man | man -l -")]
 pub struct Man {
-    /// Gets a page for juror and for each command [default: print juror's own]
+    /// Where a page for juror and for each command goes [default: print juror's own]
     folder: Option<PathBuf>,
 }
 
-/// Print the JSON Schema of problem.toml, of grade.toml or of the results
+/// Print the JSON Schema of the settings or the results
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   juror schema problem > problem.schema.json")]
 pub struct Schema {
+    /// problem.toml, grade.toml, or the JSON that `run` and `grade` write
+    #[arg(value_name = "SUBJECT")]
     of: Subject,
 }
 

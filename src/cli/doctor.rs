@@ -18,7 +18,7 @@ use crate::sandbox::Tier;
 #[command(after_help = "\
 Examples:
   juror doctor
-  juror doctor --sandbox-tier b     try the toolchains in the tier that CI is likely to have")]
+  juror doctor --sandbox-tier b  # the tier that CI is likely to have")]
 pub struct Args {
     #[command(flatten)]
     machine: MachineFlags,

@@ -32,7 +32,7 @@ pub struct ProblemFlags {
     /// How outputs are compared: lines, tokens, exact, float[:EPS] or numbers[:EPS]
     #[arg(long, value_name = "RULE")]
     compare: Option<Comparison>,
-    /// Let letter case not count, under any rule
+    /// Ignore letter case, under any rule
     #[arg(long, conflicts_with = "checker")]
     ignore_case: bool,
     /// With ignore, input is typed on a terminal and prompts are not output [default: count]

@@ -6,14 +6,13 @@ use crate::audit::{FileStatus, generate};
 use crate::model::{Error, Package, Result};
 use crate::report::progress::Screen;
 
-/// Write and validate the tests that problem.toml or a package lists
+/// Write and validate the tests that a problem lists
 #[derive(clap::Args)]
 #[command(after_help = "\
-In problem.toml:
-  generated = [{ name = \"tree-1\", generator = \"tree.cpp\", args = \"100 line\" }]
-
 Examples:
-  juror generate problems/sum && juror answers problems/sum")]
+  juror generate problems/sum && juror answers problems/sum
+
+The key `generated` in problem.toml lists the tests.")]
 pub struct Args {
     #[command(flatten)]
     writing: Writing,

@@ -14,8 +14,8 @@ use crate::report::progress::Screen;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  juror init sum && juror verify sum    a contest problem
-  juror init hw1 --kind unittest        an assignment with unit tests in Python")]
+  juror init sum && juror verify sum  # a contest problem
+  juror init hw1 --kind unittest      # an assignment with unit tests in Python")]
 pub struct Args {
     /// The folder to make; an empty one will do
     #[arg(value_name = "NAME")]

@@ -16,8 +16,8 @@ use crate::store::Store;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  juror merge shard-* --out grades     each shard had a folder of its own
-  juror merge grades --out grades      all shards shared one")]
+  juror merge shard-* --out graded  # each shard had a folder of its own
+  juror merge graded --out graded   # all shards shared one")]
 pub struct Args {
     /// The shards' output folders
     #[arg(value_name = "DIR", required = true)]

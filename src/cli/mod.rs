@@ -10,6 +10,7 @@ mod files;
 mod flags;
 mod generate;
 mod grade;
+mod help;
 mod init;
 mod merge;
 mod report;
@@ -34,17 +35,12 @@ use crate::store::temporary;
 
 /// An online-judge style batch grader
 #[derive(Parser)]
-#[command(
-    name = "juror",
-    version,
-    after_help = "\
+#[command(name = "juror", version)]
+#[command(after_help = "\
 Examples:
-  juror run tests sum.cpp                       judge one program
-  juror grade problems class.zip --out graded   grade a class
-  juror verify problems                         check tests and labelled solutions
-
-Exit status: 0 passed, 1 failed, 2 unusable call or data, 3 the judge failed, 130 interrupted"
-)]
+  juror run tests sum.cpp                      # judge one program
+  juror grade problems class.zip --out graded  # grade a class
+  juror verify problems                        # check tests and solutions")]
 enum Command {
     Run(Box<run::Args>),
     Grade(Box<grade::Args>),
@@ -76,13 +72,17 @@ pub fn main() -> ExitCode {
     status.into()
 }
 
+fn command_line() -> clap::Command {
+    help::arranged(Command::command())
+}
+
 fn run_command() -> Result<Status> {
     let (mut arguments, mut call) = (env::args_os().collect::<Vec<_>>(), grade::Call::default());
     if arguments.get(1).is_some_and(|command| command == "grade") {
         call = grade::Call::of(&grade::command(), arguments.split_off(2))?;
         arguments.extend(call.arguments.clone());
     }
-    let matches = Command::command().get_matches_from(arguments);
+    let matches = command_line().get_matches_from(arguments);
     let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     // `solve` is run as a submission, against the clock.
     if !matches!(command, Command::Solve(_)) {
@@ -104,8 +104,8 @@ fn run_command() -> Result<Status> {
         Command::Solve(args) => solve::run(&args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Cache(args) => cache::run(&args),
-        Command::Completions(args) => describe::completions(&args, Command::command()),
-        Command::Man(args) => describe::man(&args, Command::command()),
+        Command::Completions(args) => describe::completions(&args, command_line()),
+        Command::Man(args) => describe::man(&args, command_line()),
         Command::Schema(args) => describe::schema(&args),
     }
 }

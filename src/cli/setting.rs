@@ -95,7 +95,7 @@ pub fn source(path: &Path) -> Result<Source> {
 #[derive(clap::Args)]
 pub struct Writing {
     /// A problem, a folder of tests, or a folder of these
-    #[arg(value_name = "PROBLEM")]
+    #[arg(value_name = "PROBLEM", help_heading = None)]
     pub path: PathBuf,
     #[command(flatten)]
     pub problem: ProblemFlags,

@@ -22,12 +22,13 @@ use crate::roster::{self, Class, Work};
 use crate::similar::{self, Comparison, Entrant};
 use crate::store::Store;
 
-/// Find the programs of a class that are alike, without running any
+/// Find the programs of a class that are alike
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  juror similar download.zip --out alike               show each pair side by side
-  juror similar class --starter handout --past 2025    leave out starter code; add an earlier year")]
+  juror similar class.zip --out alike        # pairs side by side
+  juror similar class.zip --starter handout  # leave out starter code
+  juror similar class.zip --past 2025.zip    # add an earlier year")]
 pub struct Args {
     /// A folder or a file for each student, or a platform's download
     submissions: PathBuf,
@@ -35,13 +36,13 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     problems: Option<PathBuf>,
     /// Where similarity.html and similarity.csv go
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR", help_heading = "Output")]
     out: Option<PathBuf>,
     /// Write the pairs as JSON; - is standard output
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
     json: Option<PathBuf>,
     /// List every pair in the CSV and JSON files, however low its score
-    #[arg(long)]
+    #[arg(long, help_heading = "Output")]
     all_pairs: bool,
     #[command(flatten)]
     background: BackgroundFlags,

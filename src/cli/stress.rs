@@ -30,7 +30,7 @@ const HIDDEN_FOLDER: &str = ".juror-stress";
 #[command(after_help = "\
 Examples:
   juror stress problems/sum mine.cpp
-  juror stress problems/sum mine.cpp --save overflow
+  juror stress problems/sum mine.cpp --save overflow  # keep it as a test
   juror stress tests mine.cpp --generator gen.py --reference slow.py")]
 pub struct Args {
     /// A problem, or any folder if --generator and --reference are given
@@ -43,34 +43,34 @@ pub struct Args {
     #[arg(last = true, conflicts_with = "submission")]
     command: Vec<OsString>,
     /// The submission's language, where its extension does not tell
-    #[arg(long, value_name = "ID", requires = "submission")]
+    #[arg(long, value_name = "ID", requires = "submission", help_heading = "Building")]
     language: Option<String>,
     /// Where counterexample.in and .ans go [default: the current folder]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
     out: Option<PathBuf>,
     /// Also add the counterexample to the problem, as a test of this name
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = "Output")]
     save: Option<String>,
     /// The first input's seed; the same one repeats a search [default: random]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_SEED))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_SEED), help_heading = "Search")]
     seed: Option<u64>,
     /// The largest size given to the generator [default: the largest in problem.toml, or 100]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), help_heading = "Search")]
     max_size: Option<u64>,
     /// Give up after this many inputs
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), help_heading = "Search")]
     cases: Option<u64>,
     /// Give up after this long [default: 30s, unless --cases is given]
-    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, help_heading = "Search")]
     duration: Option<Duration>,
     /// The longest time spent on shrinking
-    #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "30s")]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "30s", help_heading = "Search")]
     shrink_time: Duration,
     /// Keep the counterexample as it was generated
-    #[arg(long, conflicts_with = "shrink_time")]
+    #[arg(long, conflicts_with = "shrink_time", help_heading = "Search")]
     no_shrink: bool,
     /// Write the outcome as JSON; - is standard output
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
     json: Option<PathBuf>,
     /// A program that is called with SEED SIZE, and prints an input
     #[arg(long, value_name = "FILE", help_heading = "The problem's programs")]

@@ -23,48 +23,54 @@ use crate::report::progress::Screen;
 use crate::report::terminal::describe;
 use crate::report::verify::{checklist, json};
 
-/// Check problems' tests, answers, validators, checkers and labelled solutions
+/// Check problems' tests, programs and labelled solutions
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  juror verify problems --strict              all problems; warnings fail too
-  juror verify problems/sum --mutate          slips in a solution that no test catches
-  juror verify tests --reference sum.cpp      a bare folder of tests")]
+  juror verify problems --strict          # all problems; warnings fail too
+  juror verify problems/sum --mutate      # slips that no test catches
+  juror verify tests --reference sum.cpp  # a bare folder of tests")]
 pub struct Args {
     /// Problems, folders of tests, packages of other judges, archives, or folders of these
     #[arg(required = true)]
     problems: Vec<PathBuf>,
     /// Fail on warnings too
-    #[arg(long)]
+    #[arg(long, help_heading = "Checks")]
     strict: bool,
     /// First mend byte order marks, CRs and trailing blanks, keeping the old files
-    #[arg(long)]
+    #[arg(long, help_heading = "Checks")]
     fix: bool,
     /// Make small changes to an accepted solution, and list those that the tests accept
-    #[arg(long)]
+    #[arg(long, help_heading = "Checks")]
     mutate: bool,
     /// The most changes that are tried on one problem
-    #[arg(long, value_name = "N", default_value_t = 50, requires = "mutate")]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 50,
+        requires = "mutate",
+        help_heading = "Checks"
+    )]
     max_mutants: usize,
     /// Judge only the solutions whose names match; may be repeated
-    #[arg(long, value_name = "GLOB")]
+    #[arg(long, value_name = "GLOB", help_heading = "Scope")]
     solution: Vec<Glob>,
     /// Use only the tests whose names match; may be repeated
-    #[arg(long, value_name = "GLOB", conflicts_with = "mutate")]
+    #[arg(long, value_name = "GLOB", conflicts_with = "mutate", help_heading = "Scope")]
     filter: Vec<Glob>,
     /// Run slow solutions on every test, also those that cannot change their score
-    #[arg(long)]
+    #[arg(long, help_heading = "Scope")]
     all: bool,
     /// Verify only share K of N of the problems, as one job of several in CI
-    #[arg(long, value_name = "K/N")]
+    #[arg(long, value_name = "K/N", help_heading = "Scope")]
     shard: Option<Shard>,
     /// Write the findings as JSON; - is standard output
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
     json: Option<PathBuf>,
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "Output")]
     ci: CiFlags,
     /// List every finding, and give each test its own row
-    #[arg(short, long)]
+    #[arg(short, long, help_heading = "Output")]
     verbose: bool,
     #[command(flatten)]
     programs: ProgramFlags,

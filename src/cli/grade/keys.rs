@@ -12,7 +12,7 @@ pub struct Key<'a> {
     pub shape: Shape,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     Switch,
     One,

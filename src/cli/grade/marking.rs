@@ -28,7 +28,7 @@ pub struct MarkingFlags {
     /// A column that you mark yourself, with its maximum, such as style=10
     #[arg(long, value_name = "NAME=MAX")]
     pub manual: Vec<ManualColumn>,
-    /// Later work is late, such as 2026-03-14 or "2026-03-14 18:00 Europe/Berlin"
+    /// When work is due, such as 2026-03-14 or "2026-03-14 18:00 Europe/Berlin"
     #[arg(long, value_name = "TIME")]
     pub deadline: Option<Deadline>,
     /// What late work loses on each problem, such as 10%/day, 2%/hour, 5/day or 20%
@@ -37,7 +37,7 @@ pub struct MarkingFlags {
     /// Work that is late by no more than this is on time, such as 15m
     #[arg(long, value_name = "TIME")]
     grace: Option<Delay>,
-    /// Which attempt counts; the best is that after the penalty [default: latest]
+    /// Which attempt counts; best means best after the penalty [default: latest]
     #[arg(long, value_name = "WHICH")]
     attempt: Option<AttemptRule>,
 }

@@ -2,7 +2,7 @@
 
 mod call_file;
 mod grading;
-mod keys;
+pub mod keys;
 pub mod marking;
 pub mod omitted_flags;
 pub mod outputs;
@@ -39,28 +39,34 @@ use crate::{audit, package};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  juror grade problems download.zip --dry-run       see which file goes with which problem
-  juror grade problems download.zip --out grades    grade; run it again to regrade or carry on
-  juror grade                                       take the paths and flags from grade.toml
-  juror grade problems class --out grades --slurm 8 -- --cpus-per-task=4 --time=30")]
+  juror grade problems class.zip --dry-run     # see which file goes where
+  juror grade problems class.zip --out graded  # grade, regrade or carry on
+  juror grade                                  # take the call from grade.toml
+  juror grade problems class --out graded --slurm 8 -- --time=30")]
 pub struct Args {
     /// A folder of tests, a problem, a package of another judge, an archive, or a folder of these
     problems: PathBuf,
-    /// A folder or a file for each student, or the zip from Moodle or Canvas
+    /// A folder or a file for each student, or a platform's download
     submissions: PathBuf,
     /// Where the reports and the stored results go
-    #[arg(short, long, value_name = "DIR", required_unless_present = "dry_run")]
+    #[arg(
+        short,
+        long,
+        value_name = "DIR",
+        required_unless_present = "dry_run",
+        help_heading = "Grading"
+    )]
     out: Option<PathBuf>,
     /// Show which file goes with which problem, and judge nothing
-    #[arg(long, conflicts_with_all = ["shard", "slurm", "json", "junit"])]
+    #[arg(long, conflicts_with_all = ["shard", "slurm", "json", "junit"], help_heading = "Grading")]
     dry_run: bool,
     /// The list of students, so that those who handed in nothing get a row
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Grading")]
     roster: Option<PathBuf>,
     #[command(flatten)]
     forget: ForgetFlags,
     /// Also run the tests that can no longer change a score
-    #[arg(long)]
+    #[arg(long, help_heading = "Grading")]
     all: bool,
     #[command(flatten)]
     marking: MarkingFlags,

@@ -35,8 +35,9 @@ const MARK_FLAGS: &[&str] = &[
 
 #[derive(clap::Args)]
 pub struct ForgetFlags {
-    /// Let marks change although the last run had these flags and this one has not
+    /// Go on without these flags of the last run, although marks may change
     #[arg(long, value_name = "FLAG", value_delimiter = ',', value_parser = MARK_FLAGS.to_vec())]
+    #[arg(hide_possible_values = true, help_heading = "Marks")]
     forget: Vec<String>,
 }
 

@@ -30,7 +30,7 @@ const MOST_NOTES: usize = 12;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
 pub struct OutputFlags {
-    /// Your gradebook from Moodle, Canvas, Blackboard or Brightspace; a filled copy is written as gradebook.csv
+    /// A gradebook from Moodle, Canvas, Blackboard or Brightspace, to fill in as gradebook.csv
     #[arg(long, value_name = "FILE")]
     gradebook: Option<PathBuf>,
     /// The assignment's column in a Canvas export, by title or id

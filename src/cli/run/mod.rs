@@ -35,10 +35,10 @@ use crate::{audit, package};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  juror run testdata                     each problem's reference solution
-  juror run tests sum.cpp -t 500ms       a submission, built and run in the sandbox
-  juror run tests sum.cpp --watch        again each time that you save
-  juror run tests -- python3 sum.py      your own command, not confined")]
+  juror run tests sum.cpp -t 500ms   # build it, and run it in the sandbox
+  juror run tests sum.cpp --watch    # again each time that you save
+  juror run tests -- python3 sum.py  # your own command, not confined
+  juror run testdata                 # each problem's reference solution")]
 pub struct Args {
     /// A folder of tests, a problem, a package of another judge, an archive, or a folder of these
     tests: PathBuf,
@@ -48,36 +48,36 @@ pub struct Args {
     #[arg(last = true, conflicts_with = "submission")]
     command: Vec<OsString>,
     /// The submission's language, where its extension does not tell
-    #[arg(long, value_name = "ID", requires = "submission")]
+    #[arg(long, value_name = "ID", requires = "submission", help_heading = "Building")]
     language: Option<String>,
     /// Run only the tests whose names match, and show the output of one with no answer; may be repeated
-    #[arg(long, value_name = "GLOB")]
+    #[arg(long, value_name = "GLOB", help_heading = "Tests")]
     filter: Vec<Glob>,
     /// Skip a problem's tests after the first that fails
-    #[arg(long)]
+    #[arg(long, help_heading = "Tests")]
     fail_fast: bool,
     /// Also run the tests that can no longer change the score
-    #[arg(long, conflicts_with = "fail_fast")]
+    #[arg(long, conflicts_with = "fail_fast", help_heading = "Tests")]
     all: bool,
     /// Run again whenever a file changes, with the last failures first
-    #[arg(long, conflicts_with = "gradescope")]
+    #[arg(long, conflicts_with = "gradescope", help_heading = "Tests")]
     watch: bool,
     /// Build with sanitizers and warnings, and show each error with its line
-    #[arg(long, conflicts_with_all = ["command", "gradescope"])]
+    #[arg(long, conflicts_with_all = ["command", "gradescope"], help_heading = "Building")]
     debug: bool,
     /// Save the whole output of each failed test there, as NAME.got
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
     keep_output: Option<PathBuf>,
     /// Write the results as JSON; - is standard output
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
     json: Option<PathBuf>,
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "Output")]
     ci: CiFlags,
     /// Write the mark and feedback as Gradescope's results.json
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
     gradescope: Option<PathBuf>,
     /// Explain every failure, not only the first three
-    #[arg(short, long)]
+    #[arg(short, long, help_heading = "Output")]
     verbose: bool,
     #[command(flatten)]
     problem: ProblemFlags,
