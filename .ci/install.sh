@@ -14,13 +14,7 @@ crate=$(echo "$work"/juror-*)
 export CARGO_TARGET_DIR=$checkout/target/install
 cargo install --debug --locked --root "$work/from-crate" --path "$crate"
 cargo install --debug --locked --root "$work/from-git" --git "file://$checkout"
-host=$(rustc --print host-tuple)
-RUSTFLAGS='-C target-feature=+crt-static' cargo build --locked --target "$host"
-install -D "$CARGO_TARGET_DIR/$host/debug/juror" "$work/static/bin/juror"
-if readelf --program-headers "$work/static/bin/juror" | grep INTERP; then
-    echo 'the static build needs a loader' >&2
-    exit 1
-fi
+.ci/static.sh dev "$work/static/bin/juror"
 
 as_user=()
 [ "$(id -u)" -ne 0 ] || as_user=(setpriv --reuid 4321 --regid 4321 --clear-groups)
