@@ -1,4 +1,4 @@
-//! What juror knows about one language. `docs/reference/languages.md` explains each key.
+//! What juror knows about one language. `docs/internals/languages.md` explains each key.
 
 use std::collections::BTreeMap;
 use std::path::Path;

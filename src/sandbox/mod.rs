@@ -1,5 +1,5 @@
 //! Runs programs confined and under limits, and reports facts.
-//! `docs/reference/sandbox.md` has the theory.
+//! `docs/internals/sandbox.md` has the theory.
 //!
 //! The files here work inside juror; those in `runner/` and `confine/` work inside the small
 //! process that juror starts from its own executable to supervise programs.

@@ -1,5 +1,5 @@
 //! Finds the programs for one problem that are alike.
-//! `docs/reference/similarity.md` has the method.
+//! `docs/internals/similarity.md` has the method.
 //!
 //! `plain` undoes disguises, `features` takes each program apart, and `index` weighs the parts by
 //! their rarity and scores every pair. `findings` picks the pairs to read, and `evidence` explains them.

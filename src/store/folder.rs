@@ -1,4 +1,4 @@
-//! What `grade` keeps in its output folder. `docs/reference/stored-results.md` has the format.
+//! What `grade` keeps in its output folder. `docs/internals/stored-results.md` has the format.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};

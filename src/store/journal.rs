@@ -1,4 +1,4 @@
-//! Test results by key, written as they arrive. `docs/reference/stored-results.md` has the format.
+//! Test results by key, written as they arrive. `docs/internals/stored-results.md` has the format.
 //!
 //! Each process appends to a file of its own, since appending to a shared one is not safe on NFS.
 

@@ -1,4 +1,4 @@
-//! The `exact` method: branch and cut. docs/reference/word-chain.md explains the model.
+//! The `exact` method: branch and cut. docs/internals/word-chain.md explains the model.
 
 mod branch;
 mod constraint;
