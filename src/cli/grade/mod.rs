@@ -63,13 +63,13 @@ pub struct Args {
     /// The list of students, so that those who handed in nothing get a row
     #[arg(long, value_name = "FILE", help_heading = "Grading")]
     roster: Option<PathBuf>,
-    #[command(flatten)]
-    forget: ForgetFlags,
     /// Also run the tests that can no longer change a score
     #[arg(long, help_heading = "Grading")]
     all: bool,
     #[command(flatten)]
     marking: MarkingFlags,
+    #[command(flatten)]
+    forget: ForgetFlags,
     #[command(flatten)]
     outputs: OutputFlags,
     #[command(flatten)]
