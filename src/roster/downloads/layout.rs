@@ -109,7 +109,7 @@ impl Sorter<'_> {
         for child in level {
             let is_folder = child.kind.is_dir();
             let shown = Path::new(within).join(&child.name).display().to_string();
-            let (key, inner) = match platform.and_then(|platform| (platform.label)(&child.name)) {
+            let (key, inner) = match platform.and_then(|platform| platform.label_of(&child.name)) {
                 Some(label) => {
                     let (inner, attempt) = (Path::new(within).join(&label.file), label.attempt);
                     let label = Some(label);

@@ -9,7 +9,7 @@ use crate::model::Account;
 use crate::roster::dates::DateInText;
 use crate::submission::files::File;
 use crate::submission::listing::Child;
-use crate::submission::names::{extension, is_among, is_number};
+use crate::submission::names::{extension, is_among, is_number, tidied};
 
 pub struct Platform {
     /// What the download is called, such as "a Moodle download".
@@ -37,6 +37,13 @@ impl Platform {
             own_files: "",
             cannot_join: None,
         }
+    }
+
+    /// The label in an entry's name, if it says whose the entry is.
+    pub fn label_of(&self, entry: &str) -> Option<Label> {
+        let label = (self.label)(entry).filter(|label| !label.key.trim().is_empty())?;
+        let parts: Vec<_> = label.file.split('/').map(file_name).collect();
+        Some(Label { file: parts.join("/"), ..label })
     }
 }
 
@@ -120,6 +127,15 @@ impl TopEntry {
         let (shown, inner) =
             (format!("{}/{}", self.shown, child.name), self.inner.join(child.name));
         Self { path: child.path, shown, inner, ..self.clone() }
+    }
+}
+
+/// Makes a part of an entry's name into a name that a folder's listing could have. Overrides lose
+/// blanks around a name, and `..` would lead out of the folder of a build.
+fn file_name(part: &str) -> String {
+    match tidied(part) {
+        name if name == "." || name == ".." => name.replace('.', "_"),
+        name => name,
     }
 }
 

@@ -179,3 +179,34 @@ fn github_classroom_with_its_roster_or_its_grades() {
         ["Ada Byron: ?", "Bo Ng: a.c", "lab-1-ada-1: ?", "red: a.c"]
     );
 }
+
+#[test]
+fn a_name_of_dots_stays_among_the_students_files() {
+    for start in ["ada_1_2_", "Ada_1_assignsubmission_file_", "1-2 - Ada - Mar 2, 2026 900 PM - "] {
+        for rest in [".", "..", "../notes.txt", " .."] {
+            let course = Course::new("sum", &[&format!("{start}sum.c")]);
+            let class = course.file(&format!("{start}{rest}"), "data").read();
+            let shown = format!("{:?}", hand_in(&class, 0, 0).bundle);
+            for name in ["\".\"", "\"..\"", "\"../"] {
+                assert!(!shown.contains(name), "{start}{rest}: {shown}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_file_whose_name_starts_with_a_blank_can_be_chosen() {
+    for start in ["ada_1_2_", "Ada_1_assignsubmission_file_", "1-2 - Ada - Mar 2, 2026 900 PM - "] {
+        let course = Course::new("sum", &[&format!("{start} a.c"), &format!("{start}\u{a0}b.c")]);
+        assert!(course.rows()[0].ends_with('?'));
+        assert!(course.settled().rows()[0].ends_with(".c"), "{start}");
+    }
+}
+
+#[test]
+fn no_student_has_an_empty_id() {
+    let blackboard = Course::new("sum", &["Lab 1_ada__attempt_2026-03-10-09-15-02_a.c"]);
+    assert_eq!(blackboard.read().students[0].id, "ada_");
+    let moodle = Course::new("sum", &["_assignsubmission_file/a.c"]);
+    assert_eq!(moodle.read().students[0].id, "_assignsubmission_file");
+}

@@ -42,7 +42,8 @@ fn complete(mut tops: Vec<TopEntry>) -> Vec<TopEntry> {
     let uploads: HashSet<_> = uploads.map(|(_, it)| (it.key.clone(), it.attempt)).collect();
     let first = labels().next().map(|(_, label)| label.key.clone()).unwrap_or_default();
     let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
-    let assignment = starts.find(|start| labels().all(|(_, it)| it.key.starts_with(start)));
+    let leaves_login = |key: &str, start: &str| key.starts_with(start) && key != start;
+    let assignment = starts.find(|start| labels().all(|(_, it)| leaves_login(&it.key, start)));
 
     tops.retain_mut(|top| {
         let Some(label) = &mut top.label else { return true };

@@ -25,7 +25,7 @@ const PLATFORMS: &[Platform] = &[
 /// The platform that named these entries.
 pub fn platform_of(level: &[Child]) -> Option<&'static Platform> {
     PLATFORMS.iter().find(|platform| {
-        let labels: Vec<_> = level.iter().filter_map(|it| (platform.label)(&it.name)).collect();
+        let labels: Vec<_> = level.iter().filter_map(|it| platform.label_of(&it.name)).collect();
         !labels.is_empty() && (platform.is_download)(&labels, level)
     })
 }
