@@ -6,6 +6,7 @@ mod ci;
 mod describe;
 mod doctor;
 mod exit;
+mod export;
 mod files;
 mod flags;
 mod generate;
@@ -51,6 +52,7 @@ enum Command {
     Generate(Box<generate::Args>),
     Answers(Box<answers::Args>),
     Stress(Box<stress::Args>),
+    Export(Box<export::Args>),
     Init(init::Args),
     Solve(solve::Args),
     Doctor(doctor::Args),
@@ -100,6 +102,7 @@ fn run_command() -> Result<Status> {
         Command::Generate(args) => generate::run(&args),
         Command::Answers(args) => answers::run(&args),
         Command::Stress(args) => stress::run(&args),
+        Command::Export(args) => export::run(&args),
         Command::Init(args) => init::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Doctor(args) => doctor::run(&args),

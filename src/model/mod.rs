@@ -41,7 +41,7 @@ pub use checker::{
     Checker, CheckerStyle, Scale, ScoreFiles, TestlibScales, ToolLimits, Validation, Validator,
 };
 pub use command::{ShellCommand, TestCommand, TextPattern};
-pub use comparison::{Comparison, ErrorMode, Rule};
+pub use comparison::{Comparison, ErrorMode, IcpcFlags, Rule};
 pub use customs::{Customs, Variable};
 pub use diagnostic::{Diagnostic, Error, Fault, FileSpan, Result, printable, visible_path};
 pub use doubt::{Cause, Doubt, Hindrance};

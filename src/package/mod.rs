@@ -1,5 +1,6 @@
 //! From a path to packages. Each module uses only those that are described after it.
 //!
+//! - `export` writes a package for another judge.
 //! - `load` is the way in.
 //! - `find` decides which folders are problems.
 //! - `formats` has a reader for each format.
@@ -10,6 +11,7 @@
 //! - `files` lists folders and unpacks archives.
 
 mod checks;
+mod export;
 mod files;
 mod find;
 mod formats;
@@ -21,6 +23,7 @@ mod settings;
 mod tests;
 
 pub use checks::doubts::unlisted_inputs;
+pub use export::{TARGETS, Target, check_place, export};
 pub use load::{Found, Unusable, load, load_unfinished, load_usable};
 pub use options::{Options, Overrides};
 pub use settings::{read_settings, suggest};

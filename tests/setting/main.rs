@@ -5,6 +5,7 @@ mod common;
 
 mod ci;
 mod contests;
+mod export;
 mod files;
 mod programs;
 mod repeating;

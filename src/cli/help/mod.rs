@@ -9,7 +9,7 @@ use clap::Command;
 const GROUPS: [(&str, &[&str]); 4] = [
     ("For everyone", &["run", "stress", "init", "solve"]),
     ("For teachers", &["grade", "similar", "report", "merge"]),
-    ("For problem setters", &["verify", "generate", "answers"]),
+    ("For problem setters", &["verify", "generate", "answers", "export"]),
     ("Setting up", &["doctor", "cache", "completions", "man", "schema"]),
 ];
 
