@@ -89,7 +89,8 @@ fn cms_scores_by_its_score_types() {
 fn task_maker_generates_validates_and_checks_labels() {
     let validator = r#"#include <stdio.h>
         int main(int argc, char **argv) {
-            int n; fscanf(fopen(argv[1], "r"), "%d", &n); return n > 2 * (*argv[2] - '0' + SHIFT);
+            int n;
+            return fscanf(fopen(argv[1], "r"), "%d", &n) != 1 || n > 2 * (*argv[2] - '0' + SHIFT);
         }"#;
     let by_cases = ": GEN g gen/generator.c N\n: VAL v gen/valida.c\n: SUBTASK 40 small\n\
         : COPY testo/a.txt\nLAST\n: SUBTASK 60 all\n: STDEP small\n: RUN g '3'\n";
