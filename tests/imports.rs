@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-/// Each module's code by its path, such as `src::store::key`, without comments, tests and the
-/// imports by which an inline module names its own file.
+/// Each module's code by its path, such as `src::store::key`, without comments, visibilities, tests
+/// and the imports by which an inline module names its own file.
 static CODE: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
-    let unread = Regex::new(r"//.*|  use super.*|#\[cfg\(test\)\]\n.*mod \w+ \{(?s:.*)").unwrap();
+    let unread = r"//.*|pub\(in .*?\)|  use super.*|#\[cfg\(test\)\]\n.*mod \w+ \{(?s:.*)";
+    let unread = Regex::new(unread).unwrap();
     let list = Regex::new(r"([\w:]+)::\{([^{}]*)\}").unwrap();
     let spell_out = |list: &Captures| -> String {
         list[2]
