@@ -18,8 +18,8 @@ use crate::report::terminal::warning;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  juror export problems/sum --to icpc-legacy --out sum.zip
-  juror export problems --to students --out kit")]
+  juror export problems/sum --to icpc-legacy --out sum.zip  # for DOMjudge
+  juror export problems --to students --out kit             # for practice")]
 pub struct Args {
     /// A problem, or a folder of problems
     #[arg(value_name = "PROBLEM")]
