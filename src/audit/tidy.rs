@@ -7,11 +7,9 @@ use std::path::Path;
 use super::programs::{Validators, read_test_file};
 use super::rewrite::links_last;
 use super::{Rewriter, Workspace};
-use crate::compare::is_binary;
+use crate::compare::{has_byte_order_mark, is_binary};
 use crate::engine::WorkerPool;
 use crate::model::{Comparison, Error, LineEnds, Package, Result, Test};
-
-const MARKS: [&[u8]; 3] = [b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"];
 
 /// A file that `--fix` would change.
 pub struct Untidy<'a> {
@@ -100,7 +98,7 @@ fn inspect(file: &Path, blanks: Blanks) -> Result<Option<Untidy<'_>>> {
     if is_binary(&raw) {
         return Ok(None);
     }
-    let has_mark = MARKS.iter().any(|mark| raw.starts_with(mark));
+    let has_mark = has_byte_order_mark(&raw);
     let decoded = has_mark.then(|| read_test_file(file, LineEnds::Normalised)).transpose()?;
     let text = decoded.as_ref().unwrap_or(&raw);
     let lines = || text.split(|&byte| byte == b'\n');

@@ -1,6 +1,7 @@
 //! The flags that several commands share.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::files::Files;
@@ -8,7 +9,7 @@ use crate::build::Builder;
 use crate::engine::{Engine, default_jobs};
 use crate::language::Languages;
 use crate::model::units::{parse_size, parse_time};
-use crate::model::{Comparison, Error, Package, Result};
+use crate::model::{Comparison, Error, Package, Result, Source, Submission};
 use crate::os::{self, Interrupt};
 use crate::package;
 use crate::sandbox::{Sandbox, Tier};
@@ -94,6 +95,17 @@ impl ProblemFlags {
             overrides,
         }
     }
+}
+
+/// The program at `path`, or else the `command` that followed `--`.
+pub fn named_submission(
+    path: Option<&Path>,
+    language: &Option<String>,
+    command: &[OsString],
+) -> Option<Submission> {
+    let source =
+        |path| Submission::Source(Source { language: language.clone(), ..Source::at(path) });
+    path.map(source).or_else(|| (!command.is_empty()).then(|| Submission::Command(command.into())))
 }
 
 /// Either file's whole name does as well.

@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 
 use super::exit::Status;
 use super::files::{OutputKind, resolved};
-use super::flags::{MachineFlags, ProblemFlags};
+use super::flags::{MachineFlags, ProblemFlags, named_submission};
 use super::setting::{Loaded, ProgramFlags, source, tell_of_assumed, warn_of_unusable_validators};
 use crate::audit::stress::{self, Counterexample, MAX_SEED, Search, SearchPlan, StressTest};
 use crate::audit::{Rewriter, Workspace};
 use crate::engine::settle;
 use crate::model::text::visible;
 use crate::model::units::{count, parse_time};
-use crate::model::{Error, Package, Result, Source, Submission};
+use crate::model::{Error, Package, Result};
 use crate::package::Found;
 use crate::report::progress::Screen;
 use crate::report::terminal::warning;
@@ -96,7 +96,8 @@ pub fn run(args: &Args) -> Result<Status> {
         .as_ref()
         .map(|name| Ok((Rewriter::new(&found, problem)?, stress::new_test_files(problem, name)?)));
     let new_test = new_test.transpose()?;
-    let submission = args.submission();
+    let submission = named_submission(args.submission.as_deref(), &args.language, &args.command)
+        .expect("the parser requires one of the two");
     let stress_test = StressTest::build(workspace, problem, &submission)?;
     let plan = args.plan(problem);
     screen.print(&wording::heading(problem, &submission, plan));
@@ -211,15 +212,6 @@ impl Args {
         let default = if is_among_tests(".".as_ref(), problem) { HIDDEN_FOLDER } else { "" };
         let folder = self.out.as_deref().unwrap_or(default.as_ref());
         ["in", "ans", "got"].map(|end| folder.join("counterexample").with_extension(end))
-    }
-
-    fn submission(&self) -> Submission {
-        match &self.submission {
-            Some(path) => {
-                Submission::Source(Source { language: self.language.clone(), ..Source::at(path) })
-            }
-            None => Submission::Command(self.command.clone()),
-        }
     }
 
     fn plan(&self, problem: &Package) -> SearchPlan {

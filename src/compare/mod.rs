@@ -24,7 +24,7 @@ use std::path::Path;
 
 use case::{Folded, unfolded_offset};
 use snippet::Snippet;
-pub use test_file::{is_binary, open_test_file};
+pub use test_file::{has_byte_order_mark, is_binary, open_test_file};
 use tokens::Tokens;
 use window::{Offsets, Open, Pair, Window};
 

@@ -26,6 +26,11 @@ pub fn open_test_file(path: &Path, line_ends: LineEnds) -> io::Result<impl Read 
     as_seen(Cursor::new(start).chain(file), line_ends)
 }
 
+/// Whether a file starts with the mark of UTF-8 or UTF-16.
+pub fn has_byte_order_mark(start: &[u8]) -> bool {
+    matches!(start, [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+}
+
 /// Whether a file that starts so has control bytes that text does not have.
 pub fn is_binary(start: &[u8]) -> bool {
     let is_control = |byte: u8| matches!(byte, 0..=8 | 14..=25);

@@ -16,12 +16,11 @@ use self::watch::Watcher;
 use super::ci::{self, CiFlags};
 use super::exit::Status;
 use super::files::OutputKind;
-use super::flags::{MachineFlags, ProblemFlags};
+use super::flags::{MachineFlags, ProblemFlags, named_submission};
 use crate::engine::{BatchOptions, Entry, Settled, Skipping, judge_all, settle};
 use crate::model::text::visible;
 use crate::model::{
-    Error, Fault, NameFilter, Package, Result, Source, Submission, Task, Test, Verdict,
-    visible_path,
+    Error, Fault, NameFilter, Package, Result, Submission, Task, Test, Verdict, visible_path,
 };
 use crate::report::ci::{gradescope, suites};
 use crate::report::progress::Screen;
@@ -329,13 +328,7 @@ impl Args {
     }
 
     fn given_submission(&self) -> Option<Submission> {
-        match &self.submission {
-            Some(path) => Some(Submission::Source(Source {
-                language: self.language.clone(),
-                ..Source::at(path)
-            })),
-            None => (!self.command.is_empty()).then(|| Submission::Command(self.command.clone())),
-        }
+        named_submission(self.submission.as_deref(), &self.language, &self.command)
     }
 }
 

@@ -4,13 +4,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::compare::is_binary;
+use crate::compare::{has_byte_order_mark, is_binary};
 use crate::model::units::count;
 use crate::model::{Comparison, Diagnostic, LineEnds, Task};
 
 const LOOKED_AT: u64 = 512;
 const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
-const BYTE_ORDER_MARKS: [&[u8]; 3] = [b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"];
 
 /// Gives one doubt for each kind of flaw. Under `exact`, any bytes may be meant.
 pub fn doubts(task: &Task) -> Vec<Diagnostic> {
@@ -38,7 +37,7 @@ fn flaw(file: &Path, line_ends: LineEnds) -> Option<(&'static str, &'static str)
         "there is UTF-16 without a byte order mark"
     } else if is_binary(&start) {
         return None;
-    } else if BYTE_ORDER_MARKS.iter().any(|mark| start.starts_with(mark)) {
+    } else if has_byte_order_mark(&start) {
         (line_ends != LineEnds::Normalised)
             .then_some("this format takes the byte order mark for data")?
     } else {
