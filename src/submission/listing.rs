@@ -30,7 +30,7 @@ pub fn children(folder: &Path) -> io::Result<Vec<Child>> {
     for entry in fs::read_dir(folder)?.take(MOST_ENTRIES + 1) {
         let entry = entry?;
         let name = match entry.file_name().into_string() {
-            Ok(name) => tidied(&name),
+            Ok(name) => shown_name(&name),
             Err(bytes) => visible(bytes.as_encoded_bytes()),
         };
         all.push(Child { path: entry.path(), name, kind: entry.file_type()? });
@@ -41,6 +41,14 @@ pub fn children(folder: &Path) -> io::Result<Vec<Child>> {
     all.retain(|child| !is_litter(&child.name));
     all.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(all)
+}
+
+/// A name of blanks alone is spelled out, since an empty one could name no student and no file.
+fn shown_name(name: &str) -> String {
+    match tidied(name) {
+        tidy if tidy.is_empty() => name.chars().map(|c| format!("U+{:04X}", c as u32)).collect(),
+        tidy => tidy,
+    }
 }
 
 /// What systems and editors leave behind, which is never anybody's work.

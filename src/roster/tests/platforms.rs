@@ -209,4 +209,14 @@ fn no_student_has_an_empty_id() {
     assert_eq!(blackboard.read().students[0].id, "ada_");
     let moodle = Course::new("sum", &["_assignsubmission_file/a.c"]);
     assert_eq!(moodle.read().students[0].id, "_assignsubmission_file");
+    assert_eq!(Course::new("sum", &[" /a.c"]).rows(), ["U+0020: a.c"]);
+}
+
+#[test]
+fn a_file_whose_name_is_blank_can_be_ignored() {
+    let course = Course::new("sum", &["ada/a.c", "\n"]);
+    let mut offered = course.read().attention.into_iter().flat_map(|entry| entry.choices);
+    let line = offered.find(|line| line.starts_with("ignore")).unwrap();
+    let course = course.overrides(line);
+    assert_eq!((course.rows(), course.reasons()), (vec!["ada: a.c".into()], String::new()));
 }
