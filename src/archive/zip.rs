@@ -11,6 +11,7 @@ use zip::{ExtraField, ZipArchive};
 
 use super::failure::Failure;
 use super::reader::{EntryKind, Listed, Reader, Visitor, real_time};
+use crate::os::local_zone;
 
 pub struct Zip(ZipArchive<BufReader<File>>);
 
@@ -31,7 +32,7 @@ impl Reader for Zip {
         &mut self,
         admit: &mut dyn FnMut(Listed) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let zone = TimeZone::system();
+        let zone = local_zone();
         for index in 0..self.0.len() {
             let entry = self.0.by_index_raw(index)?;
             let exact = entry.extra_data_fields().find_map(|field| match field {

@@ -3,6 +3,7 @@
 mod files;
 mod interrupt;
 mod machine;
+mod zone;
 
 pub use std::os::fd::{AsFd, BorrowedFd};
 pub use std::os::unix::ffi::OsStrExt;
@@ -19,3 +20,4 @@ pub use machine::{
     stack_ceiling, user,
 };
 pub use signal_hook::consts::SIGTERM;
+pub use zone::{adopt_zone_of, local_zone};

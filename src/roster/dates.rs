@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time};
-use jiff::tz::TimeZone;
+use jiff::tz::{Offset, TimeZone};
 use regex::{Captures, Regex};
 
+use crate::os::local_zone;
 use crate::submission::names::plain;
 
 /// In English, Dutch, French, German, Spanish, Portuguese and Italian. Any start of one will do.
@@ -40,8 +41,14 @@ static DAYS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
 });
 
 static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    let form = r"(?i)^(?<all>[-_ ,T]{0,3}(?<h>[0-9]{1,2})[-_.:h]?(?<m>[0-9]{2})(?:[-_.:]?(?<s>[0-9]{2}))?(?:[-_ ]?(?<half>[ap])\.? ?m\.?)?)(?:[\W_Z]|$)";
-    Regex::new(form).expect("the pattern is valid")
+    let digits = r"(?<h>[0-9]{1,2})(?:[-_.:h]|\sh\s)?(?<m>[0-9]{2})(?:[-_.:]?(?<s>[0-9]{2}))?";
+    let half = r"[-_\s]?(?<half>[ap])\.?\s?m\.?";
+    // A dash and four digits may be a counter, so only offsets that exist are taken.
+    let offset = "(?<sign>[-+])(?<zh>0[0-9]|1[0-4])[-_:]?(?<zm>00|30|45)";
+    let zone =
+        format!(r"(?:\.[0-9]{{1,9}})?(?<zone>Z|[-_ ]?(?:UTC|GMT)?{offset}|[-_ ]?(?:UTC|GMT))");
+    let form = format!(r"(?i)^(?<all>[-_\s,T]{{0,3}}{digits}(?:{half})?(?:{zone})?)(?:[\W_]|$)");
+    Regex::new(&form).expect("the pattern is valid")
 });
 
 /// A date within some text.
@@ -51,6 +58,7 @@ pub struct DateInText {
     /// It is midnight if no time of day is given.
     pub local: DateTime,
     pub has_clock: bool,
+    offset: Option<Offset>,
 }
 
 impl DateInText {
@@ -67,19 +75,21 @@ impl DateInText {
         let month = found["m"].parse().ok().or_else(|| month(&found["m"]))?;
         let day = Date::new(found["y"].parse().ok()?, month, found["d"].parse().ok()?).ok()?;
         let clock = clock(&text[span.end..]);
-        span.end += clock.map_or(0, |(_, length)| length);
+        span.end += clock.map_or(0, |it| it.length);
         let is_digit = |c: char| c.is_ascii_digit();
         // Eight digits alone are as often a student number.
         let is_number = text[..span.start].ends_with(is_digit)
             || text[span.end..].starts_with(is_digit)
             || (found.name("packed").is_some() && clock.is_none());
-        let local = day.to_datetime(clock.map_or(Time::midnight(), |(time, _)| time));
-        (!is_number).then_some(Self { span, local, has_clock: clock.is_some() })
+        let local = day.to_datetime(clock.map_or(Time::midnight(), |it| it.time));
+        let offset = clock.and_then(|it| it.offset);
+        (!is_number).then_some(Self { span, local, has_clock: clock.is_some(), offset })
     }
 
-    /// The moment in this machine's zone, if the time of day is given.
+    /// The moment, if the time of day is given.
     pub fn moment(&self) -> Option<Timestamp> {
-        TimeZone::system().to_timestamp(self.local).ok().filter(|_| self.has_clock)
+        let zone = self.offset.map_or_else(local_zone, TimeZone::fixed);
+        zone.to_timestamp(self.local).ok().filter(|_| self.has_clock)
     }
 }
 
@@ -90,13 +100,28 @@ fn month(word: &str) -> Option<i8> {
     fitting.next().filter(|_| fitting.next().is_none()).map(|(number, _)| number)
 }
 
-/// The time of day at the start of the text, and how many bytes it takes.
-fn clock(text: &str) -> Option<(Time, usize)> {
+/// A time of day as it is written.
+#[derive(Clone, Copy)]
+struct Clock {
+    time: Time,
+    offset: Option<Offset>,
+    /// How many bytes it takes.
+    length: usize,
+}
+
+/// The time of day at the start of the text.
+fn clock(text: &str) -> Option<Clock> {
     let found = CLOCK.captures(text)?;
     let number = |name| found.name(name).map_or(Some(0), |it| it.as_str().parse::<i8>().ok());
     let hour = match found.name("half") {
         Some(half) => number("h")? % 12 + 12 * i8::from(half.as_str().eq_ignore_ascii_case("p")),
         None => number("h")?,
     };
-    Some((Time::new(hour, number("m")?, number("s")?, 0).ok()?, found["all"].len()))
+    let sign = if found.name("sign").is_some_and(|it| it.as_str() == "-") { -1 } else { 1 };
+    let minutes = i32::from(number("zh")?) * 60 + i32::from(number("zm")?);
+    Some(Clock {
+        time: Time::new(hour, number("m")?, number("s")?, 0).ok()?,
+        offset: found.name("zone").and(Offset::from_seconds(sign * minutes * 60).ok()),
+        length: found["all"].len(),
+    })
 }

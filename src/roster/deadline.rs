@@ -9,6 +9,7 @@ use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 
 use crate::model::Delay;
+use crate::os::local_zone;
 
 const USAGE: &str = "write it as 2026-03-14, \"2026-03-14 18:00\", \
     \"2026-03-14 18:00 Europe/Berlin\" or 2026-03-14T18:00+01:00";
@@ -42,6 +43,10 @@ impl Deadline {
         Ok(Self(ZonedDateTime::new(moment.ok_or(USAGE)?, zone)))
     }
 
+    pub fn is_midnight(&self) -> bool {
+        self.0.time() == Time::midnight()
+    }
+
     /// How long after it `time` lies, if it does. Parts of a second do not count.
     pub fn delay(&self, time: Timestamp) -> Option<Delay> {
         let (due, zone) = (self.0.timestamp().as_second(), self.0.time_zone());
@@ -60,7 +65,7 @@ impl Deadline {
 
 impl From<Timestamp> for Deadline {
     fn from(moment: Timestamp) -> Self {
-        Self(ZonedDateTime::new(moment, TimeZone::system()))
+        Self(ZonedDateTime::new(moment, local_zone()))
     }
 }
 

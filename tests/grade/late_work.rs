@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::time::SystemTime;
 
-use crate::common::Desk;
+use crate::common::{Desk, Outcome};
 use crate::{HALF, RIGHT};
 
 const DUE: [&str; 2] = ["--deadline", "2026-03-10 18:00Z"];
@@ -102,4 +102,22 @@ fn a_worksheet_that_calls_nobody_late_does_not_waive_the_penalty() {
          Participant 1,Al,Zur Bewertung abgegeben - 2 Tage zu spät,,10,\"2 March 2026, 6:02 AM\"\n",
     );
     desk.grade(&["--late-penalty", "20%", "--gradebook", "book.csv"]).expect(2, &["--deadline"]);
+}
+
+#[test]
+#[ignore = "needs tzdata"]
+fn a_downloads_times_are_read_at_the_place_that_the_deadline_names() {
+    let desk = Desk::with_sums(&["1", "2"]);
+    desk.write("class/L_ada_attempt_2026-03-14-17-30-00_sum.sh", RIGHT);
+    desk.write("class/L_bob_attempt_2026-03-14-18-30-00_sum.sh", RIGHT);
+    let totals = |machine: &str, deadline: &str, said: &[&str]| {
+        let flags = ["--out", "out", "--late-penalty", "20%", "--deadline", deadline];
+        let mut command = desk.command(&[&["grade", "tests", "class"][..], &flags].concat());
+        Outcome::from(command.env("TZ", machine).output().unwrap()).expect(0, said);
+        desk.totals_in("out")
+    };
+    for machine in ["UTC", "America/New_York", "Asia/Tokyo"] {
+        assert_eq!(totals(machine, "2026-03-14 18:00 Europe/Berlin", &[]), "100 80", "{machine}");
+    }
+    assert_eq!(totals("Europe/Berlin", "2026-03-14 17:00Z", &["this machine's, +01"]), "100 80");
 }

@@ -44,8 +44,8 @@ impl Call {
         let Ok(given) = lenient.try_get_matches_from(&typed) else { return Ok(Self::plain(typed)) };
         let path_of = |id| given.get_raw(id).and_then(|mut all| all.next()).map(Path::new);
         let (mut problems, submissions) = (path_of("problems"), path_of("submissions"));
-        let named =
-            problems.take_if(|it| submissions.is_none() && it.extension() == Some("toml".as_ref()));
+        let is_toml = |it: &Path| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+        let named = problems.take_if(|it| submissions.is_none() && is_toml(it));
         typed.retain(|word| named.is_none_or(|named| named != word));
         let path = named.unwrap_or(USUAL_NAME.as_ref());
         // Among the submissions, a file of that name may be a student's.

@@ -8,6 +8,7 @@ use crate::model::{
     AttemptRule, Delay, Error, LateRule, ManualColumn, OverridesText, Penalty, Result, Task,
     Timing, visible_path,
 };
+use crate::os::local_zone;
 use crate::package::read_settings;
 use crate::report::terminal::warning;
 use crate::roster::Deadline;
@@ -78,6 +79,13 @@ impl MarkingFlags {
         if let Some(deadline) = &self.deadline {
             let cost = self.late_penalty.as_ref().map(|it| format!("; late work loses {it}"));
             text += &format!("The deadline is {deadline}{}\n", cost.unwrap_or_default());
+            let local = local_zone().to_offset(deadline.0.timestamp());
+            if local != deadline.0.offset() {
+                text += &format!(
+                    "Times of hand-ins that name no zone are read in this machine's, {local}; \
+                     to change that, give the deadline a place such as Europe/Berlin\n"
+                );
+            }
         }
         text
     }

@@ -33,7 +33,7 @@ use crate::report::class::terminal;
 use crate::report::terminal::warning;
 use crate::roster::{self, Class};
 use crate::sandbox::Tier;
-use crate::{audit, package};
+use crate::{audit, os, package};
 
 /// Grade a class from a folder or an archive of submissions
 #[derive(clap::Args)]
@@ -112,6 +112,8 @@ pub fn schema() -> String {
 }
 
 pub fn run(args: &Args, matches: &ArgMatches, call: &Call) -> Result<Status> {
+    // This comes first, since the gradebook has times too.
+    args.marking.deadline.iter().for_each(|deadline| os::adopt_zone_of(&deadline.0));
     let mut outputs = Outputs::new(&args.outputs)?;
     outputs.screen.print(&call.notice);
     let (overrides, late_rule) = (args.overrides(), args.marking.late_rule());

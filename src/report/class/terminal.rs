@@ -126,10 +126,17 @@ pub fn attention(class: &MarkedClass, most_notes: usize) -> String {
     }
     text.extend(suspect_tests(class));
     text.extend(pressing.iter().map(draw));
-    if notes.iter().chain(&pressing).any(|group| !group.entry.choices.is_empty()) {
+    let has_choices =
+        |groups: &[AttentionGroup]| groups.iter().any(|it| !it.entry.choices.is_empty());
+    if has_choices(notes) || has_choices(&pressing) {
+        let purpose = if has_choices(&pressing) { "To settle one" } else { "To act on a note" };
         text += &match &class.overrides.path[..] {
-            "" => "  To settle one, copy a line from below it into a file, and pass --overrides FILE.\n".into(),
-            path => format!("  To settle one, copy a line from below it into {path}, and grade again.\n"),
+            "" => format!(
+                "  {purpose}, copy a line from below it into a file, and pass --overrides FILE.\n"
+            ),
+            path => {
+                format!("  {purpose}, copy a line from below it into {path}, and grade again.\n")
+            }
         };
     }
     titled(CAUTION, "Needs attention:", text)

@@ -15,7 +15,7 @@ use crate::submission::files::File;
 pub struct Lateness<'a> {
     deadline: Option<&'a Deadline>,
     pub rule: &'a LateRule,
-    /// It is false where every file has about the same time, which is then that of a copy.
+    /// It is false where most files have about the same time, which is then that of a copy.
     trusts_files: bool,
     /// Whether the platform calls any work late, which shows that it has a deadline of its own.
     platform_has_deadline: bool,
@@ -29,18 +29,10 @@ impl<'a> Lateness<'a> {
         people: &[Person],
         files: &[Vec<File>],
     ) -> Self {
-        let times =
-            || files.iter().flatten().filter(|it| it.is_code()).filter_map(|it| it.received);
-        let timed = files.iter().filter(|files| files.iter().any(|file| file.received.is_some()));
-        // A copy that was made before the deadline still shows that the work was on time.
-        let is_late_copy = times().min().zip(times().max()).is_some_and(|(first, last)| {
-            last.duration_since(first) <= COPYING_TIME
-                && deadline.is_none_or(|deadline| deadline.delay(last).is_some())
-        });
         Self {
             deadline,
             rule,
-            trusts_files: !is_late_copy || timed.count() < 2,
+            trusts_files: !is_late_copy(files, deadline),
             platform_has_deadline: people.iter().any(|person| person.status.marked_late)
                 || files.iter().flatten().any(|file| file.marked_late),
         }
@@ -162,6 +154,22 @@ impl<'a> Lateness<'a> {
         );
         Some(Attention::note(None, reason))
     }
+}
+
+/// Whether most students' files have about one time, and none is older. The others were added or
+/// mended since. A copy that was made before the deadline still shows that the work was on time.
+fn is_late_copy(files: &[Vec<File>], deadline: Option<&Deadline>) -> bool {
+    let spans = files.iter().filter_map(|files| {
+        let times = || files.iter().filter(|it| it.is_code()).filter_map(|it| it.received);
+        times().min().zip(times().max())
+    });
+    let mut spans: Vec<_> = spans.collect();
+    spans.sort();
+    let Some(&(first, _)) = spans.first() else { return false };
+    let ends = spans.iter().map(|&(_, last)| last);
+    let copied: Vec<_> = ends.filter(|end| end.duration_since(first) <= COPYING_TIME).collect();
+    let is_late = |&end: &Timestamp| deadline.is_none_or(|deadline| deadline.delay(end).is_some());
+    copied.len() > 1 && 2 * copied.len() > spans.len() && copied.iter().any(is_late)
 }
 
 fn extension<'a>(person: &'a Person, overrides: &'a OverridesFile) -> Option<&'a Deadline> {

@@ -69,6 +69,7 @@ pub fn match_files(
         let reason = "Moodle shows the work as a draft; it is graded all the same".into();
         matcher.attention.push(Attention::note(Some(&person.id), reason));
     }
+    matcher.doubt_later_programs(&work, &programs);
     matcher.note_unused(&work, &programs);
     Ok((work, matcher.attention))
 }
@@ -348,6 +349,43 @@ impl Matcher<'_> {
                 is_named && claim.by_file && !is_among(&extension(&file.inner), "in out ans")
             }
             _ => is_named,
+        }
+    }
+
+    /// A program that came in a later attempt, and is named after no problem, may be meant to
+    /// replace one that is graded.
+    fn doubt_later_programs(&mut self, work: &[Work], programs: &[Selection]) {
+        let (id, names) = (&self.person.id, self.context.code.names.all());
+        let is_stray = |it: &&Selection| {
+            !it.is_aside
+                && it.entry.claim.problems.is_empty()
+                && !self.accounted.contains(&it.file())
+        };
+        for program in programs.iter().filter(is_stray).collect::<Vec<_>>() {
+            let stray = &self.code.files[program.file()];
+            let is_older = |problem: &usize| {
+                let Work::HandedIn(graded) = &work[*problem] else { return false };
+                let mut files = self.code.files.iter();
+                files.any(|it| it.shown == graded.shown && (1..stray.attempt).contains(&it.attempt))
+            };
+            let problems: Vec<_> = (0..work.len()).filter(is_older).collect();
+            let has_choice = self.person.rules(&self.context.overrides).any(|rule| {
+                matches!(rule.decision, Decision::Use { problem, .. } if problems.contains(&problem))
+            });
+            if problems.is_empty() || has_choice {
+                continue;
+            }
+            let (file, which) = (stray.name(), problems.iter().map(|&at| names[at].clone()));
+            let which: Vec<_> = which.collect();
+            let uses = which.iter().map(|name| override_line(&["use", id, name, &file]));
+            let entry = Attention::doubt(format!(
+                "{file} is not graded, but came later than the work on {} and may replace it",
+                listed(&which)
+            ));
+            let entry = Attention { student: Some(id.clone()), ..entry }
+                .offering(uses.take(MOST_CHOICES).chain([override_line(&["ignore", id, &file])]));
+            self.attention.push(entry.about(problems).showing(self.sources([program].into_iter())));
+            self.accounted.extend(program.files());
         }
     }
 

@@ -121,7 +121,11 @@ impl<'a> Reader<'a> {
             ));
         };
         let misshapen = || {
-            let help = "a name that has a comma needs quotes around it";
+            let needed = form.split([',', ' ']).take_while(|it| !["or", "REASON"].contains(it));
+            let help = match (0..needed.count()).any(|at| line.cell(at).is_empty()) {
+                true => "fill in what is missing, or start the line with #",
+                false => "a name that has a comma needs quotes around it",
+            };
             line.slip(line.count(), format!("write it as {form}"), help)
         };
         let (student, rest) = (line.cell(1), (2..line.count()).map(|at| line.cell(at)));

@@ -14,7 +14,7 @@ use crate::roster::deadline::Deadline;
 use crate::submission::names::ProblemNames;
 
 /// How many faulty lines are shown at once.
-const MOST_SLIPS: usize = 10;
+pub const MOST_SLIPS: usize = 10;
 
 #[derive(Default)]
 pub struct OverridesFile {
@@ -90,6 +90,13 @@ impl OverridesFile {
                 }
                 Decision::Extend(own) if deadline.is_some_and(|usual| own.0 < usual.0) => {
                     Some(Attention::doubt(said("this extension ends before --deadline")))
+                }
+                // Some tools add 00:00:00 to a date, which takes that whole day away.
+                Decision::Extend(own)
+                    if own.is_midnight() && !deadline.is_some_and(Deadline::is_midnight) =>
+                {
+                    let what = "this extension ends as that day starts; for its end, write no time";
+                    Some(Attention::doubt(said(what)))
                 }
                 _ => None,
             }

@@ -7,4 +7,4 @@ mod lines;
 mod tests;
 
 pub use decision::{ALL, Decision, Terms};
-pub use file::{OverrideRule, OverridesFile, is_ignored};
+pub use file::{MOST_SLIPS, OverrideRule, OverridesFile, is_ignored};

@@ -5,13 +5,14 @@ use std::collections::{HashMap, HashSet};
 
 use super::evidence::{arranged, gather};
 use super::join::join;
-use super::listing::Listing;
+use super::listing::{Listing, rotations};
 use super::lookalikes;
 use super::person::{Person, positions};
-use crate::model::{Attention, Result, override_line};
+use crate::model::text::listed;
+use crate::model::{Attention, Error, Result, override_line};
 use crate::roster::dates::DateInText;
 use crate::roster::downloads::{Owner, unclaimed};
-use crate::roster::overrides::{ALL, Decision, OverridesFile};
+use crate::roster::overrides::{ALL, Decision, MOST_SLIPS, OverrideRule, OverridesFile};
 use crate::submission::names::{NameVersion, ProblemNames, folded, is_number, plain};
 
 /// The students in their final order. Each list comes with its name, such as "the roster".
@@ -100,41 +101,60 @@ fn make_ids_unique(people: &mut [Person]) {
 
 /// A line that names nobody is an error, since its slip would otherwise pass unseen.
 fn assign_rules(people: &mut [Person], overrides: &OverridesFile) -> Result<()> {
+    let mut slips = Vec::new();
     for (index, rule) in overrides.rules.iter().enumerate() {
-        let wanted = &rule.student;
-        let mut found = positions(people, |person| wanted == ALL || person.id == *wanted);
-        if found.is_empty() {
-            found = positions(people, |person| person.key == *wanted || person.handle() == *wanted);
+        match meant_by(rule, people, overrides) {
+            Ok(found) => found.into_iter().for_each(|at| people[at].rule_indices.push(index)),
+            Err(slip) => slips.push(slip),
         }
-        if found.is_empty() {
-            // A spreadsheet drops the zeros at the start of an id.
-            let is_id =
-                |id: &str| is_number(id) && is_number(wanted) && folded(id) == folded(wanted);
-            found = positions(people, |it| {
-                it.name.to_lowercase() == wanted.to_lowercase() || is_id(&it.id)
-            });
-            if found.len() > 1 {
-                let why = format!("several are called `{wanted}`");
-                return Err(overrides.fault(rule, why).help("write the id"));
-            }
-        }
-        match &rule.decision {
-            _ if rule.was_applied.get() && wanted != ALL => {}
-            _ if found.is_empty() => {
-                let fault = overrides.fault(rule, format!("there is no student `{wanted}`"));
-                return Err(fault.help("write an id, a name or a folder as --dry-run shows them"));
-            }
-            Decision::Same(targets) => {
-                let why = format!(
-                    "`{wanted}` must be an owner of files, and `{}` another or a listed student",
-                    targets[0]
-                );
-                return Err(overrides.fault(rule, why));
-            }
-            _ => found.into_iter().for_each(|at| people[at].rule_indices.push(index)),
+        if slips.len() == MOST_SLIPS {
+            break;
         }
     }
-    Ok(())
+    Error::all(slips)
+}
+
+/// The places of the people to whom the line still has to be applied.
+fn meant_by(rule: &OverrideRule, people: &[Person], file: &OverridesFile) -> Result<Vec<usize>> {
+    let wanted = &rule.student;
+    if rule.was_applied.get() && wanted != ALL {
+        return Ok(Vec::new());
+    }
+    let (lower, letters) = (wanted.to_lowercase(), folded(wanted));
+    // A spreadsheet drops the zeros at the start of an id.
+    let is_id = |id: &str| is_number(id) && is_number(wanted) && folded(id) == letters;
+    let is_spelt_otherwise = |name: &str| match name.contains(',') || wanted.contains(',') {
+        true => rotations(name).contains(&letters),
+        false => !letters.is_empty() && folded(name) == letters,
+    };
+    let is_alias = |alias: &String| alias.to_lowercase() == lower || is_id(alias);
+    // Each way has whether it may fit several, as a team's folder does. The surest comes first.
+    let ways: [(&dyn Fn(&Person) -> bool, bool); 4] = [
+        (&|it| wanted == ALL || it.id == *wanted, true),
+        (&|it| it.key == *wanted || it.handle() == *wanted, true),
+        (&|it| it.name.to_lowercase() == lower || is_id(&it.id), false),
+        (&|it| it.aliases.iter().any(is_alias) || is_spelt_otherwise(&it.name), false),
+    ];
+    let mut fitting = ways.iter().map(|(fits, is_shared)| (positions(people, fits), *is_shared));
+    match (fitting.find(|(found, _)| !found.is_empty()), &rule.decision) {
+        (None, _) => {
+            let fault = file.fault(rule, format!("there is no student `{wanted}`"));
+            Err(fault.help("write an id, a name or a folder as --dry-run shows them"))
+        }
+        (Some((found, false)), _) if found.len() > 1 => {
+            let ids: Vec<_> = found.iter().map(|&at| people[at].id.clone()).collect();
+            let fault = file.fault(rule, format!("several are called `{wanted}`"));
+            Err(fault.help(format!("write the id; theirs are {}", listed(&ids))))
+        }
+        (_, Decision::Same(targets)) => {
+            let why = format!(
+                "`{wanted}` must be an owner of files, and `{}` another or a listed student",
+                targets[0]
+            );
+            Err(file.fault(rule, why))
+        }
+        (Some((found, _)), _) => Ok(found),
+    }
 }
 
 /// `Ada`, `ada` and `ada (1)` stay apart, but may be one student with work under each.

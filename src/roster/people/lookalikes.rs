@@ -27,7 +27,7 @@ pub fn find(people: &mut [Person], overrides: &OverridesFile) {
         it.is_named_freely() && (it.is_certain || is_header(it)) && !it.is_placed_by(overrides)
     };
     let rows: Vec<_> = people.iter().enumerate().filter(|(_, it)| is_row(it)).collect();
-    let groups = [by_date(&rows), by_number(&rows), by_part(&rows)];
+    let groups = [by_date(&rows), by_number(&rows), by_part(&rows), by_uploader(&rows)];
     for group in groups.into_iter().flat_map(Groups::into_values) {
         let mut group: Vec<_> = group.into_iter().collect();
         group.sort_by_key(|&at| (people[at].list_count == 0, !people[at].is_certain));
@@ -120,6 +120,20 @@ fn numbered(key: &str) -> (&str, Option<u64>, bool) {
         }
         _ => (key, None, true),
     }
+}
+
+/// Forms put the uploader's full name after the file's own: `sum (1) - Ada Byron.c`.
+fn by_uploader(rows: &[(usize, &Person)]) -> Groups {
+    let is_name =
+        |word: &str| word.starts_with(char::is_uppercase) && !word.contains(char::is_numeric);
+    let named = rows.iter().filter_map(|&(at, person)| {
+        let last = person.key.rsplit(" - ").next()?;
+        let (first, rest) = last.split_once(' ')?;
+        (is_name(first) && is_name(rest.rsplit(' ').next()?)).then(|| (folded(last), at))
+    });
+    let mut groups = grouped(named);
+    groups.retain(|_, members| is_few(members, rows));
+    groups
 }
 
 /// What most names share is the assignment, and not a student.

@@ -101,3 +101,10 @@ fn a_date_is_a_time_only_if_every_name_has_one() {
     assert_eq!(course.rows(), [format!("70011: {}", files[0]), format!("70012: {}!", files[2])]);
     assert!(course.file("guest.c", program("")).reasons().contains("--deadline was not applied"));
 }
+
+#[test]
+fn uploads_that_end_in_one_full_name_are_held() {
+    let files = ["sum - Ida Oak.c", "sum (1) - Ida Oak.c", "main - Jon Ash.c"];
+    let rows = Course::new("sum", &files).rows();
+    assert_eq!(Vec::from_iter(rows.iter().map(|it| it.ends_with('?'))), [true, true, false]);
+}

@@ -102,3 +102,27 @@ fn an_absent_student_is_held_while_their_extension_runs() {
     assert_eq!(course().overrides("extend,2,2099-01-01").rows()[1], "002: ?");
     assert_eq!(course().overrides("extend,2,2020-01-01").rows()[1], "002: -");
 }
+
+#[test]
+fn a_file_that_is_added_to_a_copy_makes_nobody_late() {
+    let course = |times: [&str; 3]| {
+        let files = ["ada/a.c", "bob/b.c", "cy/c.c"];
+        let course = Course::new("sum", &files).due("2026-03-14T18:00Z");
+        files
+            .iter()
+            .zip(times)
+            .fold(course, |it, (file, at)| it.changed(file, &format!("2026-03-{at}Z")))
+    };
+    let added = course(["20T09:00", "20T09:01", "20T14:00"]);
+    assert_eq!(added.rows(), ["ada: a.c", "bob: b.c", "cy: c.c"]);
+    assert!(added.reasons().contains("not applied to 3 students"));
+    let real = course(["20T09:00", "20T09:01", "14T10:00"]);
+    assert_eq!(real.rows(), ["ada: a.c!", "bob: b.c!", "cy: c.c"]);
+}
+
+#[test]
+fn an_extension_to_the_start_of_a_day_is_in_doubt_unless_the_deadline_is_one() {
+    let course = || Course::new("sum", &["ada/a.c"]).overrides("extend,ada,2026-03-16 00:00:00");
+    assert!(course().due("2026-03-14").reasons().contains("ends as that day starts"));
+    assert_eq!(course().due("2026-03-14 00:00").reasons(), "");
+}

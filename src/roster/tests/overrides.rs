@@ -72,3 +72,19 @@ fn a_slip_is_named_with_its_line() {
     }
     assert!(messy().overrides("ignore,bob,x.c").reasons().contains("csv:1: no file has this name"));
 }
+
+#[test]
+fn a_student_may_be_named_as_any_list_names_them() {
+    let roster =
+        "id,name,login,email\n7,Zoë Ng,zng,z@x.org\n8,\"Li, Na\",nli,\n9,Al Ash,a1,\n10,Al Ash,a2,";
+    let course = || Course::new("sum", &["7/a.c", "8/b.c"]).roster(roster);
+    for (name, id) in
+        [("ZNG", "7"), ("z@x.org", "7"), ("zoe ng", "7"), ("\"Ng, Zoë\"", "7"), ("Na Li", "8")]
+    {
+        let ruled = course().overrides(format!("comment,{name},sum,Good")).read().ruled;
+        assert_eq!(Vec::from_iter(ruled.iter().map(|it| &it.student)), [id], "{name}");
+    }
+    let refusal = course().overrides("late,Al Ash\nlate,Ng Zoë\nlate,zng").refusal();
+    assert!(refusal.contains("9 and 10") && refusal.contains("no student `Ng Zoë`"), "{refusal}");
+    assert!(course().overrides("mark,7,sum,,").refusal().contains("fill in what is missing"));
+}

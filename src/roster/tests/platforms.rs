@@ -30,6 +30,8 @@ fn dates_are_read_as_platforms_write_them() {
         ("Mar 1, 2026 905 PM", "2026-03-01T21:05:00"),
         ("Mar 1, 2026 1205 AM", "2026-03-01T00:05:00"),
         ("Mar 1, 2026 12_05 PM", "2026-03-01T12:05:00"),
+        ("Mar 1, 2026 905\u{202F}PM", "2026-03-01T21:05:00"),
+        ("1 mars 2026 21 h 05", "2026-03-01T21:05:00"),
         ("1 mrt. 2026 2105", "2026-03-01T21:05:00"),
         ("Sunday, 1 March 2026, 9:05 PM", "2026-03-01T21:05:00"),
         ("Sonntag, 1. März 2026, 21:05", "2026-03-01T21:05:00"),
@@ -219,4 +221,59 @@ fn a_file_whose_name_is_blank_can_be_ignored() {
     let line = offered.find(|line| line.starts_with("ignore")).unwrap();
     let course = course.overrides(line);
     assert_eq!((course.rows(), course.reasons()), (vec!["ada: a.c".into()], String::new()));
+}
+
+#[test]
+fn a_time_that_names_its_zone_is_read_in_it() {
+    let texts = [
+        "ada_2026-03-14T17-30-00Z_sum",
+        "20260314T173000.250Z",
+        "2026-03-14 17:30 UTC",
+        "2026-03-14T18-30-00+01-00_sum",
+        "2026-03-14T23:00:00+0530",
+        "2026-03-14T12:30:00-05:00",
+        "Mar 14, 2026 130 PM GMT-0400",
+    ];
+    for text in texts {
+        let moment = DateInText::find(text).unwrap().moment().unwrap();
+        assert_eq!(moment.to_string(), "2026-03-14T17:30:00Z", "{text}");
+    }
+    for (text, rest) in [("2026-03-14-17-30-00-1234", "-1234"), ("2026-03-14 1730_zoe", "_zoe")] {
+        assert_eq!(&text[DateInText::find(text).unwrap().span.end..], rest);
+    }
+}
+
+#[test]
+fn brightspace_without_a_space_after_the_name() {
+    let files = [
+        "11-5 - Ada Byron- Mar 2, 2026 1000 AM - a.c",
+        "11-5 - Ada Byron- Mar 2, 2026 900 PM - b.c",
+        "12-5 - N070012 - Bo Ng-Li- 2 March 2026 1000/my- c.c",
+    ];
+    let class = Course::new("sum", &files).due("2026-03-02 12:00").read();
+    assert_eq!(rows(&class), [format!("11: {}!", files[1]), "12: my- c.c".into()]);
+    assert_eq!(Vec::from_iter(class.students.iter().map(|it| &it.name)), ["Ada Byron", "Bo Ng-Li"]);
+}
+
+#[test]
+fn an_attempt_whose_date_cannot_be_read_may_be_the_latest() {
+    let files =
+        ["1-5 - Al Ash - Mar 2, 2026 900 AM/sum.c", "1-5 - Al Ash - 3 marraskuuta 2026 1000/sum.c"];
+    assert_eq!(Course::new("sum", &files).rows(), ["1: ?"]);
+}
+
+#[test]
+fn a_later_program_that_is_named_after_no_problem_puts_the_earlier_in_doubt() {
+    let course = || blackboard("sum max", &["sum.c", "max.c"], &["fixed.c"]);
+    let [entry] = &course().read().attention[..] else { panic!("{}", course().reasons()) };
+    assert!(entry.doubts_marks && entry.sources[0].name == "fixed.c");
+    let settled = ["2_fixed.c 1_max.c", "1_sum.c 2_fixed.c", "1_sum.c 1_max.c"];
+    assert_eq!(entry.choices.len(), settled.len());
+    for (line, files) in entry.choices.iter().zip(settled) {
+        let course = course().overrides(line);
+        assert_eq!(graded(&course), format!("ada_b: {files}"));
+        assert!(!course.read().attention.iter().any(Attention::is_pressing), "{line}");
+    }
+    let older = blackboard("sum max", &["draft.c"], &["sum.c", "max.c"]);
+    assert!(!older.read().attention.iter().any(Attention::is_pressing));
 }
