@@ -143,7 +143,7 @@ fn a_class_of_500_fits_in_a_small_page_that_works() {
     assert_eq!(page.texts(".groups button"), ["495 students"; 5]);
     page.click("#matrix thead th:last-child button");
     assert_eq!(page.texts(NAMES)[..5], ["s100", "s200", "s300", "s400", "s500"]);
-    page.press("/ 4 9 9 Tab Tab End ArrowDown Enter");
+    page.press("/ 4 9 9 Tab Tab Tab End ArrowDown Enter");
     assert_eq!(page.text("dialog h2"), "s499 · e");
     assert_eq!(page.texts("dialog .run .WA").len(), 20);
     page.assert_quiet();

@@ -1,9 +1,7 @@
 //! The section on similar programs, in the class report and as a page of its own.
 
-use serde_json::json;
-
 use crate::browser::Browser;
-use crate::common::Desk;
+use crate::common::{Desk, SUM};
 use crate::invent::{Disguise, Invented};
 use crate::{grade, sum_problem};
 
@@ -49,20 +47,63 @@ fn read_the_pair(browser: &mut Browser) {
 fn the_report_shows_a_pair_side_by_side_with_its_parts_linked() {
     let desk = class_with_copy();
     grade(&desk);
-    read_the_pair(&mut Browser::open(&desk.path("out/report.html")));
+    let mut page = Browser::open(&desk.path("out/report.html"));
+    assert_eq!(page.text("nav [href='#similarity']"), "Similar programs 1");
+    read_the_pair(&mut page);
 }
 
 #[test]
-#[ignore = "needs chromium"]
+#[ignore = "needs chromium and pdftotext"]
 fn the_page_of_its_own_does_so_too_and_prints_an_open_pair_whole() {
     let desk = class_with_copy();
     desk.juror(&["similar", "class", "--out", "out"]).expect(0, &[]);
     let mut browser = Browser::open(&desk.path("out/similarity.html"));
     read_the_pair(&mut browser);
-    let is_cut = "[...document.querySelectorAll('.alike-code')].some(it => it.scrollHeight > it.clientHeight)";
-    assert_eq!(browser.eval(is_cut), true);
-    browser.call("Emulation.setEmulatedMedia", json!({"media": "print"}));
-    assert_eq!(browser.eval(is_cut), false);
-    let second_page = browser.call("Page.printToPDF", json!({"pageRanges": "2"}));
-    assert!(second_page["data"].as_str().unwrap().starts_with("JVBER"));
+    let printed = browser.print().join(" ");
+    assert_eq!(printed.matches("int main(").count(), 2, "both programs end there: {printed}");
+}
+
+#[test]
+#[ignore = "needs chromium and pdftotext"]
+fn the_report_prints_only_the_pairs_that_are_open() {
+    let desk = class_with_copy();
+    grade(&desk);
+    let mut page = Browser::open(&desk.path("out/report.html"));
+    let closed = page.print().join(" ");
+    assert!(closed.contains("<i>bob and ada") && !closed.contains("onerror"), "{closed}");
+    page.click(".alike-pair summary");
+    assert!(page.print().join(" ").contains("onerror"));
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn shared_rare_wrong_outputs_are_shown_to_the_teacher_alone() {
+    let desk = sum_problem();
+    let off_by = |slip: &str| format!(r#"long a, b; scanf("%ld %ld", &a, &b); {slip}"#);
+    desk.c("class/Quentin/sum.c", &off_by(r#"printf("%ld\n", a + b + 70);"#));
+    desk.c("class/Zelda/sum.c", &off_by(r#"b += 70; while (b--) a++; printf("%ld\n", a);"#));
+    for (name, body) in [("cy", r#"puts("0");"#), ("di", r#"printf("0\n");"#), ("ed", "")] {
+        desk.c(&format!("class/{name}/sum.c"), body);
+    }
+    desk.write("class/flo/sum.c", SUM).c("class/gus/sum.c", r#"fputs("0\n", stdout);"#);
+    grade(&desk);
+    let mut page = Browser::open(&desk.path("out/report.html"));
+    assert_eq!(
+        page.text(".alike-pair summary span"),
+        "Quentin and Zelda the same 4 rare wrong outputs"
+    );
+    page.click(".alike-pair summary");
+    let clue = page.text(".alike-clues li");
+    assert!(
+        clue.starts_with("The same wrong output on test") && clue.ends_with("in no other program")
+    );
+    assert!(desk.read("out/similarity.csv").lines().nth(1).unwrap().contains("Quentin,Zelda"));
+
+    page.go_to(&desk.path("out/feedback/Zelda.html"));
+    let all = page.eval("document.documentElement.outerHTML.toLowerCase()").to_string();
+    assert!(
+        all.contains("zelda")
+            && ["quentin", "similar", "alike", "rare"].iter().all(|it| !all.contains(it))
+    );
+    page.assert_quiet();
 }

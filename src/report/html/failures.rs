@@ -60,7 +60,9 @@ pub struct FailureGroup<'a> {
     /// One for each test, if they fail it.
     pub verdicts: Vec<Option<Verdict>>,
     /// The error, or else the commonest message, on the first test that they fail.
-    pub message: &'a str,
+    message: &'a str,
+    /// How many of the students have that message.
+    sharing: usize,
 }
 
 impl<'a> Analysis<'a> {
@@ -136,6 +138,15 @@ impl FailureGroup<'_> {
         count(self.students.len(), "student")
     }
 
+    /// What follows the number of tests. It gives no student a message that is another's.
+    pub fn cause(&self) -> String {
+        match self.sharing {
+            all if all == self.students.len() => format!(": {}", self.message),
+            1 => ", each in another way".into(),
+            some => format!(", {some} of them with: {}", self.message),
+        }
+    }
+
     pub fn failed(&self) -> String {
         count(self.verdicts.iter().flatten().count(), "test")
     }
@@ -159,11 +170,14 @@ fn groups<'a>(attempts: &[(usize, &'a Attempt)]) -> Vec<FailureGroup<'a>> {
     }
     let groups = by_failures.into_iter().map(|(failures, members)| {
         let error = failures.iter().flatten().next().and_then(|&(_, error)| error);
-        let message = commonest(members.iter().map(|(_, first)| &*first.message));
+        let shared = error.map(|error| (error, members.len()));
+        let messages = members.iter().map(|(_, first)| &*first.message);
+        let (message, sharing) = shared.or(commonest(messages)).unwrap_or_default();
         FailureGroup {
             students: members.iter().map(|&(who, _)| who).collect(),
             verdicts: failures.iter().map(|it| it.map(|(verdict, _)| verdict)).collect(),
-            message: error.or(message).unwrap_or_default(),
+            message,
+            sharing,
         }
     });
     let mut groups: Vec<_> = groups.collect();
@@ -171,10 +185,11 @@ fn groups<'a>(attempts: &[(usize, &'a Attempt)]) -> Vec<FailureGroup<'a>> {
     groups
 }
 
-fn commonest<T: Ord>(items: impl Iterator<Item = T>) -> Option<T> {
+/// The item, and how often it comes.
+fn commonest<T: Ord>(items: impl Iterator<Item = T>) -> Option<(T, usize)> {
     let mut counts = BTreeMap::new();
     items.for_each(|item| *counts.entry(item).or_insert(0) += 1);
-    counts.into_iter().max_by_key(|&(_, count)| count).map(|(item, _)| item)
+    counts.into_iter().max_by_key(|&(_, count)| count)
 }
 
 #[cfg(test)]
@@ -201,6 +216,21 @@ mod tests {
         assert_eq!(members, [&[0, 4], &[2, 5]]);
         assert_eq!(analysis.groups[0].verdicts, [None, Some(Verdict::WrongAnswer), None]);
         assert_eq!(analysis.ungrouped, 2);
+    }
+
+    #[test]
+    fn a_message_stands_only_for_those_who_have_it() {
+        for (messages, cause) in [
+            (["a", "a", "a"], ": a"),
+            (["a", "b", "a"], ", 2 of them with: a"),
+            (["a", "b", "c"], ", each in another way"),
+        ] {
+            let mut class = class(&["WA", "WA", "WA"]);
+            for (who, message) in messages.into_iter().enumerate() {
+                attempt_of(&mut class, who).result.tests[0].message = message.into();
+            }
+            assert_eq!(Analysis::of(&MarkedClass::of(&class), 0).groups[0].cause(), cause);
+        }
     }
 
     #[test]

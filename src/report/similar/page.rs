@@ -53,6 +53,11 @@ pub fn write(all: &[Similarity], out: &mut dyn Write) -> io::Result<()> {
     Page { section: Section { all }, script_hash }.write_into(out)
 }
 
+/// How many pairs are flagged, over all problems.
+pub fn count_flagged(all: &[Similarity]) -> usize {
+    all.iter().map(Similarity::count_flagged).sum()
+}
+
 fn bars(found: &Similarity) -> Vec<Bar> {
     let mut counts = [0_usize; BARS];
     for score in &found.best_scores {

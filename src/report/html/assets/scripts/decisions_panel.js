@@ -34,6 +34,7 @@ export function decisionsPanel() {
     heading: ["Your decisions"],
     content: [
       make("p", "", `Save them. ${afterSaving()}`),
+      make("p", "dim", "The saved file has the earlier lines as of the last grading. If you have edited them since, grade first."),
       current.length > 0 ? make("ul", "decisions", ...current) : make("p", "dim", "There are none to apply."),
       ...(outdated.length === 0 ? [] : [
         make("h3", "", "Set aside"),
