@@ -1,4 +1,4 @@
-//! `format-1/` and `format-1-every-cell/` hold invented classes as earlier releases stored and
+//! The folders `format-1*/` hold invented classes as earlier releases stored and
 //! reported them. They are never to be written anew.
 
 use std::fs;
@@ -63,6 +63,21 @@ fn every_kind_of_cell_keeps_its_mark_in_every_report() {
         let page = desk.read("out/feedback/Ben Birch_2.html");
         assert!(page.contains("76.67 / 200") && page.contains("a == 2 ? 0"), "{page}");
     }
+}
+
+/// juror 0.1.0 graded the sample with these flags. It has late, missing and unsettled work, two
+/// attempts, a compile error and an override.
+#[test]
+fn a_folder_of_the_first_release_regrades_with_the_same_marks() {
+    let desk = desk_with_sample("format-1-with-inputs");
+    let call = "grade kept/tests kept/class --out out --gradebook kept/worksheet.csv \
+                --overrides kept/overrides.csv --deadline 2026-03-14";
+    desk.juror(&call.split(' ').collect::<Vec<_>>())
+        .expect(0, &["No mark changed since the last run", "5 of 6 students graded"]);
+    for name in ["grades.csv", "gradebook.csv"] {
+        assert_eq!(desk.read(format!("out/{name}")), desk.read(format!("kept/{name}")));
+    }
+    assert_eq!(desk.read("out/stored/format"), "2\n");
 }
 
 /// Asserts that `now` has all that `before` had. It may have further fields.

@@ -26,6 +26,8 @@ use crate::store::Store;
 const GRADEBOOK_FILE: &str = "gradebook.csv";
 /// How many entries that hold no mark the terminal shows after grading.
 const MOST_NOTES: usize = 12;
+/// After an upgrade, every student's page may be kept.
+const MOST_KEPT: usize = 12;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -277,7 +279,10 @@ pub fn file_names() -> impl Iterator<Item = &'static str> {
 fn kept_files(kept: &[Kept]) -> String {
     let lines = kept
         .iter()
+        .take(MOST_KEPT)
         .map(|it| format!("\n  {} → {}", visible_path(&it.path), visible_path(&it.copy)));
+    let others = kept.len().saturating_sub(MOST_KEPT);
+    let lines = lines.chain((others > 0).then(|| format!("\n  and {others} more beside these")));
     warning(&format!(
         "kept {} edited by hand, or not written by this juror; the reports lack such edits:{}",
         count(kept.len(), "file"),
