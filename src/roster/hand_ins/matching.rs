@@ -193,7 +193,9 @@ impl Matcher<'_> {
             };
             let taken = &counted.name;
             let sources = self.sources(choice.rivals.iter().filter(|it| name_of(it) != *taken));
-            let reason = format!("{name}: took {taken} as the {role}, and not {}", listed(&others));
+            let passed_over =
+                if others.is_empty() { "another of that name".into() } else { listed(&others) };
+            let reason = format!("{name}: took {taken} as the {role}, and not {passed_over}");
             let note = Attention::note(Some(id), reason).about([problem]);
             self.attention.push(note.offering(uses(&others)).showing(sources));
         }

@@ -33,6 +33,9 @@ pub fn files_after(
     let mut files = list(unmarked.map(TopEntry::listed), person, context, scratch)?;
     let marks = marks(person);
     let mut taken = HashSet::new();
+    // An earlier attempt must not be graded in place of one that cannot be opened.
+    let mut shut_problems = HashSet::new();
+    let claims = |file: &File| file.claim(&person.name, &context.code.names).problems;
     for (age, &mark) in
         marks.iter().enumerate().filter(|(_, it)| last.is_none_or(|last| **it <= last))
     {
@@ -41,11 +44,18 @@ pub fn files_after(
         let mut entries: Vec<_> = entries.map(|entry| entry.listed()).collect();
         entries.retain(|(entry, _)| !is_ignored(entry) && !taken.contains(&entry.inner));
         taken.extend(entries.iter().map(|(entry, _)| entry.inner.clone()));
-        let own = list(entries, person, context, scratch)?;
-        let is_sealed = own.iter().any(|file| matches!(file.kind, FileKind::Sealed(_)));
-        let is_shut = is_sealed && !own.iter().any(File::is_code);
+        let mut own = list(entries, person, context, scratch)?;
+        let has_code = own.iter().any(File::is_code);
+        own.retain(|file| !claims(file).iter().any(|problem| shut_problems.contains(problem)));
+        let sealed = own.iter().filter(|file| matches!(file.kind, FileKind::Sealed(_)));
+        let sealed: Vec<_> = sealed.map(claims).collect();
+        // `sum.rar` beside `sum.c` is most likely the same work again.
+        let readable: Vec<_> = own.iter().filter(|it| it.is_code()).flat_map(claims).collect();
+        let is_shut = !has_code
+            && !sealed.is_empty()
+            && (context.code.problems.len() == 1 || sealed.iter().any(Vec::is_empty));
+        shut_problems.extend(sealed.into_iter().flatten().filter(|it| !readable.contains(it)));
         files.extend(own.into_iter().map(|file| File { attempt: marks.len() - age, ..file }));
-        // An earlier attempt must not be graded in place of one that cannot be opened.
         if is_shut || files.iter().filter(|file| file.is_code()).count() > files::MAX_CODE_FILES {
             break;
         }

@@ -152,6 +152,9 @@ fn a_canvas_quiz() {
     let book = "Student,ID,Section,Q (4)\nPoints Possible,,,9\n\"Müller, Zoë\",11,A,\n张伟,12,A,";
     let class = Course::new("sum", &files).gradebook(book).read();
     assert_eq!(rows(&class), ["11: ?", "12: 12_question_501_903_my_a.c"]);
+    let twice = Course::new("sum", &["al1_question_5_90_a.c", "al1_question_5_95_a.c"]);
+    assert_eq!(twice.rows(), ["1: al1_question_5_95_a.c"]);
+    assert!(twice.reasons().ends_with("and not another of that name\n"));
 }
 
 #[test]
@@ -276,4 +279,13 @@ fn a_later_program_that_is_named_after_no_problem_puts_the_earlier_in_doubt() {
     }
     let older = blackboard("sum max", &["draft.c"], &["sum.c", "max.c"]);
     assert!(!older.read().attention.iter().any(Attention::is_pressing));
+}
+
+#[test]
+fn an_archive_that_stays_shut_replaces_the_earlier_work_on_its_own_problem_alone() {
+    let both = ["sum.c", "max.c"];
+    assert_eq!(graded(&blackboard("sum max", &both, &["sum.rar"])), "ada_b: ? 1_max.c");
+    assert_eq!(graded(&blackboard("sum max", &both, &["sum.rar", "max.c"])), "ada_b: ? 2_max.c");
+    assert_eq!(graded(&blackboard("sum max", &both, &["all.rar"])), "ada_b: ? ?");
+    assert_eq!(graded(&blackboard("sum max", &["sum.rar"], &["sum.c"])), "ada_b: 2_sum.c -");
 }
