@@ -56,7 +56,7 @@ fn a_quick_start_counts_only_until_it_fails_or_takes_long() {
         r#"int order = getchar();
         #ifdef QUICK
         while (order == 's') order = *(volatile int *)&order;
-        if (order == 'm') for (volatile char *all = malloc(1 << 25); order < 1 << 25; order += 999) all[order] = 1;
+        if (order == 'm') for (volatile char *all = malloc(1 << 27); order < 1 << 27; order += 999) all[order] = 1;
         puts(order == 'w' ? "wrong" : "quick");
         #else
         puts("plain");
@@ -66,7 +66,7 @@ fn a_quick_start_counts_only_until_it_fails_or_takes_long() {
         for (number, (input, answer)) in (1..).zip(tests) {
             desk.test(&format!("{number}"), input, answer);
         }
-        verdicts(&desk.judge(&["tests", "a.c", "-j1", "-t20", "-m64MiB"]))
+        verdicts(&desk.judge(&["tests", "a.c", "-j1", "-t20", "-m256MiB"]))
     };
     assert_eq!(judge(&[("a", "plain"), ("a", "plain")]), "AC AC");
     assert_eq!(judge(&[("a", "quick"), ("a", "quick"), ("a", "neither")]), "AC AC WA");
