@@ -44,7 +44,7 @@ pub fn children(folder: &Path) -> io::Result<Vec<Child>> {
 }
 
 /// A name of blanks alone is spelled out, since an empty one could name no student and no file.
-fn shown_name(name: &str) -> String {
+pub fn shown_name(name: &str) -> String {
     match tidied(name) {
         tidy if tidy.is_empty() => name.chars().map(|c| format!("U+{:04X}", c as u32)).collect(),
         tidy => tidy,

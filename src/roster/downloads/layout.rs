@@ -11,7 +11,7 @@ use crate::model::{Attention, Error, Result, override_line};
 use crate::roster::context::ClassContext;
 use crate::roster::overrides::{self, ALL};
 use crate::submission::files::{self, FileKind};
-use crate::submission::listing::{Child, children};
+use crate::submission::listing::{Child, children, shown_name};
 use crate::submission::names::{is_among, is_archive};
 use crate::submission::unpacker::Unpacker;
 
@@ -155,6 +155,8 @@ impl Sorter<'_> {
     }
 
     fn give(&mut self, key: String, top: TopEntry, is_certain: bool) {
+        // A part of a name may have blanks around it, which a line of the overrides would lose.
+        let key = shown_name(&key);
         let owner = self.owners.entry((key.clone(), top.label.is_some())).or_default();
         owner.key = key;
         owner.is_certain |= is_certain;

@@ -289,3 +289,14 @@ fn an_archive_that_stays_shut_replaces_the_earlier_work_on_its_own_problem_alone
     assert_eq!(graded(&blackboard("sum max", &both, &["all.rar"])), "ada_b: ? ?");
     assert_eq!(graded(&blackboard("sum max", &["sum.rar"], &["sum.c"])), "ada_b: 2_sum.c -");
 }
+
+#[test]
+fn a_student_with_blanks_around_the_name_can_be_named() {
+    let names =
+        ["Lab 1_ Red Team _attempt_2026-03-10-09-15-02_", "Red Team _assignsubmission_file_"];
+    for start in names {
+        let course = Course::new("sum", &[&format!("{start}a.c"), &format!("{start}b.c")]);
+        assert_eq!(course.rows(), ["Red Team: ?"]);
+        assert!(course.settled().rows()[0].ends_with(".c"), "{start}");
+    }
+}
