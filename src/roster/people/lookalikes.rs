@@ -124,15 +124,23 @@ fn numbered(key: &str) -> (&str, Option<u64>, bool) {
 
 /// Forms put the uploader's full name after the file's own: `sum (1) - Ada Byron.c`.
 fn by_uploader(rows: &[(usize, &Person)]) -> Groups {
-    let is_name =
-        |word: &str| word.starts_with(char::is_uppercase) && !word.contains(char::is_numeric);
-    let named = rows.iter().filter_map(|&(at, person)| {
-        let last = person.key.rsplit(" - ").next()?;
-        let (first, rest) = last.split_once(' ')?;
-        (is_name(first) && is_name(rest.rsplit(' ').next()?)).then(|| (folded(last), at))
+    let is_name = |word: &str| {
+        word.starts_with(char::is_uppercase)
+            && !word.contains(char::is_numeric)
+            && !is_among(word, ROLES)
+    };
+    let is_full_name = |piece: &str| {
+        let ends = piece.split_once(' ').zip(piece.rsplit_once(' '));
+        ends.is_some_and(|((first, _), (_, last))| is_name(first) && is_name(last))
+    };
+    let files = rows.iter().filter(|(_, person)| !person.tops[0].is_folder());
+    let named = files.filter_map(|&(at, person)| {
+        let (own, last) = person.key.rsplit_once(" - ").unwrap_or(("", &person.key));
+        // In `Ada Byron - Final Project`, the student comes first.
+        (is_full_name(last) && !is_full_name(own)).then(|| (folded(last), at))
     });
     let mut groups = grouped(named);
-    groups.retain(|_, members| is_few(members, rows));
+    groups.retain(|_, members| members.len() <= MOST_ATTEMPTS_EACH && is_few(members, rows));
     groups
 }
 

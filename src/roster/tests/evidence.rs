@@ -48,7 +48,7 @@ fn without_a_roster_one_person_split_up_is_held() {
 
 #[test]
 fn students_who_are_only_numbered_or_related_are_not_held() {
-    let classes: [&[&str]; 8] = [
+    let classes: [&[&str]; 10] = [
         &["student-1.c", "student-2.c", "student.c", "teacher.c"],
         &["GD-0001/a.c", "GD-0002/a.c", "BJ-0001/a.c"],
         &["hw_1_ada.c", "hw_1_bob.c", "hw_2_cy.c"],
@@ -56,6 +56,8 @@ fn students_who_are_only_numbered_or_related_are_not_held() {
         &["Li Na_2026001.c", "Li Na_2026002.c", "Li Wei_2026003.c"],
         &["Li_Na.c", "Li_Wei.c", "Wang_Na.c", "Zhao_Lei.c"],
         &["ada_solution.c", "bob_solution.c"],
+        &["Al Ash - Late Work.c", "Bo Ng - Late Work.c", "Cy Roe.c"],
+        &["al - Team Red.c", "bo - Team Red.c", "cy - Team Blue.c"],
         &["2026-03-01_hw_ada.c", "2026-03-01_hw_bob.c"],
     ];
     for files in classes {
