@@ -1,5 +1,6 @@
 //! Builds a submission, or one of a problem's own programs.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::builder::Builder;
@@ -8,9 +9,10 @@ use super::forbidden::forbidden_uses;
 use super::job::{BuildJob, refusal, uses_files};
 use super::program::{self, Program};
 use super::quotes::Quotable;
+use super::rules::BuildRules;
 use crate::model::text::visible;
 use crate::model::{Error, Result, Source, Submission, Task, ToolLimits};
-use crate::submission::{self, Bundle, Form};
+use crate::submission::{self, Bundle, EXECUTABLE, Form};
 
 /// A program, or else the text of its compile error.
 pub type Built = Result<Arc<Program>, String>;
@@ -107,5 +109,21 @@ impl Builder {
             let said = program::with_own_name(said, bundle.renamed.as_ref());
             failed(&format!("does not compile:\n{said}"))
         })
+    }
+
+    /// The executable of such a program, which needs no library where it can be linked so.
+    pub fn portable_tool(&self, source: &Source, what: &str) -> Result<PathBuf> {
+        self.tool(source, what)?;
+        let bundle = submission::resolve_tool(source, &self.languages, &self.cache)?;
+        for flags in [vec!["-static".into()], Vec::new()] {
+            let job = self.job(&bundle, ToolLimits::default(), false)?;
+            let job = job.under(BuildRules { flags, ..BuildRules::default() });
+            let built = self.build_folder(&job)?.map(|folder| folder.join(EXECUTABLE));
+            if let Some(executable) = built.ok().filter(|it| it.is_file()) {
+                return Ok(executable);
+            }
+        }
+        Err(Error::unusable("is not compiled to an executable")
+            .about(format!("the {what}"), &source.path))
     }
 }

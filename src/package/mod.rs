@@ -23,7 +23,7 @@ mod settings;
 mod tests;
 
 pub use checks::doubts::unlisted_inputs;
-pub use export::{TARGETS, Target, check_place, export};
+pub use export::{Host, TARGETS, Target, check_place, export};
 pub use load::{Found, Unusable, load, load_unfinished, load_usable};
 pub use options::{Options, Overrides};
 pub use settings::{read_settings, suggest};

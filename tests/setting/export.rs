@@ -6,12 +6,12 @@ use crate::READ;
 use crate::common::{Desk, verdicts};
 
 const JUDGES: [&str; 4] = ["icpc", "icpc-legacy", "hydro", "cms"];
-const GROUPS: &str = "[[groups]]\nname = 'small'\npoints = 30\nscoring = 'sum'\n\
+pub const GROUPS: &str = "[[groups]]\nname = 'small'\npoints = 30\nscoring = 'sum'\n\
                       [[groups]]\nname = 'large'\npoints = 70\nscoring = 'min'\n";
 
 impl Desk {
     /// With a problem of sums in `p`, whose hidden numbers start with 777.
-    fn with_groups(settings: &str) -> Self {
+    pub fn with_groups(settings: &str) -> Self {
         let desk = Self::new();
         for (name, a) in
             [("sample", 1), ("small-1", 77701), ("small-2", 77702), ("large-1", 7770003)]
@@ -23,7 +23,7 @@ impl Desk {
         desk
     }
 
-    fn export(&self, problem: &str, target: &str) -> crate::common::Outcome {
+    pub fn export(&self, problem: &str, target: &str) -> crate::common::Outcome {
         self.juror(&["export", problem, "--to", target, "--out", target])
     }
 
@@ -191,4 +191,75 @@ fn a_kit_has_only_the_visible_unit_tests() {
     desk.export("p", "students").expect(0, &[]);
     assert!(!desk.all_text("students").contains("EdgeCases"));
     assert_eq!(desk.judge(&["students", "p/solutions/accepted/stats.py"])["verdict"], "AC");
+}
+
+#[test]
+fn programs_in_rust_are_adapted() {
+    let desk = Desk::new();
+    let problem = |name| format!("{}/problems/{name}", env!("CARGO_MANIFEST_DIR"));
+    for (name, wrong, targets) in [
+        ("two-sum", "same_position.rs", &["icpc", "hydro", "cms"][..]),
+        ("guess-number", "never_last.rs", &["icpc-legacy", "hydro"]),
+    ] {
+        let wrong = format!("{}/solutions/wrong_answer/{wrong}", problem(name));
+        for target in targets {
+            let out = format!("{target}/{name}");
+            desk.juror(&["export", &problem(name), "--to", target, "--out", &out]).expect(0, &[]);
+            let result = desk.judge(&[&out, &wrong]);
+            assert_eq!(
+                (&result["verdict"], &result["score"]),
+                (&"WA".into(), &66.67.into()),
+                "{out}"
+            );
+        }
+    }
+    desk.juror(&["verify", "icpc/two-sum"]).expect(0, &["pass validate"]);
+    desk.write("icpc/two-sum/data/sample/1-sample.in", "junk\n");
+    desk.juror(&["verify", "icpc/two-sum"]).expect(1, &["rejects it"]);
+}
+
+#[test]
+fn cms_gets_the_executable_of_its_checker() {
+    let desk = Desk::with_groups("checker = 'check.c'");
+    desk.c("p/check.c", r#"return getc(fopen(argv[2], "r")) != 'y';"#);
+    desk.export("p", "cms").expect(0, &[]);
+    desk.write("yes", "y").write("no", "n");
+    for (answer, output, outcome) in [("no", "yes", "1\n"), ("yes", "no", "0\n")] {
+        let mut checker = desk.program(desk.path("cms/check/checker").to_str().unwrap());
+        assert_eq!(
+            checker.args(["no", answer, output]).output().unwrap().stdout,
+            outcome.as_bytes()
+        );
+    }
+    // Such a task defines a macro for submissions, which stops no further export.
+    desk.juror(&["export", "cms", "--to", "cms", "--out", "again"]).expect(0, &[]);
+    desk.export("cms", "hydro").expect(2, &["an earlier export has adapted"]);
+    desk.c("cms/check/checker.c", r#"puts("1");"#);
+    desk.export("cms", "hydro").expect(0, &["the macro EVAL"]);
+    desk.write("cms/sol/grader.c", "#ifdef EVAL\n#endif\n");
+    desk.export("cms", "icpc").expect(2, &["a grader that depends on the macro EVAL"]);
+}
+
+#[test]
+fn a_checker_that_would_break_on_the_way_is_refused() {
+    let desk = Desk::with_groups("checker = 'check.c'");
+    desk.write("p/check.c", "int link[9];\nint main(void) { return link[0]; }\n");
+    desk.export("p", "icpc")
+        .expect(2, &["check.c, which would not work there", "does not compile"]);
+
+    desk.write("h/config.yaml", "checker_type: testlib\nchecker: check.c\n");
+    desk.write("h/1.in", "1 2\n").write("h/1.out", "3\n");
+    desk.c("h/check.c", r#"fputs("ok ", stderr); return !fopen("user_out", "r");"#);
+    desk.export("h", "cms").expect(2, &["opens files by their names"]);
+}
+
+#[test]
+fn hydro_runs_a_needed_group_without_points() {
+    let groups = "checker = 'check.c'\n[[groups]]\nname = 'small'\npoints = 0\n\
+                  [[groups]]\nname = 'large'\npoints = 100\ndepends_on = ['small']\n";
+    let desk = Desk::with_groups(groups);
+    desk.c("p/check.c", "return 0;").export("p", "hydro").expect(0, &[]);
+    assert!(
+        desk.read("hydro/testdata/config.yaml").contains("id: 1\n    type: sum\n    score: 0\n")
+    );
 }

@@ -6,6 +6,7 @@ mod common;
 mod ci;
 mod contests;
 mod export;
+mod export_peers;
 mod files;
 mod programs;
 mod repeating;

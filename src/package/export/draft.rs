@@ -6,21 +6,19 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::host::Host;
 use crate::compare::open_test_file;
 use crate::model::text::visible;
-use crate::model::{Error, Package, Points, Result, Score, Solution, Test};
+use crate::model::{Error, Package, Points, Result, Test};
 use crate::os;
 use crate::package::files::{as_text, files_at, has_extension};
 use crate::package::settings::read_settings;
 
 const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "pdf", "eps"];
 
-/// What one of the problem's solutions earns, or `None` if it cannot be run.
-pub type Judge<'a> = &'a dyn Fn(&Package, &Solution) -> Result<Option<Score>>;
-
 pub struct Draft<'a> {
     pub problem: &'a Package,
-    pub judge: Judge<'a>,
+    pub host: &'a dyn Host,
     /// The target's name, as `--to` has it.
     pub target: &'static str,
     pub folder: PathBuf,
@@ -58,6 +56,10 @@ impl Draft<'_> {
 
     pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<()> {
         self.fill(name.as_ref(), content.as_ref(), 0o644)
+    }
+
+    pub fn write_executable(&self, name: impl AsRef<Path>, content: &[u8]) -> Result<()> {
+        self.fill(name.as_ref(), content, 0o755)
     }
 
     /// Copies a file or a whole folder. Doing so again changes nothing.
@@ -98,6 +100,12 @@ impl Draft<'_> {
     pub fn statement(&mut self, stem: &str, pictures: &str) -> Result<()> {
         let Some(statement) = &self.problem.authoring.statement else { return Ok(()) };
         self.copy(format!("{stem}.{}", extension(statement).to_lowercase()), statement)?;
+        self.pictures(pictures)
+    }
+
+    /// Copies the pictures that the statement names to this folder.
+    pub fn pictures(&mut self, pictures: &str) -> Result<()> {
+        let Some(statement) = &self.problem.authoring.statement else { return Ok(()) };
         let (Some(folder), Ok(text)) = (statement.parent(), read_settings(statement)) else {
             return Ok(());
         };

@@ -6,6 +6,8 @@
 use std::collections::BTreeSet;
 
 use crate::model::{Building, Checking, Customs, Kind, Task, Test};
+use crate::package::parts::olympiad;
+use crate::package::settings::read_settings;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
@@ -31,7 +33,10 @@ pub enum Feature {
     OutputLimit,
     BuildLimits,
     Hints,
-    Customs,
+    EvalMacro,
+    EvalGrader,
+    JudgeFiles,
+    JudgeSeesSubmission,
 }
 
 impl Feature {
@@ -60,7 +65,10 @@ impl Feature {
             Self::OutputLimit => "an output limit",
             Self::BuildLimits => "limits for the compiler",
             Self::Hints => "hints",
-            Self::Customs => "a judge that may give its checker further files or variables",
+            Self::EvalGrader => "a grader that depends on the macro EVAL",
+            Self::EvalMacro => "the macro EVAL for submissions",
+            Self::JudgeFiles => "files in its checker's working folder",
+            Self::JudgeSeesSubmission => "the submission in its checker's working folder",
         }
     }
 
@@ -68,7 +76,16 @@ impl Feature {
     /// or they decide no mark.
     pub fn is_dispensable(self) -> bool {
         use Feature::*;
-        matches!(self, CodeLimit | OutputLimit | BuildLimits | Hints | Customs)
+        matches!(
+            self,
+            CodeLimit
+                | OutputLimit
+                | BuildLimits
+                | Hints
+                | EvalMacro
+                | JudgeFiles
+                | JudgeSeesSubmission
+        )
     }
 }
 
@@ -111,7 +128,13 @@ pub fn of(task: &Task) -> BTreeSet<Feature> {
     };
     // A program in a language without a driver fails on any judge.
     let has_driver = |id: &String| additions.iter().any(|it| it.language.as_ref() == Some(id));
-    let usual = Customs { limits_stderr: customs.limits_stderr, ..Customs::default() };
+    // A judge's program that names the submission's code is refused where it is adapted.
+    let Customs { limits_stderr: _, gives_own_data, gives_submission, code_name: _, test_names } =
+        customs;
+    let has_judge = task.judges().next().is_some();
+    let has_eval = *flags == olympiad::eval_flags();
+    let mut added_code = additions.iter().flat_map(|it| read_settings(&it.file.path));
+    let needs_eval = has_eval && added_code.any(|text| text.contains("EVAL"));
     let mut all = vec![
         (Feature::Passes, max_passes.is_some()),
         (Feature::Grader, grader.is_some()),
@@ -122,12 +145,15 @@ pub fn of(task: &Task) -> BTreeSet<Feature> {
         ),
         (Feature::Languages, !languages.iter().flatten().all(has_driver)),
         (Feature::Processes, *allows_processes),
-        (Feature::Flags, !flags.is_empty()),
+        (Feature::Flags, !flags.is_empty() && !has_eval),
+        (Feature::EvalMacro, has_eval),
+        (Feature::EvalGrader, needs_eval),
         (Feature::Make, *uses_make),
         (Feature::Forbidden, !forbidden.is_empty()),
         (Feature::CodeLimit, code_limit.is_some()),
         (Feature::BuildLimits, limits.time.is_some() || limits.memory.is_some()),
-        (Feature::Customs, *customs != usual && task.judges().next().is_some()),
+        (Feature::JudgeFiles, has_judge && (*gives_own_data || test_names.is_some())),
+        (Feature::JudgeSeesSubmission, has_judge && *gives_submission),
     ];
     for test in tests {
         let Test {

@@ -6,15 +6,20 @@
 //! - `judging` fits checkers, interactors, validators and comparisons to a target.
 //! - `subtasks` reduces the scoring to what every target has.
 //! - `features` lists what a problem asks of a judge.
+//! - `markdown` turns a statement into TeX.
 //! - `draft` holds the files so far.
+//! - `host` is what builds and runs programs for all of these.
 
 mod draft;
 mod features;
+mod host;
 mod judging;
+mod markdown;
 mod read_back;
 mod subtasks;
 mod targets;
 mod writing;
 
+pub use host::Host;
 pub use targets::{TARGETS, Target};
 pub use writing::{check_place, export};

@@ -1,6 +1,6 @@
 //! Reads an export as any other problem, and compares it with what it was made from.
 
-use super::draft::Draft;
+use super::draft::{Draft, file_name};
 use crate::model::text::visible;
 use crate::model::units::MIB;
 use crate::model::{Credit, Error, Points, Result, Task, Test, TestResult, Verdict};
@@ -37,6 +37,17 @@ pub fn check(draft: &Draft, is_public: bool) -> Result<()> {
             return Err(differs("limits, files or a command", before));
         }
     }
+    if own.judges().next().is_some() {
+        let before = &own.tests[origins[0]];
+        let verdicts = draft.host.try_judge(own, before)?;
+        let name = own.judges().map(|it| visible(file_name(&it.source.path))).collect::<String>();
+        let refusal = draft.refusal(format!("{name}, which would not work there as it does here"));
+        match draft.host.try_judge(copy, &copy.tests[0]) {
+            Ok(after) if agree(&verdicts, &after) => {}
+            Ok(_) => return Err(refusal.help("see whether it opens files by their names")),
+            Err(error) => return Err(refusal.help(error.diagnostic()?.message)),
+        }
+    }
     if is_public {
         let mut shown = own.tests.iter().enumerate().filter(|(_, it)| it.visible);
         let lost = shown.find(|(at, _)| !origins.contains(at));
@@ -53,6 +64,15 @@ pub fn check(draft: &Draft, is_public: bool) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Judges differ in what they call an output that earns a part of its points.
+fn agree(before: &[Verdict], after: &[Verdict]) -> bool {
+    before.iter().zip(after).all(|(before, after)| {
+        before == after
+            || *before == Verdict::PartlyCorrect && *after != Verdict::JudgeError
+            || *after == Verdict::PartlyCorrect && *before == Verdict::Accepted
+    })
 }
 
 /// The score of a program that passes those of the original's tests.

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::draft::{Draft, Judge};
+use super::draft::Draft;
+use super::host::Host;
 use super::targets::Target;
 use super::{features, read_back};
 use crate::model::text::visible;
@@ -38,7 +39,7 @@ pub fn export(
     problems: &[Package],
     target: &Target,
     out: &Path,
-    judge: Judge,
+    host: &dyn Host,
 ) -> Result<Vec<String>> {
     let failed = |cause| Error::unusable(cause).about("cannot write", out);
     let place = out.canonicalize().or_else(|_| std::path::absolute(out)).map_err(failed)?;
@@ -51,7 +52,7 @@ pub fn export(
     for problem in problems {
         let name = &problem.task.name;
         let folder = if problems.len() > 1 { top.join(name) } else { top.clone() };
-        match write(problem, target, folder, judge) {
+        match write(problem, target, folder, host) {
             Ok(own) => notes.extend(own.iter().map(|note| format!("{}: {note}", visible(name)))),
             Err(error) => errors.push(error.diagnostic()?.into_error()),
         }
@@ -72,9 +73,14 @@ pub fn export(
     Ok(notes)
 }
 
-fn write(problem: &Package, target: &Target, folder: PathBuf, judge: Judge) -> Result<Vec<String>> {
+fn write(
+    problem: &Package,
+    target: &Target,
+    folder: PathBuf,
+    host: &dyn Host,
+) -> Result<Vec<String>> {
     let (inputs, copies, notes) = Default::default();
-    let mut draft = Draft { problem, judge, target: target.name, folder, inputs, copies, notes };
+    let mut draft = Draft { problem, host, target: target.name, folder, inputs, copies, notes };
     let lacking =
         features::of(&problem.task).into_iter().filter(|it| !target.features.contains(it));
     let (lost, needed): (Vec<_>, Vec<_>) = lacking.partition(|it| it.is_dispensable());

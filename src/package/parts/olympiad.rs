@@ -1,5 +1,6 @@
 //! What the tasks of CMS, task-maker and TPS have in common.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -20,14 +21,18 @@ pub fn package(format: &'static str, folder: &Folder, name: Option<String>, kind
     problem.task.name = name.unwrap_or_default();
     problem.task.line_ends = LineEnds::Untouched;
     problem.task.kind = kind;
-    // Solutions open their files only under this macro.
-    let flags = [("c", "-DEVAL"), ("cpp", "-DEVAL"), ("pascal", "-dEVAL")];
-    problem.task.building.flags = flags.map(|(id, flag)| (id.into(), vec![flag.into()])).into();
+    problem.task.building.flags = eval_flags();
     problem.authoring.blank_test =
         Test { comparison: Comparison::WhiteDiff, points: Some(1.into()), ..Test::default() };
     // Generators of large tests are often scripts, and the tools set them no limit.
     problem.authoring.limits.time = Some(Duration::from_secs(120));
     problem
+}
+
+/// Solutions open their files only under this macro.
+pub fn eval_flags() -> BTreeMap<String, Vec<String>> {
+    let flags = [("c", "-DEVAL"), ("cpp", "-DEVAL"), ("pascal", "-dEVAL")];
+    flags.map(|(id, flag)| (id.into(), vec![flag.into()])).into()
 }
 
 /// Adds a test like the blank one. The task's kind and reference are known by now.

@@ -99,7 +99,8 @@ static void juror_finish(int status, void *unused) {
     FILE *file = fopen(juror_path("judgemessage.txt"), "a");
     if (file) fputs(message, file), fclose(file);
     /* A legacy package passes the test's points, since it wants a score and not a share. */
-    if (share > 0 && juror_argc > 4) juror_put("score.txt", share * atof(juror_argv[4]));
+    if (share > 0 && juror_argc > 4 && strspn(juror_argv[4], "0123456789"))
+        juror_put("score.txt", share * atof(juror_argv[4]));
     else if (share > 0 && share < 1) juror_put("score_multiplier.txt", share);
     _exit(share > 0 ? 42 : 43);
 }

@@ -138,7 +138,7 @@ def main() -> int:
         return 0 if share == 1 else 7 if share else 1
     put("judgemessage.txt", message)
     # A legacy package passes the test's points, since it wants a score and not a share.
-    if share and len(GIVEN) > 3:
+    if share and len(GIVEN) > 3 and GIVEN[3][:1].isdigit():
         put("score.txt", f"{share * float(GIVEN[3]):.12g}\n")
     elif 0 < share < 1:
         put("score_multiplier.txt", f"{share:.12g}\n")

@@ -1,4 +1,5 @@
-//! Wraps a program in `adapter.c` or `adapter.py`, which translate between conventions.
+//! Wraps a program in `adapter.c`, `adapter.py` or `adapter.rs.in`, which translate between
+//! conventions.
 
 use super::program::{Code, Program};
 use crate::model::{Checker, CheckerStyle, Points, Result, Scale, ScoreFiles, Validator};
@@ -119,6 +120,10 @@ impl Fitting {
 
     pub fn adapted(self, to: Convention, draft: &Draft) -> Result<Program> {
         let name = self.program.name.clone();
+        if self.program.mentions(&["juror-stderr"]) {
+            let refusal = draft.refusal(format!("{name}, which an earlier export has adapted"));
+            return Err(refusal.help("export the original problem"));
+        }
         if self.interacts && self.style == CheckerStyle::Cms {
             return Err(draft.refusal(format!("{name}, which talks through named pipes")));
         }
@@ -161,9 +166,10 @@ impl Fitting {
         let Self { program, arguments, interacts, .. } = self;
         wrap(program, &Settings { from, to, partial, scales, interacts, arguments: &arguments })
             .ok_or_else(|| {
-                draft
-                    .refusal(format!("{name}, which follows another judge's convention"))
-                    .help("juror adapts a program that is one file of C, C++ or Python 3")
+                draft.refusal(format!("{name}, which follows another judge's convention")).help(
+                    "juror adapts one file of C, C++ or Python 3, or one of Rust that accepts or \
+                     rejects in testlib's style",
+                )
             })
     }
 }
@@ -221,6 +227,18 @@ fn wrap(mut program: Program, settings: &Settings) -> Option<Program> {
             let settings =
                 format!("{values}ARGUMENTS = {arguments}\nSOURCE = \"\\n\".join([\n{lines}])");
             include_str!("adapter.py").replacen("# The settings go here.", &settings, 1)
+        }
+        // This adapter can neither add arguments nor give partial credit.
+        "rust"
+            if *from == "plain"
+                || (*from, *partial, arguments.len()) == ("testlib", "absent", 0) =>
+        {
+            let (to, interacts) = (quoted(to), u8::from(*interacts));
+            let settings =
+                format!("const TO: &str = {to};\n    const INTERACTS: u8 = {interacts};");
+            let adapter =
+                include_str!("adapter.rs.in").replacen("// The settings go here.", &settings, 1);
+            format!("{text}\n{adapter}")
         }
         _ => return None,
     };

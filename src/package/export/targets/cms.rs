@@ -3,7 +3,9 @@
 use super::target::Target;
 use crate::model::text::visible;
 use crate::model::units::MIB;
-use crate::model::{CheckerStyle, Comparison, Kind, NamedFiles, Processes, Result, Submission};
+use crate::model::{
+    CheckerStyle, Comparison, Error, Kind, NamedFiles, Processes, Result, Submission,
+};
 use crate::package::export::draft::{Draft, extension, file_name, number, plain_name, quoted};
 use crate::package::export::features::Feature;
 use crate::package::export::judging::{Convention, Fitting, PartialCredit, checker_for};
@@ -14,7 +16,14 @@ use crate::package::parts::{languages, olympiad, programs};
 pub const TARGET: Target = Target {
     name: "cms",
     purpose: "a task for CMS, in its Italian format",
-    features: &[Feature::NamedFiles, Feature::Interactor, Feature::Manager, Feature::OutputOnly],
+    features: &[
+        Feature::NamedFiles,
+        Feature::Interactor,
+        Feature::Manager,
+        Feature::OutputOnly,
+        Feature::EvalMacro,
+        Feature::EvalGrader,
+    ],
     is_public: false,
     write,
 };
@@ -107,16 +116,22 @@ fn judge(draft: &mut Draft, subtasks: &[Subtask]) -> Result<()> {
     if let ([executable], None) = (&program.others[..], &program.main) {
         return draft.copy(format!("check/{stem}"), &executable.path);
     }
-    program.code(draft)?;
+    let code = program.code(draft)?;
     if let Some(file) = program.others.iter().find(|it| !programs::is_header(&it.name)) {
         let file = visible(&*as_text(&file.name));
         return Err(draft.refusal(format!("{}, which needs {file} beside it", program.name)));
     }
     let name = program.write(draft, "check", stem)?;
-    draft.note(format!(
-        "CMS needs the executable check/{stem}: make it from {name}, as task-maker does"
-    ));
-    Ok(())
+    // Without the executable, CMS would compare outputs by its own rule, and say nothing.
+    let executable = match &code.language[..] {
+        "python" | "pypy" => format!("#!/usr/bin/env python3\n{}", code.text).into_bytes(),
+        _ => {
+            let source = programs::with_headers(draft.folder.join("check").join(name), &[]);
+            let built = draft.host.executable(&source, stem)?;
+            std::fs::read(&built).map_err(|cause| Error::unreadable(&built, cause))?
+        }
+    };
+    draft.write_executable(format!("check/{stem}"), &executable)
 }
 
 /// CMS adds one grader for each language to a build, and with graders, their headers.

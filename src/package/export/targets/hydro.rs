@@ -16,7 +16,7 @@ use crate::package::parts::languages;
 pub const TARGET: Target = Target {
     name: "hydro",
     purpose: "a problem for Hydro to import",
-    features: &[Feature::NamedFiles, Feature::Interactor],
+    features: &[Feature::NamedFiles, Feature::Interactor, Feature::JudgeFiles],
     is_public: false,
     write,
 };
@@ -54,10 +54,13 @@ fn write(draft: &mut Draft) -> Result<()> {
     let authoring = &draft.problem.authoring;
     if authoring.statement.as_ref().is_some_and(|it| has_extension(it, &["md"])) {
         draft.statement("problem", "additional_file")?;
+    } else if authoring.statement.as_ref().is_some_and(|it| has_extension(it, &["pdf"])) {
+        draft.statement("additional_file/statement", "additional_file")?;
+        draft.write("problem.md", "@[pdf](file://statement.pdf)\n")?;
     } else {
         draft.statement("additional_file/statement", "additional_file")?;
         draft.write("problem.md", format!("# {}\n", draft.title()))?;
-        draft.note("Hydro shows Markdown, so problem.md has only the title");
+        draft.note("there is no statement in Markdown or PDF, so problem.md has only the title");
     }
     if !(authoring.validators.is_empty() && authoring.solutions.is_empty()) {
         draft.note("validators and solutions are left out");
@@ -94,7 +97,9 @@ fn judge(draft: &mut Draft, subtasks: &[Subtask]) -> Result<String> {
     let language = match &program.code(draft)?.language[..] {
         "c" => "c",
         "cpp" => "cc",
-        _ => "py.py3",
+        "python" | "pypy" => "py.py3",
+        "rust" => "rs",
+        _ => return Err(draft.refusal(format!("{}, in an unusual language", program.name))),
     };
     let file = quoted(&program.write(draft, "testdata", key)?);
     let extras = quoted(&program.others.iter().map(|it| as_text(&it.name)).collect::<Vec<_>>());
@@ -117,7 +122,8 @@ fn tests(draft: &mut Draft, subtasks: &[Subtask]) -> Result<String> {
             draft.note("tests without points are left out, since Hydro would give them some");
             continue;
         }
-        let kind = if subtask.is_sum { "sum" } else { "min" };
+        // Hydro does not run a `min` without points, so nothing that needs it would ever fail.
+        let kind = if subtask.is_sum || subtask.points.is_zero() { "sum" } else { "min" };
         let needs: Vec<_> = subtask.needs.iter().map(|at| at + 1).collect();
         let score = number(&subtask.points);
         config += &format!(

@@ -15,12 +15,14 @@ use crate::package::export::features::Feature::{self, *};
 use crate::package::export::judging::{
     Convention, Fitting, PartialCredit, Program, as_icpc_validator, checker_for,
 };
+use crate::package::export::markdown;
 use crate::package::export::subtasks::{self, Subtask};
 use crate::package::files::as_text;
 use crate::package::parts::programs::is_header;
 use crate::package::settings::read_settings;
 
-const FEATURES: [Feature; 6] = [Interactor, CodeLimit, OutputLimit, BuildLimits, Passes, Languages];
+const FEATURES: [Feature; 7] =
+    [Interactor, CodeLimit, OutputLimit, BuildLimits, Passes, Languages, JudgeSeesSubmission];
 
 pub const CURRENT: Target = Target {
     name: "icpc",
@@ -45,6 +47,7 @@ const ACCEPTS_ALL: &str =
 #[derive(Default)]
 struct Validation {
     is_custom: bool,
+    is_adapted: bool,
     gives_part: bool,
     arguments: Vec<String>,
 }
@@ -58,8 +61,18 @@ fn write(draft: &mut Draft, is_legacy: bool) -> Result<()> {
         let line = format!("output_validator_args: {}\n", quoted(&validation.arguments));
         groups.iter_mut().filter(|it| !it.tests.is_empty()).for_each(|it| it.settings += &line);
     }
+    // BAPCtools tries the samples' answers in other spacing and case, unless these arguments forbid it.
+    let strict = ["case_sensitive", "space_change_sensitive"].map(String::from);
+    let arguments = if validation.is_adapted { &strict } else { &validation.arguments[..] };
+    if !is_legacy && !arguments.is_empty() {
+        let line = format!("output_validator_args: {}\n", quoted(arguments));
+        draft.write("data/valid_output/test_group.yaml", line)?;
+    }
     groups.iter().try_for_each(|group| group.write(draft, is_legacy))?;
     let is_scoring = icpc_groups::is_scoring(&subtasks, validation.gives_part);
+    if is_scoring && !is_legacy {
+        draft.note("it has partial scores, which BAPCtools does not read; --pass-fail drops them");
+    }
     let yaml = if is_legacy {
         legacy_metadata(draft, &validation, is_scoring)?
     } else {
@@ -108,11 +121,21 @@ fn output_validator(
     let folder =
         if is_legacy { format!("output_validators/{stem}") } else { "output_validator".into() };
     write_program(draft, &program, &folder)?;
-    Ok(Validation { is_custom: true, gives_part, arguments })
+    Ok(Validation { is_custom: true, is_adapted: !fits, gives_part, arguments })
 }
 
 /// Among several sources, the tools start the one that is called `main`.
 fn write_program(draft: &mut Draft, program: &Program, folder: &str) -> Result<()> {
+    if program
+        .main
+        .as_ref()
+        .is_some_and(|it| !["c", "cpp", "python", "pypy"].contains(&&*it.language))
+    {
+        draft.note(format!(
+            "{} is not in C, C++ or Python, so some judges will not take it",
+            program.name
+        ));
+    }
     let has_modules = program.others.iter().any(|it| extension(&it.name) == "py");
     let stem = if has_modules { "main".into() } else { program.stem() };
     program.write(draft, folder, &stem).map(drop)
@@ -185,7 +208,8 @@ fn legacy_metadata(draft: &Draft, validation: &Validation, is_scoring: bool) -> 
     let time = draft.shared("time limit", |it| it.limits.time)?.as_secs_f64();
     draft.write("domjudge-problem.ini", format!("timelimit = {time}\n"))?;
     let mut yaml = format!("name: {}\nuuid: {}\n", quoted(draft.title()), uuid(draft));
-    yaml += if is_scoring { "type: scoring\n" } else { "" };
+    yaml +=
+        if is_scoring { "type: scoring\ngrading:\n  show_test_data_groups: true\n" } else { "" };
     if validation.is_custom {
         let interactive = draft.problem.task.kind.interactor().map_or("", |_| " interactive");
         let score = if validation.gives_part { " score" } else { "" };
@@ -265,22 +289,30 @@ fn included(draft: &mut Draft, is_legacy: bool) -> Result<()> {
     Ok(())
 }
 
+/// BAPCtools, and the legacy version, take only TeX.
 fn statement(draft: &mut Draft, is_legacy: bool) -> Result<()> {
     let folder = if is_legacy { "problem_statement" } else { "statement" };
-    let own = draft.problem.authoring.statement.as_ref();
-    let kind = own.map(|it| extension(it).to_lowercase());
-    let is_markdown = kind.as_deref() == Some("md");
-    if matches!(kind.as_deref(), Some("tex" | "pdf")) || is_markdown && !is_legacy {
-        return draft.statement(&format!("{folder}/problem.en"), folder);
-    }
-    let text = own.map(|it| read_settings(it)).transpose()?.unwrap_or_default();
-    draft.note(match own {
-        Some(_) => "the statement is not in TeX, so problem.en.tex shows its source as it is",
-        None => "the problem has no statement, so problem.en.tex has only the title",
-    });
-    let title = draft.title().replace(|c| "\\{}$&#^_%~".contains(c), " ");
-    let text = text.replace("\\end{verbatim}", "\\end {verbatim}");
-    let tex =
-        format!("\\problemname{{{title}}}\n\n\\begin{{verbatim}}\n{text}\n\\end{{verbatim}}\n");
-    draft.write(format!("{folder}/problem.en.tex"), tex)
+    let (stem, own) = (format!("{folder}/problem.en"), draft.problem.authoring.statement.as_ref());
+    let kind = own.map(|it| extension(it).to_lowercase()).unwrap_or_default();
+    let text = own.filter(|_| kind != "pdf").map(|it| read_settings(it)).transpose()?;
+    let text = text.unwrap_or_default();
+    let body = match &*kind {
+        // Any other TeX is a whole document, or uses macros that the tools lack.
+        "tex" if text.contains("\\problemname") => return draft.statement(&stem, folder),
+        "md" => draft.pictures(folder).map(|()| markdown::to_tex(&text))?,
+        "" => {
+            draft.note("juror finds no statement, so problem.en.tex has only the title");
+            String::new()
+        }
+        "pdf" => {
+            draft.note("the statement is problem.pdf, so problem.en.tex has only the title");
+            draft.statement("problem", folder).map(|()| String::new())?
+        }
+        _ => {
+            draft.note("the statement cannot be converted, so problem.en.tex shows its source");
+            format!("\\begin{{verbatim}}\n{}\n\\end{{verbatim}}\n", markdown::verbatim(&text))
+        }
+    };
+    let title = markdown::escaped(draft.title());
+    draft.write(format!("{stem}.tex"), format!("\\problemname{{{title}}}\n\n{body}"))
 }

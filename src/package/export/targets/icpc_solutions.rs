@@ -41,7 +41,9 @@ fn label(draft: &Draft, solution: &Solution, accepts_part: bool) -> Result<Optio
     if own.is_some() && !accepts_part {
         return Ok(own);
     }
-    let Some(score) = (draft.judge)(draft.problem, solution)? else { return Ok(own) };
+    let Some(score) = draft.host.score(&draft.problem.task, &solution.source)? else {
+        return Ok(own);
+    };
     Ok(match score.verdict {
         Verdict::Accepted => own.or(Some("accepted")),
         _ if accepts_part && score.points > Some(Points::default()) => Some("partially_accepted"),

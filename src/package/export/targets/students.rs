@@ -43,6 +43,8 @@ pub const TARGET: Target = Target {
         OutputLimit,
         BuildLimits,
         Hints,
+        EvalMacro,
+        EvalGrader,
     ],
     is_public: true,
     write,

@@ -27,7 +27,14 @@ use crate::package::settings::{
 use settings::{JudgeStyle, PromptRule, Settings, program};
 
 pub const SETTINGS: &str = "problem.toml";
-const STATEMENTS: [&str; 3] = ["statement.md", "statement.tex", "statement.pdf"];
+const STATEMENTS: [&str; 6] = [
+    "statement.md",
+    "statement.tex",
+    "statement.pdf",
+    "statement.en.md",
+    "statement.en.tex",
+    "statement.en.pdf",
+];
 pub const FORMAT: Format = Format {
     settings: &[SETTINGS],
     recognises: |folder| folder.file(SETTINGS).is_some(),

@@ -28,6 +28,10 @@ fn read(folder: &Folder, _: &Overrides, _: &mut TemporaryFiles) -> Result<Vec<Pa
     let names = &xml.names.all;
     let title = names.iter().find(|name| name.language == "english").or(names.first());
     problem.task.title = title.map(|name| name.value.clone());
+    // The statement in TeX needs Polygon's own macros.
+    let languages = title.into_iter().chain(names).map(|name| &name.language);
+    let mut statements = languages.map(|it| format!("statements/.pdf/{it}/problem.pdf"));
+    problem.authoring.statement = statements.find_map(|it| folder.named_file(file, &it).ok());
     let streams = [(&*judging.input_file, "stdin"), (&*judging.output_file, "stdout")];
     let files =
         streams.map(|(name, standard)| (name != standard && !name.is_empty()).then_some(name));
