@@ -56,10 +56,10 @@ pub fn write_tests(
 impl TestWriter<'_> {
     fn follow(&self, worker: &mut Worker, recipe: &Recipe) -> Result<Vec<WrittenFile>> {
         let failed = |why| Ok(vec![WrittenFile::new(&recipe.file, FileStatus::Failed, why)]);
-        let mut files = HashMap::new();
+        let (mut files, mut varies) = (HashMap::new(), false);
         let companions = recipe.companions.iter().map(|(path, origin)| (path, origin));
         for (path, origin) in [(&recipe.file, &recipe.origin)].into_iter().chain(companions) {
-            match self.make(worker, origin)? {
+            match self.make(worker, origin, &mut varies)? {
                 Ok(Made { printed, written }) => {
                     files.entry(path.clone()).or_insert(printed);
                     files.extend(written);
@@ -68,7 +68,13 @@ impl TestWriter<'_> {
             }
         }
         let [header, footer] = recipe.frame.each_ref().map(String::as_bytes);
-        let input = [header, &files.remove(&recipe.file).unwrap_or_default(), footer].concat();
+        let mut input = [header, &files.remove(&recipe.file).unwrap_or_default(), footer].concat();
+        // Programs may have been judged on the test that is there.
+        if varies && recipe.file.exists() {
+            input =
+                fs::read(&recipe.file).map_err(|cause| Error::unreadable(&recipe.file, cause))?;
+            files.clear();
+        }
         let tests = self.by_input.get(&*recipe.file).map_or(&[][..], |tests| tests);
         for test in tests {
             if let Some(why) = self.validators.objection(worker, test, &input)? {
@@ -80,6 +86,9 @@ impl TestWriter<'_> {
         let mut first = self.write(&recipe.file, &input, old_answer)?;
         if old_answer.is_some_and(|it| !it.exists()) && recipe.solver.is_none() {
             first.note = "its old answer is set aside".into();
+        }
+        if varies {
+            first.note = "its generator prints something else each time, so keep this file".into();
         }
         let mut files = Vec::from_iter(files);
         files.sort();
@@ -93,8 +102,13 @@ impl TestWriter<'_> {
         Ok(written)
     }
 
-    /// The content, or why there is none.
-    fn make(&self, worker: &mut Worker, origin: &Origin) -> Result<Result<Made, String>> {
+    /// The content, or why there is none. Other judges' tools allow a generator that `varies`.
+    fn make(
+        &self,
+        worker: &mut Worker,
+        origin: &Origin,
+        varies: &mut bool,
+    ) -> Result<Result<Made, String>> {
         let plain = |printed| Made { printed, written: Vec::new() };
         let call = match origin {
             Origin::Generated(call) => call,
@@ -108,7 +122,8 @@ impl TestWriter<'_> {
         let builder = &self.workspace.engine.builder;
         let generator = Generator::build(builder, self.problem, &call.generator)?;
         let first = generator.call(worker, call)?;
-        if first.is_ok() && first != generator.call(worker, call)? {
+        *varies |= first.is_ok() && first != generator.call(worker, call)?;
+        if *varies && self.problem.authoring.checks_recipes {
             return Ok(Err(format!(
                 "{} prints something else each time; take all randomness from the seed",
                 generator.shown(&call.arguments)

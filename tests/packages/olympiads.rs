@@ -205,3 +205,24 @@ fn tps_has_two_steps_and_outputs() {
     assert_eq!(outcome(&task.0, &["p", "mine", "--all"]), "WA 30/100: WA WA AC");
     tps(r#""type": "Notice""#).refusal("Notice");
 }
+
+#[test]
+fn a_cms_generator_may_read_the_statement_and_need_not_repeat_itself() {
+    let generator = r#"#include <stdio.h>
+        #include <sys/random.h>
+        int main(void) {
+            unsigned long noise;
+            getrandom(&noise, sizeof noise, 0);
+            printf("%c %lu\n", getc(fopen("testo/testo.tex", "r")), noise);
+        }"#;
+    let task = Package::new()
+        .with("task.yaml.orig", LIMITS)
+        .with("testo/testo.tex", "7")
+        .with("gen/generator.c", generator)
+        .with("gen/GEN", "1\n")
+        .with("sol/solution.c", &right_below(9))
+        .generated();
+    let first = task.0.read("p/input/input0.txt");
+    assert!(first.starts_with("7 "), "{first}");
+    assert_eq!(task.generated().0.read("p/input/input0.txt"), first);
+}

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use super::listed::{Listed, copy_of, with_bounds};
-use crate::model::{Origin, Result, Validator};
-use crate::package::files::Folder;
+use crate::model::{Addition, Attachment, Origin, Result, Source, Validator};
+use crate::package::files::{Folder, has_extension};
 use crate::package::parts::olympiad;
 use crate::package::settings::{parse_points, read_settings};
 
 pub fn read(folder: &Folder, file: &Path) -> Result<Vec<Listed>> {
     let generator = olympiad::program(folder, &["gen/generator", "gen/generatore"])?;
-    let generator = generator.map(|source| with_bounds(folder, source));
+    let generator = generator.map(|source| with_statements(folder, with_bounds(folder, source)));
     let (text, mut subtasks) = (read_settings(file)?, Vec::<Listed>::new());
     for (line, fault) in olympiad::numbered_lines(file, &text) {
         let (arguments, comment) = line.split_once('#').unwrap_or((line, ""));
@@ -54,6 +54,19 @@ pub fn read(folder: &Folder, file: &Path) -> Result<Vec<Listed>> {
         }
     }
     Ok(subtasks)
+}
+
+/// Older generators copy the examples out of the statement.
+fn with_statements(top: &Folder, mut generator: Source) -> Source {
+    for name in ["statement", "testo"] {
+        let Some(folder) = top.folder(name) else { continue };
+        for file in folder.files.iter().filter(|it| has_extension(it, &["tex"])) {
+            let file =
+                Attachment { name: Path::new(name).join(file), path: folder.path.join(file) };
+            generator.additions.push(Addition { file, language: None });
+        }
+    }
+    generator
 }
 
 /// It is told the input's name, and the subtask's number from 1.
