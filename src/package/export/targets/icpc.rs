@@ -282,6 +282,12 @@ fn included(draft: &mut Draft, is_legacy: bool) -> Result<()> {
             return Err(draft
                 .refusal(format!("{}, to add to submissions in every language", visible(&*name))));
         }
+        if addition.language.as_deref().is_some_and(|id| !matches!(id, "c" | "cpp")) {
+            draft.note(format!(
+                "{} may need the submission under a fixed name, which these judges do not give it",
+                visible(&*name)
+            ));
+        }
         for id in addition.language.as_deref().map_or(all.clone(), |it| vec![it]) {
             draft.copy(format!("include/{}/{name}", language(id)), &addition.file.path)?;
         }
