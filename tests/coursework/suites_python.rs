@@ -220,6 +220,23 @@ class T(unittest.TestCase):
 
 #[test]
 #[ignore = "needs python3"]
+fn a_partial_score_that_is_no_number_earns_nothing() {
+    let desk = desk(
+        "import unittest
+from gradescope_utils.autograder_utils.decorators import partial_credit
+from stats import mean
+class T(unittest.TestCase):
+    @partial_credit(4)
+    def test_near(self, set_score=None): set_score(4 - abs(mean([1]) - 1))
+",
+    );
+    desk.write("class/a/stats.py", "def mean(xs): return 2.0");
+    desk.write("class/b/stats.py", "def mean(xs): return float('nan')");
+    assert_eq!(grade(&desk, "stats"), "75 0");
+}
+
+#[test]
+#[ignore = "needs python3"]
 fn hand_ins_are_found_under_any_name_and_a_missing_function_is_named() {
     let desk = desk(TESTS);
     desk.write("class/a/hw/src/stats.py", RIGHT).write("class/b/Stats (2).py", RIGHT);

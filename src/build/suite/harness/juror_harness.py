@@ -65,8 +65,9 @@ class Report:
         self.end("passed")
 
     def end_if_scored(self) -> None:
-        if self.share is not None and self.share < 1:
-            self.end("scored", f"{max(self.share, 0):.9f}")
+        # A score worked out from a student's NaN is NaN, and earns nothing.
+        if self.share is not None and not self.share >= 1:
+            self.end("scored", f"{self.share if self.share > 0 else 0:.9f}")
 
     def frames(self, error: BaseException) -> list[traceback.FrameSummary]:
         """Those in the teacher's and the student's files."""
