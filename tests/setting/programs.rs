@@ -105,10 +105,15 @@ fn a_package_is_verified_by_its_own_conventions() {
     desk.prints("p/submissions/wrong_answer/product.c", "a * b");
     desk.juror(&["verify", "p", "--strict"])
         .expect(0, &["1 of 1 pass two.c", "1 s, derived", "2 of 2 earn"]);
-    desk.write("p/input_validators/form.ctd", "EOF").write("p/submissions/accepted/sum.hs", "main");
+    desk.write("p/input_validators/form.viva", "<x>")
+        .write("p/submissions/accepted/sum.hs", "main");
     desk.write("p/submissions/submissions.yaml", "wrong_answer/product.c:\n  message: odd\n");
     let problem = desk.verified(&["p"]);
-    expect_findings(&problem, "inputs", &["warning p/input_validators/form.ctd: juror cannot run"]);
+    expect_findings(
+        &problem,
+        "inputs",
+        &["warning p/input_validators/form.viva: juror cannot run"],
+    );
     let expected = [
         "error p/submissions/wrong_answer/product.c: is labelled wrong_answer, but the checker never",
         "warning p/submissions/accepted/sum.hs: was not run",

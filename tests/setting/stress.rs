@@ -182,8 +182,8 @@ fn checkers_and_interactors_judge_generated_inputs_too() {
 #[test]
 fn a_validator_that_cannot_be_run_is_not_passed_over_in_silence() {
     let desk = Desk::with_template();
-    let warning = ["juror cannot run the validator rules.ctd"];
-    desk.write("rules.ctd", "EOF");
-    desk.stress(&["p", OVERFLOW, "--validator", "rules.ctd", "--cases", "1"]).expect(0, &warning);
-    desk.juror(&["answers", "p", "--validator", "rules.ctd"]).expect(0, &warning);
+    let warning = ["juror cannot run the validator rules.viva"];
+    desk.write("rules.viva", "EOF");
+    desk.stress(&["p", OVERFLOW, "--validator", "rules.viva", "--cases", "1"]).expect(0, &warning);
+    desk.juror(&["answers", "p", "--validator", "rules.viva"]).expect(0, &warning);
 }
