@@ -1,7 +1,6 @@
 //! Hashes of what problems hold, which are the same on any machine and at any path.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -58,7 +57,7 @@ impl Contents {
     pub fn check_unchanged(&self, test: &Test) -> Result<()> {
         for path in test.paths() {
             let (stamp, key) = self.files[path];
-            if stamp_of(path).ok() != Some(stamp) && hash(path).ok() != Some(key) {
+            if stamp_of(path).ok() != Some(stamp) && Key::of_file(path).ok() != Some(key) {
                 let path = path.display();
                 return Err(Error::judge(format!("{path} changed during grading; grade again")));
             }
@@ -230,7 +229,7 @@ impl Contents {
 
     fn file(&mut self, path: &Path) -> Result<Key> {
         if !self.files.contains_key(path) {
-            let found = stamp_of(path).and_then(|stamp| Ok((stamp, hash(path)?)));
+            let found = stamp_of(path).and_then(|stamp| Ok((stamp, Key::of_file(path)?)));
             self.files.insert(path.into(), found.map_err(|cause| Error::unreadable(path, cause))?);
         }
         Ok(self.files[path].1)
@@ -251,8 +250,4 @@ fn knows_points(checker: &Checker) -> bool {
 
 fn stamp_of(path: &Path) -> io::Result<Stamp> {
     path.metadata().map(|file| os::stamp(&file))
-}
-
-fn hash(path: &Path) -> io::Result<Key> {
-    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().into())
 }

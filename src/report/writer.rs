@@ -85,7 +85,7 @@ impl ReportWriter {
         if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
             return Ok(());
         }
-        let checksum = checksum(path).map_err(|cause| Error::unreadable(path, cause))?;
+        let checksum = Key::of_file(path).map_err(|cause| Error::unreadable(path, cause))?;
         if self.checksums.contains(checksum) {
             return Ok(());
         }
@@ -105,14 +105,10 @@ impl ReportWriter {
             self.edited_folder.join(name).with_added_extension(path.extension().unwrap_or_default())
         });
         let is_usable = |place: &PathBuf| {
-            place.symlink_metadata().is_err() || checksum(place).is_ok_and(|it| it == content)
+            place.symlink_metadata().is_err() || Key::of_file(place).is_ok_and(|it| it == content)
         };
         places.into_iter().find(is_usable).expect("the numbers have no end")
     }
-}
-
-fn checksum(path: &Path) -> io::Result<Key> {
-    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().into())
 }
 
 fn cannot_record(cause: io::Error) -> Error {

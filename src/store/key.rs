@@ -1,6 +1,8 @@
 //! Names made from content.
 
-use std::fmt;
+use std::fs::File;
+use std::path::Path;
+use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +24,11 @@ impl Key {
     /// Names the content alone, in any revision.
     pub fn of_bytes(bytes: &[u8]) -> Self {
         blake3::hash(bytes).into()
+    }
+
+    /// The same for a file, which is read in pieces.
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().into())
     }
 
     /// Reads one as it is displayed.
