@@ -81,8 +81,8 @@ fn runs_that_derived_the_time_limit_are_not_repeated() {
     let desk = Desk::new();
     desk.write("problem.yaml", "name: Sum").write("submissions/accepted/sum.c", SUM);
     for name in ["1", "2"] {
-        desk.write(&format!("data/secret/{name}.in"), format!("{name} 0\n"));
-        desk.write(&format!("data/secret/{name}.ans"), format!("{name}\n"));
+        desk.write(format!("data/secret/{name}.in"), format!("{name} 0\n"));
+        desk.write(format!("data/secret/{name}.ans"), format!("{name}\n"));
     }
     let verify = |flags: &[&str]| desk.juror(&[&["verify", "."], flags].concat());
     assert!(!verify(&[]).expect(0, &["derived"]).stdout.contains("earlier runs"));

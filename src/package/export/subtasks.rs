@@ -92,7 +92,7 @@ impl List<'_> {
             if capped_by.contains(&needed) && self.groups[needed].combine != Combine::Min {
                 return refuse("whose score is capped by a sum");
             }
-            self.need(needed, &mut needs).or_else(|how| refuse(how))?;
+            self.need(needed, &mut needs).or_else(&refuse)?;
         }
         let first = self.subtasks.len();
         let tests: Vec<_> = self.groups[at].tests().collect();
@@ -116,7 +116,7 @@ impl List<'_> {
                     Member::Group(inner) => {
                         self.add(*inner, &needs, true)?;
                         if *stops_at_failure && Some(member) != members.last() {
-                            self.need(*inner, &mut needs).or_else(|how| refuse(how))?;
+                            self.need(*inner, &mut needs).or_else(&refuse)?;
                         }
                     }
                 }

@@ -128,8 +128,9 @@ fn meant_by(rule: &OverrideRule, people: &[Person], file: &OverridesFile) -> Res
         false => !letters.is_empty() && folded(name) == letters,
     };
     let is_alias = |alias: &String| alias.to_lowercase() == lower || is_id(alias);
+    type Fits<'a> = &'a dyn Fn(&Person) -> bool;
     // Each way has whether it may fit several, as a team's folder does. The surest comes first.
-    let ways: [(&dyn Fn(&Person) -> bool, bool); 4] = [
+    let ways: [(Fits, bool); 4] = [
         (&|it| wanted == ALL || it.id == *wanted, true),
         (&|it| it.key == *wanted || it.handle() == *wanted, true),
         (&|it| it.name.to_lowercase() == lower || is_id(&it.id), false),
