@@ -65,9 +65,9 @@ class Report:
         self.end("passed")
 
     def end_if_scored(self) -> None:
-        # A score worked out from a student's NaN is NaN, and earns nothing.
+        # A score worked out from NaN earns nothing. `max` keeps its first argument against NaN.
         if self.share is not None and not self.share >= 1:
-            self.end("scored", f"{self.share if self.share > 0 else 0:.9f}")
+            self.end("scored", f"{max(0, self.share):.9f}")
 
     def frames(self, error: BaseException) -> list[traceback.FrameSummary]:
         """Those in the teacher's and the student's files."""
