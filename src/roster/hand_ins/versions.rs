@@ -46,15 +46,16 @@ pub fn files_after(
         taken.extend(entries.iter().map(|(entry, _)| entry.inner.clone()));
         let mut own = list(entries, person, context, scratch)?;
         let has_code = own.iter().any(File::is_code);
-        own.retain(|file| !claims(file).iter().any(|problem| shut_problems.contains(problem)));
+        own.retain(|file| !shut_problems.iter().any(|problem| claims(file).contains(problem)));
         let sealed = own.iter().filter(|file| matches!(file.kind, FileKind::Sealed(_)));
         let sealed: Vec<_> = sealed.map(claims).collect();
         // `sum.rar` beside `sum.c` is most likely the same work again.
-        let readable: Vec<_> = own.iter().filter(|it| it.is_code()).flat_map(claims).collect();
+        let is_readable =
+            |problem: &usize| own.iter().any(|it| it.is_code() && claims(it).contains(problem));
         let is_shut = !has_code
             && !sealed.is_empty()
             && (context.code.problems.len() == 1 || sealed.iter().any(Vec::is_empty));
-        shut_problems.extend(sealed.into_iter().flatten().filter(|it| !readable.contains(it)));
+        shut_problems.extend(sealed.into_iter().flatten().filter(|it| !is_readable(it)));
         files.extend(own.into_iter().map(|file| File { attempt: marks.len() - age, ..file }));
         if is_shut || files.iter().filter(|file| file.is_code()).count() > files::MAX_CODE_FILES {
             break;
