@@ -110,12 +110,13 @@ impl Draft<'_> {
             return Ok(());
         };
         let words: Vec<_> = text.split(|c: char| "(){}\"'<> \r\n".contains(c)).collect();
+        let tex = text.replace("graphics{", "]{");
         for file in files_at(folder).filter(|it| it != statement && has_extension(it, &PICTURES)) {
             let name = file.strip_prefix(folder).unwrap_or(&file);
             // TeX names a picture without its extension, and in braces.
             let in_tex = format!("]{{{}}}", as_text(&name.with_extension("")));
             if words.iter().any(|it| Path::new(it.trim_start_matches("./")) == name)
-                || text.replace("graphics{", "]{").contains(&in_tex)
+                || tex.contains(&in_tex)
             {
                 self.copy(Path::new(pictures).join(name), &file)?;
             }

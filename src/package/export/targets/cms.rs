@@ -3,9 +3,7 @@
 use super::target::Target;
 use crate::model::text::visible;
 use crate::model::units::MIB;
-use crate::model::{
-    CheckerStyle, Comparison, Error, Kind, NamedFiles, Processes, Result, Submission,
-};
+use crate::model::{CheckerStyle, Comparison, Error, NamedFiles, Processes, Result, Submission};
 use crate::package::export::draft::{Draft, extension, file_name, number, plain_name, quoted};
 use crate::package::export::features::Feature;
 use crate::package::export::judging::{Convention, Fitting, PartialCredit, checker_for};
@@ -137,11 +135,7 @@ fn judge(draft: &mut Draft, subtasks: &[Subtask]) -> Result<()> {
 /// CMS adds one grader for each language to a build, and with graders, their headers.
 fn graders(draft: &mut Draft) -> Result<()> {
     let task = &draft.problem.task;
-    let stem = if matches!(task.kind, Kind::Interactive(_) | Kind::Communication(..)) {
-        "stub"
-    } else {
-        "grader"
-    };
+    let stem = if task.kind.interactor().is_some() { "stub" } else { "grader" };
     let files = || task.building.additions.iter().map(|it| &it.file);
     let has_grader = files().any(|it| languages::of_program(&it.path).is_some());
     for file in files() {

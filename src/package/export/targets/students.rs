@@ -12,7 +12,7 @@ use crate::model::units::KIB;
 use crate::model::{
     CheckerStyle, Comparison, IcpcFlags, Kind, Limits, Result, Rule, Submission, Test,
 };
-use crate::package::export::draft::Draft;
+use crate::package::export::draft::{Draft, file_name};
 use crate::package::export::features::Feature::*;
 use crate::package::export::judging::{Convention, Fitting, PartialCredit, checker_for};
 use crate::package::files::{as_text, files_at};
@@ -100,7 +100,7 @@ fn kind(draft: &mut Draft, shown: &[&Test], settings: &mut Table) -> Result<()> 
                 draft.copy(&file.name, &file.path)?;
             }
             let jars = suite.classpath.iter().map(|jar| {
-                let name = format!("lib/{}", as_text(jar.file_name().unwrap_or_default()));
+                let name = format!("lib/{}", file_name(jar));
                 draft.copy(&name, jar).map(|()| name)
             });
             let jars = jars.collect::<Result<Vec<_>>>()?;
