@@ -79,7 +79,8 @@ impl Desk {
         command
             .env("JUROR_CACHE_DIR", self.path(".cache"))
             .env("XDG_CONFIG_HOME", self.path(".config"));
-        for name in ["JUROR_LANGUAGES", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE"] {
+        let set_by_ci = ["CI", "GITLAB_CI", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY"];
+        for name in ["JUROR_LANGUAGES", "CLICOLOR_FORCE"].into_iter().chain(set_by_ci) {
             command.env_remove(name);
         }
         command
