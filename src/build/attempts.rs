@@ -53,7 +53,7 @@ impl Builder {
         }
         let attempt = |variant: Variant| match self.compile(job, variant, warm_cache.clone())? {
             None => self.keep_as_they_are(job).map(Ok),
-            Some(compiled) => self.keep(job, compiled),
+            Some(compiled) => self.keep(job, variant, compiled),
         };
         if job.bundle.project.as_ref().is_some_and(|project| project.comes_first)
             && let Some(Ok(folder)) = self.build_project(job, warm_cache.clone())?
@@ -101,7 +101,12 @@ impl Builder {
     }
 
     /// Puts what the compiler made into the cache.
-    fn keep(&self, job: &BuildJob, compiled: Compiled) -> Result<Result<PathBuf, BuildFailure>> {
+    fn keep(
+        &self,
+        job: &BuildJob,
+        variant: Variant,
+        compiled: Compiled,
+    ) -> Result<Result<PathBuf, BuildFailure>> {
         let (runner, said) = match compiled.finished() {
             Ok(finished) => finished,
             Err(failure) => return Ok(Err(failure)),
@@ -120,7 +125,11 @@ impl Builder {
             warnings::write(job, &said, folder)
         };
         let folder = self.cache.put(job.key, fill)?;
-        self.sandbox.retire(runner);
+        match variant {
+            // Only the language's own compiler ran there, with flags that start nothing else.
+            Variant::Quick(_) => self.sandbox.keep(runner),
+            _ => self.sandbox.retire(runner),
+        }
         Ok(Ok(folder))
     }
 

@@ -1,9 +1,10 @@
 //! What all builds share, and remember of each other.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use super::includes::HeaderList;
 use super::quick::Quick;
 use super::suite_parts::Harness;
 use super::toolchain::Toolchain;
@@ -32,6 +33,8 @@ pub struct Builder {
     pub(super) harnesses: OncePerKey<String, Result<Arc<Harness>>>,
     /// `None` for one that does not work here.
     pub(super) shortcuts: OncePerKey<Key, Option<Quick>>,
+    /// By language: whether a list pays among the builds that are expected.
+    pub(super) planned_headers: Mutex<HashMap<(String, HeaderList), bool>>,
     pub(super) precompiling: Mutex<HashSet<Key>>,
 }
 
@@ -53,6 +56,7 @@ impl Builder {
             warm_caches: OncePerKey::default(),
             harnesses: OncePerKey::default(),
             shortcuts: OncePerKey::default(),
+            planned_headers: Mutex::default(),
             precompiling: Mutex::default(),
         }
     }

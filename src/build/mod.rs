@@ -8,6 +8,7 @@ mod compile;
 mod demands;
 mod forbidden;
 mod health;
+mod includes;
 mod job;
 mod memory;
 mod precompile;

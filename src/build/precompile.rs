@@ -1,108 +1,99 @@
-//! Precompiled C++ headers, made once it is clear that they will pay.
+//! Precompiled headers, made once it is clear that they will pay.
 //!
 //! GCC takes `NAME.gch` for the first `#include <NAME>` of a source. It may also hold the includes that
 //! come right after that one, which then find their guards set. So no code compiles that otherwise
 //! would not.
 
-use std::ffi::OsString;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
 use std::{fs, io};
-
-use regex::bytes::Regex;
 
 use super::builder::Builder;
 use super::compile::{self, Compilation};
-use super::job::BuildFiles;
+use super::includes::HeaderList;
+use super::job::{BuildFiles, BuildJob};
+use super::quick::Quick;
 use super::rules::BuildRules;
-use super::toolchain::Toolchain;
-use crate::language::{Language, Values};
+use crate::language::Language;
 use crate::model::ToolLimits;
-use crate::store::Key;
-use crate::submission::EXECUTABLE;
+use crate::store::{Key, locked};
+use crate::submission::{Bundle, EXECUTABLE};
 
-/// Making one costs about as much as it saves on two or three builds.
-const USES_OF_ONE_HEADER: u64 = 3;
-/// The headers after the first save less, and each list takes some 50 MB of the cache.
-const USES_OF_A_LIST: u64 = 8;
-
-/// An include of a library's header, after any blanks and comments. A backslash might join lines.
-static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
-    let comment = r"(?://[^\r\n\\]*)?\r?\n";
-    let before = format!(r"(?:\xEF\xBB\xBF|[ \t]|{comment}|/\*(?:[^*\\]|\*+[^*/\\])*\*+/)*");
-    let header = r"<((?:\w+/)?[\w+]+(?:\.h)?)>";
-    Regex::new(&format!(r"(?-u)\A{before}#[ \t]*include[ \t]*{header}[ \t]*{comment}"))
-        .expect("the pattern is valid")
-});
+const SOURCE: &str = "all.h";
 
 impl Builder {
+    /// Learns which programs are about to be built, so that headers which enough of them share are
+    /// compiled at once, and no others.
+    pub fn plan_headers<'a>(&self, bundles: impl IntoIterator<Item = &'a Bundle>) {
+        let lists_of = |bundle: &Bundle| {
+            let lists = HeaderList::all_for(bundle).into_iter();
+            Vec::from_iter(lists.filter_map(|list| Some((bundle.language()?.id.clone(), list))))
+        };
+        let mut unserved: Vec<_> = bundles.into_iter().map(lists_of).collect();
+        let mut planned = locked(&self.planned_headers);
+        // A program asks for its next list only if its better one is too rare.
+        while !unserved.is_empty() {
+            let mut uses = HashMap::new();
+            for best in unserved.iter().filter_map(|lists| lists.first()) {
+                *uses.entry(best.clone()).or_insert(0) += 1;
+            }
+            for (wanted, uses) in uses {
+                let pays = uses >= wanted.1.pays_from;
+                *planned.entry(wanted).or_default() |= pays;
+            }
+            unserved.retain_mut(|lists| !lists.is_empty() && !planned[&lists.remove(0)]);
+        }
+    }
+
     /// A folder to search first for headers. It only saves time, so any failure is just `None`.
     pub(super) fn precompiled(
         &self,
-        toolchain: &Arc<Toolchain>,
-        files: &BuildFiles,
+        job: &BuildJob,
         rules: &BuildRules,
-        mut values: Values,
+        quick: &Quick,
     ) -> Option<PathBuf> {
-        let largest = toolchain.language.precompiled_header.as_deref()?;
         // Only GCC looks for precompiled headers by itself.
-        if toolchain.version.contains("clang") || files.keys().any(|name| may_hide_a_library(name))
-        {
-            return None;
-        }
-        let template = toolchain.language.compile.as_ref().filter(|it| it.uses("precompiled"))?;
-        values.extend(["-x", "c++-header", "all.h"].map(|word| ("sources", word.into())));
-        let command = rules.command(&toolchain.language, template, &values);
-        let paying = |headers: &[&str], uses| self.once_it_pays(toolchain, headers, &command, uses);
-        if files.values().any(|text| memchr::memmem::find(text, largest.as_bytes()).is_some()) {
-            return paying(&[largest], if self.expects_many { 0 } else { USES_OF_ONE_HEADER });
-        }
-        let leading = shared_includes(&toolchain.language, files);
-        // C's headers are read quickly anyway.
-        let is_slow = |header: &&str| !header.ends_with(".h") && !header.starts_with('c');
-        let lists = [(&leading[..], USES_OF_A_LIST), (leading.get(..1)?, USES_OF_ONE_HEADER)];
-        let lists = lists.into_iter().skip(usize::from(leading.len() == 1));
-        lists
-            .filter(|(list, _)| list.iter().any(is_slow))
-            .find_map(|(list, uses)| paying(list, uses))
+        let toolchain = job.toolchains.first().filter(|it| !it.version.contains("clang"))?;
+        let language = &toolchain.language;
+        let mut values = [job.compiler_values(toolchain, None), quick.compiler_values()].concat();
+        values.extend(["-c", SOURCE].map(|word| ("sources", word.into())));
+        let compilation = Compilation {
+            toolchains: &job.toolchains,
+            files: &BuildFiles::new(),
+            command: rules.command(language, language.compile.as_ref()?, &values),
+            limits: ToolLimits::default(),
+            readable: Vec::from_iter(quick.prepared.clone()),
+            warm_cache: None,
+        };
+        HeaderList::all_for(job.bundle).into_iter().find_map(|list| {
+            let key = Key::of(&("precompiled", toolchain.key, &list.headers, &compilation.command));
+            self.cache.get(key).or_else(|| {
+                // Other builds go on without it meanwhile.
+                let is_due =
+                    self.pays(language, &list, key) && locked(&self.precompiling).insert(key);
+                is_due.then(|| self.precompile(compilation.clone(), &list.headers, key))?
+            })
+        })
     }
 
-    fn once_it_pays(
-        &self,
-        toolchain: &Arc<Toolchain>,
-        headers: &[&str],
-        command: &[OsString],
-        uses: u64,
-    ) -> Option<PathBuf> {
-        let key = Key::of(&("precompiled", toolchain.key, headers, command));
-        if let Some(folder) = self.cache.get(key) {
-            return Some(folder);
-        }
-        if self.count_use(key, uses)? < uses {
-            return None;
-        }
-        // Other builds go on without it meanwhile.
-        let mut tried = self.precompiling.try_lock().ok()?;
-        tried.insert(key).then(|| self.precompile(toolchain, headers, command, key))?
+    fn pays(&self, language: &Language, list: &HeaderList, key: Key) -> bool {
+        let planned =
+            locked(&self.planned_headers).get(&(language.id.clone(), list.clone())).copied();
+        planned.unwrap_or_else(|| {
+            list.is_habit_from.is_some_and(|uses| self.count_use(key, uses) == Some(uses))
+        })
     }
 
     fn precompile(
         &self,
-        toolchain: &Arc<Toolchain>,
-        headers: &[&str],
-        command: &[OsString],
+        compilation: Compilation,
+        headers: &[String],
         key: Key,
     ) -> Option<PathBuf> {
         let header = headers.first()?;
         let text: String = headers.iter().map(|header| format!("#include <{header}>\n")).collect();
-        let compilation = Compilation {
-            toolchains: std::slice::from_ref(toolchain),
-            files: &[("all.h".into(), text.as_bytes().into())].into(),
-            command: command.into(),
-            limits: ToolLimits::default(),
-            readable: Vec::new(),
-            warm_cache: None,
-        };
+        let files = &[(SOURCE.into(), text.as_bytes().into())].into();
+        let compilation = Compilation { files, ..compilation };
         let (runner, _) = compilation.run(&self.sandbox).ok()?.finished().ok()?;
         let mut made = runner.scratch.open(EXECUTABLE).ok()??;
         let fill = |folder: &Path| {
@@ -112,53 +103,5 @@ impl Builder {
             fs::write(folder.join(header), text)
         };
         self.cache.put(key, fill).ok()
-    }
-}
-
-/// Whether the compiler might take this file of the program for one of the library's own headers.
-fn may_hide_a_library(name: &Path) -> bool {
-    name.extension().is_none() || Path::new("/usr/include").join(name).exists()
-}
-
-/// The headers that every source includes before all else.
-fn shared_includes<'a>(language: &Language, files: &'a BuildFiles) -> Vec<&'a str> {
-    let sources = files.iter().filter(|(name, _)| language.compiles(name));
-    let shared = sources.map(|(_, text)| leading_includes(text)).reduce(|shared, own| {
-        shared.into_iter().zip(own).take_while(|(a, b)| a == b).map(|(a, _)| a).collect()
-    });
-    shared.unwrap_or_default()
-}
-
-fn leading_includes(mut text: &[u8]) -> Vec<&str> {
-    let mut headers = Vec::new();
-    while let Some((whole, [header])) = INCLUDE.captures(text).map(|found| found.extract()) {
-        headers.extend(str::from_utf8(header));
-        text = &text[whole.len()..];
-    }
-    headers
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_includes_that_nothing_can_change_are_leading() {
-        let cases = [
-            (
-                "\u{feff}// é\r\n/* a\n **/\n#include <map> // b\r\n\n # include<math.h>\nint a;",
-                "map math.h",
-            ),
-            ("#include <map>\n#define NDEBUG\n#include <cassert>\n", "map"),
-            ("#include <map>\n#include \"own.h\"\n#include <set>\n", "map"),
-            ("#include <map>\n// \\\n#include <set>\n", "map"),
-            ("#include <map>\n/*\n#include <set>\n*/\n#include <list>\n", "map list"),
-            ("#include <map> #include <set>\n", ""),
-            ("#if 0\n#include <map>\n#endif\n", ""),
-            ("#include <../map>\n", ""),
-        ];
-        for (text, headers) in cases {
-            assert_eq!(leading_includes(text.as_bytes()).join(" "), headers, "{text}");
-        }
     }
 }

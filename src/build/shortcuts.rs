@@ -25,8 +25,7 @@ impl Builder {
         let toolchain = job.language().and(job.toolchains.first())?;
         let rules = job.rules.for_headers()?;
         let mut quick = self.quick_build(toolchain).unwrap_or_default();
-        let values = [job.compiler_values(toolchain, None), quick.compiler_values()].concat();
-        quick.precompiled = self.precompiled(toolchain, &job.files, &rules, values);
+        quick.precompiled = self.precompiled(job, &rules, &quick);
         (quick != Quick::default()).then_some(quick)
     }
 

@@ -58,7 +58,7 @@ pub struct Args {
     /// Use only the tests whose names match; may be repeated
     #[arg(long, value_name = "GLOB", conflicts_with = "mutate", help_heading = "Scope")]
     filter: Vec<Glob>,
-    /// Run slow solutions on every test, also those that cannot change their score
+    /// Run wrong solutions on every test, also after a TLE
     #[arg(long, help_heading = "Scope")]
     all: bool,
     /// Verify only share K of N of the problems, as one job of several in CI

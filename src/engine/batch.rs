@@ -1,7 +1,9 @@
 //! Many programs on many tests. Each worker takes steps from the scheduler until none is left.
 
 use std::fs::File;
+use std::io;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
 use super::pool::WorkerPool;
 use super::scheduler::{Entry, Observer, Prepared, ReadyEntry, Scheduler, Step};
@@ -12,6 +14,8 @@ use crate::judge::{Case, Tools};
 use crate::model::{
     Error, OncePerKey, Result, Score, Submission, SubmissionResult, Task, Test, TestResult, Verdict,
 };
+use crate::os::AsFd;
+use crate::sandbox::wait_for_any;
 use crate::score;
 use crate::store::locked;
 
@@ -37,6 +41,9 @@ pub fn judge_all(
     options: BatchOptions,
     observer: Observer,
 ) -> Result<Vec<SubmissionResult>> {
+    if entries.len() > 1 {
+        engine.builder.plan_headers(entries.iter().map(|entry| &*entry.bundle));
+    }
     let scheduler =
         Mutex::new(Scheduler::new(entries, options.skipping, options.is_brief, observer));
     let (failure, build_ended, tools) = Default::default();
@@ -157,7 +164,9 @@ impl<'a> Batch<'a> {
             Ok(program) => {
                 let stored = stored.filter(|_| program.key == expected);
                 stored.iter().try_for_each(|it| it.put_warnings(&program.warnings.all))?;
-                Prepared::Ready(ReadyEntry { program, tools, stored })
+                let (settled, unsettled) =
+                    io::pipe().map_err(|it| Error::cannot("make a pipe", it))?;
+                Prepared::Ready(ReadyEntry { program, tools, stored, settled }, unsettled)
             }
             Err(said) => Prepared::Refused(Verdict::CompileError, said),
         })
@@ -181,13 +190,18 @@ impl<'a> Batch<'a> {
         worker: &mut Worker,
         &Entry { task, timed_up_to, .. }: &Entry,
         test: usize,
-        ReadyEntry { program, tools, stored }: &ReadyEntry,
+        ReadyEntry { program, tools, stored, settled }: &ReadyEntry,
     ) -> Result<TestResult> {
         if let Some(result) = stored.as_ref().and_then(|stored| stored.get(test)) {
             return Ok(result);
         }
-        let case = Case { timed_up_to, ..Case::new(task, &task.tests[test], program, tools) };
+        let case = Case::new(task, &task.tests[test], program, tools);
+        let case = Case { timed_up_to, unwanted: Some(settled.as_fd()), ..case };
         let outcome = worker.judge(&case)?;
+        // A part of the work may have been cut short, so the outcome must not be kept.
+        if wait_for_any([case.unwanted], &[], Some(Duration::ZERO)).is_ok_and(|[it]| it) {
+            return Err(Error::Interrupted);
+        }
         let output = outcome.output.filter(|_| outcome.result.verdict.is_failure());
         if let Some((keep, output)) = self.options.keep_output.zip(output) {
             keep(task, &task.tests[test], output)?;
@@ -200,7 +214,7 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// `None` after an interruption.
+/// `None` after an interruption, as of a test that has become needless.
 fn or_judge_error<T>(outcome: Result<T>, stand_in: impl FnOnce(String) -> T) -> Option<T> {
     outcome.or_else(|error| error.diagnostic().map(|why| stand_in(why.to_string()))).ok()
 }

@@ -9,6 +9,7 @@ mod sequence;
 pub mod shard;
 mod stored;
 mod time_limit;
+mod turns;
 mod worker;
 
 pub use batch::{BatchOptions, judge_all, judge_each};

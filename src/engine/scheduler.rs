@@ -1,6 +1,7 @@
 //! Who does what next, and the results so far. Nothing here waits or runs anything.
 
 use std::collections::BTreeMap;
+use std::io::{PipeReader, PipeWriter};
 use std::sync::Arc;
 
 use super::sequence::{Sequence, Skipping};
@@ -17,7 +18,7 @@ use crate::submission::Bundle;
 pub struct Entry<'a> {
     pub task: &'a Task,
     pub bundle: Arc<Bundle>,
-    /// If all that is asked is whether it is too slow: up to how many times the limit it is timed.
+    /// If one TLE answers all that is asked of it: up to how many times the limit it is timed.
     pub timed_up_to: Option<f64>,
 }
 
@@ -27,7 +28,8 @@ impl<'a> Entry<'a> {
     }
 
     pub(super) fn skipping(&self, usual: Skipping) -> Skipping {
-        if self.timed_up_to.is_some() { Skipping::AfterTimeLimit } else { usual }
+        let factor = || judge::multipliers(self.task, self.bundle.language().map(|it| &**it)).0;
+        self.timed_up_to.map_or(usual, |up_to| Skipping::AfterTimeLimit(up_to * factor()))
     }
 }
 
@@ -48,16 +50,16 @@ pub struct ReadyEntry<'a> {
     pub program: Arc<Program>,
     pub tools: Arc<Tools>,
     pub stored: Option<ProgramResults<'a>>,
+    /// It turns readable once all tests are settled, so that runs of skipped ones can end.
+    pub settled: PipeReader,
 }
 
 /// What came of a [`Step::Build`].
 pub enum Prepared<'a> {
-    Ready(ReadyEntry<'a>),
+    /// With the other end of [`ReadyEntry::settled`].
+    Ready(ReadyEntry<'a>, PipeWriter),
     /// Every test's result was stored, so nothing was built.
-    Stored {
-        tests: Vec<TestResult>,
-        warnings: Vec<String>,
-    },
+    Stored { tests: Vec<TestResult>, warnings: Vec<String> },
     /// It cannot be run, and why.
     Refused(Verdict, String),
 }
@@ -95,6 +97,7 @@ struct Testing<'a> {
     sequence: Sequence<'a>,
     /// Results that wait for those of earlier tests.
     early: BTreeMap<usize, TestResult>,
+    _unsettled: PipeWriter,
 }
 
 impl<'a> Scheduler<'a> {
@@ -142,13 +145,14 @@ impl<'a> Scheduler<'a> {
     pub fn prepared(&mut self, entry: usize, prepared: Prepared<'a>) {
         self.building -= 1;
         match prepared {
-            Prepared::Ready(ready) => {
+            Prepared::Ready(ready, _unsettled) => {
                 (self.observer)(entry, Event::Built(&ready.program));
                 self.warnings.insert(entry, ready.program.warnings.all.clone());
                 let skipping = self.entries[entry].skipping(self.skipping);
                 let sequence = Sequence::new(self.entries[entry].task, skipping);
                 let (ready, early) = (Arc::new(ready), BTreeMap::new());
-                self.testing.insert(entry, Testing { ready, next_test: 0, sequence, early });
+                self.testing
+                    .insert(entry, Testing { ready, next_test: 0, sequence, early, _unsettled });
                 self.take_in_order(entry);
             }
             Prepared::Stored { tests, warnings } => {
@@ -201,13 +205,14 @@ impl<'a> Scheduler<'a> {
     /// Passes on the results that have no gap before them.
     fn take_in_order(&mut self, entry: usize) {
         let Some(testing) = self.testing.get_mut(&entry) else { return };
-        while let Some(result) = testing.early.remove(&testing.sequence.settled.len()) {
-            let test = testing.sequence.settled.len();
+        for test in testing.sequence.settled.len()..self.entries[entry].task.tests.len() {
+            // A test that has become needless is not waited for.
+            let result = testing.early.remove(&test).or_else(|| testing.sequence.skipped(test));
+            let Some(result) = result else { return };
             (self.observer)(entry, Event::Tested(test, testing.sequence.push(result)));
+            testing.next_test = testing.next_test.max(test + 1);
         }
-        if testing.sequence.settled.len() == self.entries[entry].task.tests.len()
-            && let Some(testing) = self.testing.remove(&entry)
-        {
+        if let Some(testing) = self.testing.remove(&entry) {
             self.unscored.push((entry, testing.sequence.settled));
         }
     }

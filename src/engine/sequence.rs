@@ -1,18 +1,19 @@
 //! One entry's results in the order of its tests, and what they make needless.
 
-use crate::model::{Task, TestResult, Verdict};
+use crate::model::{Task, Test, TestResult, Verdict};
 use crate::score::Skipper;
 
 /// Which tests are left out.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Skipping {
     Nothing,
     /// Those that cannot change the score.
     #[default]
     Needless,
     AfterFirstFailure,
-    /// The needless ones, and all after a TLE on a hidden test. A sample may be worth nothing.
-    AfterTimeLimit,
+    /// All after a TLE on a hidden test that took this many times the limit, or was not for lack of
+    /// CPU time. A sample may be worth nothing.
+    AfterTimeLimit(f64),
 }
 
 pub struct Sequence<'a> {
@@ -33,8 +34,10 @@ impl<'a> Sequence<'a> {
 
     /// Its result, if the test need not be run.
     pub fn skipped(&self, test: usize) -> Option<TestResult> {
-        let is_needless =
-            || if self.skipping == Skipping::Nothing { None } else { self.skipper.reason(test) };
+        let is_needless = || match self.skipping {
+            Skipping::Nothing | Skipping::AfterTimeLimit(_) => None,
+            Skipping::Needless | Skipping::AfterFirstFailure => self.skipper.reason(test),
+        };
         let reason = self.skips_the_rest.map(String::from).or_else(is_needless)?;
         Some(TestResult::new(Verdict::Skipped, reason))
     }
@@ -49,10 +52,11 @@ impl<'a> Sequence<'a> {
         } else if result.verdict.is_failure() && self.skipping == Skipping::AfterFirstFailure {
             self.skips_the_rest = Some("not run after the first failure");
         } else if result.verdict == Verdict::TimeLimit
-            && self.skipping == Skipping::AfterTimeLimit
-            && !self.task.tests[test].visible
+            && let Skipping::AfterTimeLimit(enough) = self.skipping
+            && let Test { visible: false, limits, .. } = &self.task.tests[test]
+            && !(1.0..enough).contains(&result.usage.cpu.div_duration_f64(limits.time))
         {
-            self.skips_the_rest = Some("not run after the first TLE");
+            self.skips_the_rest = Some("not run after a TLE");
         }
         self.settled.push(result);
         &self.settled[test]

@@ -1,11 +1,12 @@
 //! What runs a program, and decides whether its result stands or the machine may have caused it.
 
 use std::fs::File;
-use std::sync::{Arc, RwLock};
+use std::sync::Arc;
 
+use super::turns::Turns;
 use crate::build::{Builder, Built, Program};
 use crate::judge::{self, Case, Outcome, Runners, Tools};
-use crate::model::{Points, Result, Task, Test, TestResult, Verdict};
+use crate::model::{Points, Result, Source, Task, Test, TestResult, Verdict};
 use crate::submission::Bundle;
 
 /// What all workers share.
@@ -13,8 +14,7 @@ pub struct Engine {
     pub builder: Builder,
     /// The number of workers.
     pub jobs: usize,
-    /// All work holds it for reading, and a run that is to be alone holds it for writing.
-    turns: RwLock<()>,
+    turns: Turns,
 }
 
 /// One thread's way to run programs. It keeps its runners from one piece of work to the next.
@@ -25,18 +25,22 @@ pub struct Worker<'a> {
 
 impl Engine {
     pub fn new(builder: Builder, jobs: usize) -> Self {
-        Self { builder, jobs: jobs.max(1), turns: RwLock::default() }
+        let jobs = jobs.max(1);
+        Self { builder, jobs, turns: Turns::new(jobs) }
     }
 
     /// A build never runs beside a test that is to be alone.
     pub fn build(&self, bundle: &Bundle, task: &Task) -> Result<Built> {
-        let _turn = self.turns.read();
-        self.builder.build(bundle, task)
+        self.turns.beside_others(|| self.builder.build(bundle, task))
+    }
+
+    /// Builds one of a problem's own programs. `what` is such as "checker".
+    pub fn tool(&self, source: &Source, what: &str) -> Result<Arc<Program>> {
+        self.turns.beside_others(|| self.builder.tool(source, what))
     }
 
     pub fn tools(&self, task: &Task) -> Result<Arc<Tools>> {
-        let _turn = self.turns.read();
-        Tools::build(&self.builder, task).map(Arc::new)
+        self.turns.beside_others(|| Tools::build(&self.builder, task).map(Arc::new))
     }
 }
 
@@ -48,19 +52,16 @@ impl<'a> Worker<'a> {
     /// The outcome that stands, once the machine is ruled out as its cause. An error is the judge's
     /// own failure on this test, or an interruption.
     pub fn judge(&mut self, case: &Case) -> Result<Outcome> {
-        let mut outcome = {
-            let _turn = self.engine.turns.read();
-            self.run(case)?
-        };
+        let turns = &self.engine.turns;
+        let mut outcome = turns.beside_others(|| self.run(case))?;
         if let Some(reason) = outcome.retry_reason.take() {
-            let _alone = self.engine.turns.write();
-            outcome = self.run(&Case { is_retry: true, ..*case })?;
+            outcome = turns.alone(|| self.run(&Case { is_retry: true, ..*case }))?;
             outcome.result.retried = Some(reason);
         }
-        let outcome = {
-            let _turn = self.engine.turns.read();
-            judge::check_memory(&mut self.runners, case, outcome)?
-        };
+        if case.program.sanitized.is_some() {
+            outcome =
+                turns.beside_others(|| judge::check_memory(&mut self.runners, case, outcome))?;
+        }
         let (verdict, program) = (outcome.result.verdict, case.program);
         if verdict.is_failure() {
             program.check_present()?;
@@ -97,8 +98,9 @@ impl<'a> Worker<'a> {
         test: &Test,
         output: &File,
     ) -> Result<TestResult> {
-        let _turn = self.engine.turns.read();
-        judge::check_output(&mut self.runners, (task, tools), test, output)
+        self.engine
+            .turns
+            .beside_others(|| judge::check_output(&mut self.runners, (task, tools), test, output))
     }
 
     /// The verdict and score that the task's grader gives a group whose members have these.
@@ -108,13 +110,15 @@ impl<'a> Worker<'a> {
         arguments: &[String],
         members: &[(Verdict, Points)],
     ) -> Result<(Verdict, Points)> {
-        let _turn = self.engine.turns.read();
-        judge::grade(&mut self.runners, (task, grader), arguments, members)
+        self.engine
+            .turns
+            .beside_others(|| judge::grade(&mut self.runners, (task, grader), arguments, members))
     }
 
     /// Runs a validator or a generator to its end.
     pub fn run_tool(&mut self, call: &judge::ToolCall) -> Result<judge::ToolRun> {
-        let _turn = self.engine.turns.read();
-        self.runners.with(call.program, |_, runner| call.run(runner))
+        self.engine
+            .turns
+            .beside_others(|| self.runners.with(call.program, |_, runner| call.run(runner)))
     }
 }

@@ -8,6 +8,7 @@ use super::verdict::{self, MemorySigns, Opinion};
 use crate::build::Program;
 use crate::compare::open_test_file;
 use crate::model::{Addition, Attachment, Error, Result, Task, Test};
+use crate::os::BorrowedFd;
 use crate::sandbox::{Facts, Scratch};
 
 /// What is to be judged.
@@ -22,11 +23,13 @@ pub struct Case<'a> {
     pub is_retry: bool,
     /// A run that gets TLE goes on up to this many times the limit, to see by how much.
     pub timed_up_to: Option<f64>,
+    /// It turns readable once nobody needs the result. The run may then end as if interrupted.
+    pub unwanted: Option<BorrowedFd<'a>>,
 }
 
 impl<'a> Case<'a> {
     pub fn new(task: &'a Task, test: &'a Test, program: &'a Program, tools: &'a Tools) -> Self {
-        Self { task, test, program, tools, is_retry: false, timed_up_to: None }
+        Self { task, test, program, tools, is_retry: false, timed_up_to: None, unwanted: None }
     }
 
     pub fn limits(&self) -> Result<TestLimits> {

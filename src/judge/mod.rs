@@ -22,7 +22,7 @@ pub use checker::{Tools, check_output};
 pub use conventions::one_line;
 pub use doubt::doubt;
 pub use grader::grade;
-pub use limits::{multipliers, tool_limits};
+pub use limits::{NEAR_MISS, multipliers, tool_limits};
 pub use memory::check_memory;
 pub use outcome::Outcome;
 pub use quick::run;

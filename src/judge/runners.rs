@@ -6,7 +6,7 @@ use std::fs::File;
 use crate::build::{MemoryReport, Program};
 use crate::model::{Error, Result};
 use crate::os::AsFd;
-use crate::sandbox::{self, Access, Facts, RunLimits, Runner, Sandbox};
+use crate::sandbox::{self, Facts, RunLimits, Runner, Sandbox};
 
 /// Enough for a submission, an interactor and checkers.
 const RUNNERS_KEPT: usize = 4;
@@ -14,7 +14,7 @@ const RUNNERS_KEPT: usize = 4;
 pub struct Runners<'a> {
     pub sandbox: &'a Sandbox,
     /// The one used longest ago comes first.
-    idle: Vec<(Access, Runner)>,
+    idle: Vec<Runner>,
     /// The first that a program with memory checks has left, since this was last taken.
     pub(super) memory_report: Option<MemoryReport>,
 }
@@ -48,28 +48,26 @@ impl<'a> Runners<'a> {
         has_terminal: bool,
         work: impl FnOnce(&mut Self, &mut Runner) -> Result<T>,
     ) -> Result<T> {
-        let fits = |(cell, runner): &(Access, Runner)| {
-            *cell == program.cell && runner.terminal.is_some() == has_terminal
+        let fits = |runner: &Runner| {
+            runner.access == program.cell && runner.terminal.is_some() == has_terminal
         };
-        let (cell, mut runner) = match self.idle.iter().position(fits) {
+        let mut runner = match self.idle.iter().position(fits) {
             Some(at) => self.idle.remove(at),
-            None if has_terminal => {
-                (program.cell.clone(), self.sandbox.runner_with_terminal(&program.cell)?)
-            }
-            None => (program.cell.clone(), self.sandbox.runner(&program.cell)?),
+            None if has_terminal => self.sandbox.runner_with_terminal(&program.cell)?,
+            None => self.sandbox.runner(&program.cell)?,
         };
         let outcome = work(self, &mut runner);
         self.memory_report =
             self.memory_report.take().or_else(|| program.memory_report(&runner.scratch));
-        if cell.has_own_tmp {
+        if program.cell.has_own_tmp {
             if runner.is_idle() && runner.scratch.clear().is_ok() {
                 self.sandbox.retire(runner);
             }
         } else if runner.is_idle() && runner.scratch.clear().is_ok() {
             if self.idle.len() == RUNNERS_KEPT {
-                self.sandbox.retire(self.idle.remove(0).1);
+                self.sandbox.retire(self.idle.remove(0));
             }
-            self.idle.push((cell, runner));
+            self.idle.push(runner);
         }
         outcome
     }
@@ -83,7 +81,20 @@ pub fn capture(
     stdin: &File,
     limits: RunLimits,
 ) -> Result<(Facts, File)> {
+    let stdout = start(runner, program, arguments, stdin, limits)?;
+    Ok((runner.finish()?, stdout))
+}
+
+/// Starts `program`, and returns the file that takes its standard output.
+pub fn start(
+    runner: &mut Runner,
+    program: &Program,
+    arguments: impl IntoIterator<Item = impl Into<OsString>>,
+    stdin: &File,
+    limits: RunLimits,
+) -> Result<File> {
     let stdout = sandbox::memory_file().map_err(|cause| Error::cannot("hold an output", cause))?;
     let run = program.run(runner.scratch.path_inside(), arguments, limits);
-    Ok((runner.run(run, &[stdin.as_fd(), stdout.as_fd()])?, stdout))
+    runner.start(run, &[stdin.as_fd(), stdout.as_fd()])?;
+    Ok(stdout)
 }

@@ -13,8 +13,10 @@ use super::view::View;
 use super::{Facts, Glance, Progress, Role, Run, Scratch, Stop, Terminal, Tier, wait_for_any};
 use crate::model::{Error, Result};
 use crate::os::Interrupt;
+use crate::store::locked;
 
 const UNEXPECTED_REPLY: &str = "it sent an unexpected reply";
+const MOST_KEPT: usize = 32;
 
 /// The confinement that this machine offers.
 pub struct Sandbox {
@@ -27,6 +29,8 @@ pub struct Sandbox {
     spare: Mutex<Option<Runner>>,
     /// Connections on which a retired runner is being replaced, oldest first.
     renewed: Mutex<VecDeque<Connection>>,
+    /// Runners that may serve again, oldest first.
+    kept: Mutex<VecDeque<Runner>>,
 }
 
 /// What one program may see and do.
@@ -55,6 +59,7 @@ impl Sandbox {
             secrets: Vec::new(),
             spare: Mutex::default(),
             renewed: Mutex::default(),
+            kept: Mutex::default(),
         };
         for &tier in tiers {
             sandbox.tier = tier;
@@ -75,10 +80,12 @@ impl Sandbox {
     /// Keeps these from programs, even where they lie inside a folder that programs need.
     pub fn hide(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         self.secrets.extend(paths.into_iter().filter_map(|path| path.canonicalize().ok()));
+        // Their views were made without these secrets.
+        self.kept = Mutex::default();
     }
 
     pub fn runner(&self, access: &Access) -> Result<Runner> {
-        self.runner_with(access, None)
+        self.take_kept(access).map_or_else(|| self.runner_with(access, None), Ok)
     }
 
     /// A runner with a terminal of its own, which is the only one that its programs can open.
@@ -103,6 +110,7 @@ impl Sandbox {
         runner.connection.channel.send(&setup, files.as_slice()).map_err(lost)?;
         runner.connection.receive()?;
         runner.terminal = terminal.map(Arc::new);
+        runner.access = access.clone();
         Ok(runner)
     }
 
@@ -116,6 +124,24 @@ impl Sandbox {
         {
             renewed.push_back(runner.connection);
         }
+    }
+
+    /// Empties a runner, and keeps it for whoever asks for the same [`Access`]. It must have run no
+    /// code of a submission, since that gets a runner to itself.
+    pub fn keep(&self, mut runner: Runner) {
+        if runner.is_idle() && runner.scratch.clear().is_ok() {
+            let mut kept = locked(&self.kept);
+            kept.push_back(runner);
+            if kept.len() > MOST_KEPT {
+                kept.pop_front().into_iter().for_each(|oldest| self.retire(oldest));
+            }
+        }
+    }
+
+    fn take_kept(&self, access: &Access) -> Option<Runner> {
+        let mut kept = locked(&self.kept);
+        let at = kept.iter().position(|runner| runner.access == *access)?;
+        kept.remove(at)
     }
 
     fn take_spare(&self) -> Option<Runner> {
@@ -135,6 +161,7 @@ impl Sandbox {
 pub struct Runner {
     pub scratch: Scratch,
     pub terminal: Option<Arc<Terminal>>,
+    pub access: Access,
     connection: Connection,
     is_busy: bool,
 }
@@ -144,6 +171,19 @@ impl Runner {
     pub fn run(&mut self, run: Run, streams: &[BorrowedFd]) -> Result<Facts> {
         self.start(run, streams)?;
         self.finish()
+    }
+
+    /// Waits until the run has ended, unless `unwanted` turns readable first. That counts as an
+    /// interruption, and the runner can then only be dropped.
+    pub fn wait_unless(&self, unwanted: BorrowedFd) -> Result<()> {
+        let watched = [self.as_fd(), self.connection.interrupt.as_fd(), unwanted];
+        loop {
+            match wait_for_any(watched.map(Some), &[], None).map_err(lost)? {
+                [true, ..] => return Ok(()),
+                [_, _, true] => return Err(Error::Interrupted),
+                _ => self.connection.interrupt.check()?,
+            }
+        }
     }
 
     /// Further streams become descriptors 3 and up. What juror put into the scratch folder does
@@ -252,6 +292,7 @@ impl Connection {
             connection: self,
             scratch: Scratch::new(folder, inside.into()),
             terminal: None,
+            access: Access::default(),
             is_busy: false,
         })
     }

@@ -106,6 +106,63 @@ fn the_linker_puts_nothing_of_the_librarys_after_a_programs_arrays() {
 }
 
 #[test]
+fn a_compiler_finds_no_file_of_the_build_before_it() {
+    let desk = desk_with(r#"quick_builds = [{ compile = "-DQUICK" }]"#);
+    let source = |include: &str| {
+        format!(
+            "#include <stdio.h>\n{include}\n#if __has_include(\"own.h\") || !defined QUICK\n\
+             #define SEEN 1\n#else\n#define SEEN 0\n#endif\nint main(void) {{ printf(\"%d\", 2 + SEEN); }}"
+        )
+    };
+    for name in ["ann", "cid"] {
+        desk.write(format!("class/{name}/a.c"), source("#include \"own.h\""));
+        desk.write(format!("class/{name}/own.h"), format!("/* {name} */"));
+    }
+    desk.write("class/bob/a.c", source(""));
+    desk.juror(&["grade", "tests", "class", "--out", "out", "-j1"]);
+    let marks = desk.read("out/grades.csv");
+    assert!(["ann,0,", "bob,100,", "cid,0,"].iter().all(|it| marks.contains(it)), "{marks}");
+}
+
+#[test]
+#[ignore = "needs gold, and GCC 12 or newer on x86"]
+fn a_class_shares_only_the_headers_that_many_start_with_and_links_with_gold() {
+    let desk = Desk::with_sums(&["1"]);
+    for student in 0..26 {
+        let first = if student < 24 { "stdio" } else { "stdlib" };
+        let source = format!(
+            "#include <{first}.h>\n#include <stdio.h>\n#include <math.h>\n\
+             int main(int n, char **v) {{ printf(\"%.0f\", sqrt(n + 3)); }} /* {student} */"
+        );
+        desk.write(format!("class/s{student}.c"), source);
+    }
+    desk.juror(&["grade", "tests", "class", "--out", "out"]);
+    assert_eq!(desk.read("out/grades.csv").matches(",100,100").count(), 26);
+    let made = ["stdio.h.gch", "stdlib.h.gch", ".rejected"].map(|name| cached(&desk, name).len());
+    assert_eq!(made, [1, 0, 0]);
+    let is_golds = |path: &&PathBuf| {
+        memchr::memmem::find(&fs::read(path).unwrap(), b".note.gnu.gold-version").is_some()
+    };
+    assert_eq!(cached(&desk, "program").iter().filter(is_golds).count(), 26);
+}
+
+#[test]
+fn a_run_ends_once_its_test_is_skipped() {
+    let desk = Desk::new();
+    desk.test("1", "1", "right").test("2", "2", "right");
+    let (started, finished) = (desk.path("started"), desk.path("finished"));
+    let body = format!(
+        r#"alarm(30);
+        if (getchar() == '1') {{ while (access({started:?}, F_OK)) usleep(1000); return 0; }}
+        fopen({started:?}, "w"); sleep(20); fopen({finished:?}, "w");"#
+    );
+    desk.c("a.c", &body);
+    let result = desk.judge(&["tests", "a.c", "-j2", "-t30", "--fail-fast", "--no-sandbox"]);
+    assert_eq!(verdicts(&result), "WA SKIP");
+    assert_eq!([started.exists(), finished.exists()], [true, false]);
+}
+
+#[test]
 #[ignore = "needs a JDK 11 or newer"]
 fn both_of_javas_archives_are_made_for_a_class_and_work() {
     let desk = Desk::with_sums(&["1"]);

@@ -77,6 +77,25 @@ fn a_slow_solution_stops_at_its_first_tle() {
 }
 
 #[test]
+fn a_slow_solution_goes_on_after_a_tle_that_is_too_close_to_the_limit() {
+    let desk = Desk::with_sums(&["1", "2", "3"]);
+    desk.write("problem.toml", "time_limit = '500ms'").write("solutions/accepted/sum.c", SUM);
+    let body = "int is_first = getchar() == '0'; while (!is_first || clock() < 620000) {}";
+    desk.c("solutions/time_limit_exceeded/a.c", body);
+    assert_eq!(verdicts(&desk, &[])[1], "time_limit_exceeded/a.c [TLE,TLE,SKIP]");
+}
+
+#[test]
+fn a_wrong_solution_stops_only_at_a_tle_that_breaks_its_label() {
+    let desk = Desk::with_sums(&["1", "2", "3", "4"]);
+    desk.write("problem.toml", "time_limit = '100ms'").write("solutions/accepted/sum.c", SUM);
+    desk.c("solutions/wrong_answer/a.c", "if (getchar() > '1') for (;;) {}");
+    let verify = |flags: &[&str]| desk.juror(&[&["verify", "."], flags].concat());
+    verify(&[]).expect(1, &["but gets TLE on tests/3:", "fails 3 tests"]);
+    verify(&["--all"]).expect(1, &["but gets TLE on tests/3 and 1 more:", "fails 4 tests"]);
+}
+
+#[test]
 fn runs_that_derived_the_time_limit_are_not_repeated() {
     let desk = Desk::new();
     desk.write("problem.yaml", "name: Sum").write("submissions/accepted/sum.c", SUM);

@@ -52,15 +52,19 @@ impl AuthorSolution {
         self.expectations.iter().any(must_fail)
     }
 
-    /// Whether nothing is expected of it but a TLE on some test, so that its first one settles that.
-    pub fn is_only_slow(&self) -> bool {
+    /// Whether it is wrong, and one TLE either earns it its label or breaks that.
+    pub fn is_settled_by_time_limit(&self) -> bool {
         let is_general = |it: &Expectation| {
             it.group.is_none()
                 && it.passed_groups.is_none()
                 && it.message.is_none()
                 && it.score.is_none()
         };
-        self.is_slow() && !self.is_reference && self.expectations.iter().all(is_general)
+        let forbids = |it: &Expectation| it.tests.is_none() && !it.permits(Verdict::TimeLimit);
+        let is_earned = self.is_slow() && self.expectations.iter().all(is_general);
+        self.is_wrong()
+            && !self.is_reference
+            && (is_earned || self.expectations.iter().any(forbids))
     }
 
     /// Whether the time limit is what must stop it.

@@ -1,13 +1,15 @@
-//! Makes each check in turn.
+//! Makes each check in turn, while the solutions are being judged.
 
-use super::findings::{Check, Level, Report, Topic};
+use std::{panic, thread};
+
+use super::findings::{Check, Level, Report, SolutionRun, Topic};
 use super::subject::Subject;
 use super::{checker, files, inputs, labels, mutate, runs, strength, timing, tool_tests};
 use crate::engine::WorkerPool;
 use crate::model::text::visible_lines;
 use crate::model::{Error, Fault, Result};
 
-type Examination<'a> = &'a mut dyn FnMut(&Subject) -> Result<Vec<Check>>;
+type Examination<'a> = Box<dyn FnOnce(&Subject) -> Result<Vec<Check>> + 'a>;
 
 pub enum VerifyEvent<'a> {
     /// What is being done now, such as "validating inputs".
@@ -19,7 +21,14 @@ impl Subject<'_> {
     /// The only error is an interruption. `observer` is told what is being done, and of each check
     /// as it ends, in the order of the checklist.
     pub fn examine(self, observer: &mut dyn FnMut(VerifyEvent)) -> Result<Report> {
-        let report = self.make_checks(observer);
+        // A slow solution keeps one core busy for seconds, and the other checks use the rest.
+        let report = thread::scope(|scope| {
+            let judging = thread::Builder::new().spawn_scoped(scope, || runs::judge(&self));
+            self.make_checks(observer, || {
+                let judging = judging.map_err(|why| Error::cannot("start a thread", why))?;
+                judging.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+            })
+        });
         match report {
             Err(_) => self.journal.retract_recent_failures(),
             // What cannot be tidied only takes room.
@@ -29,9 +38,13 @@ impl Subject<'_> {
         report
     }
 
-    fn make_checks(&self, observer: &mut dyn FnMut(VerifyEvent)) -> Result<Report> {
+    fn make_checks(
+        &self,
+        observer: &mut dyn FnMut(VerifyEvent),
+        wait_for_runs: impl FnOnce() -> Result<Vec<SolutionRun>>,
+    ) -> Result<Report> {
         observer(VerifyEvent::Activity("building"));
-        self.build_all()?;
+        self.build_tools()?;
         let (mut checks, mut runs) = (Vec::new(), Vec::new());
         let mut make = |topic, activity, check: Examination| {
             observer(VerifyEvent::Activity(activity));
@@ -42,30 +55,35 @@ impl Subject<'_> {
             Ok::<_, Error>(())
         };
         let (has_tests, is_whole) = (!self.ready.task.tests.is_empty(), self.scope.is_whole());
-        make(Topic::Files, "reading the tests", &mut files::check)?;
+        make(Topic::Files, "reading the tests", Box::new(files::check))?;
         if self.whole.task.kind.suite().is_none() {
-            make(Topic::Inputs, "validating inputs", &mut inputs::validate)?;
+            make(Topic::Inputs, "validating inputs", Box::new(inputs::validate))?;
         }
-        make(Topic::AnswerForm, "validating answers", &mut inputs::validate_answers)?;
-        make(Topic::Generator, "generating inputs", &mut inputs::regenerate)?;
+        make(Topic::AnswerForm, "validating answers", Box::new(inputs::validate_answers))?;
+        make(Topic::Generator, "generating inputs", Box::new(inputs::regenerate))?;
         if has_tests && is_whole {
-            make(Topic::Checker, "trying the checker", &mut checker::check)?;
+            make(Topic::Checker, "trying the checker", Box::new(checker::check))?;
         }
         if is_whole {
-            make(Topic::ToolTests, "trying the tools", &mut tool_tests::check)?;
+            make(Topic::ToolTests, "trying the tools", Box::new(tool_tests::check))?;
         }
         if has_tests {
-            make(Topic::Solutions, "judging solutions", &mut |it| {
-                runs = runs::judge(it)?;
-                let runs: Vec<_> = it.solutions.iter().zip(&runs).collect();
-                let rules = [labels::answers, labels::solutions, timing::check, strength::check];
-                // The last two speak of the tests as a whole.
-                let rules = &rules[..if it.scope.tests.takes_all() { 4 } else { 2 }];
-                Ok(rules.iter().map(|rule| rule(it, &runs)).collect())
-            })?;
+            make(
+                Topic::Solutions,
+                "judging solutions",
+                Box::new(|it| {
+                    runs = wait_for_runs()?;
+                    let runs: Vec<_> = it.solutions.iter().zip(&runs).collect();
+                    let rules =
+                        [labels::answers, labels::solutions, timing::check, strength::check];
+                    // The last two speak of the tests as a whole.
+                    let rules = &rules[..if it.scope.tests.takes_all() { 4 } else { 2 }];
+                    Ok(rules.iter().map(|rule| rule(it, &runs)).collect())
+                }),
+            )?;
         }
         if let Some(most) = self.scope.most_mutants.filter(|_| has_tests) {
-            make(Topic::Mutants, "judging mutants", &mut |it| mutate::check(it, most))?;
+            make(Topic::Mutants, "judging mutants", Box::new(|it| mutate::check(it, most)))?;
         }
         Ok(Report {
             problem: self.whole.task.name.clone(),
@@ -75,21 +93,11 @@ impl Subject<'_> {
         })
     }
 
-    /// Builds all programs at once. The builder remembers each outcome, for the check that needs it.
-    fn build_all(&self) -> Result<()> {
-        let (builder, problem) = (&self.workspace.engine.builder, &self.ready);
-        let tools = self.tools().map(|source| -> Box<dyn Fn() + Send> {
-            Box::new(move || drop(builder.tool(source, "program")))
-        });
-        let solutions = self.solutions.iter().map(|it| -> Box<dyn Fn() + Send> {
-            Box::new(move || drop(builder.submission(&it.submission, &problem.task)))
-        });
-        let built =
-            WorkerPool::new(self.workspace.engine).map(tools.chain(solutions), |_, build| {
-                build();
-                Ok(())
-            });
-        built.map(drop)
+    /// The builder remembers each outcome, for the check that needs it.
+    fn build_tools(&self) -> Result<()> {
+        let engine = self.workspace.engine;
+        let build = |_: &mut _, source| Ok(engine.tool(source, "program").is_ok());
+        WorkerPool::new(engine).map(self.tools(), build).map(drop)
     }
 
     /// A check that could not be made has not passed.

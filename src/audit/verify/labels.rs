@@ -251,8 +251,22 @@ impl LabelCheck<'_> {
         if of_reference.is_some_and(|it| it.verdict.is_failure()) {
             return self.finding(what, "see to the check of the answers first, which fails there");
         }
-        let finding = self.finding(what, "mend the solution or the test, or give it another label");
+        let mut fix = String::from("mend the solution or the test, or give it another label");
+        if result.verdict == Verdict::TimeLimit && self.is_run_by_cpython() {
+            fix += "; if it is meant for PyPy, as under ICPC's tools, set `tools = [\"pypy3\"]` for \
+                    `[python]` in a languages file";
+        }
+        let finding = self.finding(what, fix);
         Finding { detail: result.detail.clone(), ..finding }
+    }
+
+    fn is_run_by_cpython(&self) -> bool {
+        let builder = &self.subject.workspace.engine.builder;
+        let bundle = builder.resolve(&self.solution.submission, &self.subject.ready.task).ok();
+        let python = bundle.as_ref().and_then(|it| it.language()).filter(|it| it.id == "python");
+        python
+            .and_then(|it| builder.toolchain(it).ok())
+            .is_some_and(|it| !it.tool.to_string_lossy().contains("pypy"))
     }
 
     fn how_to_catch(&self, wanted: Verdict) -> String {

@@ -5,7 +5,7 @@ use super::author_solution::AuthorSolution;
 use super::findings::{Peak, SolutionRun};
 use super::timing::{ABOVE_RIGHT, BELOW_SLOW};
 use crate::engine::{BatchOptions, Skipping, Worker, WorkerPool, judge_each};
-use crate::judge::{Case, Tools, multipliers};
+use crate::judge::{Case, NEAR_MISS, Tools, multipliers};
 use crate::model::{Diagnostic, Error, Result, SubmissionResult, TestResult, Verdict};
 use crate::score;
 use crate::store::Key;
@@ -16,12 +16,18 @@ const STRETCH: f64 = 3.0;
 /// A run for each solution.
 pub fn judge(subject: &Subject) -> Result<Vec<SolutionRun>> {
     let (engine, task) = (subject.workspace.engine, &subject.ready.task);
-    let stops_early = |it: &AuthorSolution| !subject.scope.runs_all && it.is_only_slow();
+    if task.tests.is_empty() {
+        return Ok(Vec::new());
+    }
+    let stops_early =
+        |it: &AuthorSolution| !subject.scope.runs_all && it.is_settled_by_time_limit();
+    let timed_up_to = |it: &AuthorSolution| if it.is_slow() { BELOW_SLOW } else { 1.0 + NEAR_MISS };
     // The slow ones start first, so that no worker is left idle at the end.
     let mut order: Vec<_> = subject.solutions.iter().enumerate().collect();
     order.sort_by_key(|(_, it)| !it.is_slow());
-    let submissions =
-        order.iter().map(|(_, it)| (it.submission.clone(), stops_early(it).then_some(BELOW_SLOW)));
+    let submissions = order
+        .iter()
+        .map(|(_, it)| (it.submission.clone(), stops_early(it).then(|| timed_up_to(it))));
     let options =
         BatchOptions { skipping: Skipping::Nothing, store: subject.store(), ..Default::default() };
     let results = judge_each(engine, task, submissions, options)?;

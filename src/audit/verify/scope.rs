@@ -6,7 +6,7 @@ use crate::model::{NameFilter, Package};
 pub struct Scope {
     pub tests: NameFilter,
     pub solutions: NameFilter,
-    /// Whether a solution that is meant to be too slow runs on the tests that cannot change its score.
+    /// Whether a wrong solution goes on after the TLE that earns or breaks its label.
     pub runs_all: bool,
     /// `None` if no mutants are made.
     pub most_mutants: Option<usize>,

@@ -40,6 +40,11 @@ impl<'a> Subject<'a> {
             ready.task.retain_tests(is_ready);
         }
         let builder = &workspace.engine.builder;
+        let solutions = author_solution::all_of(whole).into_iter();
+        let wanted = solutions.filter(|it| scope.solutions.takes(&it.name));
+        let bundles =
+            Vec::from_iter(wanted.flat_map(|it| builder.resolve(&it.submission, &ready.task)));
+        builder.plan_headers(bundles.iter().map(|it| &**it));
         let tier = builder.sandbox.tier.protects_files();
         let journal = builder.cache.journal(Key::of(&(&ready.task.name, os::processor(), tier)))?;
         let read = |problem: &Package| Contents::read(builder, slice::from_ref(problem)).ok();

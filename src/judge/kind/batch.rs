@@ -7,7 +7,7 @@ use crate::judge::case::Case;
 use crate::judge::checker::{Pass, from_start};
 use crate::judge::limits::TestLimits;
 use crate::judge::outcome::PassResult;
-use crate::judge::runners::{Runners, capture};
+use crate::judge::runners::{Runners, start};
 use crate::judge::verdict::Opinion;
 use crate::model::text::visible;
 use crate::model::{Error, NamedFiles, Result, Verdict};
@@ -35,7 +35,9 @@ fn run(
         case.stage_files(&mut runner.scratch)?;
         let stdin = give_input(runner, named, pass)?;
         let limits = allowed.run_limits(case.is_retry);
-        let (facts, stdout) = capture(runner, case.program, &case.test.args, &stdin, limits)?;
+        let stdout = start(runner, case.program, &case.test.args, &stdin, limits)?;
+        case.unwanted.map_or(Ok(()), |it| runner.wait_unless(it))?;
+        let facts = runner.finish()?;
         let mut result = take_output(runner, case, facts, stdout, allowed)?;
         if result.facts.output == 0 && named.output.is_none() {
             let written = stray_files(runner, named.input.as_deref(), case);

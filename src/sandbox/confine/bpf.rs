@@ -71,8 +71,13 @@ impl Condition {
     }
 }
 
+/// Loading a real filter would take half a millisecond.
 pub fn check_available() -> io::Result<()> {
-    load(&[statement(BPF_RET, libc::SECCOMP_RET_ALLOW)], 0).map(drop)
+    let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    // SAFETY: the kernel reads nothing through a null pointer, and says so with EFAULT.
+    unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, 0usize) };
+    let cause = io::Error::last_os_error();
+    if cause.raw_os_error() == Some(libc::EFAULT) { Ok(()) } else { Err(cause) }
 }
 
 /// Installs the filter, and returns the descriptor on which it asks, if it can.

@@ -30,6 +30,8 @@ pub struct Tree {
     pub cpu: Duration,
     /// The peak resident size, in bytes.
     pub memory: u64,
+    /// Up to this many bytes, pages that processes share may be counted twice.
+    pub exact_above: u64,
     pub tasks: u64,
     pub alive: Vec<ProcessUse>,
     /// The kernel's figure for a child, where that may just be the runner's own size handed on.
@@ -61,6 +63,7 @@ impl Tree {
             ending: None,
             cpu: Duration::ZERO,
             memory: 0,
+            exact_above: 0,
             tasks: 0,
             alive: Vec::new(),
             doubtful_memory: 0,
@@ -158,7 +161,7 @@ impl Tree {
         // Reading untouched memory fills page tables and nothing else.
         let held = |status: &ProcessUse| status.resident.max(status.page_tables);
         let sum = self.alive.iter().map(held).sum();
-        if self.alive.len() < 2 || sum <= self.memory {
+        if self.alive.len() < 2 || sum <= self.memory.max(self.exact_above) {
             return sum;
         }
         // Forked processes share pages, which the plain sum counts again and again.

@@ -77,6 +77,10 @@ pub fn run(
         Some(streams.remove(1)).filter(|stdout| !rustix::fs::fstat(stdout).is_ok_and(is_pipe));
     let may_fork = runner.setup.role.may_fork() || runner.setup.tier == Tier::Unconfined;
     let (mut tree, mut calls) = (Tree::new(first, may_fork, runner.token), CallMonitor::default());
+    if runner.setup.role == Role::Build {
+        // Nobody sees a compiler's figure, and an exact one takes milliseconds to find.
+        tree.exact_above = run.limits.memory;
+    }
     if let Some(original) = &warm.original {
         tree = tree.copied_from(original.pid, &original.memory);
         calls.denied.clone_from(&original.denied);
