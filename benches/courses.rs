@@ -8,6 +8,8 @@ use std::time::Instant;
 use std::{env, fs, thread};
 
 const TESTS: usize = 20;
+/// A machine's speed drifts, so the two take turns for at least this many seconds.
+const LEAST_SECONDS: f64 = 200.0;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -68,11 +70,17 @@ fn main() -> Outcome {
     println!("| {students} students | juror, s | the script, s | juror's speed over it |");
     println!("| --- | --- | --- | --- |");
     for course in COURSES.iter().filter(|course| course.file.ends_with(&wanted)) {
-        let folder = tempfile::tempdir()?;
-        invent(course, students, folder.path())?;
-        let (own, script) = (juror(folder.path())?, script(course, folder.path())?);
-        let marks = fs::read_to_string(folder.path().join("out/grades.csv"))?;
-        assert_eq!(marks.lines().filter(|row| row.contains(",100")).count(), students);
+        let (mut own, mut theirs, mut rounds) = (0.0, 0.0, 0.0);
+        while own + theirs < LEAST_SECONDS {
+            let folder = tempfile::tempdir()?;
+            invent(course, students, folder.path())?;
+            own += juror(folder.path())?;
+            theirs += script(course, folder.path())?;
+            rounds += 1.0;
+            let marks = fs::read_to_string(folder.path().join("out/grades.csv"))?;
+            assert_eq!(marks.lines().filter(|row| row.contains(",100")).count(), students);
+        }
+        let (own, script) = (own / rounds, theirs / rounds);
         println!("| {} | {own:.1} | {script:.1} | {:.2}× |", course.file, script / own);
     }
     Ok(())

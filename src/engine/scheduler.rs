@@ -135,7 +135,9 @@ impl<'a> Scheduler<'a> {
             self.building += 1;
             return Step::Build(self.next_entry - 1);
         }
-        let open: Vec<_> = self.testing.keys().copied().collect();
+        let mut open: Vec<_> = self.testing.keys().copied().collect();
+        // Where one TLE is enough, the next test may turn out needless.
+        open.sort_by_key(|&entry| self.entries[entry].timed_up_to.is_some());
         let shared = open.into_iter().find_map(|entry| self.next_test(entry));
         let idle = if self.building > 0 { Step::Wait } else { Step::Leave };
         // Skipping its last tests may just have finished an entry.
