@@ -35,6 +35,7 @@ pub struct Builder {
     pub(super) shortcuts: OncePerKey<Key, Option<Quick>>,
     /// By language: whether a list pays among the builds that are expected.
     pub(super) planned_headers: Mutex<HashMap<(String, HeaderList), bool>>,
+    pub(super) habits: OncePerKey<Key, bool>,
     pub(super) precompiling: Mutex<HashSet<Key>>,
 }
 
@@ -57,6 +58,7 @@ impl Builder {
             harnesses: OncePerKey::default(),
             shortcuts: OncePerKey::default(),
             planned_headers: Mutex::default(),
+            habits: OncePerKey::default(),
             precompiling: Mutex::default(),
         }
     }

@@ -23,7 +23,7 @@ pub struct HeaderList {
     pub headers: Vec<String>,
     /// The builds of one batch that make up for compiling it.
     pub pays_from: u64,
-    /// After so many builds that came one by one, more are likely. `None` if little is to be gained.
+    /// After so many lone builds or batches, more are likely. `None` if little is to be gained.
     pub is_habit_from: Option<u64>,
 }
 

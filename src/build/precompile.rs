@@ -23,7 +23,7 @@ const SOURCE: &str = "all.h";
 
 impl Builder {
     /// Learns which programs are about to be built, so that headers which enough of them share are
-    /// compiled at once, and no others.
+    /// compiled at once.
     pub fn plan_headers<'a>(&self, bundles: impl IntoIterator<Item = &'a Bundle>) {
         let lists_of = |bundle: &Bundle| {
             let lists = HeaderList::all_for(bundle).into_iter();
@@ -79,9 +79,13 @@ impl Builder {
     fn pays(&self, language: &Language, list: &HeaderList, key: Key) -> bool {
         let planned =
             locked(&self.planned_headers).get(&(language.id.clone(), list.clone())).copied();
-        planned.unwrap_or_else(|| {
-            list.is_habit_from.is_some_and(|uses| self.count_use(key, uses) == Some(uses))
-        })
+        let is_habit =
+            || list.is_habit_from.is_some_and(|uses| self.count_use(key, uses) == Some(uses));
+        match planned {
+            // A batch counts as one use, since the header would come too late for its other builds.
+            Some(pays) => pays || self.habits.get_or(key, is_habit),
+            None => is_habit(),
+        }
     }
 
     fn precompile(
