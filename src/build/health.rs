@@ -52,7 +52,7 @@ impl Builder {
         program: &Program,
         arguments: &[&str],
     ) -> Result<(Runner, Facts, Vec<u8>)> {
-        let mut runner = self.sandbox.runner(&program.cell)?;
+        let mut runner = self.sandbox.runner(&program.access)?;
         let (facts, said) = try_in(&mut runner, program, arguments)?;
         Ok((runner, facts, said))
     }

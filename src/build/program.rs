@@ -36,7 +36,7 @@ const LONGEST_QUICK_RUN: Duration = Duration::from_millis(250);
 
 #[derive(Clone)]
 pub struct Program {
-    pub cell: Access,
+    pub access: Access,
     pub language: Option<Arc<Language>>,
     /// The size of its code and static arrays.
     pub static_size: u64,
@@ -106,7 +106,7 @@ impl Program {
             .map(|name| Attachment { name: name.clone(), path: folder.join(name) });
         let warm_start = bundle.language().and_then(|_| toolchains.first()?.warm_start.clone());
         Self {
-            cell: Access { role, readable, ..Access::default() },
+            access: Access { role, readable, ..Access::default() },
             language: bundle.language().cloned(),
             static_size: static_size.unwrap_or(0),
             key: Some(job.key),
@@ -132,10 +132,10 @@ impl Program {
     pub(super) fn built_in(name: &str) -> Result<Self> {
         let juror =
             env::current_exe().map_err(|cause| Error::cannot("find juror's own file", cause))?;
-        let cell =
+        let access =
             Access { role: Role::Native, readable: vec![juror.clone()], ..Access::default() };
         let words = vec![juror.into(), "solve".into(), name.into()];
-        Ok(Self::plain(cell, words, Vec::new()))
+        Ok(Self::plain(access, words, Vec::new()))
     }
 
     /// The user's own command. Named files need a folder for each run, so with `uses_files` it
@@ -161,7 +161,7 @@ impl Program {
                 word.clone()
             }
         });
-        let cell = Access {
+        let access = Access {
             role: Role::Script,
             is_trusted: true,
             stays_in_place: !uses_files,
@@ -169,7 +169,7 @@ impl Program {
         };
         let environment = env::vars_os().map(|(name, value)| variable(name, value)).collect();
         Ok(Self::plain(
-            cell,
+            access,
             [absolute(&found)].into_iter().chain(arguments).collect(),
             environment,
         ))
@@ -183,10 +183,10 @@ impl Program {
         }
     }
 
-    fn plain(cell: Access, words: Vec<OsString>, environment: Vec<OsString>) -> Self {
+    fn plain(access: Access, words: Vec<OsString>, environment: Vec<OsString>) -> Self {
         let start = Start::Words(words);
         Self {
-            cell,
+            access,
             language: None,
             static_size: 0,
             key: None,
@@ -211,9 +211,9 @@ impl Program {
 
     /// It sees the harness instead of its own build, where Java's hidden tests lie.
     pub(super) fn run_in_harness(&mut self, build: SuiteBuild, may_fork: bool) {
-        self.cell.readable.retain(|path| Some(path) != self.folder.as_ref());
-        self.cell.readable.push(build.harness.folder.clone());
-        self.cell.role = if may_fork { Role::Script } else { Role::Single };
+        self.access.readable.retain(|path| Some(path) != self.folder.as_ref());
+        self.access.readable.push(build.harness.folder.clone());
+        self.access.role = if may_fork { Role::Script } else { Role::Single };
         // Python would take code from below its home, where the student's files lie.
         self.environment.push(variable("PYTHONNOUSERSITE", "1"));
         if let Some(variables) = &mut self.warm_start {
@@ -234,7 +234,7 @@ impl Program {
 
     /// The same program, started with a shortcut's flags.
     pub(super) fn with(mut self, quick: &Quick) -> Self {
-        self.cell.readable.extend(quick.prepared.clone());
+        self.access.readable.extend(quick.prepared.clone());
         if let Start::Template(_, values) = &mut self.start {
             values.extend(quick.run.iter().map(|flag| ("quick", flag.clone())));
         }
@@ -258,8 +258,8 @@ impl Program {
     /// The same program, unable to see other processes. The sanitizers need `/proc`, but a run with
     /// them gains a program nothing.
     pub fn among_others(&self) -> Self {
-        let cell = Access { hides_processes: self.reports.is_none(), ..self.cell.clone() };
-        Self { cell, ..self.clone() }
+        let access = Access { hides_processes: self.reports.is_none(), ..self.access.clone() };
+        Self { access, ..self.clone() }
     }
 
     /// The same program with a heap that is kept tight, if its language collects garbage, or
@@ -296,7 +296,7 @@ impl Program {
             Warm { shared_words: command.len(), environment, own_folder: folder.into() }
         });
         command.extend(arguments.into_iter().map(Into::into));
-        if !self.cell.is_trusted {
+        if !self.access.is_trusted {
             environment.extend(home_in(scratch));
         }
         Run { command, environment, limits, copies_stderr: false, warm }

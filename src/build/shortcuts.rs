@@ -145,7 +145,7 @@ impl Builder {
         let (mut runner, program) = match self.compile(&job, Variant::Quick(quick), None)? {
             None => {
                 let program = Program::built(&job, self.keep_as_they_are(&job)?).with(quick);
-                (self.sandbox.runner(&program.cell)?, program)
+                (self.sandbox.runner(&program.access)?, program)
             }
             Some(compiled) => match if_final(compiled.finished())? {
                 Some((runner, said)) if said.is_empty() => {

@@ -20,9 +20,9 @@ pub fn denials(case: &Case, facts: &Facts, are_files_protected: bool) -> Vec<Str
     let is_command = case.test.command.is_some();
     let denied = facts.denied.iter().filter(|it| !(is_command && matches!(it, Denial::Absent(_))));
     let mut hints: Vec<_> = denied.map(|denial| explain(case, denial)).collect();
-    let is_walled_in = are_files_protected && !case.program.cell.is_trusted && !is_command;
+    let is_confined = are_files_protected && !case.program.access.is_trusted && !is_command;
     if hints.is_empty()
-        && is_walled_in
+        && is_confined
         && SIGNS_OF_A_WALL.iter().any(|sign| facts.stderr.contains(sign))
     {
         hints.push("the sandbox lets a program use only the files in its own, empty folder".into());

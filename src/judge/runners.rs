@@ -49,17 +49,17 @@ impl<'a> Runners<'a> {
         work: impl FnOnce(&mut Self, &mut Runner) -> Result<T>,
     ) -> Result<T> {
         let fits = |runner: &Runner| {
-            runner.access == program.cell && runner.terminal.is_some() == has_terminal
+            runner.access == program.access && runner.terminal.is_some() == has_terminal
         };
         let mut runner = match self.idle.iter().position(fits) {
             Some(at) => self.idle.remove(at),
-            None if has_terminal => self.sandbox.runner_with_terminal(&program.cell)?,
-            None => self.sandbox.runner(&program.cell)?,
+            None if has_terminal => self.sandbox.runner_with_terminal(&program.access)?,
+            None => self.sandbox.runner(&program.access)?,
         };
         let outcome = work(self, &mut runner);
         self.memory_report =
             self.memory_report.take().or_else(|| program.memory_report(&runner.scratch));
-        if program.cell.has_own_tmp {
+        if program.access.has_own_tmp {
             if runner.is_idle() && runner.scratch.clear().is_ok() {
                 self.sandbox.retire(runner);
             }

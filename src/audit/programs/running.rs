@@ -32,8 +32,8 @@ pub fn name_of(source: &Source) -> String {
 /// Setters' scripts often start other programs.
 pub fn build_tool(builder: &Builder, source: &Source, what: &str) -> Result<Program> {
     let mut program = Program::clone(&*builder.tool(source, what)?);
-    if program.cell.role == Role::Single {
-        program.cell.role = Role::Script;
+    if program.access.role == Role::Single {
+        program.access.role = Role::Script;
     }
     Ok(program)
 }

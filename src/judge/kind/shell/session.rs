@@ -63,9 +63,9 @@ pub fn in_shell(
     let mut program = case.program.clone();
     // `touch` and `mv` set times and modes, which may be feigned. `chmod` must fail, and be seen to.
     let sets_modes = [&shell.pre, &shell.run].iter().any(|text| text.contains("chmod"));
-    program.cell.role = if sets_modes { Role::Script } else { Role::Build };
-    program.cell.has_own_tmp = true;
-    let lacks_tmp = runners.sandbox.tier == Tier::B && !program.cell.is_trusted;
+    program.access.role = if sets_modes { Role::Script } else { Role::Build };
+    program.access.has_own_tmp = true;
+    let lacks_tmp = runners.sandbox.tier == Tier::B && !program.access.is_trusted;
     let mut try_once = |place: TmpPlace| {
         runners.with(&program, |runners, runner| {
             let scratch = runner.scratch.path_inside().display();
