@@ -92,7 +92,8 @@ impl Builder {
     /// Builds one of a problem's own programs. `what` is such as "checker".
     pub fn tool(&self, source: &Source, what: &str) -> Result<Arc<Program>> {
         let bundle = submission::resolve_tool(source, &self.languages, &self.cache)?;
-        self.run_job(&self.job(&bundle, ToolLimits::default(), false)?)?.map_err(|said| {
+        let built = self.run_job(&self.job(&bundle, ToolLimits::default(), false)?)?;
+        let mut program = built.map_err(|said| {
             let failed = |how: &str| {
                 Error::judge(how)
                     .about(format!("the {what}"), &source.path)
@@ -108,7 +109,10 @@ impl Builder {
             }
             let said = program::with_own_name(said, bundle.renamed.as_ref());
             failed(&format!("does not compile:\n{said}"))
-        })
+        })?;
+        // A checker reads what strangers print, and a generator may take its seed from an address.
+        Arc::make_mut(&mut program).access.has_fixed_addresses = false;
+        Ok(program)
     }
 
     /// The executable of such a program, which needs no library where it can be linked so.

@@ -106,7 +106,8 @@ impl Program {
             .map(|name| Attachment { name: name.clone(), path: folder.join(name) });
         let warm_start = bundle.language().and_then(|_| toolchains.first()?.warm_start.clone());
         Self {
-            access: Access { role, readable, ..Access::default() },
+            // An uninitialised variable often holds an address, so random ones would give random marks.
+            access: Access { role, readable, has_fixed_addresses: true, ..Access::default() },
             language: bundle.language().cloned(),
             static_size: static_size.unwrap_or(0),
             key: Some(job.key),

@@ -47,6 +47,8 @@ pub struct Access {
     pub has_own_tmp: bool,
     /// Whether it must not see other processes in tier B either, at the cost of all of `/proc`.
     pub hides_processes: bool,
+    /// Whether its memory lies at the same addresses in every run, where the machine allows that.
+    pub has_fixed_addresses: bool,
 }
 
 impl Sandbox {
@@ -102,9 +104,17 @@ impl Sandbox {
         };
         let spare = if tier == self.tier { self.take_spare() } else { None };
         let mut runner = spare.map_or_else(|| self.start_runner(tier), Ok)?;
-        let Access { role, stays_in_place, hides_processes, .. } = *access;
+        let Access { role, stays_in_place, hides_processes, has_fixed_addresses, .. } = *access;
         let has_own_tmp = access.has_own_tmp && tier == Tier::A;
-        let setup = Setup { tier, role, view, stays_in_place, has_own_tmp, hides_processes };
+        let setup = Setup {
+            tier,
+            role,
+            view,
+            stays_in_place,
+            has_own_tmp,
+            hides_processes,
+            has_fixed_addresses,
+        };
         let end = terminal.as_ref().map(Terminal::fresh_end).transpose().map_err(no_terminal)?;
         let files = end.as_ref().map(AsFd::as_fd);
         runner.connection.channel.send(&setup, files.as_slice()).map_err(lost)?;

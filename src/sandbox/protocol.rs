@@ -29,6 +29,7 @@ pub struct Setup {
     pub stays_in_place: bool,
     pub has_own_tmp: bool,
     pub hides_processes: bool,
+    pub has_fixed_addresses: bool,
 }
 
 /// What kind of program a runner is for.

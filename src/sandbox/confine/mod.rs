@@ -12,7 +12,7 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 
 use rustix::process::{self, DumpableBehavior};
-use rustix::thread::{self, CapabilitySet, CapabilitySets};
+use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use super::Tier;
 use super::protocol::Setup;
@@ -53,6 +53,9 @@ pub fn enter(
     if setup.tier == Tier::A {
         namespaces::leave_root(&setup.view)?;
     }
+    // The kernel randomises the addresses of a program that root would give capabilities, even where
+    // it then withholds them. Only root needs this call, and only root may make it.
+    let _ = thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
     let none = CapabilitySet::empty();
     thread::set_capabilities(
         None,

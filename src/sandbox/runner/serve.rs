@@ -34,6 +34,9 @@ pub fn serve(channel: &mut Channel, tier: Tier, scratch_path: &Path) -> io::Resu
         process::fchdir(&scratch).step("enter the scratch folder")?;
     }
     set_lasting_limits(tier);
+    if setup.has_fixed_addresses {
+        spawn::fix_addresses();
+    }
     let child_signals = spawn::child_signals().step("watch for children")?;
     let token = RunnerToken::new().step("draw a random number")?;
     let further_rules = confine::without_proc(&setup, scratch_path)?;

@@ -1,6 +1,6 @@
 //! Starting a program as cheaply as the kernel allows.
 
-use std::ffi::{CString, OsString, c_char, c_int, c_void};
+use std::ffi::{CString, OsString, c_char, c_int, c_ulong, c_void};
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
@@ -99,6 +99,17 @@ pub fn set_apart(child: Pid, limits: &RunLimits, token: RunnerToken) -> bool {
 fn kernel_limits(limits: &RunLimits) -> [(Resource, u64); 2] {
     let file_size = limits.disk.saturating_add(1).min(i64::MAX as u64);
     [(Resource::Fsize, file_size), (Resource::Cpu, limits.cpu.as_secs() + 2)]
+}
+
+/// Turns off address randomisation for the programs that this process starts. Its own addresses stay
+/// random. A container's filter may refuse, and programs then run as they do anywhere else.
+pub fn fix_addresses() {
+    const QUERY: c_ulong = 0xffff_ffff;
+    // SAFETY: `personality` takes a plain number.
+    unsafe {
+        let persona = libc::personality(QUERY) | libc::ADDR_NO_RANDOMIZE;
+        libc::personality(persona as c_ulong);
+    }
 }
 
 /// A descriptor that turns readable when a child ends. SIGCHLD must be blocked.
