@@ -1,6 +1,6 @@
 //! All languages: the embedded table, and a user's file on top of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -57,11 +57,12 @@ impl Languages {
         let mut tables = Tables::new();
         let mut built_in = Vec::from_iter(parse(include_str!("languages.toml"))?);
         built_in.sort_by_key(|(_, keys)| keys.contains_key("like"));
-        // Such a language must be asked for by name, since its extensions are another's.
-        let is_second = |keys: &toml::Table| !keys.contains_key("extensions");
-        let second: Vec<_> =
-            built_in.iter().filter(|it| is_second(&it.1)).map(|it| it.0.clone()).collect();
+        // Any other language must be asked for by name, since its extensions are another's.
+        let mut with_own_extensions = BTreeSet::new();
         for (id, keys) in built_in.into_iter().chain(parse(text)?) {
+            if keys.contains_key("extensions") {
+                with_own_extensions.insert(id.clone());
+            }
             let inherited = inherited(&keys, &tables).map_err(|why| format!("[{id}]: {why}"))?;
             tables.entry(id).or_insert(inherited).extend(keys);
         }
@@ -73,7 +74,7 @@ impl Languages {
             let language: Language = table.try_into().map_err(|e| format!("[{id}]: {e}"))?;
             all.push(Arc::new(language.completed(id)?));
         }
-        all.sort_by_key(|it| (!own.contains_key(&it.id), second.contains(&it.id)));
+        all.sort_by_key(|it| (!with_own_extensions.contains(&it.id), !own.contains_key(&it.id)));
         Ok(Self(all))
     }
 
@@ -85,6 +86,7 @@ impl Languages {
         self.0.iter().find(|language| language.id == id).ok_or_else(|| {
             let known: Vec<_> = self.0.iter().map(|language| language.id.as_str()).collect();
             Error::unusable(format!("there is no language `{id}`; there are {}", known.join(", ")))
+                .help("define it in a file, and name that with --languages")
         })
     }
 
@@ -205,6 +207,17 @@ mod tests {
         assert_eq!((&tcc.name[..], &tcc.extensions[0][..]), ("tcc", "c"));
         assert_eq!(Languages::built_in().named("python3").unwrap().id, "python");
         assert!(Languages::extended_by("tcc.like = 'b'").is_err());
+    }
+
+    #[test]
+    fn a_language_wins_only_the_extensions_that_it_names_itself() {
+        for (text, id) in [
+            ("pypy.time_multiplier = 2", "python"),
+            ("old = { like = 'python', tools = ['python2'] }", "python"),
+            ("pypy.extensions = ['py']", "pypy"),
+        ] {
+            assert_eq!(id_for(&Languages::extended_by(text).unwrap(), "a.py").unwrap(), id);
+        }
     }
 
     #[test]
