@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
@@ -156,7 +157,7 @@ fn folder(
     context: &Context,
     cache: &Cache,
 ) -> Result<Bundle> {
-    let named = source.language.as_deref().map(|id| context.languages.by_id(id)).transpose()?;
+    let named = stated_language(source, context.languages)?;
     let mut files = with_additions(files, source, context.languages);
     for file in &mut files {
         match (named, &file.kind) {
@@ -236,7 +237,7 @@ fn lone_file(source: &Source, context: &Context, cache: &Cache) -> Result<Bundle
     }
     let text = read_text(path).map_err(unreadable)?;
     let mut file = listed_file(path, file_name(path).as_ref(), languages);
-    let named = source.language.as_deref().map(|id| languages.by_id(id)).transpose()?;
+    let named = stated_language(source, languages)?;
     if let Some(language) =
         named.or_else(|| languages.by_first_line(&text).filter(|_| !file.is_code()))
     {
@@ -335,6 +336,14 @@ fn listed_file(path: &Path, inner: &Path, languages: &Languages) -> File {
 fn too_large(path: &Path) -> Error {
     let most = show_size(MOST_BYTES);
     Error::unreadable(path, format!("a program may have {MOST_FILES} files and {most}"))
+}
+
+fn stated_language<'a>(
+    source: &Source,
+    languages: &'a Languages,
+) -> Result<Option<&'a Arc<Language>>> {
+    let found = source.language.as_deref().map(|id| languages.by_id(id));
+    found.transpose().map_err(|error| error.in_file(&source.path))
 }
 
 fn unknown_language(path: &Path, languages: &Languages) -> Error {

@@ -1,4 +1,4 @@
-//! Small packages of each format, judged from end to end. All their programs are in C.
+//! Small packages of each format, judged from end to end. Nearly all their programs are in C.
 
 mod additions;
 mod bapctools;

@@ -161,6 +161,36 @@ fn what_cms_has_and_juror_lacks_is_refused_by_name() {
     Package::new().with("task.toml", "").with("gen/gen.toml", "").refusal("task.toml");
 }
 
+fn with_python_2_generator() -> Package {
+    Package::new()
+        .with("task.yaml", &format!("{LIMITS}{ON_STREAMS}"))
+        .with("gen/GEN", "7\n")
+        .with("gen/limiti.py", "PARTS = 2")
+        .with(
+            "gen/generatore.py",
+            "#!/usr/bin/env python2\nimport sys, limiti\nprint int(sys.argv[1]) / limiti.PARTS",
+        )
+        .with("sol/soluzione.c", &right_below(9))
+}
+
+#[test]
+fn a_generator_in_an_unknown_language_is_named_with_what_to_do() {
+    let outcome = with_python_2_generator().0.juror(&["generate", "p"]);
+    outcome.expect(2, &["generatore.py", "`python2`", "--languages"]);
+}
+
+#[test]
+#[ignore = "needs Python 2, whose executable PYTHON_2 names"]
+fn the_manuals_table_for_python_2_runs_a_generator() {
+    let page = include_str!("../../docs/reference/formats.md");
+    let table = page.split("```toml").nth(1).unwrap().split("```").next().unwrap();
+    let tools = format!("[{:?}]", std::env::var("PYTHON_2").unwrap());
+    let Package(desk) = with_python_2_generator();
+    desk.write("own.toml", table.replace(r#"["python2"]"#, &tools));
+    desk.juror(&["generate", "p", "--languages", "own.toml"]).expect(0, &[]);
+    assert_eq!(desk.read("p/output/output0.txt"), "6\n");
+}
+
 #[test]
 fn tps_generates_its_tests_and_checks_its_labels() {
     let small = "int twice(int n) { return 2 * n + (n > 2); }";
