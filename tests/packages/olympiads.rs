@@ -256,3 +256,19 @@ fn a_cms_generator_may_read_the_statement_and_need_not_repeat_itself() {
     assert!(first.starts_with("7 "), "{first}");
     assert_eq!(task.generated().0.read("p/input/input0.txt"), first);
 }
+
+#[test]
+fn a_cms_generator_finds_the_files_that_its_arguments_name() {
+    let generator = r#"#include <stdio.h>
+        int main(int argc, char **argv) { printf("%c\n", getc(fopen(argv[1], "r"))); }"#;
+    let task = Package::new()
+        .with("task.yaml", &format!("{LIMITS}{ON_STREAMS}"))
+        .with("testo/p.input0.txt", "3")
+        .with("gen/kept", "4")
+        .with("gen/generator.c", generator)
+        .with("gen/GEN", "testo/p.input0.txt\n./gen/kept # by hand\n")
+        .with("sol/solution.c", &right_below(9))
+        .generated();
+    let answers = ["p/output/output0.txt", "p/output/output1.txt"].map(|it| task.0.read(it));
+    assert_eq!(answers, ["6\n", "8\n"]);
+}

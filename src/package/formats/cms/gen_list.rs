@@ -1,6 +1,7 @@
 //! `gen/GEN`: a line of the generator's arguments for each test, and commands in comments.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
 
 use super::listed::{Listed, copy_of, with_bounds};
 use crate::model::{Addition, Attachment, Origin, Result, Source, Validator};
@@ -10,8 +11,8 @@ use crate::package::settings::{parse_points, read_settings};
 
 pub fn read(folder: &Folder, file: &Path) -> Result<Vec<Listed>> {
     let generator = olympiad::program(folder, &["gen/generator", "gen/generatore"])?;
-    let generator = generator.map(|source| with_statements(folder, with_bounds(folder, source)));
     let (text, mut subtasks) = (read_settings(file)?, Vec::<Listed>::new());
+    let generator = generator.map(|it| with_task_files(folder, &text, with_bounds(folder, it)));
     for (line, fault) in olympiad::numbered_lines(file, &text) {
         let (arguments, comment) = line.split_once('#').unwrap_or((line, ""));
         // CMS takes `# ST:` for a command, and the marks come from there.
@@ -56,16 +57,23 @@ pub fn read(folder: &Folder, file: &Path) -> Result<Vec<Listed>> {
     Ok(subtasks)
 }
 
-/// Older generators copy the examples out of the statement.
-fn with_statements(top: &Folder, mut generator: Source) -> Source {
+/// Generators expect to run in the task's folder. They read the files that their arguments in `list`
+/// name, and older ones copy the examples out of the statement.
+fn with_task_files(top: &Folder, list: &str, mut generator: Source) -> Source {
+    let arguments =
+        list.lines().flat_map(|line| line.split('#').next()).flat_map(str::split_whitespace);
+    let mut files: BTreeMap<PathBuf, PathBuf> = arguments
+        .map(|word| word.trim_start_matches("./"))
+        .filter(|word| Path::new(word).components().all(|it| matches!(it, Component::Normal(_))))
+        .filter_map(|word| Some((word.into(), top.file(word)?)))
+        .collect();
     for name in ["statement", "testo"] {
         let Some(folder) = top.folder(name) else { continue };
-        for file in folder.files.iter().filter(|it| has_extension(it, &["tex"])) {
-            let file =
-                Attachment { name: Path::new(name).join(file), path: folder.path.join(file) };
-            generator.additions.push(Addition { file, language: None });
-        }
+        let sources = folder.files.iter().filter(|it| has_extension(it, &["tex"]));
+        files.extend(sources.map(|file| (Path::new(name).join(file), folder.path.join(file))));
     }
+    let added = |(name, path)| Addition { file: Attachment { name, path }, language: None };
+    generator.additions.extend(files.into_iter().map(added));
     generator
 }
 
