@@ -59,11 +59,12 @@ impl<'a> Runners<'a> {
         let outcome = work(self, &mut runner);
         self.memory_report =
             self.memory_report.take().or_else(|| program.memory_report(&runner.scratch));
+        if !runner.clear() {
+            return outcome;
+        }
         if program.access.has_own_tmp {
-            if runner.is_idle() && runner.scratch.clear().is_ok() {
-                self.sandbox.retire(runner);
-            }
-        } else if runner.is_idle() && runner.scratch.clear().is_ok() {
+            self.sandbox.retire(runner);
+        } else {
             if self.idle.len() == RUNNERS_KEPT {
                 self.sandbox.retire(self.idle.remove(0));
             }

@@ -27,7 +27,8 @@ const SHARED_KEYS: [&str; 11] = [
 /// Each language's keys, by its id.
 type Tables = BTreeMap<String, toml::Table>;
 
-/// Those that the user's file names come first, so that they win an extension.
+/// The first with an extension wins it. The user's come before the built-in ones, and those that
+/// only take over another's extensions come last.
 #[derive(Clone)]
 pub struct Languages(Vec<Arc<Language>>);
 

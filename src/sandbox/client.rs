@@ -127,7 +127,7 @@ impl Sandbox {
     /// Ends a runner without waiting. Its parent starts a fresh one meanwhile, which costs less
     /// than starting juror's executable again.
     pub fn retire(&self, runner: Runner) {
-        if runner.is_idle()
+        if !runner.is_busy
             && runner.connection.tier == self.tier
             && runner.connection.channel.send(&Request::Replace, &[]).is_ok()
             && let Ok(mut renewed) = self.renewed.lock()
@@ -139,7 +139,7 @@ impl Sandbox {
     /// Empties a runner, and keeps it for whoever asks for the same [`Access`]. It must have run no
     /// code of a submission, since that gets a runner to itself.
     pub fn keep(&self, mut runner: Runner) {
-        if runner.is_idle() && runner.scratch.clear().is_ok() {
+        if runner.clear() {
             let mut kept = locked(&self.kept);
             kept.push_back(runner);
             if kept.len() > MOST_KEPT {
@@ -245,9 +245,10 @@ impl Runner {
         self.finish()
     }
 
-    /// Whether the last run was seen to its end, so that another can start.
-    pub fn is_idle(&self) -> bool {
-        !self.is_busy
+    /// Empties the scratch folder, and returns whether another run can start. None can if the last
+    /// was not seen to its end.
+    pub fn clear(&mut self) -> bool {
+        !self.is_busy && self.scratch.clear().is_ok()
     }
 
     fn accept(&mut self, facts: Facts) -> Result<Facts> {

@@ -157,7 +157,7 @@ fn folder(
     context: &Context,
     cache: &Cache,
 ) -> Result<Bundle> {
-    let named = stated_language(source, context.languages)?;
+    let named = named_language(source, context.languages)?;
     let mut files = with_additions(files, source, context.languages);
     for file in &mut files {
         match (named, &file.kind) {
@@ -237,7 +237,7 @@ fn lone_file(source: &Source, context: &Context, cache: &Cache) -> Result<Bundle
     }
     let text = read_text(path).map_err(unreadable)?;
     let mut file = listed_file(path, file_name(path).as_ref(), languages);
-    let named = stated_language(source, languages)?;
+    let named = named_language(source, languages)?;
     if let Some(language) =
         named.or_else(|| languages.by_first_line(&text).filter(|_| !file.is_code()))
     {
@@ -338,7 +338,7 @@ fn too_large(path: &Path) -> Error {
     Error::unreadable(path, format!("a program may have {MOST_FILES} files and {most}"))
 }
 
-fn stated_language<'a>(
+fn named_language<'a>(
     source: &Source,
     languages: &'a Languages,
 ) -> Result<Option<&'a Arc<Language>>> {

@@ -40,10 +40,14 @@ impl<'a> Subject<'a> {
             ready.task.retain_tests(is_ready);
         }
         let builder = &workspace.engine.builder;
-        let solutions = author_solution::all_of(whole).into_iter();
-        let wanted = solutions.filter(|it| scope.solutions.takes(&it.name));
-        let bundles =
-            Vec::from_iter(wanted.flat_map(|it| builder.resolve(&it.submission, &ready.task)));
+        let solutions_of = |problem: &Package| {
+            author_solution::all_of(problem)
+                .into_iter()
+                .filter(|it| scope.solutions.takes(&it.name))
+        };
+        // Deriving the time limit builds the first of them, so the plan must come before that.
+        let resolve = |it: AuthorSolution| builder.resolve(&it.submission, &ready.task);
+        let bundles = Vec::from_iter(solutions_of(whole).flat_map(resolve));
         builder.plan_headers(bundles.iter().map(|it| &**it));
         let tier = builder.sandbox.tier.protects_files();
         let journal = builder.cache.journal(Key::of(&(&ready.task.name, os::processor(), tier)))?;
@@ -57,8 +61,7 @@ impl<'a> Subject<'a> {
         if !scope.tests.takes_all() {
             ready.task.retain_tests(|test| scope.tests.takes(&test.name));
         }
-        let mut solutions = author_solution::all_of(&ready);
-        solutions.retain(|solution| scope.solutions.takes(&solution.name));
+        let solutions = solutions_of(&ready).collect();
         if !scope.is_whole() {
             contents = read(&ready);
         }
